@@ -1,0 +1,26 @@
+const common = {
+  extensionsToTreatAsEsm: [".ts"],
+  moduleNameMapper: { "^(\\.{1,2}/.*)\\.js$": "$1" },
+  transform: { "\\.ts$": ["@swc/jest", { jsc: { target: "es2023" } }] },
+  setupFilesAfterEnv: ["<rootDir>/test/support/setup.ts"],
+};
+
+// A test named `x.redis.test.ts` needs that program, and has its own npm script.
+const PROGRAMS = ["redis", "nginx", "browser"];
+
+export default {
+  testTimeout: 120_000,
+  projects: [
+    {
+      ...common,
+      displayName: "offline",
+      testMatch: ["<rootDir>/test/**/*.test.ts"],
+      testPathIgnorePatterns: PROGRAMS.map((program) => `\\.${program}\\.test\\.ts$`),
+    },
+    ...PROGRAMS.map((program) => ({
+      ...common,
+      displayName: program,
+      testMatch: [`<rootDir>/test/**/*.${program}.test.ts`],
+    })),
+  ],
+};
