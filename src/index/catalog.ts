@@ -1,0 +1,106 @@
+import type { PackageSource, Pin } from "../model/bumps.js";
+import type { Finding, NotChecked } from "../model/finding.js";
+import type { Advisory, MetadataChange, Trust } from "../model/review.js";
+import type { Target } from "../model/settings.js";
+import type { Sentence } from "../model/text.js";
+
+/** The indexes and the advisory service, as one audience may use them. Failures are `WheelwatchError`s. */
+export interface Catalog {
+  /** Chooses the files to compare, and says what the index states about them today. */
+  resolve(request: ResolveRequest): Promise<Resolution>;
+  /** The releases that best show a changed range. */
+  releasesFor(request: RangeRequest): Promise<RangeReleases>;
+  /** The whole file on disk, from the cache when it is there. One that fails its hash is still delivered. */
+  download(file: RemoteFile): Promise<Download>;
+  /** The file by ranges. Where a server has none, or misbehaves, `read` rejects or this gives null: download it. */
+  openRanges(file: RemoteFile): Promise<RangeReader | null>;
+  /** Findings for the newly required projects that are themselves only days old. Asks only where `parent` came from. */
+  checkNewDependencies(parent: RemoteFile, names: readonly string[]): Promise<Observations>;
+  /** One batch; the answers are in the order of the questions. An outage is in each answer's `notChecked`. */
+  advisories(questions: readonly AdvisoryQuestion[]): Promise<AdvisoryAnswer[]>;
+}
+
+export interface Observations {
+  readonly findings: readonly Finding[];
+  readonly notChecked: readonly NotChecked[];
+}
+
+export interface ResolveRequest {
+  readonly name: string;
+  /** Null for an added package. */
+  readonly from: Pin | null;
+  readonly to: Pin;
+  readonly target: Target;
+  /** Take these very files, in place of ranking. */
+  readonly filenames?: { readonly from: string | null; readonly to: string };
+}
+
+export type Resolution = Observations & {
+  /** The name belongs to an index that is not open to everyone, or to one that we may not ask. */
+  readonly private: boolean;
+} & (
+    | {
+        readonly outcome: "resolved";
+        readonly from: RemoteFile | null;
+        readonly to: RemoteFile;
+        /** How the files were chosen, where that is not obvious. */
+        readonly notes: readonly Sentence[];
+        /** Platforms and Python versions that lost their wheel. */
+        readonly metadata: readonly MetadataChange[];
+      }
+    /** The first of `notChecked` says why. Findings such as `quarantined` may still stand. */
+    | { readonly outcome: "failed" }
+  );
+
+export interface RemoteFile {
+  readonly filename: string;
+  readonly version: string;
+  readonly url: string;
+  readonly size?: number;
+  readonly uploaded?: string;
+  /** Set when the index or the lock states a sha256, and every hash that they state for the file is that one. */
+  readonly sha256?: string;
+  /** The index, without credentials, when it is not the default one. */
+  readonly index?: string;
+  /** Keeps cache entries apart: the same for all who may read this index, and for no one else. */
+  readonly scope: string;
+}
+
+export interface Download {
+  readonly path: string;
+  /** Of the bytes on disk. */
+  readonly sha256: string;
+  readonly trust: Exclude<Trust, "declared">;
+  /** `hash-mismatch`, against the index or the lock. */
+  readonly findings: readonly Finding[];
+}
+
+export interface RangeReader {
+  readonly size: number;
+  /** One request, for the bytes from `start` up to but not including `end`. */
+  read(start: number, end: number): Promise<Uint8Array>;
+}
+
+export interface RangeRequest {
+  readonly name: string;
+  readonly from: readonly string[] | null;
+  readonly to: readonly string[];
+  readonly source: PackageSource;
+}
+
+export interface RangeReleases {
+  /** Null when no two releases show the change. */
+  readonly versions: { readonly from: string | null; readonly to: string } | null;
+  /** How they were chosen, or why none were: a clause in lower case. */
+  readonly note: Sentence;
+}
+
+export interface AdvisoryQuestion {
+  readonly name: string;
+  readonly from: string | null;
+  readonly to: string;
+}
+
+export interface AdvisoryAnswer extends Observations {
+  readonly advisories: readonly Advisory[];
+}

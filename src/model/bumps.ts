@@ -1,0 +1,103 @@
+import type { NotChecked } from "./finding.js";
+import type { Sentence } from "./text.js";
+
+/** Where a dependency is written: at the head, or at the base when it is removed. */
+export interface Location {
+  readonly file: string;
+  readonly line?: number;
+}
+
+/** Where a file says that a package comes from. URLs are as written, less any credentials. */
+export type PackageSource =
+  /** No index is named, or PyPI is. Extra indexes tie nothing. */
+  | { readonly kind: "default"; readonly extraIndexes: readonly string[] }
+  /** Tied to one index. `url` may be no usable address at all: a folder, an unexpanded variable, `--no-index`. */
+  | { readonly kind: "index"; readonly url: string };
+
+export const DEFAULT_SOURCE: PackageSource = { kind: "default", extraIndexes: [] };
+
+/** A file that a lock accepts. A bare `--hash` has neither name nor address. */
+export interface LockedFile {
+  readonly filename?: string;
+  readonly url?: string;
+  readonly size?: number;
+  /** Lower-case hex by algorithm; may be empty. */
+  readonly hashes: Readonly<Record<string, string>>;
+}
+
+export interface Pin {
+  readonly version: string;
+  readonly source: PackageSource;
+  readonly files: readonly LockedFile[];
+}
+
+/** A place at the head that holds a changed dependency, with what the compatibility checks need to know of it. */
+export interface Site extends Location {
+  /** The dependency's own environment marker. */
+  readonly marker?: string;
+  readonly extras: readonly string[];
+  /** The Python versions that the nearest project supports, as a PEP 440 specifier, and the file that says so. */
+  readonly python?: { readonly specifier: string; readonly file: string };
+  /** The exact pins of the same file, by name. Sites of one file share one map. */
+  readonly neighbours: ReadonlyMap<string, readonly Neighbour[]>;
+}
+
+export interface Neighbour {
+  readonly version: string;
+  readonly marker?: string;
+}
+
+export type Role = "direct" | "transitive";
+
+/** An exact pin that moved, came or went. One name and pair of versions has one entry for each source. */
+export interface PinChange {
+  readonly name: string;
+  readonly from: Pin | null;
+  readonly to: Pin | null;
+  /** Absent when the files do not say. */
+  readonly role?: Role;
+  readonly sites: readonly Site[];
+}
+
+export interface RangeChange {
+  readonly name: string;
+  /** As written; "" for a bare name, null for an absent side. */
+  readonly from: string | null;
+  readonly to: string | null;
+  /** The same as PEP 440 specifiers, with Poetry's `^` and `~` spelled out. A release that matches any one is admitted. */
+  readonly admits: { readonly from: readonly string[] | null; readonly to: readonly string[] | null };
+  readonly source: PackageSource;
+  /** A lock or compiled file of the same project pins the package, so the range decides nothing that is installed. */
+  readonly locked: boolean;
+  readonly sites: readonly Site[];
+}
+
+/** A git, URL or path requirement that changed. It is listed, not compared. */
+export interface OtherChange {
+  readonly name: string | null;
+  readonly why: "git" | "url" | "path";
+  /** The address, less any credentials. */
+  readonly from: string | null;
+  readonly to: string | null;
+  /** A github.com page, when both sides are commits of one repository there. */
+  readonly compareUrl?: string;
+  readonly locations: readonly Location[];
+}
+
+/** One kind of change to pins whose versions stayed the same, however many packages it touches. */
+export interface Repin {
+  /** `hash`: a known file has another hash. `file`: more files or hashes are accepted. */
+  readonly kind: "index" | "hash" | "file" | "url";
+  readonly names: readonly string[];
+  /** What happened, as a whole sentence. */
+  readonly message: Sentence;
+  readonly locations: readonly Location[];
+}
+
+export interface Bumps {
+  readonly changes: readonly PinChange[];
+  readonly ranges: readonly RangeChange[];
+  readonly other: readonly OtherChange[];
+  readonly repins: readonly Repin[];
+  readonly notChecked: readonly NotChecked[];
+}

@@ -1,0 +1,36 @@
+import { type Category, type RuleId, RULES } from "./rules.js";
+import type { Sentence } from "./text.js";
+
+export type Severity = "high" | "medium" | "info";
+
+export interface Finding {
+  readonly rule: RuleId;
+  readonly category: Category;
+  readonly severity: Severity;
+  /** A fact, as a whole sentence: "Adds `x.pth`, which runs at every interpreter start." */
+  readonly message: Sentence;
+  /** An archive path in the new release. */
+  readonly path?: string;
+  readonly line?: number;
+  /** A short piece of the package's own text. */
+  readonly evidence?: string;
+}
+
+export function finding(
+  rule: RuleId,
+  severity: Severity,
+  message: Sentence,
+  place: Pick<Finding, "path" | "line" | "evidence"> = {},
+): Finding {
+  return { rule, category: RULES[rule][0], severity, message, ...place };
+}
+
+/** Something that was not examined. */
+export interface NotChecked {
+  /** A noun phrase: "advisories", "`uv.lock`". */
+  readonly what: Sentence;
+  /** A clause in lower case, with no full stop. */
+  readonly why: Sentence;
+  /** An outage or a time-out: a later try may do better, so the result is never cached. */
+  readonly retryable?: true;
+}

@@ -1,0 +1,66 @@
+import { WheelwatchError } from "./errors.js";
+import { formatBytes, formatCount } from "./text.js";
+
+const MB = 1_000_000;
+const GB = 1_000 * MB;
+
+type Unit = "bytes" | "count" | "seconds";
+
+/** Every limit on input. Each lies above what real projects bring; docs/limits.md says what happens past it. */
+export const LIMITS = {
+  changedFiles: [3_000, "count", "changed files in a pull request"],
+  dependencyFileBytes: [64 * MB, "bytes", "a dependency file"],
+  dependencyFiles: [2_000, "count", "dependency files read in one review"],
+  requirementBytes: [100_000, "bytes", "one requirement, version or marker"],
+  nestingDepth: [200, "count", "levels of nesting"],
+  yamlAliases: [100, "count", "YAML alias expansions"],
+  settingsBytes: [256_000, "bytes", "the settings file"],
+  packages: [1_000, "count", "packages compared in one review"],
+
+  indexPageBytes: [128 * MB, "bytes", "an index page"],
+  apiReplyBytes: [64 * MB, "bytes", "a reply from an API"],
+  downloadBytes: [5 * GB, "bytes", "a download"],
+  redirects: [10, "count", "redirects"],
+  silenceSeconds: [30, "seconds", "waiting for a server's next byte"],
+  requestSeconds: [120, "seconds", "a request other than a download"],
+  downloadSeconds: [1_800, "seconds", "one download"],
+  webhookBytes: [26 * MB, "bytes", "a webhook's body"],
+
+  archiveMembers: [250_000, "count", "members in an archive"],
+  directoryBytes: [64 * MB, "bytes", "a zip directory"],
+  unpackedBytes: [16 * GB, "bytes", "an unpacked wheel"],
+  sdistBytes: [1 * GB, "bytes", "an unpacked tar archive"],
+  memberBytes: [64 * MB, "bytes", "a member that is read into memory"],
+  patchBytes: [256 * MB, "bytes", "the text diffed for one package"],
+  diffEdits: [2_000, "count", "line edits searched for in one stretch of a file"],
+  comparisonSeconds: [300, "seconds", "comparing one package"],
+
+  pythonFileBytes: [4 * MB, "bytes", "a Python file that is parsed"],
+  parseSeconds: [10, "seconds", "parsing one Python file"],
+  apiChanges: [100_000, "count", "API changes of one package"],
+  repositoryFiles: [100_000, "count", "Python files searched in a repository"],
+  repositoryBytes: [512 * MB, "bytes", "Python source searched in a repository"],
+  repositoryArchiveBytes: [2 * GB, "bytes", "a repository's archive"],
+} as const satisfies Record<string, readonly [number, Unit, string]>;
+
+export type LimitName = keyof typeof LIMITS;
+
+export function limit(name: LimitName): number {
+  return LIMITS[name][0];
+}
+
+export function formatLimit(name: LimitName): string {
+  const [value, unit] = LIMITS[name];
+  if (unit === "bytes") return formatBytes(value);
+  return unit === "seconds" ? `${formatCount(value)} s` : formatCount(value);
+}
+
+/** "past the limit of 64 MB for a dependency file" */
+export function pastLimit(name: LimitName): string {
+  const [, unit, what] = LIMITS[name];
+  return `past the limit of ${formatLimit(name)} ${unit === "count" ? "" : "for "}${what}`;
+}
+
+export function limitError(name: LimitName, subject: string): WheelwatchError {
+  return new WheelwatchError("limit", `${subject} is ${pastLimit(name)}`);
+}

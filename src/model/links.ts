@@ -1,0 +1,20 @@
+import type { PackageReview } from "./review.js";
+
+/** Addresses that only the caller of a renderer knows. They are ours, and already URL-encoded. */
+export interface ReportLinks {
+  /** A line of the reviewed repository, at the head commit. */
+  readonly source?: (file: string, line?: number) => string;
+  /** The page with a package's full diff; null when it has none. */
+  readonly fullDiff?: (review: PackageReview) => string | null;
+}
+
+/** Percent-encodes a path so that it is also inert inside a Markdown link. */
+export function encodePath(path: string): string {
+  const encoded = encodeURIComponent(path.replaceAll(/\p{Surrogate}/gu, "\uFFFD")).replaceAll("%2F", "/");
+  return encoded.replaceAll(/[!'()*]/g, (mark) => `%${mark.charCodeAt(0).toString(16).toUpperCase()}`);
+}
+
+/** The fragment of a file, or of a line of its new side, in the diff page. `path` is that of a `FileChange`. */
+export function pageFragment(path: string, line?: number): string {
+  return `#file=${encodePath(path)}${line === undefined ? "" : `&new=${line}`}`;
+}

@@ -1,0 +1,119 @@
+import type { ApiChange, Impact } from "./api.js";
+import type { Location, OtherChange, Role } from "./bumps.js";
+import type { FileChange, FilePatch, FileSummary } from "./files.js";
+import type { Finding, NotChecked } from "./finding.js";
+import type { Sentence } from "./text.js";
+
+/** Everything that a renderer may show. Plain, read-only and serialisable. */
+export interface Review {
+  readonly packages: readonly PackageReview[];
+  readonly ranges: readonly RangeReview[];
+  readonly other: readonly OtherChange[];
+  /** Findings that belong to no one package, such as a lock whose index changed. */
+  readonly findings: readonly Finding[];
+  /** Changed packages that the repository's settings leave out. */
+  readonly ignored: readonly string[];
+  readonly notChecked: readonly NotChecked[];
+}
+
+export interface RangeReview {
+  readonly name: string;
+  readonly from: string | null;
+  readonly to: string | null;
+  /** Which releases stand for it among the packages, or why none do: a clause in lower case. */
+  readonly note: Sentence;
+  readonly locations: readonly Location[];
+}
+
+/**
+ * How far a release's bytes are known. `verified`: read whole, and equal to the sha256 of the index or lock.
+ * `declared`: read by ranges. `unverified`: read whole, with no hash to hold it to. `mismatched`: it fails its hash.
+ */
+export type Trust = "verified" | "declared" | "unverified" | "mismatched";
+
+export interface ReleaseInfo {
+  readonly version: string;
+  /** Null when no file was chosen. */
+  readonly filename: string | null;
+  readonly sha256?: string;
+  readonly trust?: Trust;
+  /** ISO 8601. */
+  readonly uploaded?: string;
+  /** The index that it came from, when that is not the default one. */
+  readonly index?: string;
+}
+
+export interface MetadataChange {
+  readonly field: string;
+  readonly from: string | null;
+  readonly to: string | null;
+}
+
+/** What an added package is. */
+export interface Profile {
+  readonly files: number;
+  readonly size: number;
+  readonly importNames: readonly string[];
+  /** Names of what it requires with no extra asked for. */
+  readonly dependencies: readonly string[];
+  readonly license: string | null;
+}
+
+export interface Advisory {
+  readonly id: string;
+  readonly aliases: readonly string[];
+  readonly summary: string;
+  /** What the update does about it. */
+  readonly effect: "fixed" | "introduced" | "remains";
+  readonly malware: boolean;
+}
+
+export interface IgnoredFinding extends Finding {
+  /** The repository's own words. */
+  readonly reason: string;
+}
+
+export interface PackageReview {
+  readonly name: string;
+  readonly from: ReleaseInfo | null;
+  readonly to: ReleaseInfo | null;
+  /** `failed`: nothing was compared, and the first of `notChecked` says why. An `added` package has a profile. */
+  readonly outcome: "compared" | "added" | "removed" | "failed";
+  readonly downgrade: boolean;
+  readonly role?: Role;
+  readonly locations: readonly Location[];
+  /** It came from an index that is not open to everyone. */
+  readonly private: boolean;
+  /** Its paths, text and names are left out, since the repository is public and the package is not. Counts remain. */
+  readonly withheld: boolean;
+  /** How the releases and files were chosen, where that is not obvious. Whole sentences. */
+  readonly notes: readonly Sentence[];
+
+  readonly files: readonly FileChange[];
+  readonly summary: FileSummary;
+  /** In git's order. Empty unless the caller asked for patches. */
+  readonly patches: readonly FilePatch[];
+  readonly profile?: Profile;
+  readonly metadata: readonly MetadataChange[];
+  readonly api: readonly ApiChange[];
+  readonly impact: readonly Impact[];
+  /** Absent when the repository was not searched, as when nothing broke. */
+  readonly search?: {
+    /** How many Python files were read. */
+    readonly files: number;
+    /** The package's modules that they import or take names from, as dotted names. */
+    readonly modules: readonly string[];
+  };
+  /** The most severe first. */
+  readonly findings: readonly Finding[];
+  readonly ignoredFindings: readonly IgnoredFinding[];
+  readonly advisories: readonly Advisory[];
+  readonly notChecked: readonly NotChecked[];
+}
+
+/** The costly parts of a review. Whatever is not asked for is not computed. */
+export interface Parts {
+  readonly patches: boolean;
+  /** Metadata, API, impact, findings and advisories. */
+  readonly analysis: boolean;
+}

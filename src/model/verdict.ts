@@ -1,0 +1,35 @@
+import type { Finding, Severity } from "./finding.js";
+import type { PackageReview, Review } from "./review.js";
+import type { FailLevel } from "./settings.js";
+
+const RANK: Record<Severity, number> = { high: 0, medium: 1, info: 2 };
+
+export function bySeverity(a: Finding, b: Finding): number {
+  return RANK[a.severity] - RANK[b.severity];
+}
+
+export function needsLook(subject: Review | PackageReview): boolean {
+  return allFindings(subject).some(({ severity }) => severity !== "info");
+}
+
+/** A finding at the level or above fails, and so does an update that could not be compared. */
+export function fails(review: Review, level: FailLevel): boolean {
+  return (
+    allFindings(review).some(({ severity }) => RANK[severity] <= RANK[level]) ||
+    review.packages.some(({ outcome }) => outcome === "failed")
+  );
+}
+
+/** Whether a later try could fill a gap that an outage left. */
+export function isIncomplete(review: Review): boolean {
+  return [review, ...review.packages].some(({ notChecked }) => notChecked.some(({ retryable }) => retryable));
+}
+
+/** No dependency changed, and nothing stood in the way of telling. */
+export function isEmpty({ packages, ranges, other, findings, notChecked }: Review): boolean {
+  return [packages, ranges, other, findings, notChecked].every((list) => list.length === 0);
+}
+
+function allFindings(subject: Review | PackageReview): readonly Finding[] {
+  return "packages" in subject ? [subject, ...subject.packages].flatMap(({ findings }) => findings) : subject.findings;
+}
