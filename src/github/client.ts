@@ -1,0 +1,36 @@
+import { Octokit } from "@octokit/rest";
+
+export interface GitHubReply {
+  readonly status: number;
+  readonly headers: Readonly<Record<string, string | number | undefined>>;
+  readonly data: unknown;
+}
+
+/**
+ * The part of Octokit that we use. It must neither retry nor throttle: a repeated create posts a second comment,
+ * and a wait inside a call holds up other installations.
+ */
+export interface GitHubClient {
+  request(route: string, parameters?: Record<string, unknown>): Promise<GitHubReply>;
+}
+
+export interface TokenClientOptions {
+  /** Without one, only public repositories can be read, and at a low rate. */
+  readonly token?: string | undefined;
+  /** The API root; github.com's when unset. */
+  readonly baseUrl?: string | undefined;
+  readonly fetch: typeof fetch;
+}
+
+const ignore = (): void => {};
+
+export function createTokenClient({ token, baseUrl, fetch }: TokenClientOptions): GitHubClient {
+  return new Octokit({
+    userAgent: "wheelwatch",
+    ...(token && { auth: token }),
+    ...(baseUrl && { baseUrl: baseUrl.endsWith("/") ? baseUrl.slice(0, -1) : baseUrl }),
+    request: { fetch },
+    // Octokit would print every failed request, the expected ones included.
+    log: { debug: ignore, info: ignore, warn: ignore, error: ignore },
+  });
+}

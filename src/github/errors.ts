@@ -1,0 +1,90 @@
+import { z } from "zod";
+import { messageOf, WheelwatchError } from "../model/errors.js";
+import { shorten } from "../model/text.js";
+
+const MINUTE_MS = 60_000;
+const HOUR_MS = 60 * MINUTE_MS;
+const MESSAGE_LENGTH = 200;
+
+const answeredSchema = z.object({
+  status: z.number(),
+  response: z.object({ headers: z.record(z.string(), z.unknown()), data: z.unknown() }),
+});
+const complaintSchema = z.object({
+  message: z.string(),
+  errors: z.array(z.object({ message: z.string().optional() })).catch([]),
+});
+
+type Headers = Readonly<Record<string, unknown>>;
+
+/** Any failure of an Octokit call, as an error that says whether and when a retry can help. */
+export function githubError(error: unknown): WheelwatchError {
+  if (error instanceof WheelwatchError) return error;
+  const answered = answeredSchema.safeParse(error);
+  if (!answered.success) return unanswered(error);
+
+  const { status, response } = answered.data;
+  const complaint = complaintOf(response.data);
+  const message = `GitHub answered ${status}${complaint && `: ${complaint}`}`;
+  if (isRateLimit(status, response.headers, complaint)) {
+    const retryAfterMs = askedWait(response.headers) ?? quotaWait(response.headers) ?? MINUTE_MS;
+    return new WheelwatchError("rate-limited", "GitHub's rate limit is used up", {
+      remedy: `Try again in ${Math.ceil(retryAfterMs / 1000)} s.`,
+      retryable: true,
+      retryAfterMs,
+    });
+  }
+  if (status >= 500 || status === 408) {
+    return new WheelwatchError("unreachable", message, { retryable: true, retryAfterMs: askedWait(response.headers) });
+  }
+  // An installation token lasts an hour, and a later try is made with a new one.
+  if (status === 401) return new WheelwatchError("refused", message, { retryable: true });
+  if (status === 403 || status === 451) return new WheelwatchError("refused", message);
+  return new WheelwatchError(status === 404 || status === 410 ? "not-found" : "bad-reply", message);
+}
+
+/** Octokit's own error is not kept as the cause, since it holds the request's body. */
+function unanswered(error: unknown): WheelwatchError {
+  const cause = typeof error === "object" && error !== null && "cause" in error ? error.cause : undefined;
+  if (cause instanceof WheelwatchError) return cause;
+  return new WheelwatchError("unreachable", `GitHub could not be reached: ${oneLine(messageOf(error))}`, {
+    retryable: true,
+  });
+}
+
+function complaintOf(data: unknown): string {
+  const complaint = complaintSchema.safeParse(data);
+  if (!complaint.success) return "";
+  const detail = complaint.data.errors[0]?.message;
+  return oneLine(detail ? `${complaint.data.message} (${detail})` : complaint.data.message);
+}
+
+function oneLine(text: string): string {
+  return shorten(text, MESSAGE_LENGTH).replaceAll(/\s+/g, " ").trim().replace(/\.$/, "");
+}
+
+function isRateLimit(status: number, headers: Headers, complaint: string): boolean {
+  if (status === 429) return true;
+  if (status !== 403 && status !== 422) return false;
+  return (
+    /rate limit|abuse detection|submitted too quickly/i.test(complaint) ||
+    (status === 403 && (askedWait(headers) ?? quotaWait(headers)) !== undefined)
+  );
+}
+
+function askedWait(headers: Headers): number | undefined {
+  const seconds = Number(headers["retry-after"]);
+  return Number.isFinite(seconds) ? sensibleWait(seconds * 1000) : undefined;
+}
+
+/** Measured on GitHub's clock, which ours may not agree with. */
+function quotaWait(headers: Headers): number | undefined {
+  const reset = Number(headers["x-ratelimit-reset"]) * 1000;
+  if (headers["x-ratelimit-remaining"] !== "0" || !Number.isFinite(reset)) return undefined;
+  return sensibleWait(reset - (Date.parse(String(headers.date)) || Date.now()));
+}
+
+/** No quota lasts longer than an hour. */
+function sensibleWait(ms: number): number {
+  return Math.min(Math.max(ms, 1000), HOUR_MS);
+}

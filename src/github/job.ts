@@ -1,0 +1,72 @@
+import { z } from "zod";
+import type { ReportLinks } from "../model/links.js";
+import type { Reviewer } from "../review/reviewer.js";
+import type { GitHubClient } from "./client.js";
+
+export const idSchema = z.int().positive();
+export const shaSchema = z.string().regex(/^[0-9a-f]{40}([0-9a-f]{24})?$/);
+export const nameSchema = z.string().regex(/^(?!\.\.?$)[\w.-]{1,100}$/);
+
+const place = { installationId: idSchema, repositoryId: idSchema, owner: nameSchema, repo: nameSchema };
+
+/** A job is an identity and nothing more. Whatever can change is read from GitHub when the job runs. */
+export const reviewJobSchema = z.discriminatedUnion("kind", [
+  z.object({ kind: z.literal("pull"), ...place, number: idSchema }),
+  // `number` is the pull request that the group adds to the queue.
+  z.object({
+    kind: z.literal("merge-group"),
+    ...place,
+    sha: shaSchema,
+    baseSha: shaSchema,
+    number: idSchema.optional(),
+  }),
+  z.object({ kind: z.literal("rerun"), ...place, sha: shaSchema }),
+  z.object({
+    kind: z.literal("accept"),
+    ...place,
+    sha: shaSchema,
+    checkRunId: idSchema,
+    userId: idSchema,
+    login: nameSchema,
+  }),
+]);
+
+export type ReviewJob = z.infer<typeof reviewJobSchema>;
+
+/** Jobs with one key do the same work, so a queue may keep either. A key holds only digits, letters and hyphens. */
+export function jobKey(job: ReviewJob): string {
+  return `${job.installationId}-${job.repositoryId}-${job.kind}-${subjectOf(job)}`;
+}
+
+function subjectOf(job: ReviewJob): string {
+  if (job.kind === "pull") return String(job.number);
+  // Each person's press is its own job, so one that is refused cannot displace one that counts.
+  return job.kind === "accept" ? `${job.checkRunId}-${job.userId}` : job.sha;
+}
+
+/** The app, as `GET /app` describes it. */
+export interface AppIdentity {
+  readonly id: number;
+  readonly slug: string;
+}
+
+export interface JobContext {
+  /** Authenticated as the job's installation. */
+  readonly client: GitHubClient;
+  readonly reviewer: Reviewer;
+  readonly identity: AppIdentity;
+  readonly fullDiff?: ReportLinks["fullDiff"] | undefined;
+  readonly signal?: AbortSignal | undefined;
+}
+
+/** How a job ended. A failure that a retry may mend is thrown instead, as a retryable `WheelwatchError`. */
+export type JobOutcome =
+  /** `notes` is for the log: what was written, and what GitHub would not let us write. */
+  | { readonly status: "done"; readonly notes: readonly string[] }
+  /** There is nothing to do, or GitHub refuses for good: closed, archived, suspended, gone. */
+  | { readonly status: "dropped"; readonly reason: string }
+  /**
+   * `moved`: the pull request changed meanwhile; run it again at once. `incomplete`: an outage left gaps, which
+   * the comment names; run it again after a while, and let that comment stand when the tries run out.
+   */
+  | { readonly status: "again"; readonly reason: "moved" | "incomplete" };
