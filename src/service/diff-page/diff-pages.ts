@@ -1,0 +1,126 @@
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { WheelwatchError } from "../../model/errors.js";
+import type { PackageReview, ReleaseInfo, Review } from "../../model/review.js";
+import { isIncomplete } from "../../model/verdict.js";
+import type { NamedRelease, Reviewer } from "../../review/reviewer.js";
+import { fingerprintOf, type Link, type LinkedRelease, readLink, writeLink } from "./links.js";
+import { createRenderer } from "./renderer.js";
+import { REFUSALS, type Reply, send } from "./replies.js";
+import { shareWork } from "./shared-work.js";
+
+const ROUTE = "/diff/";
+const PAGES = { running: 2, waiting: 32 };
+const PRIVATE_LINK_DAYS = 7;
+const DAY_MS = 86_400_000;
+
+export interface DiffPagesOptions {
+  /** Where the server can be reached. It may have a path. */
+  readonly publicUrl: string;
+  readonly secret: string;
+  /** Whether packages from a private index get links too. */
+  readonly privateLinks: boolean;
+  readonly reviewer: Pick<Reviewer, "compare">;
+  /** Told why a good link got no page. */
+  readonly onError?: (error: unknown) => void;
+}
+
+export interface DiffPages {
+  /** The address of a package's page; null when it has none. */
+  readonly fullDiff: (review: PackageReview) => string | null;
+  /** Answers a request for a page. False when the request is for something else, and was left alone. */
+  readonly handle: (request: IncomingMessage, response: ServerResponse) => Promise<boolean>;
+  readonly close: () => Promise<void>;
+}
+
+export function createDiffPages(options: DiffPagesOptions): DiffPages {
+  const { secret, privateLinks, reviewer, onError } = options;
+  const { origin, pathname } = new URL(options.publicUrl);
+  const publicRoute = pathname.replace(/\/$/, "") + ROUTE;
+  const renderer = createRenderer(PAGES.running);
+  const share = shareWork<Reply>(PAGES);
+  const closing = new AbortController();
+
+  async function makePage(link: Link): Promise<Reply> {
+    try {
+      const review = await reviewer.compare({
+        name: link.name,
+        from: link.from && named(link.from),
+        to: named(link.to),
+        audience: { kind: "link" },
+        parts: { patches: true, analysis: true },
+        signal: closing.signal,
+      });
+      const refusal = refusalOf(review, link, secret);
+      if (refusal) return refusal;
+      closing.signal.throwIfAborted();
+      return { page: await renderer.render(review), cacheable: link.expires === null && !isIncomplete(review) };
+    } catch (error) {
+      if (closing.signal.aborted) return REFUSALS.busy;
+      onError?.(error);
+      return error instanceof WheelwatchError && error.retryable ? REFUSALS.outage : REFUSALS.fault;
+    }
+  }
+
+  async function answer(method: string | undefined, text: string): Promise<Reply> {
+    const link = readLink(text, secret);
+    if (!link || (link.expires !== null && (!privateLinks || today() >= link.expires))) return REFUSALS.notFound;
+    if (method !== "GET" && method !== "HEAD") return REFUSALS.method;
+    return share(JSON.stringify(link), () => makePage(link)) ?? REFUSALS.busy;
+  }
+
+  return {
+    fullDiff(review) {
+      const link = review.private && !privateLinks ? null : linkTo(review, secret);
+      return link && origin + publicRoute + writeLink(link, secret);
+    },
+    async handle(request, response) {
+      const [path = ""] = (request.url ?? "").split("?", 1);
+      // A proxy may pass the public prefix on, or strip it.
+      const route = [publicRoute, ROUTE].find((start) => path.startsWith(start));
+      if (route === undefined) return false;
+      await send(await answer(request.method, path.slice(route.length)), request, response);
+      return true;
+    },
+    async close() {
+      closing.abort();
+      await renderer.close();
+    },
+  };
+}
+
+function today(): number {
+  return Math.floor(Date.now() / DAY_MS);
+}
+
+function linkTo(review: PackageReview, secret: string): Link | null {
+  const hasDiff = review.outcome === "compared" || (review.outcome === "added" && review.files.length > 0);
+  if (!hasDiff || review.withheld) return null;
+  const from = linked(review.from, secret);
+  const to = linked(review.to, secret);
+  if (!to || (review.from && !from)) return null;
+  return { name: review.name, from, to, expires: review.private ? today() + 1 + PRIVATE_LINK_DAYS : null };
+}
+
+function linked(release: ReleaseInfo | null, secret: string): LinkedRelease | null {
+  if (!release?.filename) return null;
+  return { ...named(release), filename: release.filename, fingerprint: fingerprintOf(release, secret) };
+}
+
+function named({ version, filename, index }: NamedRelease): NamedRelease {
+  return { version, filename, ...(index !== undefined && { index }) };
+}
+
+/** Why today's comparison cannot stand for the one that was linked to. */
+function refusalOf(review: Review, link: Link, secret: string): Reply | null {
+  const [found] = review.packages;
+  // The package may have moved to a private index since a link that never expires was signed.
+  if (!found || found.withheld || (found.private && link.expires === null)) return REFUSALS.notFound;
+  if (found.outcome === "failed") {
+    const [reason] = found.notChecked;
+    if (!reason || reason.retryable) return REFUSALS.outage;
+    return { status: 410, text: `These releases can no longer be compared: ${reason.why}.` };
+  }
+  const holds = (signed: LinkedRelease | null, release: ReleaseInfo | null) =>
+    !signed?.fingerprint || (release !== null && fingerprintOf(release, secret) === signed.fingerprint);
+  return holds(link.from, found.from) && holds(link.to, found.to) ? null : REFUSALS.changed;
+}
