@@ -1,0 +1,151 @@
+import { createHash, randomUUID } from "node:crypto";
+import { createReadStream } from "node:fs";
+import { mkdir, open, readdir, readFile, rename, rm, stat, utimes } from "node:fs/promises";
+import { join } from "node:path";
+import { limit } from "../model/limits.js";
+
+/** A cache on disk, which any number of processes may share. The least recently used entries make room. */
+export interface Store {
+  /** Null for an entry that is absent, unreadable or corrupt. */
+  get(key: string): Promise<Uint8Array | null>;
+  /** Does nothing where the folder cannot be written. */
+  put(key: string, bytes: Uint8Array): Promise<void>;
+  /** The path of the file with this content, if one was added in this scope and is still whole. */
+  findFile(scope: string, sha256: string): Promise<string | null>;
+  /** Rejects when the chunks do, or when the folder cannot be written. */
+  addFile(scope: string, chunks: AsyncIterable<Uint8Array>): Promise<StoredFile>;
+}
+
+export interface StoredFile {
+  readonly path: string;
+  readonly sha256: string;
+}
+
+const LAYOUT = "v1";
+const CHECKSUM_BYTES = 32;
+const READ_CHUNK_BYTES = 1 << 20;
+
+/** The folder is swept after this share of its size has been written, and that much is left free. */
+const SLACK = 0.1;
+
+/** How long an entry may be in use by another process: a file is read after its path is handed out. */
+const IN_USE_MS = { entry: 0, file: 2_000 * limit("comparisonSeconds"), part: 2_000 * limit("silenceSeconds") };
+
+type Kind = keyof typeof IN_USE_MS;
+
+export function createStore(parent: string, maxBytes: number): Store {
+  const folder = join(parent, LAYOUT);
+  const pathOf = (kind: Kind, ...key: string[]) =>
+    join(folder, `${sha256Of(JSON.stringify(key)).toString("hex")}.${kind}`);
+  let writtenSinceSweep = Infinity;
+
+  /** Writes beside the entry and renames, so that no reader sees half of it. */
+  async function write(chunks: AsyncIterable<Uint8Array> | Uint8Array[], destination: () => string): Promise<void> {
+    await mkdir(folder, { recursive: true, mode: 0o700 });
+    const part = pathOf("part", randomUUID());
+    try {
+      const size = await writeChunks(part, chunks);
+      await rename(part, destination());
+      writtenSinceSweep += size;
+    } catch (error) {
+      await discard(part);
+      throw error;
+    }
+    if (writtenSinceSweep <= maxBytes * SLACK) return;
+    writtenSinceSweep = 0;
+    await sweep(folder, maxBytes * (1 - SLACK));
+  }
+
+  return {
+    async get(key) {
+      const path = pathOf("entry", key);
+      const stored = await readFile(path).catch(() => null);
+      if (!stored) return null;
+      const bytes = stored.subarray(CHECKSUM_BYTES);
+      return (await keepIf(sha256Of(bytes).equals(stored.subarray(0, CHECKSUM_BYTES)), path)) ? bytes : null;
+    },
+
+    async put(key, bytes) {
+      if (bytes.length > maxBytes * (1 - SLACK)) return;
+      await write([sha256Of(bytes), bytes], () => pathOf("entry", key)).catch(() => {});
+    },
+
+    async findFile(scope, sha256) {
+      const path = pathOf("file", scope, sha256);
+      const actual = await digestFile(path, "sha256").catch(() => null);
+      return actual !== null && (await keepIf(actual === sha256, path)) ? path : null;
+    },
+
+    async addFile(scope, chunks) {
+      const hash = createHash("sha256");
+      const stored = () => {
+        const sha256 = hash.copy().digest("hex");
+        return { path: pathOf("file", scope, sha256), sha256 };
+      };
+      async function* hashed() {
+        for await (const chunk of chunks) {
+          hash.update(chunk);
+          yield chunk;
+        }
+      }
+      await write(hashed(), () => stored().path);
+      return stored();
+    },
+  };
+}
+
+/** In hex. */
+export async function digestFile(path: string, algorithm: string): Promise<string> {
+  const hash = createHash(algorithm);
+  for await (const chunk of createReadStream(path, { highWaterMark: READ_CHUNK_BYTES })) hash.update(chunk);
+  return hash.digest("hex");
+}
+
+function sha256Of(content: string | Uint8Array): Buffer {
+  return createHash("sha256").update(content).digest();
+}
+
+async function writeChunks(path: string, chunks: AsyncIterable<Uint8Array> | Uint8Array[]): Promise<number> {
+  const file = await open(path, "wx", 0o600);
+  let size = 0;
+  try {
+    for await (const chunk of chunks) {
+      await file.writeFile(chunk);
+      size += chunk.length;
+    }
+  } finally {
+    await file.close();
+  }
+  return size;
+}
+
+/** Marks a sound entry as just used, and drops a corrupt one. */
+async function keepIf(sound: boolean, path: string): Promise<boolean> {
+  const now = new Date();
+  await (sound ? utimes(path, now, now).catch(() => {}) : discard(path));
+  return sound;
+}
+
+async function discard(path: string): Promise<void> {
+  await rm(path, { force: true }).catch(() => {});
+}
+
+async function sweep(folder: string, keepBytes: number): Promise<void> {
+  const names = await readdir(folder).catch(() => []);
+  const found = await Promise.all(names.map((name) => describe(join(folder, name))));
+  const entries = found.filter((entry) => entry !== null).sort((a, b) => a.usedAt - b.usedAt);
+  let excess = entries.reduce((sum, { size }) => sum + size, -keepBytes);
+  for (const { path, size, inUse } of entries) {
+    if (excess <= 0) break;
+    if (inUse) continue;
+    await discard(path);
+    excess -= size;
+  }
+}
+
+async function describe(path: string) {
+  const stats = await stat(path).catch(() => null);
+  if (!stats) return null;
+  const graceMs = Object.entries(IN_USE_MS).find(([kind]) => path.endsWith(`.${kind}`))?.[1] ?? 0;
+  return { path, size: stats.size, usedAt: stats.mtimeMs, inUse: graceMs > 0 && Date.now() - stats.mtimeMs < graceMs };
+}
