@@ -1,0 +1,76 @@
+import type { Distribution, Member } from "../model/distribution.js";
+import { limit } from "../model/limits.js";
+import { decodeText } from "../python/encoding.js";
+import type { Block, PythonParser } from "../python/syntax/tree.js";
+
+/** The Python source of the releases in one comparison, decoded and parsed at most once. */
+export interface Sources {
+  /** Null when the member has no content, or is past the `pythonFileBytes` limit. */
+  text(member: Member): string | null;
+  /** Null when the member has no content. */
+  parse(member: Member): Block | null;
+  /** What a release makes importable, by dotted name. */
+  modules(distribution: Distribution): ReadonlyMap<string, ModuleFiles>;
+}
+
+/** A namespace package has none of the three files. */
+export interface ModuleFiles {
+  readonly name: string;
+  readonly isPackage: boolean;
+  readonly source?: Member;
+  readonly stub?: Member;
+  /** An extension module, or bytecode outside `__pycache__`. */
+  readonly compiled?: Member;
+}
+
+export function createSources(parser: PythonParser): Sources {
+  const text = remember((member: Member) => {
+    const bytes = member.size > limit("pythonFileBytes") ? null : member.read();
+    return bytes && decodeText(bytes);
+  });
+  const parseText = remember((content: string) => parser.parse(content));
+  const parse = remember((member: Member): Block | null => {
+    if (member.size > limit("pythonFileBytes")) return { statements: [], problem: "pythonFileBytes" };
+    const content = text(member);
+    return content === null ? null : parseText(content);
+  });
+  return { text, parse, modules: remember(modulesOf) };
+}
+
+function remember<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+  const known = new Map<Key, { value: Value }>();
+  return (key) => {
+    const entry = known.get(key) ?? { value: compute(key) };
+    known.set(key, entry);
+    return entry.value;
+  };
+}
+
+const MODULE_FILE = /^([^.]+)\.(py|pyi|pyc|(?:[\w-]+\.)?(?:so|pyd))$/;
+const IDENTIFIER = /^[\p{L}_][\p{L}\p{N}\p{M}_]*$/u;
+
+function modulesOf(distribution: Distribution): Map<string, ModuleFiles> {
+  const modules = new Map<string, ModuleFiles>();
+  for (const member of distribution.members) {
+    if (member.destination !== "site-packages") continue;
+    const folders = member.installPath.split("/");
+    const [, stem, extension] = MODULE_FILE.exec(folders.pop() ?? "") ?? [];
+    if (!stem || folders.length > limit("nestingDepth") || folders.includes("__pycache__")) continue;
+    const isPackage = stem === "__init__";
+    const parts = isPackage ? folders : [...folders, stem];
+    if (parts.length === 0 || !parts.every((part) => IDENTIFIER.test(part))) continue;
+
+    const name = parts.join(".");
+    const role = extension === "py" ? "source" : extension === "pyi" ? "stub" : "compiled";
+    const known = modules.get(name);
+    // A regular package hides a module of its name, which in turn hides a namespace package.
+    if (known?.isPackage === isPackage) modules.set(name, { ...known, [role]: member });
+    else if (!known || !(known.source ?? known.compiled) || (isPackage && role !== "stub")) {
+      modules.set(name, { name, isPackage, [role]: member });
+    }
+    for (parts.pop(); parts.length > 0 && !modules.has(parts.join(".")); parts.pop()) {
+      modules.set(parts.join("."), { name: parts.join("."), isPackage: true });
+    }
+  }
+  return modules;
+}

@@ -1,0 +1,164 @@
+import { Unparsable } from "./grammar.js";
+import type { LineParser, Piece } from "./line-parser.js";
+import type { Clause, Outline } from "./outline.js";
+import { normalizeIdentifier } from "./snippet.js";
+import type { Block, Deferred, Expression, Problem, Statement, Statements } from "./tree.js";
+
+const CONTINUATIONS = new Set(["elif", "else", "except", "finally"]);
+const DEFINED_NAME = /^[\s\\]*([\w\x80-\uffff]+) */;
+const DOCSTRING_START = /^[rRuU]?("""|''')/;
+/** Stands for an expression that does not parse, so that the block below it is not lost. */
+const unknown = (line: number): Expression => ({ kind: "constant", line, text: "..." });
+
+/** Builds the statements of one scope. The scopes inside it are left for later. */
+export class BlockBuilder {
+  readonly #outline: Outline;
+  readonly #parser: LineParser;
+  #problem: Problem | null = null;
+
+  constructor(outline: Outline, parser: LineParser) {
+    this.#outline = outline;
+    this.#parser = parser;
+  }
+
+  build(clause: Pick<Clause, "inline" | "below">): Block {
+    const statements = this.#body(clause);
+    return { statements, problem: this.#problem };
+  }
+
+  #body(clause: Pick<Clause, "inline" | "below"> | undefined, into: Statement[] = []): Statements {
+    if (!clause) return into;
+    if (clause.inline) this.#addSimple(clause.inline, into);
+    let decorators: Expression[] = [];
+    for (const [first, ...rest] of grouped(this.#outline.clauses(clause.below))) {
+      if (first.keyword === "@") {
+        decorators.push(this.#expression(first.head));
+        continue;
+      }
+      const compound = this.#compound(first, rest, decorators);
+      decorators = [];
+      if (compound) {
+        into.push(compound);
+        continue;
+      }
+      if (first.keyword === "") this.#addSimple(first.head, into);
+      if (first.keyword !== "" || first.below.first < first.below.end) this.#problem ??= "syntax";
+      this.#body(first, into);
+    }
+    return into;
+  }
+
+  #addSimple(piece: Piece, into: Statement[]): void {
+    if (doesNothing(piece.text)) return;
+    for (const statement of this.#attempt(() => this.#parser.statements(piece), [])) into.push(statement);
+  }
+
+  #compound(first: Clause, rest: readonly Clause[], decorators: readonly Expression[]): Statement | null {
+    const { head } = first;
+    const { line } = head;
+    const bodyOf = (keyword: string) => this.#body(rest.find((clause) => clause.keyword === keyword));
+    switch (first.keyword) {
+      case "def":
+      case "class":
+        return this.#definition(first, decorators);
+      case "if": {
+        const branches = [first, ...rest.filter((clause) => clause.keyword === "elif")].map((clause) => {
+          return { test: this.#expression(clause.head), body: this.#body(clause) };
+        });
+        return { kind: "if", line, branches, otherwise: bodyOf("else") };
+      }
+      case "while":
+        return {
+          kind: "while",
+          line,
+          test: this.#expression(head),
+          body: this.#body(first),
+          otherwise: bodyOf("else"),
+        };
+      case "for": {
+        const loop = this.#attempt(() => this.#parser.loop(head), { target: unknown(line), iterable: unknown(line) });
+        return { kind: "for", line, ...loop, body: this.#body(first), otherwise: bodyOf("else") };
+      }
+      case "with":
+        return {
+          kind: "with",
+          line,
+          items: this.#attempt(() => this.#parser.withItems(head), []),
+          body: this.#body(first),
+        };
+      case "try": {
+        const body = this.#body(first);
+        const handlers = rest.filter((clause) => clause.keyword === "except").map((clause) => this.#handler(clause));
+        return { kind: "try", line, body, handlers, otherwise: bodyOf("else"), final: bodyOf("finally") };
+      }
+      case "match": {
+        const subject = this.#attempt(() => this.#parser.subject(head), unknown(line));
+        const cases = this.#outline.clauses(first.below, true).map((clause) => this.#case(clause));
+        return { kind: "match", line, subject, cases };
+      }
+      default:
+        return null;
+    }
+  }
+
+  #handler(clause: Clause) {
+    const header = this.#attempt(() => this.#parser.handler(clause.head), { types: [], name: null });
+    return { ...header, body: this.#body(clause) };
+  }
+
+  #case(clause: Clause) {
+    const header = this.#attempt(() => this.#parser.pattern(clause.head), { values: [], captures: [], guard: null });
+    return { ...header, body: this.#body(clause) };
+  }
+
+  #definition(clause: Clause, decorators: readonly Expression[]): Statement | null {
+    const { text, line } = clause.head;
+    const [matched, written] = DEFINED_NAME.exec(text) ?? [];
+    if (matched === undefined || written === undefined) return null;
+    const name = normalizeIdentifier(written);
+    const rest = { text: text.slice(matched.length), line };
+    const inner = () => new BlockBuilder(this.#outline, this.#parser);
+    const body = defer(clause.inline?.text ?? this.#outline.text(clause.below), () => inner().build(clause));
+    if (clause.keyword === "class") {
+      return { kind: "class", line, name, decorators, bases: this.#attempt(() => this.#parser.bases(rest), []), body };
+    }
+    const signature = defer(rest.text, () => inner().#attempt(() => this.#parser.signature(rest), null));
+    return { kind: "def", line, name, decorators, signature, body };
+  }
+
+  #expression(piece: Piece): Expression {
+    return this.#attempt(() => this.#parser.expression(piece), unknown(piece.line));
+  }
+
+  #attempt<T>(parse: () => T, fallback: T): T {
+    try {
+      return parse();
+    } catch (error) {
+      if (!(error instanceof Unparsable)) throw error;
+      this.#problem ??= error.problem;
+      return fallback;
+    }
+  }
+}
+
+/** Joins `else` and the like to the compound statement that they continue. */
+function grouped(clauses: readonly Clause[]): [Clause, ...Clause[]][] {
+  const groups: [Clause, ...Clause[]][] = [];
+  for (const clause of clauses) {
+    const last = groups.at(-1);
+    if (last?.[0].keyword && CONTINUATIONS.has(clause.keyword)) last.push(clause);
+    else groups.push([clause]);
+  }
+  return groups;
+}
+
+function doesNothing(text: string): boolean {
+  const [opening, quotes] = DOCSTRING_START.exec(text) ?? [];
+  if (!opening || !quotes) return text === "pass" || text === "...";
+  return text.indexOf(quotes, opening.length) === text.trimEnd().length - quotes.length;
+}
+
+function defer<T>(text: string, parse: () => T): Deferred<T> {
+  let result: { value: T } | undefined;
+  return { text, parse: () => (result ??= { value: parse() }).value };
+}

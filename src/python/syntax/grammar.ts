@@ -1,0 +1,121 @@
+import type { Language, Parser, TreeCursor } from "web-tree-sitter";
+import type { Problem } from "./tree.js";
+
+/** A copy of a tree-sitter node, which outlives its tree and is read without calls into WebAssembly. */
+export interface SyntaxNode {
+  readonly type: string;
+  /** Its role in its parent. */
+  readonly field: string | null;
+  readonly start: number;
+  readonly end: number;
+  /** Named nodes and operators; no punctuation and no comments. */
+  readonly children: SyntaxNode[];
+}
+
+/** The time left for one file. */
+export interface Budget {
+  milliseconds: number;
+}
+
+/** Parses one complete statement. */
+export type Grammar = (text: string, budget: Budget) => SyntaxNode | Problem;
+
+/** Thrown inside the parser, and caught at the statement that it spoils. */
+export class Unparsable extends Error {
+  readonly problem: Problem;
+
+  constructor(problem: Problem) {
+    super(problem);
+    this.problem = problem;
+  }
+}
+
+const IGNORED = new Set(["comment", "line_continuation", "string_end", "escape_sequence", "escape_interpolation"]);
+/** Two releases share most of their lines, and so do the files of one. */
+const REMEMBERED_CHARACTERS = 2_000_000;
+
+export function createGrammar(parser: Parser, language: Language, now: () => number): Grammar {
+  const remembered = new Map<string, SyntaxNode>();
+  let characters = 0;
+  const named = language.types.map((type, id) => language.nodeTypeIsNamed(id) && !IGNORED.has(type));
+
+  function parse(text: string, deadline: number): SyntaxNode | Problem {
+    const tree = parser.parse(text, null, { progressCallback: () => now() > deadline });
+    if (!tree) {
+      parser.reset();
+      return "parseSeconds";
+    }
+    const cursor = tree.walk();
+    try {
+      return tree.rootNode.hasError ? "syntax" : copy(cursor, language, named);
+    } finally {
+      cursor.delete();
+      tree.delete();
+    }
+  }
+
+  return (text, budget) => {
+    const known = remembered.get(text);
+    if (known) return known;
+    if (budget.milliseconds <= 0) return "parseSeconds";
+    const deadline = now() + budget.milliseconds;
+    const root = parse(`${text}\n`, deadline);
+    budget.milliseconds = deadline - now();
+    if (typeof root === "string" || text.length > REMEMBERED_CHARACTERS) return root;
+    characters += text.length;
+    if (characters > REMEMBERED_CHARACTERS) {
+      remembered.clear();
+      characters = text.length;
+    }
+    // A slice would keep its whole file alive.
+    remembered.set(structuredClone(text), root);
+    return root;
+  };
+}
+
+function copy(cursor: TreeCursor, language: Language, named: readonly boolean[]): SyntaxNode {
+  const root: SyntaxNode = { type: "module", field: null, start: 0, end: 0, children: [] };
+  const parents: SyntaxNode[] = [];
+  let parent: SyntaxNode | undefined = root;
+  if (!cursor.gotoFirstChild()) return root;
+  while (parent) {
+    const id = cursor.nodeTypeId;
+    const type = language.types[id] ?? "";
+    const field = cursor.currentFieldName;
+    if (named[id] || field?.startsWith("operator")) {
+      const node: SyntaxNode = { type, field, start: cursor.startIndex, end: cursor.endIndex, children: [] };
+      parent.children.push(node);
+      if (named[id] && type !== "identifier" && type !== "string_content" && cursor.gotoFirstChild()) {
+        parents.push(parent);
+        parent = node;
+        continue;
+      }
+    }
+    while (parent && !cursor.gotoNextSibling()) {
+      cursor.gotoParent();
+      parent = parents.pop();
+    }
+  }
+  return root;
+}
+
+export function optionalField(node: SyntaxNode, name: string): SyntaxNode | undefined {
+  return node.children.find((child) => child.field === name);
+}
+
+export function field(node: SyntaxNode, name: string): SyntaxNode {
+  return required(optionalField(node, name));
+}
+
+export function fields(node: SyntaxNode, name: string): SyntaxNode[] {
+  return node.children.filter((child) => child.field === name);
+}
+
+export function firstChild(node: SyntaxNode): SyntaxNode {
+  return required(node.children[0]);
+}
+
+export function required<T>(value: T | undefined): T {
+  if (value === undefined) throw new Unparsable("syntax");
+  return value;
+}

@@ -1,0 +1,22 @@
+import { limit, pastLimit } from "../../model/limits.js";
+import { BlockBuilder } from "./blocks.js";
+import type { Grammar } from "./grammar.js";
+import { LineParser } from "./line-parser.js";
+import { Outline } from "./outline.js";
+import type { Problem, PythonParser } from "./tree.js";
+
+export function createPythonParser(grammar: Grammar): PythonParser {
+  return {
+    parse(text) {
+      if (text.length > limit("pythonFileBytes")) return { statements: [], problem: "pythonFileBytes" };
+      const outline = new Outline(text);
+      if (outline.tooDeep) return { statements: [], problem: "nestingDepth" };
+      return new BlockBuilder(outline, new LineParser(grammar)).build({ inline: null, below: outline.whole });
+    },
+  };
+}
+
+/** A clause for `NotChecked.why`. */
+export function explainProblem(problem: Problem): string {
+  return problem === "syntax" ? "not valid Python 3" : pastLimit(problem);
+}

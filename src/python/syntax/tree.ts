@@ -1,0 +1,176 @@
+// Python source as plain data. Comments, docstrings, `pass`, `break` and `continue` leave no trace.
+
+export interface PythonParser {
+  /** Never throws: whatever cannot be parsed is in the block's `problem`. */
+  parse(text: string): Block;
+}
+
+/** Why some source was not parsed: it is not valid Python, or it is past the limit of that name. */
+export type Problem = "syntax" | "pythonFileBytes" | "parseSeconds" | "nestingDepth";
+
+/** A module, or the body of a function or class. */
+export interface Block {
+  readonly statements: readonly Statement[];
+  /** Set when statements are missing. The others are sound. A deferred part answers for itself. */
+  readonly problem: Problem | null;
+}
+
+/** Source that is parsed only when asked, and once. Parsing is costly, so look at the text first. */
+export interface Deferred<T> {
+  readonly text: string;
+  parse(): T;
+}
+
+interface Located {
+  /** Counted from 1. */
+  readonly line: number;
+}
+
+type Node<Kind extends string, Fields> = { readonly kind: Kind } & Located & Readonly<Fields>;
+
+export type Expression =
+  | Node<"name", { name: string }>
+  /** Its line is the one on which `name` is written. */
+  | Node<"attribute", { object: Expression; name: string }>
+  | Call
+  | Node<"subscript", { object: Expression; index: Expression }>
+  /** Escapes are decoded and adjacent literals joined. Bytes have one character each. */
+  | Node<"string", { value: string; bytes: boolean }>
+  /** An f-string or t-string; its literal parts are strings. */
+  | Node<"template", { parts: readonly Expression[] }>
+  /** A number, `True`, `False`, `None` or `...`, as written. */
+  | Node<"constant", { text: string }>
+  | Node<"sequence", { type: "list" | "tuple" | "set"; items: readonly Expression[] }>
+  | Node<"dict", { entries: readonly DictEntry[] }>
+  | Node<"starred", { value: Expression }>
+  /**
+   * `a + b + c`, `a and b`, `a not in b`, `not a`, `-a`, `await a`, `yield a`, and `:` for a slice.
+   * The operator of a chained comparison lists them all, as in `< <=`.
+   */
+  | Node<"operation", { operator: string; operands: readonly Expression[] }>
+  | Node<"conditional", { test: Expression; value: Expression; otherwise: Expression }>
+  | Node<"lambda", { parameters: readonly Parameter[]; body: Expression }>
+  /** Of any bracket. A dict's has two elements, the key and the value. */
+  | Node<"comprehension", { elements: readonly Expression[]; loops: readonly Loop[] }>
+  /** `name := value` */
+  | Node<"named", { name: string; value: Expression }>;
+
+export type Call = Node<"call", { callee: Expression; arguments: readonly Argument[] }>;
+
+export interface Argument extends Located {
+  readonly keyword: string | null;
+  readonly unpack: "*" | "**" | null;
+  readonly value: Expression;
+}
+
+export interface DictEntry {
+  /** Null for `**value`. */
+  readonly key: Expression | null;
+  readonly value: Expression;
+}
+
+export interface Loop {
+  readonly target: Expression;
+  readonly iterable: Expression;
+  readonly conditions: readonly Expression[];
+}
+
+export type ParameterKind = "positional-only" | "ordinary" | "keyword-only" | "*" | "**";
+
+export interface Parameter {
+  readonly name: string;
+  readonly kind: ParameterKind;
+  readonly annotation: Expression | null;
+  readonly default: Expression | null;
+}
+
+export interface Signature {
+  readonly parameters: readonly Parameter[];
+  readonly returns: Expression | null;
+}
+
+export type Statement =
+  | Import
+  | FromImport
+  | FunctionDefinition
+  | ClassDefinition
+  | Assignment
+  | Node<"expression", { value: Expression }>
+  | Node<"return" | "raise" | "assert" | "del", { values: readonly Expression[] }>
+  | Node<"global" | "nonlocal", { names: readonly string[] }>
+  | If
+  | Node<"while", { test: Expression; body: Statements; otherwise: Statements }>
+  | Node<"for", { target: Expression; iterable: Expression; body: Statements; otherwise: Statements }>
+  | Try
+  | Node<"with", { items: readonly WithItem[]; body: Statements }>
+  | Node<"match", { subject: Expression; cases: readonly Case[] }>;
+
+export type Statements = readonly Statement[];
+
+/** `import a.b as c` has the name `a.b` and the alias `c`. */
+export type Import = Node<"import", { names: readonly ImportedName[] }>;
+
+/** `from ..a import b` has the level 2 and the module `a`, which is "" in `from . import b`. A star is the name `*`. */
+export type FromImport = Node<"from", { level: number; module: string; names: readonly ImportedName[] }>;
+
+export interface ImportedName extends Located {
+  readonly name: string;
+  readonly alias: string | null;
+}
+
+/** Its line is that of `def`, below any decorators. */
+export type FunctionDefinition = Node<
+  "def",
+  {
+    name: string;
+    decorators: readonly Expression[];
+    /** Its text runs from the opening bracket to the colon. Null when it does not parse. */
+    signature: Deferred<Signature | null>;
+    body: Deferred<Block>;
+  }
+>;
+
+export type ClassDefinition = Node<
+  "class",
+  { name: string; decorators: readonly Expression[]; bases: readonly Argument[]; body: Deferred<Block> }
+>;
+
+/** `a = b = value`, `a: annotation`, `a += value` or `type a = value`. */
+export type Assignment = Node<
+  "assign",
+  { targets: readonly Expression[]; operator: string; annotation: Expression | null; value: Expression | null }
+>;
+
+/** `if` and each `elif` are branches. */
+export type If = Node<"if", { branches: readonly Branch[]; otherwise: Statements }>;
+
+export interface Branch {
+  readonly test: Expression;
+  readonly body: Statements;
+}
+
+export type Try = Node<
+  "try",
+  { body: Statements; handlers: readonly Handler[]; otherwise: Statements; final: Statements }
+>;
+
+export interface Handler {
+  /** Empty for a bare `except`. */
+  readonly types: readonly Expression[];
+  readonly name: string | null;
+  readonly body: Statements;
+}
+
+export interface WithItem {
+  readonly value: Expression;
+  readonly target: Expression | null;
+}
+
+export interface Case {
+  /** The classes and dotted constants that the pattern names. */
+  readonly values: readonly Expression[];
+  /** The names that it binds. */
+  readonly captures: readonly string[];
+  readonly guard: Expression | null;
+  readonly body: Statements;
+}
