@@ -16,7 +16,7 @@ export interface Member {
   read(): Uint8Array | null;
   /** The first few kilobytes, at any size; null when a ranged read did not fetch them. */
   head(): Uint8Array | null;
-  /** A digest of the content at any size; null when a ranged read did not fetch it. */
+  /** Null when a ranged read did not fetch it. Past `memberBytes`, only a changed member has one, and only sha256. */
   digest(algorithm: string): Uint8Array | null;
   /** Whether the content is equal. Where either side was not fetched, the archives' word is taken. */
   sameAs(other: Member): boolean;

@@ -29,10 +29,11 @@ export const LIMITS = {
   archiveMembers: [250_000, "count", "members in an archive"],
   directoryBytes: [64 * MB, "bytes", "a zip directory"],
   unpackedBytes: [16 * GB, "bytes", "an unpacked wheel"],
+  inflation: [200, "count", "unpacked bytes per packed byte"],
   sdistBytes: [1 * GB, "bytes", "an unpacked tar archive"],
   memberBytes: [64 * MB, "bytes", "a member that is read into memory"],
   patchBytes: [256 * MB, "bytes", "the text diffed for one package"],
-  diffEdits: [2_000, "count", "line edits searched for in one stretch of a file"],
+  diffEdits: [2_000, "count", "line edits searched for in one file"],
   comparisonSeconds: [300, "seconds", "comparing one package"],
 
   pythonFileBytes: [4 * MB, "bytes", "a Python file that is parsed"],

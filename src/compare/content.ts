@@ -1,0 +1,26 @@
+import { isUtf8 } from "node:buffer";
+import type { Distribution, Member } from "../model/distribution.js";
+
+/** Text is valid UTF-8 with no NUL, whatever the file is called. */
+export function isText(bytes: Uint8Array): boolean {
+  return !view(bytes).includes(0) && isUtf8(bytes);
+}
+
+/** Keeps a byte order mark, so that a patch does too. */
+export function decodeUtf8(bytes: Uint8Array): string {
+  return view(bytes).toString();
+}
+
+export function isRecord(member: Member | null): boolean {
+  return member?.destination === "metadata" && member.installPath === "RECORD";
+}
+
+/** A file of the `.dist-info` folder. An sdist's PKG-INFO goes by `METADATA`. */
+export function metadataText({ members }: Distribution, name: string): string | null {
+  const bytes = members.findLast((each) => each.destination === "metadata" && each.installPath === name)?.read();
+  return bytes ? decodeUtf8(bytes) : null;
+}
+
+function view(bytes: Uint8Array): Buffer {
+  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+}

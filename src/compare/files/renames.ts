@@ -1,0 +1,154 @@
+import type { Member } from "../../model/distribution.js";
+import { groupBy } from "../../model/group.js";
+import { type Pieces, piecesOf, sharedBytes } from "./similarity.js";
+
+export interface Rename {
+  readonly old: Member;
+  readonly new: Member;
+  readonly similarity: number;
+}
+
+/** git's threshold. */
+const SIMILAR = 50;
+/** A file that follows its folder under the same name needs less in common. */
+const SIMILAR_IN_MOVED_FOLDER = 25;
+/** The rest keep the search linear: larger files are matched only when equal, and common lines nominate nobody. */
+const LARGEST_COMPARED = 2_000_000;
+const COMPARED_BYTES = 64_000_000;
+const COMMON_PIECE = 24;
+const CANDIDATES = 6;
+
+/** Tells renames by content. Names only break ties, and place the files that have too little content to tell by. */
+export function findRenames(removed: readonly Member[], added: readonly Member[]): Rename[] {
+  if (removed.length === 0 || added.length === 0) return [];
+  const renames: Rename[] = [];
+  const taken = new Set<Member>();
+  const accept = (candidates: Rename[]) => {
+    for (const rename of candidates.sort(bestFirst)) {
+      if (taken.has(rename.old) || taken.has(rename.new)) continue;
+      taken.add(rename.old).add(rename.new);
+      renames.push(rename);
+    }
+  };
+  const free = (members: readonly Member[]) => members.filter((member) => !taken.has(member));
+
+  accept(equalFiles(removed, added));
+  const pieces = cutUp(free(removed), free(added));
+  accept(similarFiles(free(removed), free(added), pieces));
+  accept(followers(free(removed), free(added), renames, pieces));
+  return renames;
+}
+
+function bestFirst(a: Rename, b: Rename): number {
+  return b.similarity - a.similarity || pathLikeness(b) - pathLikeness(a);
+}
+
+function pathLikeness({ old: { installPath: from }, new: { installPath: to } }: Rename): number {
+  const shortest = Math.min(from.length, to.length);
+  let [start, end] = [0, 0];
+  while (start < shortest && from[start] === to[start]) start++;
+  while (end < shortest && from.at(-1 - end) === to.at(-1 - end)) end++;
+  return start + 2 * end;
+}
+
+function equalFiles(removed: readonly Member[], added: readonly Member[]): Rename[] {
+  const sizes = [removed, added].map((members) => new Set(members.map(({ size }) => size)));
+  const mayMatch = ({ size }: Member) => size > 0 && sizes.every((side) => side.has(size));
+  const sources = groupBy(removed.filter(mayMatch), contentKey);
+  return [...groupBy(added.filter(mayMatch), contentKey)].flatMap(([key, targets]) => {
+    const olds = sources.get(key) ?? [];
+    return targets.flatMap((member, index) =>
+      (olds.length > COMMON_PIECE ? olds.slice(index, index + 1) : olds)
+        .filter((old) => old.sameAs(member))
+        .map((old) => ({ old, new: member, similarity: 100 })),
+    );
+  });
+}
+
+function contentKey(member: Member): string {
+  const digest = member.size <= LARGEST_COMPARED ? member.digest("sha256") : null;
+  return digest ? Buffer.from(digest).toString("base64") : String(member.size);
+}
+
+function cutUp(...sides: (readonly Member[])[]): Map<Member, Pieces> {
+  const pieces = new Map<Member, Pieces>();
+  for (const members of sides) {
+    let budget = COMPARED_BYTES;
+    for (const member of members) {
+      const bytes = member.size <= Math.min(budget, LARGEST_COMPARED) ? member.read() : null;
+      if (!bytes) continue;
+      budget -= bytes.length;
+      pieces.set(member, piecesOf(bytes));
+    }
+  }
+  return pieces;
+}
+
+function measure(old: Member, member: Member, pieces: ReadonlyMap<Member, Pieces>): Rename {
+  if (old.size + member.size === 0) return { old, new: member, similarity: 100 };
+  const [before, after] = [pieces.get(old), pieces.get(member)];
+  const share = before && after ? sharedBytes(before, after) / Math.max(old.size, member.size) : 0;
+  return { old, new: member, similarity: Math.min(Math.floor(100 * share), 99) };
+}
+
+function similarFiles(removed: readonly Member[], added: readonly Member[], pieces: Map<Member, Pieces>): Rename[] {
+  const holders = new Map<number, Member[]>();
+  for (const old of removed) {
+    for (const key of pieces.get(old)?.keys() ?? []) {
+      const known = holders.get(key);
+      if (!known) holders.set(key, [old]);
+      else if (known.length <= COMMON_PIECE) known.push(old);
+    }
+  }
+  const namesakes = groupBy(removed, (old) => split(old).name);
+
+  return added.flatMap((member) => {
+    if (member.size === 0) return [];
+    const votes = new Map<Member, number>();
+    pieces.get(member)?.forEach((bytes, key) => {
+      const olds = holders.get(key);
+      if (!olds || olds.length > COMMON_PIECE) return;
+      for (const old of olds) votes.set(old, (votes.get(old) ?? 0) + bytes / Math.max(old.size, member.size));
+    });
+    const likely = [...votes].sort((a, b) => b[1] - a[1]).slice(0, CANDIDATES);
+    const named = namesakes.get(split(member).name)?.slice(0, CANDIDATES) ?? [];
+    return [...new Set([...likely.map(([old]) => old), ...named])]
+      .map((old) => measure(old, member, pieces))
+      .filter(({ similarity }) => similarity >= SIMILAR);
+  });
+}
+
+/** Empty and heavily edited files that went where the rest of their folder went. */
+function followers(
+  removed: readonly Member[],
+  added: readonly Member[],
+  renames: readonly Rename[],
+  pieces: Map<Member, Pieces>,
+): Rename[] {
+  const moves = new Map<string, Set<string>>();
+  for (const rename of renames) {
+    let [from, to] = [split(rename.old), split(rename.new)];
+    // When `a/x/f` went to `b/x/f`, then `a/x/` went to `b/x/`, and `a/` to `b/`.
+    while (from.name === to.name && from.folder !== to.folder) {
+      moves.set(from.folder, (moves.get(from.folder) ?? new Set<string>()).add(to.folder));
+      [from, to] = [split({ installPath: from.folder.slice(0, -1) }), split({ installPath: to.folder.slice(0, -1) })];
+    }
+  }
+  const byPath = new Map(added.map((member) => [member.installPath, member]));
+  return removed.flatMap((old) => {
+    const { folder, name } = split(old);
+    const targets: Rename[] = [];
+    let tried = 0;
+    for (const destination of moves.get(folder) ?? []) {
+      if (++tried > COMMON_PIECE) break;
+      const member = byPath.get(destination + name);
+      if (member) targets.push(measure(old, member, pieces));
+    }
+    return targets.filter(({ similarity }) => similarity >= SIMILAR_IN_MOVED_FOLDER);
+  });
+}
+
+function split({ installPath }: Pick<Member, "installPath">): { folder: string; name: string } {
+  const at = installPath.lastIndexOf("/") + 1;
+  return { folder: installPath.slice(0, at), name: installPath.slice(at) };
+}

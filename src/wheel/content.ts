@@ -1,0 +1,38 @@
+import { createHash } from "node:crypto";
+import type { ArchiveFault } from "../model/distribution.js";
+import { limit } from "../model/limits.js";
+
+export const HEAD_LENGTH = 4096;
+
+/** A member's bytes, however the archive holds them. */
+export interface Content {
+  readonly size: number;
+  read(): Uint8Array | null;
+  head(): Uint8Array | null;
+  digest(algorithm: string): Uint8Array | null;
+}
+
+export interface ArchiveFile {
+  readonly path: string;
+  readonly executable: boolean;
+  readonly content: Content;
+}
+
+/** A zip or tar file, before its members are given their places. */
+export interface Archive {
+  readonly files: readonly ArchiveFile[];
+  readonly faults: readonly ArchiveFault[];
+}
+
+export function digestOf(bytes: Uint8Array, algorithm: string): Uint8Array {
+  return createHash(algorithm).update(bytes).digest();
+}
+
+export function memoryContent(bytes: Uint8Array): Content {
+  return {
+    size: bytes.length,
+    read: () => (bytes.length > limit("memberBytes") ? null : bytes),
+    head: () => bytes.subarray(0, HEAD_LENGTH),
+    digest: (algorithm) => digestOf(bytes, algorithm),
+  };
+}

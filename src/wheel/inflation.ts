@@ -1,0 +1,9 @@
+import { limit, limitError } from "../model/limits.js";
+
+/** Small files can pack a thousandfold and do no harm. */
+const ANY_RATIO_UP_TO = 256_000_000;
+
+export function checkUnpackedSize(unpacked: number, packed: number, most: "unpackedBytes" | "sdistBytes"): void {
+  if (unpacked > limit(most)) throw limitError(most, "it");
+  if (unpacked > Math.max(ANY_RATIO_UP_TO, packed * limit("inflation"))) throw limitError("inflation", "it");
+}

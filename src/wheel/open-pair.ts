@@ -1,0 +1,46 @@
+import { limit } from "../model/limits.js";
+import { type ArchiveMember, withCounterparts } from "./member.js";
+import { type ArchiveInput, type OpenDistribution, openDistribution } from "./open.js";
+import { ZipContent } from "./zip-content.js";
+
+export interface Sides<T> {
+  /** Null for an added package. */
+  readonly old: T | null;
+  readonly new: T;
+}
+
+/** Opens both releases for the length of `use`. */
+export async function withOpened<T>(
+  inputs: Sides<ArchiveInput>,
+  use: (sides: Sides<OpenDistribution>) => T | Promise<T>,
+): Promise<T> {
+  const old = inputs.old && (await openDistribution(inputs.old));
+  let next: OpenDistribution | undefined;
+  try {
+    next = await openDistribution(inputs.new);
+    return await use({ old, new: next });
+  } finally {
+    old?.close();
+    next?.close();
+  }
+}
+
+/** Fills the gaps that one side can fill for the other, and hashes the changed members that memory cannot hold. */
+export async function completeSides(sides: Sides<OpenDistribution>): Promise<void> {
+  const [old, next] = [sides.old?.members ?? [], sides.new.members];
+  const isLarge = ({ size }: ArchiveMember) => size > limit("memberBytes");
+  if (!sides.old?.partial && !sides.new.partial && !next.some(isLarge)) return;
+
+  for (const [member, counterpart] of withCounterparts(next, old)) {
+    const [ours, theirs] = [member.content, counterpart?.content];
+    if (!(ours instanceof ZipContent)) continue;
+    if (counterpart && theirs instanceof ZipContent && member.sameAs(counterpart)) {
+      if (!ours.fetched) member.content = theirs;
+      else if (!theirs.fetched) counterpart.content = ours;
+    } else if (isLarge(member) && ours.fetched) {
+      await ours.hashByStreaming();
+      // The same content may only have been packed anew.
+      if (theirs instanceof ZipContent && theirs.fetched && theirs.size === ours.size) await theirs.hashByStreaming();
+    }
+  }
+}

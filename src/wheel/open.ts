@@ -1,0 +1,100 @@
+import { posix } from "node:path";
+import type { ArchiveFault, Distribution } from "../model/distribution.js";
+import { WheelwatchError } from "../model/errors.js";
+import { quote } from "../model/text.js";
+import { parseFilename } from "../python/filename.js";
+import { parseMetadata } from "../python/metadata.js";
+import { normalizeName } from "../python/name.js";
+import { parseRecord } from "../python/record.js";
+import { asBuffer, badArchive, type ByteSource, type Chunk, fileSource, sparseSource } from "./bytes.js";
+import type { Archive, Content } from "./content.js";
+import { ArchiveMember, placeKey } from "./member.js";
+import { sdistLayout } from "./sdist-layout.js";
+import { wheelLayout } from "./wheel-layout.js";
+import { readZip } from "./zip.js";
+
+/** An archive on disk, or the ranges that were fetched of a remote one. */
+export type ArchiveInput =
+  | { readonly filename: string; readonly path: string }
+  | { readonly filename: string; readonly size: number; readonly chunks: readonly Chunk[] };
+
+export interface OpenDistribution extends Distribution {
+  readonly members: readonly ArchiveMember[];
+  close(): void;
+}
+
+const ESCAPES = /^[/\\]|^[a-z]:|(^|[/\\])\.\.([/\\]|$)/i;
+
+export async function openDistribution(input: ArchiveInput): Promise<OpenDistribution> {
+  let source: ByteSource | undefined;
+  try {
+    source = "path" in input ? fileSource(input.path) : sparseSource(input.size, input.chunks);
+    return arrange(await readArchive(source, input.filename), source, input.filename);
+  } catch (error) {
+    source?.close();
+    if (!(error instanceof WheelwatchError)) throw error;
+    throw new WheelwatchError(error.code, `${quote(input.filename)} cannot be read: ${error.message}`, error);
+  }
+}
+
+async function readArchive(source: ByteSource, filename: string): Promise<Archive> {
+  if (/\.(whl|zip)$/i.test(filename)) return readZip(source);
+  if (/\.(tar\.gz|tgz)$/i.test(filename)) return (await import("./tar.js")).readTarGz(source);
+  throw badArchive("only .whl, .tar.gz and .zip files are read");
+}
+
+function arrange(archive: Archive, source: ByteSource, filename: string): OpenDistribution {
+  const kind = /\.whl$/i.test(filename) ? "wheel" : "sdist";
+  const named = parseFilename(filename);
+  const files = new Map(archive.files.map((file) => [file.path, file]));
+  const contents = new Map([...files.values()].map(({ path, content }) => [normalize(path), content]));
+  const paths = [...contents.keys()];
+  const layout =
+    kind === "wheel"
+      ? wheelLayout(paths, named?.name)
+      : sdistLayout(paths, named?.name ?? "", (path) => textOf(contents.get(path)));
+
+  const members = [...files.values()].map((file) => new ArchiveMember(file, layout(normalize(file.path))));
+  const metadata = (name: string) => textOf(members.findLast((member) => placeKey(member) === `metadata/${name}`));
+  if (source.partial) noteRecordedHashes(members, metadata("RECORD"));
+  const { name, version } = named ?? identify(metadata("METADATA"));
+  const faults = [...archive.faults, ...nameFaults(archive, (path) => placeKey(layout(normalize(path))))];
+  return { kind, filename, name, version, members, faults, partial: source.partial, close: () => source.close() };
+}
+
+function normalize(path: string): string {
+  return /(^|\/)\.{0,2}\//.test(path) ? posix.normalize(path).replace(/^\//, "") : path;
+}
+
+function textOf(content: Pick<Content, "read"> | undefined): string {
+  const bytes = content?.read();
+  return bytes ? asBuffer(bytes).toString() : "";
+}
+
+/** For a file that someone renamed. */
+function identify(metadata: string): { name: string; version: string } {
+  const fields = parseMetadata(metadata);
+  const [name, version] = [fields.get("name")?.[0], fields.get("version")?.[0]];
+  if (!name || !version) throw badArchive("neither its file name nor its metadata gives a name and a version");
+  return { name: normalizeName(name), version };
+}
+
+function noteRecordedHashes(members: readonly ArchiveMember[], record: string): void {
+  const digests = new Map(parseRecord(record).map((row) => [row.path, row.algorithm === "sha256" && row.digest]));
+  for (const member of members) {
+    const digest = digests.get(member.path);
+    if (digest) member.recordedHash = asBuffer(digest).toString("base64");
+  }
+}
+
+function nameFaults({ files }: Archive, placeOf: (path: string) => string): ArchiveFault[] {
+  const faults: ArchiveFault[] = [];
+  const taken = new Set<string>();
+  for (const { path } of files) {
+    if (ESCAPES.test(path)) faults.push({ kind: "escaping-path", path, detail: "its path leaves its folder" });
+    const place = placeOf(path);
+    if (taken.has(place)) faults.push({ kind: "duplicate-member", path, detail: "another entry has the same place" });
+    taken.add(place);
+  }
+  return faults;
+}

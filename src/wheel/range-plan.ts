@@ -1,0 +1,105 @@
+import { limit } from "../model/limits.js";
+import { type Span, sparseSource } from "./bytes.js";
+import { type ArchiveMember, withCounterparts } from "./member.js";
+import { type Sides, withOpened } from "./open-pair.js";
+import type { ArchiveInput } from "./open.js";
+import { ZipContent } from "./zip-content.js";
+import { readZipEnd, tailOf } from "./zip-end.js";
+
+export interface RangePlan {
+  readonly old: readonly Span[];
+  readonly new: readonly Span[];
+}
+
+/** A gap this short costs less than a request. */
+const FREE_GAP = 64_000;
+const WANTED_REQUESTS = 10;
+const MOST_REQUESTS = 200;
+/** The share of a wheel that may be fetched for nothing, to get down to the wanted number of requests. */
+const WASTE = 0.005;
+/** Content tells text from binary. The name only decides whether a larger member is worth fetching to find out. */
+const SMALL_PACKED = 128_000;
+const TEXT_NAME =
+  /\.(pyi?|pyx|pxd|pth|start|txt|md|rst|json|ya?ml|toml|cfg|ini|xml|html?|css|[cm]?js|ts|sh|[ch](pp|xx|c)?|cuh?)$/i;
+
+/**
+ * The next ranges to fetch of two wheels: their tails, then their directories, then their metadata, then the members
+ * to read. Ask again with what came, until nothing is left.
+ */
+export async function nextRanges(inputs: Sides<ArchiveInput>): Promise<RangePlan> {
+  const outline = { old: missingOutline(inputs.old), new: missingOutline(inputs.new) };
+  if (outline.old.length + outline.new.length > 0) return outline;
+
+  return withOpened(inputs, (sides) => {
+    const [old, next] = [sides.old?.members ?? [], sides.new.members];
+    const plan = (oldWanted: readonly ArchiveMember[], newWanted: readonly ArchiveMember[]) => ({
+      old: spansOf(oldWanted, inputs.old),
+      new: spansOf(newWanted, inputs.new),
+    });
+    const metadata = plan(old.filter(isCoreMetadata), next.filter(isCoreMetadata));
+    if (metadata.old.length + metadata.new.length > 0) return metadata;
+
+    const [oldChanged, newChanged] = [changed(old, next), changed(next, old)];
+    // Any module may re-export or subclass a changed one. An unchanged one serves both sides.
+    const needsModules = [...oldChanged, ...newChanged].some(isModule) && !(inputs.old && "path" in inputs.old);
+    const modules = needsModules ? next.filter(isModule) : [];
+    return plan(oldChanged.filter(isWorthFetching), [...newChanged, ...modules].filter(isWorthFetching));
+  });
+}
+
+function missingOutline(input: ArchiveInput | null): Span[] {
+  if (!input || "path" in input) return [];
+  const source = sparseSource(input.size, input.chunks);
+  const tail = tailOf(input.size);
+  const tailBytes = source.slice(tail.start, tail.end);
+  if (!tailBytes) return [tail];
+  const { start, end } = readZipEnd(tailBytes, input.size).directory;
+  return source.slice(start, end) ? [] : [{ start, end: tail.start }];
+}
+
+function changed(side: readonly ArchiveMember[], other: readonly ArchiveMember[]): ArchiveMember[] {
+  return withCounterparts(side, other).flatMap(([member, counterpart]) => (counterpart?.sameAs(member) ? [] : member));
+}
+
+function isCoreMetadata({ destination, installPath }: ArchiveMember): boolean {
+  return destination === "metadata" && !installPath.includes("/");
+}
+
+function isModule({ installPath }: ArchiveMember): boolean {
+  return /\.pyi?$/.test(installPath);
+}
+
+function isWorthFetching({ content, path, size }: ArchiveMember): boolean {
+  const isSmall = content instanceof ZipContent && content.entry.compressedSize <= SMALL_PACKED;
+  return size <= limit("memberBytes") && (isSmall || TEXT_NAME.test(path));
+}
+
+function spansOf(members: readonly ArchiveMember[], input: ArchiveInput | null): Span[] {
+  if (!input || "path" in input) return [];
+  const spans = [...new Set(members)].flatMap(({ content }) =>
+    content instanceof ZipContent && !content.fetched ? content.entry.span : [],
+  );
+  return mergeSpans(spans, input.size * WASTE);
+}
+
+/** Bridges the shortest gaps first. */
+function mergeSpans(unsorted: readonly Span[], allowedWaste: number): Span[] {
+  const spans = unsorted.toSorted((a, b) => a.start - b.start);
+  const gaps = spans.map(({ start }, index) => ({ index, length: start - (spans[index - 1]?.end ?? -Infinity) }));
+  const bridged = new Set<number>();
+  let waste = 0;
+  for (const { index, length } of gaps.slice(1).sort((a, b) => a.length - b.length)) {
+    const requests = spans.length - bridged.size;
+    waste += length;
+    const isAffordable = waste <= allowedWaste && (length <= FREE_GAP || requests > WANTED_REQUESTS);
+    if (length > 0 && !isAffordable && requests <= MOST_REQUESTS) break;
+    bridged.add(index);
+  }
+
+  const merged: Span[] = [];
+  for (const [index, span] of spans.entries()) {
+    const start = bridged.has(index) ? merged.pop()?.start : undefined;
+    merged.push({ start: start ?? span.start, end: span.end });
+  }
+  return merged;
+}

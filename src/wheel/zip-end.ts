@@ -1,0 +1,50 @@
+import { limit, limitError } from "../model/limits.js";
+import { badArchive, type Span } from "./bytes.js";
+
+export const END_SIGNATURE = Buffer.from("PK\x05\x06", "latin1");
+export const END_LENGTH = 22;
+const LOCATOR_SIGNATURE = 0x07064b50;
+const LOCATOR_LENGTH = 20;
+const ZIP64_END_SIGNATURE = 0x06064b50;
+const ZIP64_END_LENGTH = 56;
+const LONGEST_COMMENT = 0xffff;
+
+export interface ZipEnd {
+  readonly directory: Span;
+  readonly declaredCount: number;
+  /** How far every recorded offset is off, through bytes put before the archive. */
+  readonly shift: number;
+  readonly trailingBytes: number;
+}
+
+/** The part of a zip file that is sure to hold its end records. */
+export function tailOf(size: number): Span {
+  return { start: Math.max(0, size - LONGEST_COMMENT - END_LENGTH - LOCATOR_LENGTH - ZIP64_END_LENGTH), end: size };
+}
+
+/**
+ * Finds the directory as pip does: by its size, back from the end record. yauzl goes by the recorded count and
+ * offset, and would miss entries that pip installs.
+ */
+export function readZipEnd(tail: Buffer, size: number): ZipEnd {
+  const at = tail.length < END_LENGTH ? -1 : tail.lastIndexOf(END_SIGNATURE, tail.length - END_LENGTH);
+  if (at < 0) throw badArchive("it is not a zip file, or it is cut short");
+
+  const zip64At = at - LOCATOR_LENGTH - ZIP64_END_LENGTH;
+  const isZip64 =
+    zip64At >= 0 &&
+    tail.readUInt32LE(at - LOCATOR_LENGTH) === LOCATOR_SIGNATURE &&
+    tail.readUInt32LE(zip64At) === ZIP64_END_SIGNATURE;
+  const wide = (offset: number) => Number(tail.readBigUInt64LE(zip64At + offset));
+  const [declaredCount, length, offset] = isZip64
+    ? [wide(32), wide(40), wide(48)]
+    : [tail.readUInt16LE(at + 10), tail.readUInt32LE(at + 12), tail.readUInt32LE(at + 16)];
+
+  if (declaredCount > limit("archiveMembers")) throw limitError("archiveMembers", "it");
+  if (length > limit("directoryBytes")) throw limitError("directoryBytes", "its directory");
+  const end = size - tail.length + (isZip64 ? zip64At : at);
+  const shift = end - length - offset;
+  if (shift < 0) throw badArchive("its zip directory is not where its end record says");
+  const trailingBytes = tail.length - at - END_LENGTH - tail.readUInt16LE(at + 20);
+  return { directory: { start: end - length, end }, declaredCount, shift, trailingBytes };
+}
