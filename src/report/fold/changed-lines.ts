@@ -1,0 +1,29 @@
+import type { Hunk } from "../../model/files.js";
+
+/** Neighbouring lines that a hunk removes and adds, without their signs or "\n". */
+export interface Run {
+  readonly removed: string[];
+  readonly added: string[];
+}
+
+/** Yields as it reads, so that a caller who has seen enough pays for no more. */
+export function* runsOf(hunks: readonly Hunk[]): Generator<Run> {
+  for (const { body } of hunks) {
+    let run: Run | undefined;
+    for (let start = 0, end = body.indexOf("\n"); end !== -1; start = end + 1, end = body.indexOf("\n", start)) {
+      const sign = body[start];
+      if (sign === "-" || sign === "+") {
+        run ??= { removed: [], added: [] };
+        (sign === "-" ? run.removed : run.added).push(body.slice(start + 1, end));
+      } else if (sign === " " && run) {
+        yield run;
+        run = undefined;
+      }
+    }
+    if (run) yield run;
+  }
+}
+
+export function isBlank(line: string): boolean {
+  return !/[^ \t\r\f]/.test(line);
+}

@@ -1,0 +1,124 @@
+import type { FileStatus } from "../../model/files.js";
+import type { PackageReview } from "../../model/review.js";
+import { byText, formatBytes } from "../../model/text.js";
+import { alignColumns, columnsOf, elide } from "../columns.js";
+import { FILE_KINDS } from "../file-kind.js";
+import { visible } from "../visible.js";
+import { counted, signedBytes } from "../wording/figures.js";
+import type { FoldedFile } from "./fold.js";
+import { commonFolder, findMoves, type Move } from "./moves.js";
+import { type Bundle, rollUp } from "./roll-up.js";
+
+interface Row {
+  readonly status: FileStatus;
+  readonly path: string;
+  readonly count: string;
+  readonly files: readonly FoldedFile[];
+}
+
+/** The signs that a `diff` fence colours, in the order of the summary. */
+const SIGNS = { added: "+", removed: "-", renamed: "#", modified: "!" } as const;
+const STATUSES = Object.keys(SIGNS);
+const NOISE = {
+  version: "version only",
+  whitespace: "whitespace only",
+  "line ends": "line ends only",
+  repeated: "repeated edit",
+} as const;
+const LEAST_PATH_COLUMNS = 24;
+
+/** Prepares what came, went, moved and changed, to be listed in about so many lines of at most so many columns. */
+export function fileSummary(
+  pkg: PackageReview,
+  files: readonly FoldedFile[],
+): (lines: number, columns: number) => string[] {
+  const moves = findMoves(files.filter(({ change }) => change.status === "renamed"));
+  const others = files.filter(({ change }) => change.status !== "renamed");
+  const bundle = rollUp(others);
+  const short = (path: string) => withoutVersion(path, pkg);
+
+  return (lines, columns) => {
+    const moved = moveRows(moves, Math.max(Math.ceil(lines / 3), lines - others.length), short);
+    const bundled = bundle(lines - moved.length).map((group) => bundleRow(group, short));
+    const rows = [...bundled.sort(byPlace), ...moved];
+    return layOut(
+      rows.sort((a, b) => STATUSES.indexOf(a.status) - STATUSES.indexOf(b.status)),
+      columns,
+    );
+  };
+}
+
+/** `demo-1.0.dist-info/` is long, and differs between the sides for no reason worth showing. */
+function withoutVersion(path: string, { from, to }: PackageReview): string {
+  const [folder = ""] = path.split("/", 1);
+  const suffix = folder.slice(folder.lastIndexOf("."));
+  const versioned = [from, to].some((release) => release && folder.endsWith(`-${release.version}${suffix}`));
+  return versioned && [".dist-info", ".data"].includes(suffix) ? `*${suffix}${path.slice(folder.length)}` : path;
+}
+
+function bundleRow({ files, rest }: Bundle, short: (path: string) => string): Row {
+  const { status, path } = files[0].change;
+  if (files.length === 1) return { status, path: short(path), count: "", files };
+  const folder = commonFolder(files.map(({ change }) => change.path));
+  const count = counted(files.length, rest ? "other file" : "file");
+  return { status, path: short(folder) || "…", count, files };
+}
+
+function moveRows(moves: readonly Move[], lines: number, short: (path: string) => string): Row[] {
+  const shown = moves.length > lines ? moves.slice(0, Math.max(lines - 1, 1)) : moves;
+  const rows = shown.map(({ from, to, files }): Row => {
+    const [old, next] = [short(from), short(to)];
+    const folder = commonFolder([old.slice(0, -1), next.slice(0, -1)]);
+    const change = `${old.slice(folder.length)} → ${next.slice(folder.length)}`;
+    const count = files.length > 1 ? counted(files.length, "file") : "";
+    return { status: "renamed", path: folder ? `${folder}{${change}}` : change, count, files };
+  });
+  const files = moves.slice(shown.length).flatMap((move) => move.files);
+  const path = counted(moves.length - shown.length, "more move");
+  return files.length === 0
+    ? rows
+    : [...rows, { status: "renamed", path, count: counted(files.length, "file"), files }];
+}
+
+/** By sort, then by path, with what is left of a folder after its parts. */
+function byPlace(a: Row, b: Row): number {
+  const rank = ({ files: [file] }: Row) => (!file || file.noise ? FILE_KINDS.length : FILE_KINDS.indexOf(file.kind));
+  const place = ({ path, count }: Row) => (count ? `${path}\uFFFF` : path);
+  return rank(a) - rank(b) || byText(place(a), place(b));
+}
+
+function layOut(rows: readonly Row[], columns: number): string[] {
+  const cells = rows.map((row) => [row.count, amount(row), remark(row)]);
+  const figures = alignColumns(cells, ["right", "right", "left"]);
+  const room = Math.max(LEAST_PATH_COLUMNS, columns - 4 - Math.max(0, ...figures.map(columnsOf)));
+  const paths = rows.map(
+    ({ status, path }) => `${SIGNS[status]} ${elide(visible(path).replaceAll("\t", "\\t"), room)}`,
+  );
+  return alignColumns(
+    paths.map((path, index) => [path, figures[index] ?? ""]),
+    ["left", "left"],
+  );
+}
+
+/** The size of what came or went; for an edit its lines, or its change of size where lines say nothing. */
+function amount({ status, files }: Row): string {
+  const sum = (of: (file: FoldedFile) => number | undefined) => files.reduce((all, file) => all + (of(file) ?? 0), 0);
+  const growth = sum(({ change }) => change.newSize) - sum(({ change }) => change.oldSize);
+  if (status === "added" || status === "removed") return formatBytes(Math.abs(growth));
+  if (files.every(({ change }) => change.similarity === 100 && status === "renamed")) return "";
+  const [additions, deletions] = [sum(({ patch }) => patch?.additions), sum(({ patch }) => patch?.deletions)];
+  if (additions + deletions === 0 || files.every(({ kind }) => kind === "minified")) return signedBytes(growth);
+  return [additions && `+${additions}`, deletions && `−${deletions}`].filter(Boolean).join(" ");
+}
+
+function remark({ status, files }: Row): string {
+  const [first] = files;
+  if (!first) return "";
+  if (files.length === 1 && first.flagged) return "needs a look";
+  if (status === "renamed") return files.every(({ change }) => change.similarity === 100) ? "moved" : "moved, edited";
+  if (first.noise) return NOISE[first.noise];
+  if (files.length === 1 && first.used) return "you import it";
+  if (first.kind !== "code" && first.kind !== "metadata") return first.kind;
+  if (files.every(({ patch }) => patch?.content === "unread")) return "not read";
+  return files.every(({ patch }) => patch?.content === "binary") ? "binary" : "";
+}

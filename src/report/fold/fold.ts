@@ -1,0 +1,92 @@
+import type { FileChange, FilePatch } from "../../model/files.js";
+import type { PackageReview } from "../../model/review.js";
+import { byText } from "../../model/text.js";
+import { FILE_KINDS, type FileKind, fileKind } from "../file-kind.js";
+import { findRepeats, type RepeatedEdit } from "./repeated-edits.js";
+import { type TrivialEdit, trivialEdit, versionSpellings } from "./trivial-edit.js";
+
+export interface FoldedFile {
+  readonly change: FileChange;
+  readonly patch: FilePatch | undefined;
+  readonly kind: FileKind;
+  /** The lines of the findings that need a look; undefined when the file has no such finding. */
+  readonly flagged: readonly number[] | undefined;
+  /** The reviewed repository imports this module. */
+  readonly used: boolean;
+  /** Why its lines are counted and not shown. */
+  readonly noise: TrivialEdit | "repeated" | undefined;
+}
+
+export interface Folded {
+  /** The most worth reading first. */
+  readonly files: readonly FoldedFile[];
+  readonly repeated: readonly RepeatedEdit[];
+}
+
+const INSTALL_ROOT = /^(?:[^/]+\.data\/p(?:ure|lat)lib|[^/-]+-[^/]+(?:\/src)?)\//;
+const STATUS_ORDER = ["modified", "renamed", "added", "removed"];
+
+/** Tells a package's noise from its news. A file with a finding is never noise. */
+export function fold(pkg: PackageReview): Folded {
+  const files = describeFiles(pkg);
+  const repeats = findRepeats(files.flatMap((file) => (mayRepeat(file) && file.patch ? [file.patch] : [])));
+  const withRepeats = files.map((file): FoldedFile => {
+    return file.patch && repeats.covered.has(file.patch) ? { ...file, noise: "repeated" } : file;
+  });
+  return { files: withRepeats.sort(byInterest), repeated: repeats.edits };
+}
+
+export function changedLines({ patch }: FoldedFile): number {
+  return patch ? patch.additions + patch.deletions : 0;
+}
+
+function describeFiles(pkg: PackageReview): FoldedFile[] {
+  const newSides = new Map(pkg.patches.map((patch) => [patch.newPath, patch]));
+  const oldSides = new Map(pkg.patches.map((patch) => [patch.oldPath, patch]));
+  const flaggedLines = findingLines(pkg);
+  const usedModules = new Set(pkg.search?.modules);
+  const versions = pkg.from && pkg.to ? versionSpellings(pkg.from.version, pkg.to.version) : [];
+
+  return pkg.files.map((change) => {
+    const patch = (change.status === "removed" ? oldSides : newSides).get(change.path);
+    const flagged = flaggedLines.get(change.path);
+    const used = usedModules.size > 0 && usedModules.has(moduleName(change.path));
+    const noise = patch && isEdited(change) && !flagged ? trivialEdit(change.path, patch.hunks, versions) : undefined;
+    return { change, patch, kind: fileKind(change.path, patch), flagged, used, noise };
+  });
+}
+
+function findingLines({ findings }: PackageReview): Map<string, number[]> {
+  const linesByPath = new Map<string, number[]>();
+  for (const { severity, path, line } of findings) {
+    if (severity === "info" || path === undefined) continue;
+    const lines = linesByPath.get(path) ?? [];
+    if (line !== undefined) lines.push(line);
+    linesByPath.set(path, lines);
+  }
+  return linesByPath;
+}
+
+function moduleName(path: string): string {
+  const module = /^([^.]+)\.(?:pyi?|(?:[\w-]+\.)?(?:so|pyd))$/.exec(path.replace(INSTALL_ROOT, ""))?.[1] ?? "";
+  return module.replace(/\/__init__$/, "").replaceAll("/", ".");
+}
+
+function isEdited({ status }: FileChange): boolean {
+  return status === "modified" || status === "renamed";
+}
+
+function mayRepeat({ change, kind, flagged, noise }: FoldedFile): boolean {
+  return isEdited(change) && kind === "code" && !flagged && !noise;
+}
+
+function byInterest(a: FoldedFile, b: FoldedFile): number {
+  return (
+    Number(!a.flagged) - Number(!b.flagged) ||
+    Number(!a.used) - Number(!b.used) ||
+    FILE_KINDS.indexOf(a.kind) - FILE_KINDS.indexOf(b.kind) ||
+    STATUS_ORDER.indexOf(a.change.status) - STATUS_ORDER.indexOf(b.change.status) ||
+    changedLines(b) - changedLines(a) ||
+    byText(a.change.path, b.change.path)
+  );
+}

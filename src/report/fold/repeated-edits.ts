@@ -1,0 +1,122 @@
+import type { FilePatch } from "../../model/files.js";
+import { counted } from "../wording/figures.js";
+import { isBlank, runsOf } from "./changed-lines.js";
+
+export interface RepeatedEdit {
+  /** The edit as one of the files has it, in the lines of a diff. */
+  readonly sample: readonly string[];
+  readonly files: number;
+}
+
+export interface Repeats {
+  /** The most widespread first. */
+  readonly edits: readonly RepeatedEdit[];
+  /** The patches that hold nothing else. */
+  readonly covered: ReadonlySet<FilePatch>;
+}
+
+/** A file's edits: samples, by a key that is the same wherever the edit is. */
+type Edits = Map<string, readonly string[]>;
+
+const LEAST_FILES = 3;
+/** A file that changes more lines than this was not edited mechanically. It also bounds the search for pairs. */
+const MOST_LINES = 40;
+const MOST_LINE_LENGTH = 300;
+const MOST_SAMPLE_LINES = 8;
+
+export function findRepeats(patches: readonly FilePatch[]): Repeats {
+  const small = patches.filter(({ additions, deletions }) => additions + deletions <= MOST_LINES);
+  const editsByPatch = new Map(small.length < LEAST_FILES ? [] : small.map((patch) => [patch, editsOf(patch)]));
+  const spread = new Map<string, number>();
+  for (const edits of editsByPatch.values()) {
+    for (const key of edits.keys()) spread.set(key, (spread.get(key) ?? 0) + 1);
+  }
+
+  const covered = new Set<FilePatch>();
+  const repeated = new Map<string, RepeatedEdit>();
+  for (const [patch, edits] of editsByPatch) {
+    if (edits.size === 0 || [...edits.keys()].some((key) => (spread.get(key) ?? 0) < LEAST_FILES)) continue;
+    covered.add(patch);
+    for (const [key, sample] of edits) {
+      if (!repeated.has(key)) repeated.set(key, { sample, files: spread.get(key) ?? 0 });
+    }
+  }
+  return { edits: [...repeated.values()].sort((a, b) => b.files - a.files), covered };
+}
+
+/** The first edits as the lines of a diff, and a count of the others. */
+export function repeatedListing(edits: readonly RepeatedEdit[], most: number): string[] {
+  const lines = edits.slice(0, most).flatMap(({ sample, files }) => {
+    const rest = sample.length - MOST_SAMPLE_LINES;
+    const more = rest > 0 ? [`# and ${counted(rest, "more line")}`] : [];
+    return [`@@ the same edit in ${files} files @@`, ...sample.slice(0, MOST_SAMPLE_LINES), ...more];
+  });
+  return edits.length > most ? [...lines, `@@ and ${counted(edits.length - most, "more repeated edit")} @@`] : lines;
+}
+
+/** Pairs lines across the whole file, since a sorter of imports moves the line that it rewrites. */
+function editsOf({ hunks }: FilePatch): Edits {
+  const runs = [...runsOf(hunks)].map(({ removed, added }) => ({
+    removed: removed.filter((line) => !isBlank(line)),
+    added: added.filter((line) => !isBlank(line)),
+  }));
+  const edits: Edits = new Map();
+  const candidates = runs.map(({ added }) => added);
+  for (const run of runs) {
+    run.removed = run.removed.filter((line) => {
+      const rewritten = takeClosest(line, candidates);
+      if (rewritten !== undefined) edits.set(substitution(line, rewritten), [`-${line}`, `+${rewritten}`]);
+      return rewritten === undefined;
+    });
+  }
+  for (const { removed, added } of runs) {
+    const rest = [...removed.map((line) => `-${line}`), ...added.map((line) => `+${line}`)];
+    if (rest.length > 0) edits.set(rest.join("\n"), rest);
+  }
+  return edits;
+}
+
+/** Removes and returns the candidate that keeps most of the line, if any keeps more than half. */
+function takeClosest(line: string, candidates: readonly string[][]): string | undefined {
+  if (line.length > MOST_LINE_LENGTH) return undefined;
+  let best: { lines: string[]; index: number } | undefined;
+  let mostKept = line.length / 2;
+  for (const lines of candidates) {
+    for (let index = 0; index < lines.length; index++) {
+      const other = lines[index] ?? "";
+      const head = commonHead(line, other);
+      const kept = head + commonTail(line, other, head);
+      if (kept <= mostKept) continue;
+      mostKept = kept;
+      best = { lines, index };
+    }
+  }
+  return best?.lines.splice(best.index, 1)[0];
+}
+
+/** The whole words that differ. Where that is no word at all, only the very same lines are the same edit. */
+function substitution(before: string, after: string): string {
+  let head = commonHead(before, after);
+  let tail = commonTail(before, after, head);
+  while (head > 0 && isWordAt(before, head - 1)) head--;
+  while (tail > 0 && isWordAt(before, before.length - tail)) tail--;
+  const [old = "", next = ""] = [before, after].map((line) => line.slice(head, line.length - tail));
+  return /\w/.test(old) ? `=${old}\n${next}` : `-${before}\n+${after}`;
+}
+
+function isWordAt(line: string, index: number): boolean {
+  return /\w/.test(line.charAt(index));
+}
+
+function commonHead(a: string, b: string): number {
+  let length = 0;
+  while (length < a.length && a.charCodeAt(length) === b.charCodeAt(length)) length++;
+  return length;
+}
+
+function commonTail(a: string, b: string, head: number): number {
+  const most = Math.min(a.length, b.length) - head;
+  let length = 0;
+  while (length < most && a.charCodeAt(a.length - 1 - length) === b.charCodeAt(b.length - 1 - length)) length++;
+  return length;
+}

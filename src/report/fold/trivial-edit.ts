@@ -1,0 +1,50 @@
+import type { Hunk } from "../../model/files.js";
+import { isBlank, type Run, runsOf } from "./changed-lines.js";
+
+/** From the least change to the most. A file that has several is named after the last. */
+const TRIVIAL_EDITS = ["line ends", "whitespace", "version"] as const;
+
+export type TrivialEdit = (typeof TRIVIAL_EDITS)[number];
+
+/** Each way to write the old version, with the new one written likewise. */
+export type Spellings = readonly (readonly [old: string, new: string])[];
+
+const INDENTATION_MATTERS = /\.(?:py[iwx]?|px[di]|pth|ya?ml)$/;
+const TOKEN = /"[^"]*"|'[^']*'|\w+|[^ \t\r\f]/g;
+
+export function versionSpellings(from: string, to: string): Spellings {
+  const [old = "", next = ""] = [from, to].map((version) => /^\d+(?:\.\d+)+/.exec(version)?.[0]);
+  const tuples = old && next ? [".", ", ", ","] : [];
+  return [[from, to], ...tuples.map((mark) => [old.replaceAll(".", mark), next.replaceAll(".", mark)] as const)];
+}
+
+/** What the hunks change, when that is too little to be worth reading. */
+export function trivialEdit(path: string, hunks: readonly Hunk[], versions: Spellings): TrivialEdit | undefined {
+  const keepsIndentation = INDENTATION_MATTERS.test(path);
+  let most = -1;
+  for (const run of runsOf(hunks)) {
+    const edit = editOf(run, keepsIndentation, versions);
+    if (!edit) return undefined;
+    most = Math.max(most, TRIVIAL_EDITS.indexOf(edit));
+  }
+  return TRIVIAL_EDITS[most];
+}
+
+function editOf({ removed, added }: Run, keepsIndentation: boolean, versions: Spellings): TrivialEdit | undefined {
+  if (pairwise(removed, added, (a, b) => a.replace(/\r$/, "") === b.replace(/\r$/, ""))) return "line ends";
+  const [before = [], after = []] = [removed, added].map((lines) => lines.filter((line) => !isBlank(line)));
+  const sameCode = (a: string, b: string) => tokens(a, keepsIndentation) === tokens(b, keepsIndentation);
+  if (pairwise(before, after, sameCode)) return "whitespace";
+  const sameButVersion = (a: string, b: string) => versions.some(([old, next]) => a.split(old).join(next) === b);
+  return pairwise(before, after, sameButVersion) ? "version" : undefined;
+}
+
+function pairwise(before: string[], after: string[], alike: (a: string, b: string) => boolean): boolean {
+  return before.length === after.length && before.every((line, index) => alike(line, after[index] ?? ""));
+}
+
+/** A line less its spacing. Spaces inside a string count, and so does indentation where it is syntax. */
+function tokens(line: string, keepsIndentation: boolean): string {
+  const indentation = keepsIndentation ? line.slice(0, line.search(/[^ \t]/)) : "";
+  return indentation + (line.match(TOKEN) ?? []).join(" ");
+}

@@ -1,0 +1,116 @@
+/**
+ * A part of the comment, in the longest form that fits so many bytes, or in its shortest when none does.
+ * Every form is finished Markdown that ends in a blank line, or nothing, so forms join in any order and are never cut.
+ */
+export type Block = (bytes: number) => string;
+
+export const NOTHING: Block = () => "";
+
+export function sizeOf(markdown: string): number {
+  return Buffer.byteLength(markdown);
+}
+
+export function fixed(markdown: string): Block {
+  return () => markdown;
+}
+
+/** The first block that fits, or else the last. */
+export function firstOf(...blocks: readonly Block[]): Block {
+  return (bytes) => {
+    let markdown = "";
+    for (const block of blocks) {
+      markdown = block(bytes);
+      if (sizeOf(markdown) <= bytes) break;
+    }
+    return markdown;
+  };
+}
+
+/** A block that is prepared when it is first asked for. */
+export function lazy(prepare: () => Block): Block {
+  let block: Block | undefined;
+  return (bytes) => (block ??= prepare())(bytes);
+}
+
+/** A block that may be dropped, and is not even prepared until there is room for something. */
+export function optional(prepare: () => Block): Block {
+  const block = firstOf(lazy(prepare), NOTHING);
+  return (bytes) => (bytes <= 0 ? "" : block(bytes));
+}
+
+export function atMost(most: number, block: Block): Block {
+  return (bytes) => block(Math.min(bytes, most));
+}
+
+/** The frame goes when its content does. */
+export function framed(opening: string, block: Block, closing = ""): Block {
+  return (bytes) => {
+    const content = block(bytes - sizeOf(opening + closing));
+    return content && opening + content + closing;
+  };
+}
+
+/** The form with the highest count, up to `most`, that fits. Forms are expected to grow with the count. */
+export function upTo(most: number, form: (count: number) => string): Block {
+  return (bytes) => {
+    if (bytes <= 0) return form(0);
+    const whole = form(most);
+    if (sizeOf(whole) <= bytes) return whole;
+    let [fits, fails] = [0, most];
+    while (fails - fits > 1) {
+      const middle = Math.floor((fits + fails) / 2);
+      if (sizeOf(form(middle)) <= bytes) fits = middle;
+      else fails = middle;
+    }
+    return form(fits);
+  };
+}
+
+/** Blocks in the order in which they are read. Each may take what those of a lower `turn` left, less what the rest need. */
+export function byPriority(parts: readonly (readonly [turn: number, block: Block])[]): Block {
+  return (bytes) => {
+    const slots = parts.map(([turn, block]) => ({ turn, block, markdown: block(0) }));
+    let spare = bytes - slots.reduce((sum, { markdown }) => sum + sizeOf(markdown), 0);
+    for (const slot of slots.toSorted((a, b) => a.turn - b.turn)) {
+      if (spare <= 0) break;
+      const allowance = spare + sizeOf(slot.markdown);
+      slot.markdown = slot.block(allowance);
+      spare = allowance - sizeOf(slot.markdown);
+    }
+    return slots.map(({ markdown }) => markdown).join("");
+  };
+}
+
+/**
+ * Equal shares, with what a small block leaves going to the larger ones. When there is no room for `least` bytes of
+ * each, or there are more than `most`, the last ones give way to `rest`, which counts them.
+ */
+export function shared(
+  blocks: readonly Block[],
+  least: number,
+  rest: (count: number) => string,
+  most = Infinity,
+): Block {
+  return (bytes) => {
+    const room = bytes - sizeOf(rest(blocks.length));
+    const kept: { block: Block; floor: number; markdown: string }[] = [];
+    let needed = 0;
+    for (const block of room > 0 ? blocks.slice(0, most) : []) {
+      const markdown = block(room);
+      const floor = sizeOf(block(0));
+      needed += Math.max(floor, Math.min(least, sizeOf(markdown)));
+      if (needed > room && (kept.length > 0 || floor > room)) break;
+      kept.push({ block, floor, markdown });
+    }
+
+    let spare = room - kept.reduce((sum, { floor }) => sum + floor, 0);
+    const bySize = kept.map((slot) => ({ slot, wanted: sizeOf(slot.markdown) - slot.floor }));
+    for (const [index, { slot, wanted }] of bySize.sort((a, b) => a.wanted - b.wanted).entries()) {
+      const share = Math.floor(spare / (kept.length - index));
+      if (wanted > share) slot.markdown = slot.block(slot.floor + share);
+      spare -= sizeOf(slot.markdown) - slot.floor;
+    }
+    const left = blocks.length - kept.length;
+    return kept.map(({ markdown }) => markdown).join("") + (left > 0 ? rest(left) : "");
+  };
+}

@@ -1,0 +1,110 @@
+import { pageFragment, type ReportLinks } from "../../model/links.js";
+import type { PackageReview } from "../../model/review.js";
+import { quote, shorten } from "../../model/text.js";
+import { type Excerpt, excerptsOf } from "../fold/excerpts.js";
+import { fileSummary } from "../fold/file-summary.js";
+import { fold, type Folded } from "../fold/fold.js";
+import { repeatedListing } from "../fold/repeated-edits.js";
+import { breakText, brokenNames, searchText } from "../wording/api.js";
+import { diffCommand } from "../wording/command.js";
+import { factsOf } from "../wording/facts.js";
+import { counted, fullCounts } from "../wording/figures.js";
+import { metadataListing } from "../wording/metadata.js";
+import { releasesText } from "../wording/provenance.js";
+import { atMost, type Block, byPriority, firstOf, fixed, framed, NOTHING, optional, sizeOf, upTo } from "./budget.js";
+import { bullets, folded, leftOut, paragraph, small } from "./elements.js";
+import { code, diffFence, fenceLine, htmlCode, inline } from "./escape.js";
+
+const MOST_FACTS = 8;
+const MOST_METADATA = 10;
+const MOST_API_CHANGES = 30;
+const MOST_FILE_LINES = 24;
+const FILE_COLUMNS = 100;
+const MOST_REPEATED = 4;
+const MOST_DIFF_BYTES = 14_000;
+const NAME_LENGTH = 100;
+
+/** Everything about one package that needs no look, folded. */
+export function packageDetails(pkg: PackageReview, links: ReportLinks): Block {
+  const page = links.fullDiff?.(pkg) ?? undefined;
+  const command = diffCommand(pkg, "json");
+  let cached: Folded | undefined;
+  const folding = () => (cached ??= fold(pkg));
+  const releases = releasesText(pkg);
+
+  const body = byPriority([
+    [2, part(1 / 2, bullets(factsOf(pkg, page), { show: inline, most: MOST_FACTS, noun: "note", command }))],
+    [3, part(1 / 2, metadata(pkg, command))],
+    [1, optional(() => part(2 / 3, files(pkg, folding())))],
+    [5, apiChanges(pkg, command)],
+    [6, optional(() => repeatedEdits(folding()))],
+    [7, optional(() => atMost(MOST_DIFF_BYTES, sourceDiff(folding(), page)))],
+    [0, fixed(wayToFullDiff(pkg, page))],
+    [4, releases === undefined ? NOTHING : optional(() => fixed(small(inline([releases]))))],
+  ]);
+  const counts = pkg.outcome === "failed" ? "not compared" : fullCounts(pkg);
+  return folded(`${htmlCode(shorten(pkg.name, NAME_LENGTH))}: ${counts}`, body);
+}
+
+/** Keeps a block from taking all that is left. */
+function part(share: number, block: Block): Block {
+  return (bytes) => block(Math.floor(bytes * share));
+}
+
+function wayToFullDiff(pkg: PackageReview, page: string | undefined): string {
+  const command = pkg.outcome === "compared" ? diffCommand(pkg, "diff") : undefined;
+  if (page === undefined) return command === undefined ? "" : paragraph(`Full diff: ${code(command)}`);
+  const link = inline([{ text: pkg.outcome === "added" ? "All its files" : "Full diff", href: page }]);
+  return paragraph(command === undefined ? link : `${link} · ${code(command)}`);
+}
+
+function metadata(pkg: PackageReview, command: string | undefined): Block {
+  const changes = metadataListing(pkg);
+  return upTo(Math.min(changes.length, MOST_METADATA), (count) => {
+    const left = changes.length - count;
+    const fence = count > 0 ? diffFence(changes.slice(0, count).flat().map(fenceLine)) : "";
+    return fence + (left > 0 ? paragraph(leftOut(left, `${count > 0 ? "more " : ""}metadata change`, command)) : "");
+  });
+}
+
+function files(pkg: PackageReview, folding: Folded): Block {
+  const summary = fileSummary(pkg, folding.files);
+  return upTo(Math.min(folding.files.length, MOST_FILE_LINES), (lines) => {
+    return lines > 0 ? diffFence(summary(lines, FILE_COLUMNS).map(fenceLine)) : "";
+  });
+}
+
+function apiChanges(pkg: PackageReview, command: string | undefined): Block {
+  const names = brokenNames(pkg);
+  if (names.length === 0) return NOTHING;
+  const search = searchText(pkg);
+  const title = counted(names.length, "breaking API change");
+  const show = (changes: (typeof names)[number]) => inline([breakText(changes)]);
+  const list = bullets(names, { show, most: MOST_API_CHANGES, noun: "change", command });
+  const searched = search === undefined ? "" : paragraph(search);
+  return firstOf(folded(title, framed(searched, list)), fixed(paragraph(`${title}. ${search ?? ""}`.trimEnd())));
+}
+
+function repeatedEdits({ repeated }: Folded): Block {
+  return upTo(Math.min(repeated.length, MOST_REPEATED), (count) => {
+    return count > 0 ? diffFence(repeatedListing(repeated, count).map(fenceLine)) : "";
+  });
+}
+
+/** The files in the order of their interest, passing over any that does not fit. */
+function sourceDiff(folding: Folded, page: string | undefined): Block {
+  const { shown, total } = excerptsOf(folding.files);
+  const sections = shown.map((excerpt) => excerptSection(excerpt, page));
+  const rest = (count: number) => paragraph(`The lines of ${counted(count, "more file")} are in the full diff.`);
+  return (bytes) => {
+    let spare = bytes - sizeOf(rest(total));
+    const fitting = sections.filter((section) => sizeOf(section) <= spare && (spare -= sizeOf(section)) >= 0);
+    return fitting.join("") + (fitting.length > 0 && fitting.length < total ? rest(total - fitting.length) : "");
+  };
+}
+
+function excerptSection({ file, lines, whole }: Excerpt, page: string | undefined): string {
+  const { path } = file.change;
+  const title = inline([{ text: quote(path), href: page && page + pageFragment(path) }, whole ? "" : " (in part)"]);
+  return paragraph(title) + diffFence(lines.map(fenceLine));
+}

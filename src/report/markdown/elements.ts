@@ -1,0 +1,50 @@
+import { REVIEW_COMMAND } from "../wording/command.js";
+import { counted } from "../wording/figures.js";
+import { type Block, framed, upTo } from "./budget.js";
+import { code } from "./escape.js";
+
+export function paragraph(markdown: string): string {
+  return `${markdown}\n\n`;
+}
+
+export function small(markdown: string): string {
+  return paragraph(`<sub>${markdown}</sub>`);
+}
+
+/** GitHub reads Markdown inside only between blank lines. */
+export function folded(summaryHtml: string, block: Block): Block {
+  return framed(`<details><summary>${summaryHtml}</summary>\n\n`, block, "</details>\n\n");
+}
+
+/** Counts what is left out, and says how to see it. */
+export function leftOut(count: number, noun: string, command = REVIEW_COMMAND): string {
+  return `${counted(count, noun)} not shown here; see ${code(command)}.`;
+}
+
+interface ListOptions<T> {
+  readonly show: (item: T) => string;
+  readonly most: number;
+  /** What the items are, in the singular, and the command that lists them all. */
+  readonly noun: string;
+  readonly command?: string | undefined;
+}
+
+/** As many of the first items as fit, and a count of the others. */
+export function bullets<T>(items: readonly T[], { show, most, noun, command }: ListOptions<T>): Block {
+  let lines: string[] | undefined;
+  // A last item takes no more room than the line that would count it.
+  const wanted = items.length === most + 1 ? items.length : Math.min(most, items.length);
+  return upTo(wanted, (count) => {
+    const shown = count > 0 ? (lines ??= items.slice(0, wanted).map(show)).slice(0, count) : [];
+    if (count < items.length) shown.push(leftOut(items.length - count, count > 0 ? `more ${noun}` : noun, command));
+    return shown.length > 0 ? paragraph(shown.map((line) => `- ${line}`).join("\n")) : "";
+  });
+}
+
+export function table(headings: readonly string[], rows: readonly string[]): string {
+  return paragraph([tableRow(headings), `|${"---|".repeat(headings.length)}`, ...rows].join("\n"));
+}
+
+export function tableRow(cells: readonly string[]): string {
+  return `| ${cells.join(" | ")} |`;
+}

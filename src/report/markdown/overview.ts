@@ -1,0 +1,43 @@
+import { quote } from "../../model/text.js";
+import type { Row } from "../wording/overview.js";
+import type { Alert } from "../wording/rank.js";
+import { type Block, firstOf, NOTHING, upTo } from "./budget.js";
+import { leftOut, paragraph, table, tableRow } from "./elements.js";
+import { cell, inline } from "./escape.js";
+
+export const ICONS: Record<Alert, string> = { high: "🛑", medium: "⚠️", failed: "❓" };
+
+const NO_BREAK_SPACE = "\u00A0";
+
+const COLUMNS: readonly (readonly [heading: string, show: (row: Row) => string])[] = [
+  ["Package", (row) => nameOf(row) + (row.transitive ? " <sub>transitive</sub>" : "")],
+  ["Update", ({ update }) => inline([update])],
+  // One tilde in a cell strikes nothing through, and these figures are ours.
+  ["Files", ({ files }) => files.replaceAll(/(?<!,) /g, NO_BREAK_SPACE)],
+  ["Size", ({ size }) => size.replace(" ", NO_BREAK_SPACE)],
+  ["Notes", ({ notes }) => inline(notes)],
+];
+
+/** A table; where that is too long, the names and versions alone. */
+export function overview(rows: readonly Row[]): Block {
+  if (rows.length === 0) return NOTHING;
+  const columns = COLUMNS.map(([heading, show]) => ({ heading, cells: rows.map((row) => cell(show(row))) }));
+  const filled = columns.filter(({ cells }) => cells.some((text) => text !== ""));
+  const whole = table(
+    filled.map(({ heading }) => heading),
+    rows.map((_, index) => tableRow(filled.map(({ cells }) => cells[index] ?? ""))),
+  );
+
+  let entries: string[] | undefined;
+  const names = upTo(rows.length, (count) => {
+    if (count === 0) return paragraph(leftOut(rows.length, "update"));
+    entries ??= rows.map((row) => `${nameOf(row)} ${inline([row.update])}`);
+    const rest = count < rows.length ? paragraph(leftOut(rows.length - count, "more update")) : "";
+    return paragraph(entries.slice(0, count).join(", ")) + rest;
+  });
+  return (bytes) => (bytes <= 0 ? names(0) : firstOf(() => whole, names)(bytes));
+}
+
+function nameOf({ alert, name }: Row): string {
+  return (alert ? ICONS[alert] + NO_BREAK_SPACE : "") + inline([quote(name)]);
+}
