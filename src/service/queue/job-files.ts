@@ -1,0 +1,114 @@
+import { access, constants, mkdir, readdir, readFile, rename, rm } from "node:fs/promises";
+import { join } from "node:path";
+import type { Logger } from "pino";
+import { jobKey } from "../../github/job.js";
+import { codeOf, messageOf, WheelwatchError } from "../../model/errors.js";
+import { UNFINISHED_SUFFIX, writeDurably } from "../durable-file.js";
+import { lockFolder } from "./folder-lock.js";
+import { readTicket, storedForm, type Ticket } from "./ticket.js";
+
+const SUFFIX = ".json";
+const SET_ASIDE = "set-aside";
+
+/** One file for each job, in a folder that this process alone uses. */
+export interface JobFiles {
+  /** What an earlier process left behind. */
+  load(): Promise<Ticket[]>;
+  /** Stores a ticket, or with null removes it. Changes to one key reach the disk in order. */
+  save(key: string, ticket: Ticket | null): Promise<void>;
+  countSetAside(): Promise<number>;
+  check(): Promise<void>;
+  close(): Promise<void>;
+}
+
+/** A change that has not reached the disk yet. Until it begins, later changes take its place. */
+interface Change {
+  ticket: Ticket | null;
+  begun: boolean;
+  readonly saved: Promise<void>;
+}
+
+export async function openJobFiles(folder: string, log: Logger): Promise<JobFiles> {
+  const unlock = await claimFolder(folder);
+  const changes = new Map<string, Change>();
+
+  async function apply(key: string, change: Change): Promise<void> {
+    const path = join(folder, key + SUFFIX);
+    change.begun = true;
+    try {
+      // A removal that a power cut undoes costs one needless run, so it is not synced.
+      if (change.ticket) await writeDurably(path, `${JSON.stringify(storedForm(change.ticket))}\n`);
+      else await rm(path, { force: true });
+    } finally {
+      if (changes.get(key) === change) changes.delete(key);
+    }
+  }
+
+  return {
+    load: () => loadTickets(folder, log),
+    save(key, ticket) {
+      const last = changes.get(key);
+      if (last && !last.begun) {
+        last.ticket = ticket;
+        return last.saved;
+      }
+      const saved = Promise.allSettled([last?.saved]).then(() => apply(key, change));
+      const change: Change = { ticket, begun: false, saved };
+      changes.set(key, change);
+      return saved;
+    },
+    countSetAside: async () => (await readdir(join(folder, SET_ASIDE)).catch(() => [])).length,
+    check: () => access(folder, constants.W_OK),
+    async close() {
+      await Promise.allSettled(Array.from(changes.values(), (change) => change.saved));
+      await unlock();
+    },
+  };
+}
+
+async function claimFolder(folder: string): Promise<() => Promise<void>> {
+  try {
+    await mkdir(folder, { recursive: true, mode: 0o700 });
+    return await lockFolder(folder);
+  } catch (error) {
+    if (error instanceof WheelwatchError) throw error;
+    throw new WheelwatchError(
+      "config",
+      `the queue cannot be kept in ${folder} (${codeOf(error) ?? messageOf(error)})`,
+      {
+        remedy: "Set WHEELWATCH_DATA_DIR to a folder on a local disk that this user may write to.",
+      },
+    );
+  }
+}
+
+async function loadTickets(folder: string, log: Logger): Promise<Ticket[]> {
+  const tickets: Ticket[] = [];
+  for (const name of await readdir(folder)) {
+    const path = join(folder, name);
+    // Its webhook was never acknowledged, or else the job's earlier file still stands.
+    if (name.endsWith(SUFFIX + UNFINISHED_SUFFIX)) await rm(path, { force: true });
+    if (!name.endsWith(SUFFIX)) continue;
+    const ticket = await readJobFile(folder, name);
+    if ("job" in ticket) {
+      tickets.push(ticket);
+      continue;
+    }
+    const kept = join(folder, SET_ASIDE, `${Date.now()}.${name}`);
+    await mkdir(join(folder, SET_ASIDE), { recursive: true });
+    await rename(path, kept);
+    log.error({ file: kept }, `set a stored job aside: ${ticket.problem}`);
+  }
+  return tickets;
+}
+
+async function readJobFile(folder: string, name: string): Promise<ReturnType<typeof readTicket>> {
+  try {
+    const ticket = readTicket(JSON.parse(await readFile(join(folder, name), "utf8")));
+    // A file that was moved back from where it was set aside has a longer name.
+    if ("job" in ticket) await rename(join(folder, name), join(folder, jobKey(ticket.job) + SUFFIX));
+    return ticket;
+  } catch (error) {
+    return { problem: `it cannot be read (${codeOf(error) ?? "not JSON"})` };
+  }
+}
