@@ -1,0 +1,70 @@
+import { WheelwatchError } from "../../model/errors.js";
+import type { Retry } from "../queue/queue.js";
+import { type Tries, UNTRIED } from "../queue/ticket.js";
+
+const SECOND_MS = 1_000;
+const MINUTE_MS = 60 * SECOND_MS;
+const HOUR_MS = 60 * MINUTE_MS;
+
+/** With delays that double from 2 s to 4 h, these tries last through an outage of half a day. */
+const MOST_FAILURES = 16;
+/** A fault in our own code rarely goes away by itself. */
+const MOST_FAULTS = 3;
+const MOST_CRASHES = 5;
+/** From here on a job runs alone, so that it is not blamed for its neighbour's crashes. */
+const SUSPECT_CRASHES = 2;
+
+const CRASHED = "its worker stopped each time, as it does when memory runs out";
+const FAULT = "an internal error, which the server's log describes";
+
+// Each rule says when a job runs next, or with null that it is finished.
+
+export function mustRunAlone({ crashes, givenUp }: Tries): boolean {
+  return crashes >= SUSPECT_CRASHES && givenUp === undefined;
+}
+
+/** The delays keep a job that was merely in flight out of the way of whatever is killing the process. */
+export function afterCrash(tries: Tries): Retry | null {
+  const crashes = tries.crashes + 1;
+  if (crashes >= MOST_CRASHES) return giveUp(tries, CRASHED);
+  const delayMs = crashes < SUSPECT_CRASHES ? 0 : jittered(2 * SECOND_MS * 4 ** (crashes - SUSPECT_CRASHES));
+  return { delayMs, tries: { ...tries, crashes, started: false } };
+}
+
+/** Once the tries run out, the comment that names the gaps stands. */
+export function afterUnfinished(tries: Tries, reason: "moved" | "incomplete"): Retry | null {
+  if (tries.failures + 1 >= MOST_FAILURES) return null;
+  return { ...backOff(tries), ...(reason === "moved" && tries.failures === 0 && { delayMs: 0 }) };
+}
+
+export function afterError(tries: Tries, error: unknown): Retry | null {
+  if (!(error instanceof WheelwatchError)) {
+    return tries.failures + 1 >= MOST_FAULTS ? giveUp(tries, FAULT) : backOff(tries);
+  }
+  // A rate limit is no failure of the job.
+  if (error.code === "rate-limited") return afterPause({ ...tries, crashes: 0 }, error.retryAfterMs ?? MINUTE_MS);
+  if (!error.retryable || tries.failures + 1 >= MOST_FAILURES) return giveUp(tries, error.message);
+  return backOff(tries, error.retryAfterMs);
+}
+
+/** Jobs that waited out one pause come back over a few seconds, not all at once. */
+export function afterPause(tries: Tries, pauseMs: number): Retry {
+  return { delayMs: pauseMs + Math.ceil(Math.random() * Math.min(pauseMs / 4, 10 * SECOND_MS)), tries };
+}
+
+function backOff(tries: Tries, leastMs = 0): Retry {
+  return {
+    delayMs: Math.max(leastMs, jittered(Math.min(2 * SECOND_MS * 2 ** tries.failures, 4 * HOUR_MS))),
+    tries: { ...tries, failures: tries.failures + 1, crashes: 0 },
+  };
+}
+
+/** Saying so is a job with tries of its own, after which nothing more can be done. */
+function giveUp(tries: Tries, cause: string): Retry | null {
+  if (tries.givenUp !== undefined) return null;
+  return { delayMs: 0, tries: { ...UNTRIED, givenUp: cause } };
+}
+
+function jittered(ms: number): number {
+  return Math.ceil(ms * (0.5 + Math.random() / 2));
+}

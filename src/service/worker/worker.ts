@@ -1,0 +1,116 @@
+import type { Logger } from "pino";
+import { type JobOutcome, jobKey, type ReviewJob } from "../../github/job.js";
+import { codeOf, WheelwatchError } from "../../model/errors.js";
+import type { Metrics } from "../metrics.js";
+import { waitBeforeRun } from "../pacing.js";
+import type { Claim, Queue, Retry } from "../queue/queue.js";
+import type { Tries } from "../queue/ticket.js";
+import { createGate } from "./gate.js";
+import { afterCrash, afterError, afterPause, afterUnfinished, mustRunAlone } from "./retries.js";
+
+/** The last resort against a run that hangs. Every step in it has a shorter limit of its own. */
+const RUN_MS = 3_600_000;
+const HANDED_BACK = new Error("the run was stopped, and its job goes back to the queue");
+
+/** What a worker does with a job. */
+export interface JobRunner {
+  run(job: ReviewJob, signal: AbortSignal): Promise<JobOutcome>;
+  reportGivenUp(job: ReviewJob, cause: string, signal: AbortSignal): Promise<unknown>;
+}
+
+export interface WorkerOptions {
+  readonly queue: Queue;
+  readonly runner: JobRunner;
+  readonly concurrency: number;
+  readonly log: Logger;
+  readonly metrics: Pick<Metrics, "runSeconds" | "crashes">;
+}
+
+export interface Worker {
+  /** Starts no more runs, and resolves when those under way have ended. */
+  drain(): Promise<void>;
+  /** Stops the runs under way. Their jobs go back to the queue, with no try used up. */
+  interrupt(): void;
+}
+
+interface Ending {
+  readonly result: string;
+  readonly retry: Retry | null;
+  readonly details?: object;
+}
+
+export function startWorker({ queue, runner, concurrency, log, metrics }: WorkerOptions): Worker {
+  const gate = createGate();
+  const runs = new Set<AbortController>();
+  let draining = false;
+
+  async function handle(claim: Claim): Promise<Retry | null> {
+    const { job, tries } = claim;
+    if (tries.started) {
+      metrics.crashes.inc();
+      log.warn({ ...logFields(job), crashes: tries.crashes + 1 }, "the last run of this job died with its process");
+      return afterCrash(tries);
+    }
+    const pauseMs = await waitBeforeRun(queue.holds, job.installationId);
+    if (pauseMs > 0) return afterPause(tries, pauseMs);
+    return gate(mustRunAlone(tries), async () => (draining ? { delayMs: 0, tries } : run(claim)));
+  }
+
+  async function run(claim: Claim): Promise<Retry | null> {
+    const { job, tries } = claim;
+    await claim.record({ ...tries, started: true });
+    const stopClock = metrics.runSeconds.startTimer();
+    const { result, retry, details } = await supervise(claim.signal, (signal) => attempt(runner, job, tries, signal));
+    const seconds = Number(stopClock({ result }).toFixed(3));
+    const level = result === "failed" || result === "given_up" ? "warn" : "info";
+    log[level]({ ...logFields(job), result, seconds, ...details, retryInMs: retry?.delayMs }, "ran a job");
+    return retry;
+  }
+
+  async function supervise(lost: AbortSignal | undefined, task: (signal: AbortSignal) => Promise<Ending>) {
+    const controller = new AbortController();
+    const timer = setTimeout(() => controller.abort(new WheelwatchError("timeout", "it took over an hour")), RUN_MS);
+    if (lost?.aborted) controller.abort(HANDED_BACK);
+    lost?.addEventListener("abort", () => controller.abort(HANDED_BACK));
+    runs.add(controller);
+    try {
+      return await task(controller.signal);
+    } finally {
+      runs.delete(controller);
+      clearTimeout(timer);
+    }
+  }
+
+  queue.work(handle, concurrency);
+  return {
+    drain() {
+      draining = true;
+      return queue.drain();
+    },
+    interrupt() {
+      for (const controller of runs) controller.abort(HANDED_BACK);
+    },
+  };
+}
+
+async function attempt(runner: JobRunner, job: ReviewJob, tries: Tries, signal: AbortSignal): Promise<Ending> {
+  try {
+    if (tries.givenUp !== undefined) {
+      await runner.reportGivenUp(job, tries.givenUp, signal);
+      return { result: "given_up", retry: null, details: { reason: tries.givenUp } };
+    }
+    const outcome = await runner.run(job, signal);
+    if (outcome.status === "again") return { result: outcome.reason, retry: afterUnfinished(tries, outcome.reason) };
+    const { status, ...details } = outcome;
+    return { result: status, retry: null, details };
+  } catch (thrown) {
+    const error: unknown = signal.aborted ? signal.reason : thrown;
+    if (error === HANDED_BACK) return { result: "interrupted", retry: { delayMs: 0, tries } };
+    const result = codeOf(error) === "rate-limited" ? "rate_limited" : "failed";
+    return { result, retry: afterError(tries, error), details: { err: error } };
+  }
+}
+
+function logFields(job: ReviewJob): object {
+  return { job: jobKey(job), repository: `${job.owner}/${job.repo}` };
+}
