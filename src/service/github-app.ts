@@ -1,0 +1,99 @@
+import type { Logger } from "pino";
+import { Probot, ProbotOctokit } from "probot";
+import { z } from "zod";
+import type { GitHubClient } from "../github/client.js";
+import { githubError } from "../github/errors.js";
+import { type AppIdentity, idSchema } from "../github/job.js";
+import { WheelwatchError } from "../model/errors.js";
+import { limit } from "../model/limits.js";
+import type { Metrics } from "./metrics.js";
+import { paced, type Spender } from "./pacing.js";
+import type { Holds } from "./queue/queue.js";
+import type { Settings } from "./settings.js";
+
+const identitySchema = z.object({ id: idSchema, slug: z.string() });
+
+/** Probot would repeat a create that answered 502, and sleep through a rate limit with a job's slot in hand. */
+const PlainOctokit = ProbotOctokit.defaults((options: object) => ({
+  // Only this form, which comes after Probot's own options, turns the plugins off.
+  ...options,
+  retry: { enabled: false },
+  throttle: { enabled: false },
+  userAgent: "wheelwatch",
+}));
+
+export interface GitHubApp {
+  readonly probot: Probot;
+  /** Authenticated as an installation, or as the app itself. */
+  client(spender: Spender, signal?: AbortSignal): Promise<GitHubClient>;
+  /** Asked of GitHub until it has answered once. */
+  identity(): Promise<AppIdentity>;
+}
+
+export interface GitHubAppOptions {
+  readonly settings: Settings;
+  readonly fetch: typeof fetch;
+  readonly holds: Holds;
+  readonly log: Logger;
+  readonly metrics: Pick<Metrics, "githubRequests">;
+}
+
+export async function openGitHubApp({ settings, fetch, holds, log, metrics }: GitHubAppOptions): Promise<GitHubApp> {
+  const probot = await new Probot({
+    appId: settings.appId,
+    privateKey: settings.privateKey,
+    secret: settings.webhookSecret ?? undefined,
+    baseUrl: settings.apiUrl,
+    Octokit: PlainOctokit,
+    request: { fetch: watched(fetch, metrics) },
+    // At debug level Probot logs whole payloads and comments.
+    log: log.child({}, { level: log.isLevelEnabled("debug") ? "info" : log.level }),
+  }).ready();
+
+  const client: GitHubApp["client"] = async (spender, signal) =>
+    paced(await probot.auth(spender === "app" ? undefined : spender), spender, holds, signal);
+
+  let identity: Promise<AppIdentity> | undefined;
+  return {
+    probot,
+    client,
+    identity: () =>
+      (identity ??= client("app")
+        .then(askIdentity)
+        .catch((error: unknown) => {
+          identity = undefined;
+          throw error;
+        })),
+  };
+}
+
+/** Counts every request, and puts a time limit on those that Octokit makes by itself, for tokens. */
+function watched(fetch: GitHubAppOptions["fetch"], metrics: GitHubAppOptions["metrics"]): typeof fetch {
+  return async (input, init) => {
+    let status = 0;
+    try {
+      const signal = init?.signal ?? AbortSignal.timeout(limit("silenceSeconds") * 1000);
+      const response = await fetch(input, { ...init, signal });
+      status = response.status;
+      return response;
+    } finally {
+      metrics.githubRequests.inc({ status });
+    }
+  };
+}
+
+async function askIdentity(client: GitHubClient): Promise<AppIdentity> {
+  try {
+    const identity = identitySchema.safeParse((await client.request("GET /app")).data);
+    if (identity.success) return identity.data;
+    throw new WheelwatchError("bad-reply", "the answer does not describe an app");
+  } catch (error) {
+    const failure = githubError(error);
+    if (failure.code === "unreachable" || failure.code === "rate-limited") throw failure;
+    // Jobs wait for the operator to mend this.
+    throw new WheelwatchError("config", `the app cannot sign in: ${failure.message}`, {
+      remedy: "Check APP_ID, the private key, the API's address and this machine's clock.",
+      retryable: true,
+    });
+  }
+}

@@ -1,0 +1,22 @@
+import { reply, route, type Route } from "./http.js";
+import type { Metrics } from "./metrics.js";
+import type { Queue } from "./queue/queue.js";
+
+/** Readiness asks nothing of GitHub or the index: while they are down, webhooks must still be stored. */
+export function healthRoutes(queue: Pick<Queue, "check">, { registry }: Pick<Metrics, "registry">): Route[] {
+  return [
+    route("GET", "/healthz", (_, response) => reply(response, 200, "alive")),
+    // Every Probot app answers here, and hosts' templates rely on it.
+    route("GET", "/ping", (_, response) => void response.end("PONG")),
+    route("GET", "/readyz", (_, response) =>
+      queue.check().then(
+        () => reply(response, 200, "ready"),
+        () => reply(response, 503, "The queue cannot store jobs."),
+      ),
+    ),
+    route("GET", "/metrics", async (_, response) => {
+      const text = await registry.metrics();
+      response.writeHead(200, { "content-type": registry.contentType }).end(text);
+    }),
+  ];
+}
