@@ -27,3 +27,8 @@ export function* runsOf(hunks: readonly Hunk[]): Generator<Run> {
 export function isBlank(line: string): boolean {
   return !/[^ \t\r\f]/.test(line);
 }
+
+/** A line less the first half of its CRLF. Python ends a line at any other "\r" too, so that one must be seen. */
+export function withoutCr(line: string): string {
+  return line.endsWith("\r") ? line.slice(0, -1) : line;
+}

@@ -1,5 +1,5 @@
 import type { Hunk } from "../../model/files.js";
-import { isBlank, type Run, runsOf } from "./changed-lines.js";
+import { isBlank, type Run, runsOf, withoutCr } from "./changed-lines.js";
 
 /** From the least change to the most. A file that has several is named after the last. */
 const TRIVIAL_EDITS = ["line ends", "whitespace", "version"] as const;
@@ -10,7 +10,7 @@ export type TrivialEdit = (typeof TRIVIAL_EDITS)[number];
 export type Spellings = readonly (readonly [old: string, new: string])[];
 
 const INDENTATION_MATTERS = /\.(?:py[iwx]?|px[di]|pth|ya?ml)$/;
-const TOKEN = /"[^"]*"|'[^']*'|\w+|[^ \t\r\f]/g;
+const TOKEN = /"[^"]*"|'[^']*'|\w+|[^ \t]/g;
 
 export function versionSpellings(from: string, to: string): Spellings {
   const [old = "", next = ""] = [from, to].map((version) => /^\d+(?:\.\d+)+/.exec(version)?.[0]);
@@ -31,7 +31,7 @@ export function trivialEdit(path: string, hunks: readonly Hunk[], versions: Spel
 }
 
 function editOf({ removed, added }: Run, keepsIndentation: boolean, versions: Spellings): TrivialEdit | undefined {
-  if (pairwise(removed, added, (a, b) => a.replace(/\r$/, "") === b.replace(/\r$/, ""))) return "line ends";
+  if (pairwise(removed, added, (a, b) => withoutCr(a) === withoutCr(b))) return "line ends";
   const [before = [], after = []] = [removed, added].map((lines) => lines.filter((line) => !isBlank(line)));
   const sameCode = (a: string, b: string) => tokens(a, keepsIndentation) === tokens(b, keepsIndentation);
   if (pairwise(before, after, sameCode)) return "whitespace";
@@ -46,5 +46,5 @@ function pairwise(before: string[], after: string[], alike: (a: string, b: strin
 /** A line less its spacing. Spaces inside a string count, and so does indentation where it is syntax. */
 function tokens(line: string, keepsIndentation: boolean): string {
   const indentation = keepsIndentation ? line.slice(0, line.search(/[^ \t]/)) : "";
-  return indentation + (line.match(TOKEN) ?? []).join(" ");
+  return indentation + (withoutCr(line).match(TOKEN) ?? []).join(" ");
 }

@@ -1,5 +1,6 @@
 // Other people's text stays text: nothing that passes through here becomes markup, a mention or a link.
 import { shorten } from "../../model/text.js";
+import { withoutCr } from "../fold/changed-lines.js";
 import { type SentencePart, splitSentence } from "../sentence.js";
 import { visible } from "../visible.js";
 import type { Line } from "../wording/line.js";
@@ -41,7 +42,7 @@ export function htmlCode(text: string): string {
 
 /** A raw line of a file or a listing, ready for `diffFence`. */
 export function fenceLine(line: string): string {
-  return defuse(visible(shorten(line.replace(/\r$/, ""), MOST_LINE_LENGTH)));
+  return defuse(visible(shorten(withoutCr(line), MOST_LINE_LENGTH)));
 }
 
 export function diffFence(fenceLines: readonly string[]): string {

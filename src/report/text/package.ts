@@ -1,5 +1,5 @@
 import type { PackageReview } from "../../model/review.js";
-import { quote } from "../../model/text.js";
+import { quote, type Sentence } from "../../model/text.js";
 import { excerptsOf } from "../fold/excerpts.js";
 import { fileSummary } from "../fold/file-summary.js";
 import { fold, type Folded } from "../fold/fold.js";
@@ -39,7 +39,7 @@ export function packageSections(terminal: Terminal, pkg: PackageReview, alone: b
     ...alertNotices(pkg, {}, Infinity).flatMap((notice) => noticeLines(terminal, notice)),
     ...factsOf(pkg).flatMap((line) => terminal.wrap(line, { lead: `${INDENT}- ` })),
   ];
-  const title = terminal.wrap([`${quote(pkg.name)} ${updateText(pkg)}`], { style: "bold", bare: true });
+  const title = terminal.wrap([titleOf(pkg)], { style: "bold", bare: true });
   if (pkg.outcome === "failed" || pkg.outcome === "removed") {
     return notices.length > 0 || alone ? [[...title, ...notices]] : [];
   }
@@ -57,6 +57,11 @@ export function packageSections(terminal: Terminal, pkg: PackageReview, alone: b
     terminal.listing(repeatedListing(folding.repeated, most.repeated), INDENT),
     ...(alone ? smallDiff(terminal, folding) : []),
   ];
+}
+
+function titleOf(pkg: PackageReview): Sentence {
+  const remarks = [pkg.downgrade && "downgrade", pkg.role === "transitive" && "transitive"].filter(Boolean).join(", ");
+  return `${quote(pkg.name)} ${updateText(pkg)}${remarks && ` (${remarks})`}`;
 }
 
 function metadata(terminal: Terminal, pkg: PackageReview, most: number): string[] {

@@ -1,4 +1,5 @@
 import { clip, columnsOf, startOf } from "../columns.js";
+import { withoutCr } from "../fold/changed-lines.js";
 import { type SentencePart, splitSentence } from "../sentence.js";
 import { visible } from "../visible.js";
 import type { Line } from "../wording/line.js";
@@ -64,7 +65,7 @@ export class Terminal {
   listing(lines: readonly string[], indent: string): string[] {
     return lines.map((line) => {
       const room = this.width - indent.length;
-      const text = clip(plain(line.slice(0, 4 * room + 1).replace(/\r$/, "")), room);
+      const text = clip(plain(withoutCr(line).slice(0, 4 * room)), room);
       return (indent + this.paint(text, SIGN_STYLES.get(line.charAt(0)))).trimEnd();
     });
   }
