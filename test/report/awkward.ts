@@ -6,14 +6,14 @@ import { quote } from "../../src/model/text.js";
 import { changesOf, packageOf, releaseOf, reviewOf } from "../support/reviews.js";
 
 const PIECES = [
-  ...["`", "``", "```", "~~~", "~a~", "|", "\\|", "\\", "*a*", "_a_", "**", "$a$", "!", "&amp;", "&#64;", "[^1]"],
-  ...["<", ">", "<b>", "<img src=x>", "</details>", "</summary>", "</code>", "</sub>", "<!--", "-->", "<a@b.example>"],
-  ...["[a](b)", "![a](b)", "[a]: b", "[", "]", "(", ")", "[x] ", "https://x.example", "www.x.example", "a@x.example"],
-  ...["@", "@someone", "@dependabot merge", "#", "#12", "GH-12", "a/b#12", ":smile:", "deadbeef1", "'", '"', ";"],
-  ...["# ", "- ", "+ ", "1. ", "2) ", "> ", "---", "===", "    ", " ", "\t", "\n", "\n\n", "\r", "\r\n", "/", "."],
-  ...["\0", "\x07", "\x08", "\x1b[2J", "\x1b]8;;x\x07", "\x7f", "\x85", "\x9b", "\u202e", "\u200b", "\u2028", "\ud800"],
-  ...["\u{e0041}", "é", "漢字", "😀", "e\u0301", "a", "b.py", "1", "x".repeat(300)],
-];
+  ["`", "``", "```", "~~~", "~a~", "|", "\\|", "\\", "*a*", "_a_", "**", "$a$", "!", "&amp;", "&#64;", "[^1]"],
+  ["<", ">", "<b>", "<img src=x>", "</details>", "</summary>", "</code>", "</sub>", "<!--", "-->", "<a@b.example>"],
+  ["[a](b)", "![a](b)", "[a]: b", "[", "]", "(", ")", "[x] ", "https://x.example", "www.x.example", "a@x.example"],
+  ["@", "@someone", "@dependabot merge", "#", "#12", "GH-12", "a/b#12", ":smile:", "deadbeef1", "'", '"', ";"],
+  ["# ", "- ", "+ ", "1. ", "2) ", "> ", "---", "===", "    ", " ", "\t", "\n", "\n\n", "\r", "\r\n", "/", "."],
+  ["\0", "\x07", "\x08", "\x1b[2J", "\x1b]8;;x\x07", "\x7f", "\x85", "\x9b", "\u202e", "\u200b", "\u2028", "\ud800"],
+  ["\u{e0041}", "é", "漢字", "😀", "e\u0301", "a", "b.py", "1", "x".repeat(300)],
+].flat();
 
 /** Matches what no output may hold raw. */
 export const UNSEEN = /(?![\n\t])[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}]/u;

@@ -14,8 +14,8 @@ export function parse(markdown: string) {
       page.paths.push(stack.join(" "));
       if (href !== undefined) page.links.push(href);
     },
-    onclosetag: () => void stack.pop(),
-    oncomment: () => void page.comments++,
+    onclosetag: () => stack.pop(),
+    oncomment: () => page.comments++,
     ontext(text) {
       page.text += text;
       page.prose += stack.includes("code") ? " " : text;
