@@ -1,4 +1,8 @@
-/** HTML that we wrote. Only `html` makes it, so a plain string can never pass for it. */
+import type { Sentence } from "../../model/text.js";
+import { splitSentence } from "../sentence.js";
+import { replaceUnseen, visible } from "../visible.js";
+
+/** HTML that we wrote. Only this module makes it, so a plain string can never pass for it. */
 class Markup {
   readonly source: string;
 
@@ -12,14 +16,41 @@ export type { Markup };
 /** Nothing is written for null, undefined and false. */
 export type Content = Markup | string | number | false | null | undefined | readonly Content[];
 
-/** A template whose values are escaped, for text and for quoted attributes alike. */
+/** A template whose values are made visible and escaped, for text and for quoted attributes alike. */
 export function html(parts: TemplateStringsArray, ...values: readonly Content[]): Markup {
-  return new Markup(parts.map((part, index) => part + sourceOf(values[index])).join(""));
+  return new Markup(parts.map((part, index) => part.replaceAll(/\n +/g, "\n") + sourceOf(values[index])).join(""));
 }
 
 function sourceOf(content: Content): string {
   if (content instanceof Markup) return content.source;
   if (content === null || content === undefined || content === false) return "";
   if (typeof content === "object") return content.map(sourceOf).join("");
-  return String(content).replaceAll(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
+  return visible(String(content)).replaceAll(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
+}
+
+export function code(text: string): Markup {
+  return html`<code>${text}</code>`;
+}
+
+export function sentence(text: Sentence): Content {
+  return splitSentence(text).map((part) => (part.code ? code(part.text) : part.text));
+}
+
+export function joined(items: readonly Content[], separator: string): Content {
+  return items.map((item, index) => [index > 0 && separator, item]);
+}
+
+/** Our own script or styles, byte for byte, as their hash demands. */
+export function inlineAsset(tag: "script" | "style", source: string): Markup {
+  return new Markup(`<${tag}>${source}</${tag}>`);
+}
+
+/** Data for the page's script. With no `<` it cannot end its element, and with nothing unseen it may go to a terminal. */
+export function dataBlock(id: string, value: unknown): Markup {
+  const json = replaceUnseen(JSON.stringify(value).replaceAll("<", "\\u003c"), jsonEscape);
+  return new Markup(`<script type="application/json" id="${sourceOf(id)}">${json}</script>\n`);
+}
+
+function jsonEscape(character: string): string {
+  return character.replaceAll(/[^]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }

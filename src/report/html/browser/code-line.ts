@@ -1,0 +1,75 @@
+import { plural } from "../../../model/text.js";
+import { changedWords, type Range } from "./changed-words.js";
+import { type Child, element, fragmentOf, span } from "./dom.js";
+import type { Line } from "./lines.js";
+import type { Token } from "./syntax.js";
+import { visibleNodes } from "./text.js";
+
+const SHOWN_LENGTH = 1_000;
+const LEAD_IN = 200;
+const STEP = 50_000;
+
+/** A line's text, coloured and marked. Of a long one, the part around its first change, with buttons for the rest. */
+export function codeLine(line: Line, tokens: readonly Token[]): Child[] {
+  const { text } = line;
+  const marks = marksOf(line);
+  const paint = (range: Range) => painted(text, range, tokens, marks);
+  const more = (hidden: Range, direction: "back" | "on"): Child => {
+    if (hidden.start >= hidden.end) return null;
+    const label = `${plural(hidden.end - hidden.start, "more character")}…`;
+    const button = element("button", { className: "more" }, [label]);
+    button.onclick = () => {
+      const cut = boundary(
+        text,
+        direction === "on" ? Math.min(hidden.start + STEP, hidden.end) : Math.max(hidden.end - STEP, 0),
+      );
+      const [first, second] = [
+        { start: hidden.start, end: cut },
+        { start: cut, end: hidden.end },
+      ];
+      button.replaceWith(
+        fragmentOf(direction === "on" ? [paint(first), more(second, "on")] : [more(first, "back"), paint(second)]),
+      );
+    };
+    return button;
+  };
+  const start = text.length > SHOWN_LENGTH ? boundary(text, Math.max((marks[0]?.start ?? 0) - LEAD_IN, 0)) : 0;
+  const end = boundary(text, Math.min(start + SHOWN_LENGTH, text.length));
+  return [
+    more({ start: 0, end: start }, "back"),
+    paint({ start, end }),
+    more({ start: end, end: text.length }, "on"),
+    lineEnd(line),
+  ];
+}
+
+function marksOf({ kind, text, partner }: Line): readonly Range[] {
+  if (!partner) return [];
+  return kind === "added" ? changedWords(partner.text, text).added : changedWords(text, partner.text).removed;
+}
+
+/** A line end is shown where it is missing, or is what changed. */
+function lineEnd({ end, partner }: Line): Child {
+  if (end === "") return span("aside", "no line end");
+  return end === "\r\n" && partner?.end === "\n" && span("unseen", "\\r");
+}
+
+function painted(text: string, { start, end }: Range, tokens: readonly Token[], marks: readonly Range[]): Node {
+  const edges = [...tokens, ...marks].flatMap((range) => [boundary(text, range.start), boundary(text, range.end)]);
+  const cuts = [...new Set([...edges.filter((edge) => edge > start && edge < end), end])].toSorted((a, b) => a - b);
+  return fragmentOf(
+    cuts.map((cut, index) => {
+      const from = cuts[index - 1] ?? start;
+      const covers = (range: Range) => range.start < cut && range.end > from;
+      const className = tokens.find(covers)?.className ?? "";
+      const nodes = visibleNodes(text.slice(from, cut));
+      if (marks.some(covers)) return element("mark", { className }, nodes);
+      return className ? element("span", { className }, nodes) : fragmentOf(nodes);
+    }),
+  );
+}
+
+/** Never between the halves of a surrogate pair. */
+function boundary(text: string, at: number): number {
+  return (text.codePointAt(at - 1) ?? 0) > 0xffff ? at + 1 : at;
+}

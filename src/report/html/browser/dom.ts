@@ -1,0 +1,37 @@
+export type Child = Node | string | false | null | undefined;
+
+/** Strings become text nodes. Nothing in the page's script parses HTML. */
+export function element<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  properties: Partial<HTMLElementTagNameMap[Tag]> = {},
+  children: readonly Child[] = [],
+): HTMLElementTagNameMap[Tag] {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(fragmentOf(children));
+  return made;
+}
+
+export function fragmentOf(children: readonly Child[]): DocumentFragment {
+  const fragment = document.createDocumentFragment();
+  for (const child of children) if (child) fragment.append(child);
+  return fragment;
+}
+
+export function span(className: string, text: string): HTMLElement {
+  return element("span", { className }, [text]);
+}
+
+/** An element that the renderer always writes. */
+export function byId<Kind extends HTMLElement>(id: string, kind: new () => Kind): Kind {
+  const found = document.getElementById(id);
+  if (!(found instanceof kind)) throw new Error(`the page has no ${kind.name} with the id ${id}`);
+  return found;
+}
+
+export function closest(target: EventTarget | null, selector: string): HTMLElement | null {
+  return target instanceof Element ? target.closest(selector) : null;
+}
+
+export function inPieces<Item>(items: readonly Item[], size: number): Item[][] {
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, at) => items.slice(at * size, (at + 1) * size));
+}

@@ -1,0 +1,106 @@
+import { formatBytes, formatCount, plural } from "../../../model/text.js";
+import { visible } from "../../visible.js";
+import { type LineNumber, writeFragment } from "../fragment.js";
+import { type DiffTable, diffTable, findingNote, ROW_PIXELS } from "./diff-table.js";
+import { type Child, element, fragmentOf, span } from "./dom.js";
+import type { File } from "./files.js";
+import type { View } from "./lines.js";
+import { visibleNodes } from "./text.js";
+
+const HEADER_PIXELS = 54;
+const STATUS_LETTERS = { added: "A", removed: "D", modified: "M", renamed: "R" } as const;
+
+export interface FileCard {
+  readonly element: HTMLElement;
+  /** Opens and closes the card, and takes the focus for it. */
+  readonly toggle: HTMLElement;
+  /** Opens the card. */
+  cellOf(line: LineNumber): HTMLElement | null;
+  setOpen(open: boolean): void;
+}
+
+export function cardHeight({ open, lines }: File): number {
+  return HEADER_PIXELS + (open ? (lines + 2) * ROW_PIXELS : 0);
+}
+
+export function fileCard(file: File, view: View): FileCard {
+  const toggle = element("button", { className: "toggle", ariaLabel: visible(file.path) });
+  const body = element("div", { className: "file-body" });
+  const card = element("article", { className: "file" }, [header(file, toggle), body]);
+  let table: DiffTable | undefined;
+
+  function setOpen(open: boolean): void {
+    file.open = open;
+    body.hidden = !open;
+    toggle.ariaExpanded = String(open);
+    if (!open || table) return;
+    table = diffTable(file, view);
+    body.append(fragmentOf([...unplacedFindings(file, table), file.lines > 0 ? table.element : noLines(file)]));
+  }
+
+  toggle.onclick = () => {
+    setOpen(!file.open);
+    // Closing from a header that stuck to the top would leave the reader far below it.
+    if (!file.open) card.scrollIntoView({ block: "nearest" });
+  };
+  setOpen(file.open);
+  return {
+    element: card,
+    toggle,
+    setOpen,
+    cellOf(line) {
+      setOpen(true);
+      return table?.cellOf(line) ?? null;
+    },
+  };
+}
+
+export function statusMark({ status }: File): HTMLElement {
+  const properties = { className: `status ${status}`, title: status, role: "img", ariaLabel: status };
+  return element("span", properties, [STATUS_LETTERS[status]]);
+}
+
+function header(file: File, toggle: HTMLElement): HTMLElement {
+  const { status, oldPath, similarity, additions, deletions, lines } = file;
+  const origin = status === "renamed" &&
+    oldPath !== undefined && ["from ", ...visibleNodes(oldPath), similarity !== undefined && `, ${similarity}% alike`];
+  return element("header", {}, [
+    toggle,
+    statusMark(file),
+    element("div", { className: "file-name" }, [
+      element("h4", {}, [element("a", { href: writeFragment(file.place), tabIndex: -1 }, visibleNodes(file.path))]),
+      origin && element("span", { className: "origin" }, origin),
+    ]),
+    element("div", { className: "file-facts" }, [
+      file.folded &&
+        lines > 0 &&
+        element("button", { className: "more", tabIndex: -1, onclick: () => toggle.click() }, [
+          `Show ${plural(lines, "line")}`,
+        ]),
+      additions > 0 && span("plus", `+${formatCount(additions)}`),
+      deletions > 0 && span("minus", `−${formatCount(deletions)}`),
+      lines === 0 && span("muted", sizes(file)),
+    ]),
+  ]);
+}
+
+function sizes({ oldSize, newSize }: File): string {
+  return [...new Set([oldSize, newSize].flatMap((size) => (size === undefined ? [] : formatBytes(size))))].join(" → ");
+}
+
+/** A finding stands under its line. One with no line in the diff stands at the top. */
+function unplacedFindings({ findings }: File, table: DiffTable): Child[] {
+  return findings
+    .filter(({ line }) => line === undefined || !table.has({ side: "new", number: line }))
+    .map(findingNote);
+}
+
+function noLines({ content, status }: File): HTMLElement {
+  const reasons = {
+    text: status === "added" || status === "removed" ? "An empty file." : "The content is the same.",
+    binary: "A binary file. Its content is not shown.",
+    unread: "Not compared line by line: the file is past a limit, or was not fetched.",
+    omitted: "Too large for this page. The command line shows it, with --format diff.",
+  };
+  return element("p", { className: "no-lines" }, [reasons[content]]);
+}

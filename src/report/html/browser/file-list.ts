@@ -1,0 +1,73 @@
+import { plural } from "../../../model/text.js";
+import { groupBy } from "../../../model/group.js";
+import { filesId } from "../page-data.js";
+import { byId, element, fragmentOf, inPieces, span } from "./dom.js";
+import { cardHeight, type FileCard, fileCard } from "./file-card.js";
+import type { File, Group } from "./files.js";
+import { fill, fillAll, forgetAll, lazy } from "./lazy.js";
+import type { View } from "./lines.js";
+import { visibleNodes } from "./text.js";
+
+const BATCH_FILES = 25;
+/** A diff up to this height is drawn whole, so that the browser's own search finds everything in it. */
+const EAGER_PIXELS = 40_000;
+
+export interface FileList {
+  readonly files: readonly File[];
+  /** A listed file's card, drawn and in an open group. */
+  cardOf(file: File): FileCard | undefined;
+  fileOf(card: Element | null): File | undefined;
+}
+
+/** Draws the files into their packages' sections, in place of what was there. */
+export function drawFiles(files: readonly File[], view: View): FileList {
+  const cards = new Map<File, FileCard>();
+  const owners = new Map<Element | null, File>();
+  const batches = new Map<File, HTMLElement>();
+
+  function card(file: File): HTMLElement {
+    const made = fileCard(file, view);
+    cards.set(file, made);
+    owners.set(made.element, file);
+    return made.element;
+  }
+
+  function batch(members: readonly File[]): HTMLElement {
+    const box = lazy(heightOf(members), () => members.map(card));
+    for (const file of members) batches.set(file, box);
+    return box;
+  }
+
+  forgetAll();
+  for (const holder of document.querySelectorAll(".files")) holder.replaceChildren();
+  for (const [group, members] of groupBy(files, (file) => file.group)) {
+    const section = groupSection(group, members.length);
+    section.append(fragmentOf(inPieces(members, BATCH_FILES).map(batch)));
+    byId(filesId(group.packageId), HTMLElement).append(section);
+  }
+  if (heightOf(files) <= EAGER_PIXELS) fillAll();
+
+  return {
+    files,
+    fileOf: (made) => owners.get(made),
+    cardOf(file) {
+      const box = batches.get(file);
+      if (!box) return undefined;
+      file.group.open = true;
+      box.closest("details")?.setAttribute("open", "");
+      fill(box);
+      return cards.get(file);
+    },
+  };
+}
+
+function heightOf(files: readonly File[]): number {
+  return files.reduce((sum, file) => sum + cardHeight(file), 0);
+}
+
+function groupSection(group: Group, count: number): HTMLElement {
+  const heading = element("h3", {}, [...visibleNodes(group.label), " ", span("muted", plural(count, "file"))]);
+  const section = element("details", { className: "group", open: group.open }, [element("summary", {}, [heading])]);
+  section.ontoggle = () => (group.open = section.open);
+  return section;
+}

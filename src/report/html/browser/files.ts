@@ -1,0 +1,52 @@
+// The embedded data, and what the reader has opened and closed.
+import type { Hunk } from "../../../model/files.js";
+import { encodePath } from "../../../model/links.js";
+import type { Place } from "../fragment.js";
+import { DATA_ID, type FileGroup, type PageFile, type PagePackage } from "../page-data.js";
+import { byId } from "./dom.js";
+
+export interface File extends PageFile {
+  readonly place: Place;
+  readonly group: Group;
+  open: boolean;
+}
+
+export interface Group extends Omit<FileGroup, "files"> {
+  readonly packageId: string;
+  open: boolean;
+}
+
+/** Every file, in the page's order. */
+export function loadFiles(): File[] {
+  const packages: PagePackage[] = JSON.parse(byId(DATA_ID, HTMLScriptElement).text);
+  return packages.flatMap(({ id, groups }) =>
+    groups.flatMap(({ label, folded, files }) => {
+      const group = { packageId: id, label, folded, open: !folded };
+      const packageId = packages.length > 1 ? id : undefined;
+      return files.map((file) => ({ ...file, group, place: { path: file.path, packageId }, open: !file.folded }));
+    }),
+  );
+}
+
+export function hunksOf({ hunksId }: File): Hunk[] {
+  return hunksId === undefined ? [] : JSON.parse(byId(hunksId, HTMLScriptElement).text);
+}
+
+/** The file that a link names, by its path or else by the one that it had before. */
+export function fileAt(files: readonly File[], { path, packageId }: Place): File | undefined {
+  const candidates = files.filter(({ group }) => packageId === undefined || group.packageId === packageId);
+  // A link cannot spell every path, so they are compared as a link would have them.
+  const wanted = encodePath(path);
+  return (
+    candidates.find((file) => encodePath(file.path) === wanted) ?? candidates.find(({ oldPath }) => oldPath === path)
+  );
+}
+
+/** Files whose path, old or new, holds every word; or whose lines hold the whole query. Case is ignored. */
+export function matching(files: readonly File[], query: string, inLines: boolean): File[] {
+  const phrase = query.trim().toLowerCase();
+  const words = phrase.split(/\s+/);
+  const named = (path = "") => words.every((word) => path.toLowerCase().includes(word));
+  const holds = (file: File) => hunksOf(file).some(({ body }) => body.toLowerCase().includes(phrase));
+  return files.filter((file) => named(file.path) || named(file.oldPath) || (inLines && holds(file)));
+}

@@ -1,0 +1,62 @@
+// Parts of the page stay empty boxes of about the right height until they come near the window.
+import { type Child, element, fragmentOf } from "./dom.js";
+
+const NEAR_PIXELS = 1_200;
+const SETTLING_ROUNDS = 8;
+
+const pending = new Map<Element, () => void>();
+const observer = new IntersectionObserver(
+  (entries) => {
+    for (const { isIntersecting, target } of entries) if (isIntersecting) fill(target);
+  },
+  { rootMargin: `${NEAR_PIXELS}px 0px` },
+);
+
+export function lazy(height: number, make: () => readonly Child[]): HTMLElement {
+  const box = element("div");
+  box.style.height = `${height}px`;
+  pending.set(box, () => {
+    box.append(fragmentOf(make()));
+    box.style.height = "";
+  });
+  observer.observe(box);
+  return box;
+}
+
+/** Fills a box now. One that begins above the window grows upwards, so that what is being read holds still. */
+export function fill(box: Element): void {
+  if (!pending.has(box)) return;
+  const { top, bottom } = box.getBoundingClientRect();
+  make(box);
+  if (top < 0 && bottom < innerHeight) scrollBy(0, box.getBoundingClientRect().bottom - bottom);
+}
+
+export function fillAll(): void {
+  for (const box of pending.keys()) make(box);
+}
+
+export function forgetAll(): void {
+  observer.disconnect();
+  pending.clear();
+}
+
+/** Scrolls to an element, and fills what lies around it so that it stays there. */
+export function scrollToSettled(target: Element, block: ScrollLogicalPosition): void {
+  for (let round = 0; round < SETTLING_ROUNDS; round++) {
+    target.scrollIntoView({ block });
+    const near = [...pending.keys()].filter(isNear);
+    if (near.length === 0) return;
+    near.forEach(make);
+  }
+}
+
+function isNear(box: Element): boolean {
+  const { top, bottom, height } = box.getBoundingClientRect();
+  return height > 0 && bottom > -NEAR_PIXELS && top < innerHeight + NEAR_PIXELS;
+}
+
+function make(box: Element): void {
+  pending.get(box)?.();
+  pending.delete(box);
+  observer.unobserve(box);
+}

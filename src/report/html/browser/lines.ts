@@ -1,0 +1,66 @@
+import type { Hunk } from "../../../model/files.js";
+import { pairLines } from "./pair-lines.js";
+
+export type View = "unified" | "split";
+
+export interface Line {
+  readonly kind: "context" | "removed" | "added";
+  readonly old: number | null;
+  readonly new: number | null;
+  /** Without its line end. */
+  readonly text: string;
+  readonly end: "\n" | "\r\n" | "";
+  /** The line on the other side that this one most likely is an edit of. */
+  partner?: Line;
+}
+
+/** One line in the unified view; an old and a new one, of which either may be missing, side by side. */
+export type Row = readonly (Line | undefined)[];
+
+export function rowsOf(hunk: Hunk, view: View): Row[] {
+  return runsOf(linesOf(hunk)).flatMap((run): Row[] => {
+    if (run[0]?.kind === "context") return run.map((line) => (view === "split" ? [line, line] : [line]));
+    const pairs = pairLines(
+      run.filter(({ kind }) => kind === "removed"),
+      run.filter(({ kind }) => kind === "added"),
+    );
+    for (const [removed, added] of pairs) {
+      if (removed && added) [removed.partner, added.partner] = [added, removed];
+    }
+    return view === "split" ? pairs : run.map((line) => [line]);
+  });
+}
+
+function linesOf({ body, oldStart, newStart }: Hunk): Line[] {
+  const lines: Line[] = [];
+  const next = { old: oldStart, new: newStart };
+  for (const source of body.split("\n").slice(0, -1)) {
+    const last = lines.at(-1);
+    if (source.startsWith("\\") && last) {
+      lines[lines.length - 1] = { ...last, text: last.text + last.end.slice(0, -1), end: "" };
+      continue;
+    }
+    const kind = source.startsWith("+") ? "added" : source.startsWith("-") ? "removed" : "context";
+    const end = source.endsWith("\r") ? "\r\n" : "\n";
+    const text = source.slice(1, end === "\n" ? undefined : -1);
+    lines.push({
+      kind,
+      text,
+      end,
+      old: kind === "added" ? null : next.old++,
+      new: kind === "removed" ? null : next.new++,
+    });
+  }
+  return lines;
+}
+
+/** Stretches that are all context, or all change. */
+function runsOf(lines: readonly Line[]): Line[][] {
+  const runs: Line[][] = [];
+  for (const line of lines) {
+    const run = runs.at(-1);
+    if (run && (run[0]?.kind === "context") === (line.kind === "context")) run.push(line);
+    else runs.push([line]);
+  }
+  return runs;
+}

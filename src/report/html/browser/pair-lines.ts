@@ -1,0 +1,56 @@
+/** Past this many comparisons, lines are paired in order. */
+const MOST_COMPARISONS = 2_500;
+const COMPARED_LENGTH = 300;
+const LEAST_LIKENESS = 0.5;
+
+type Pair<Item> = readonly [Item | undefined, Item | undefined];
+
+/** Sets the removed and added lines of one change against each other, keeping their order, like with like. */
+export function pairLines<Item extends { readonly text: string }>(
+  removed: readonly Item[],
+  added: readonly Item[],
+): Pair<Item>[] {
+  const comparisons = removed.length * added.length;
+  const anchors = comparisons > 1 && comparisons <= MOST_COMPARISONS ? bestMatches(removed, added) : [];
+  const pairs: Pair<Item>[] = [];
+  let [left, right] = [0, 0];
+  for (const [leftEnd, rightEnd] of [...anchors, [removed.length, added.length] as const]) {
+    while (left < leftEnd || right < rightEnd) {
+      pairs.push([left < leftEnd ? removed[left++] : undefined, right < rightEnd ? added[right++] : undefined]);
+    }
+    if (left < removed.length) pairs.push([removed[left++], added[right++]]);
+  }
+  return pairs;
+}
+
+/** The positions of the pairs that do not cross and are, together, the most alike. */
+function bestMatches(removed: readonly { text: string }[], added: readonly { text: string }[]): [number, number][] {
+  const [oldWords, newWords] = [removed.map(wordsOf), added.map(wordsOf)];
+  const width = added.length + 1;
+  const scores = new Float64Array((removed.length + 1) * width);
+  const best = (left: number, right: number) => scores[left * width + right] ?? 0;
+  for (const [left, before] of oldWords.entries()) {
+    for (const [right, after] of newWords.entries()) {
+      const paired = best(left, right) + likeness(before, after);
+      scores[(left + 1) * width + right + 1] = Math.max(paired, best(left, right + 1), best(left + 1, right));
+    }
+  }
+  const matches: [number, number][] = [];
+  for (let [left, right] = [removed.length, added.length]; best(left, right) > 0;) {
+    if (best(left, right) === best(left, right - 1)) right--;
+    else if (best(left, right) === best(left - 1, right)) left--;
+    else matches.push([--left, --right]);
+  }
+  return matches.toReversed();
+}
+
+function wordsOf({ text }: { text: string }): Set<string> {
+  return new Set(text.slice(0, COMPARED_LENGTH).match(/[\p{L}\p{N}]+/gu));
+}
+
+function likeness(before: ReadonlySet<string>, after: ReadonlySet<string>): number {
+  let shared = 0;
+  for (const word of before) if (after.has(word)) shared++;
+  const share = (2 * shared) / (before.size + after.size);
+  return share >= LEAST_LIKENESS ? share : 0;
+}

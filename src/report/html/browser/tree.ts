@@ -1,0 +1,117 @@
+import { groupBy } from "../../../model/group.js";
+import { formatCount } from "../../../model/text.js";
+import { visible } from "../../visible.js";
+import { type Folder, listFolder } from "../folders.js";
+import { writeFragment } from "../fragment.js";
+import { element, span } from "./dom.js";
+import { statusMark } from "./file-card.js";
+import type { File } from "./files.js";
+import { visibleNodes } from "./text.js";
+
+/** Up to this many files, every folder starts open. */
+const OPEN_FILES = 80;
+
+interface Entry {
+  readonly element: HTMLElement;
+  readonly files: readonly File[];
+  /** Opens a branch and gives its entries. A file has none. */
+  readonly open?: () => readonly Entry[];
+}
+
+export interface Tree {
+  /** Marks a file as the one being read, and brings it into the tree's view. */
+  mark(file: File | undefined): void;
+}
+
+export function drawTree(holder: HTMLElement, files: readonly File[]): Tree {
+  const roots = packageEntries(files);
+  let marked: HTMLElement | undefined;
+  holder.replaceChildren(listOf(roots));
+  return {
+    mark(file) {
+      marked?.removeAttribute("aria-current");
+      marked = file && reveal(roots, file);
+      if (!marked) return;
+      marked.ariaCurrent = "location";
+      const [row, box] = [marked.getBoundingClientRect(), holder.getBoundingClientRect()];
+      if (row.top < box.top || row.bottom > box.bottom) holder.scrollTop += row.top - box.top - box.height / 3;
+    },
+  };
+}
+
+function reveal(roots: readonly Entry[], file: File): HTMLElement | undefined {
+  const holds = ({ files }: Entry) => files.includes(file);
+  let entry = roots.find(holds);
+  while (entry?.open) entry = entry.open().find(holds);
+  return entry?.element;
+}
+
+function packageEntries(files: readonly File[]): Entry[] {
+  return [...groupBy(files, ({ place }) => place.packageId)].flatMap(([id, members]) =>
+    id === undefined
+      ? groupEntries(members)
+      : branch("release", id, members, files.length <= OPEN_FILES, () => groupEntries(members)),
+  );
+}
+
+function groupEntries(files: readonly File[]): Entry[] {
+  return [...groupBy(files, ({ group }) => group)].map(([group, members]) =>
+    branch("kind", group.label, members, group.open, () =>
+      folderEntries({ path: "", files: members }, members.length <= OPEN_FILES),
+    ),
+  );
+}
+
+function folderEntries(parent: Folder<File>, allOpen: boolean): Entry[] {
+  const { files, folders } = listFolder(parent);
+  const open = allOpen || (parent.path === "" && folders.length <= 2);
+  return [
+    ...files.map((file) => leaf(file, file.path.slice(parent.path.length))),
+    ...folders.map((folder) =>
+      branch("folder", folder.path.slice(parent.path.length), folder.files, open, () => folderEntries(folder, allOpen)),
+    ),
+  ];
+}
+
+function leaf(file: File, name: string): Entry {
+  const link = element("a", { href: writeFragment(file.place), title: visible(file.path) }, [
+    statusMark(file),
+    label(name),
+  ]);
+  return { element: link, files: [file] };
+}
+
+function branch(
+  className: string,
+  name: string,
+  files: readonly File[],
+  startsOpen: boolean,
+  make: () => Entry[],
+): Entry {
+  const summary = element("summary", { className, title: visible(name) }, [
+    label(name),
+    span("muted", formatCount(files.length)),
+  ]);
+  const details = element("details", {}, [summary]);
+  let entries: Entry[] | undefined;
+  const open = () => {
+    details.open = true;
+    if (!entries) details.append(listOf((entries = make())));
+    return entries;
+  };
+  details.ontoggle = () => details.open && open();
+  if (startsOpen) open();
+  return { element: details, files, open };
+}
+
+function label(name: string): HTMLElement {
+  return element("span", { className: "name" }, visibleNodes(name));
+}
+
+function listOf(entries: readonly Entry[]): HTMLElement {
+  return element(
+    "ul",
+    {},
+    entries.map((entry) => element("li", {}, [entry.element])),
+  );
+}

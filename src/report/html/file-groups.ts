@@ -1,0 +1,86 @@
+import type { FileChange, FilePatch } from "../../model/files.js";
+import { groupBy } from "../../model/group.js";
+import type { PackageReview } from "../../model/review.js";
+import type { FoldedFile } from "../fold/fold.js";
+import { treeOrder } from "./folders.js";
+import type { FileGroup, PageFile } from "./page-data.js";
+
+/** The groups in the page's order. A minor one starts closed, unless the package is small or has nothing else. */
+const GROUPS = {
+  flagged: { label: "With findings", minor: false },
+  used: { label: "Imported by this repository", minor: false },
+  code: { label: "Code", minor: false },
+  metadata: { label: "Metadata", minor: false },
+  vendored: { label: "Vendored", minor: true },
+  tests: { label: "Tests", minor: true },
+  data: { label: "Data", minor: true },
+  translations: { label: "Translations", minor: true },
+  minified: { label: "Minified", minor: true },
+  repeated: { label: "Only repeated edits", minor: true },
+  version: { label: "Only the version", minor: true },
+  whitespace: { label: "Only whitespace", minor: true },
+  "line ends": { label: "Only line ends", minor: true },
+  moved: { label: "Only moved", minor: true },
+} as const;
+
+const SMALL_PACKAGE_FILES = 12;
+const LONG_DIFF_LINES = 1_500;
+
+/** Puts a patch's lines into the page, and says where. */
+export type Embed = (patch: FilePatch) => Pick<PageFile, "content" | "hunksId" | "lines">;
+
+export function fileGroups(pkg: PackageReview, files: readonly FoldedFile[], embed: Embed): FileGroup[] {
+  const findings = groupBy(pkg.findings, ({ path }) => path);
+  const pageFile = (change: FileChange, patch: FilePatch | undefined, isDull: (lines: number) => boolean): PageFile => {
+    const embedded = patch ? embed(patch) : ({ content: "unread", lines: 0 } as const);
+    return {
+      ...change,
+      ...embedded,
+      additions: patch?.additions ?? 0,
+      deletions: patch?.deletions ?? 0,
+      folded: isDull(embedded.lines),
+      findings: (findings.get(change.path) ?? []).map(({ severity, message, line }) => ({ severity, message, line })),
+    };
+  };
+  // Embedding goes by interest, so that a page that runs out of room leaves out the least.
+  const described = files.map((file) => ({
+    group: groupOf(file),
+    file: pageFile(file.change, file.patch, (lines) => startsClosed(file, lines)),
+  }));
+  for (const { change, patch } of unlisted(pkg, files)) {
+    described.push({ group: "metadata", file: pageFile(change, patch, () => true) });
+  }
+  const members = groupBy(described, ({ group }): string => group);
+  const first = Object.keys(GROUPS).find((key) => members.has(key) && key !== "metadata");
+  return Object.entries(GROUPS).flatMap(([key, { label, minor }]) => {
+    const inGroup = members.get(key)?.map(({ file }) => file);
+    const folded = minor && key !== first && files.length > SMALL_PACKAGE_FILES;
+    return inGroup ? { label, folded, files: inGroup.sort(treeOrder) } : [];
+  });
+}
+
+function groupOf({ flagged, noise, change, used, kind }: FoldedFile): keyof typeof GROUPS {
+  if (flagged) return "flagged";
+  if (change.status === "renamed" && change.similarity === 100) return "moved";
+  return noise ?? (used ? "used" : kind);
+}
+
+function startsClosed({ flagged, change, kind }: FoldedFile, lines: number): boolean {
+  if (flagged) return false;
+  return change.similarity === 100 || lines > LONG_DIFF_LINES || change.status === "removed" || kind === "minified";
+}
+
+/** RECORD is no file change, yet its lines changed too. */
+function unlisted(
+  { patches }: PackageReview,
+  files: readonly FoldedFile[],
+): { change: FileChange; patch: FilePatch }[] {
+  const listed = new Set(files.map(({ patch }) => patch));
+  return patches
+    .filter((patch) => !listed.has(patch) && patch.hunks.length > 0)
+    .map((patch) => {
+      const { oldPath, newPath } = patch;
+      const status = oldPath === null ? "added" : newPath === null ? "removed" : "modified";
+      return { patch, change: { status, path: newPath ?? oldPath ?? "", oldPath: oldPath ?? undefined } };
+    });
+}

@@ -1,0 +1,35 @@
+import { groupBy } from "../../model/group.js";
+import { byText } from "../../model/text.js";
+
+export interface Folder<Item> {
+  /** The whole path, ending in a slash. */
+  readonly path: string;
+  readonly files: readonly Item[];
+}
+
+/** One level of a tree: the files directly in `parent`, and its folders. A folder that holds only a folder merges with it. */
+export function listFolder<Item extends { readonly path: string }>(
+  parent: Folder<Item>,
+): { files: readonly Item[]; folders: Folder<Item>[] } {
+  const byFolder = groupBy(parent.files, ({ path }) => path.slice(0, path.indexOf("/", parent.path.length) + 1));
+  const folders = [...byFolder]
+    .filter(([path]) => path !== "")
+    .map(([, files]) => ({ path: sharedFolder(files.map(({ path }) => path)), files }))
+    .toSorted((a, b) => byText(a.path, b.path));
+  return { files: byFolder.get("") ?? [], folders };
+}
+
+function sharedFolder(paths: readonly string[]): string {
+  const shared = paths.reduce((start, path) => {
+    let length = 0;
+    while (length < start.length && start[length] === path[length]) length++;
+    return start.slice(0, length);
+  });
+  return shared.slice(0, shared.lastIndexOf("/") + 1);
+}
+
+/** The order in which a tree lists paths: in each folder, its files before its folders. */
+export function treeOrder(a: { readonly path: string }, b: { readonly path: string }): number {
+  const split = (path: string) => path.lastIndexOf("/") + 1;
+  return byText(a.path.slice(0, split(a.path)), b.path.slice(0, split(b.path))) || byText(a.path, b.path);
+}

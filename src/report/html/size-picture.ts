@@ -1,0 +1,36 @@
+import type { PackageReview } from "../../model/review.js";
+import { plural } from "../../model/text.js";
+import { signedBytes } from "../wording/figures.js";
+import { type Content, html } from "./markup.js";
+import { type SizeChange, sizeChanges } from "./size-changes.js";
+
+/** Percent of the picture's width, so that the smallest change still shows. */
+const LEAST_BAR = 0.4;
+
+/** Bars from one axis: bytes lost to the left, bytes gained to the right. A row filters the files to its path. */
+export function sizePicture({ files, summary }: PackageReview): Content {
+  const changes = sizeChanges(files);
+  if (changes.length < 2) return null;
+  const left = Math.max(...changes.map(({ shrunk }) => shrunk));
+  const right = Math.max(...changes.map(({ grown }) => grown));
+  const percent = (bytes: number) => bytes && Math.max((bytes / (left + right)) * (100 - 2 * LEAST_BAR), LEAST_BAR);
+  return html`<details class="panel" open>
+    <summary>Where the size changed <span class="count">${signedBytes(summary.sizeDelta)}</span></summary>
+    <ul class="sizes">
+      ${changes.map((change) => row(change, percent(left), percent))}
+    </ul>
+  </details>`;
+}
+
+function row({ path, files, grown, shrunk }: SizeChange, axis: number, percent: (bytes: number) => number): Content {
+  const name = path === null ? "elsewhere" : html`<button data-filter="${path}">${path}</button>`;
+  const bar = (className: string, x: number, bytes: number) =>
+    bytes > 0 &&
+    html`<rect class="${className}" x="${x.toFixed(2)}%" width="${percent(bytes).toFixed(2)}%" height="100%" rx="2" />`;
+  return html`<li>
+    <span class="where">${name} ${files > 1 && html`<span class="muted">${plural(files, "file")}</span>`}</span>
+    <svg aria-hidden="true">${bar("minus", axis - percent(shrunk), shrunk)}${bar("plus", axis, grown)}</svg>
+    <span class="minus">${shrunk > 0 && signedBytes(-shrunk)}</span>
+    <span class="plus">${grown > 0 && signedBytes(grown)}</span>
+  </li>`;
+}
