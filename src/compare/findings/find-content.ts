@@ -1,0 +1,33 @@
+import type { Update } from "../../model/distribution.js";
+import type { Finding, NotChecked } from "../../model/finding.js";
+import type { Sources } from "../sources.js";
+import { archiveFaults } from "./archive/faults.js";
+import { record } from "./archive/record.js";
+import { binaries } from "./binaries/binaries.js";
+import { orphanBytecode } from "./binaries/bytecode.js";
+import { capped } from "./grouping.js";
+import { type Rule, startScan } from "./scan.js";
+import { hiddenText } from "./text/hidden-text.js";
+import { buildCode } from "./unasked/build-code.js";
+import { plugins } from "./unasked/plugins.js";
+import { startupFiles } from "./unasked/startup-files.js";
+import { startupModules } from "./unasked/startup-modules.js";
+import { unreadMembers } from "./unchecked.js";
+
+const RULES: readonly Rule[] = [
+  startupFiles,
+  startupModules,
+  plugins,
+  buildCode,
+  hiddenText,
+  binaries,
+  orphanBytecode,
+  archiveFaults,
+  record,
+];
+
+/** What is new and risky in a release's own content, the most severe first. Nothing in it is run. */
+export function findContent(update: Update, sources: Sources): { findings: Finding[]; notChecked: NotChecked[] } {
+  const scan = startScan(update, sources);
+  return { findings: capped(RULES.flatMap((rule) => rule(scan))), notChecked: unreadMembers(scan) };
+}

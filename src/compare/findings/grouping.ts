@@ -1,0 +1,44 @@
+import { type Finding, finding } from "../../model/finding.js";
+import { byText, plural, quoteSome, shorten } from "../../model/text.js";
+import { bySeverity } from "../../model/verdict.js";
+
+const MOST_PER_RULE = 5;
+const EVIDENCE_LENGTH = 120;
+
+export type Group<T> = [T, ...T[]];
+
+/** In the order of first appearance. */
+export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => unknown): Group<T>[] {
+  const groups = new Map<unknown, Group<T>>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return [...groups.values()];
+}
+
+/** " (and 2 more like it)", to follow what is said of a group's first item. */
+export function andMore(group: readonly unknown[]): string {
+  return group.length > 1 ? ` (and ${plural(group.length - 1, "more", "more")} like it)` : "";
+}
+
+/** Source text on one short line. */
+export function excerpt(text: string): string {
+  const start = text.trimStart().slice(0, EVIDENCE_LENGTH * 8);
+  return shorten(start.replaceAll(/[ \t\r\n\f]+/g, " ").trimEnd(), EVIDENCE_LENGTH);
+}
+
+/** The most severe first. Past a few of one rule and severity, one finding counts the rest. */
+export function capped(findings: readonly Finding[]): Finding[] {
+  const sorted = findings.toSorted(bySeverity);
+  return groupBy(sorted, ({ rule, severity }) => `${rule} ${severity}`).flatMap((group) => {
+    if (group.length <= MOST_PER_RULE) return group;
+    const rest = group.slice(MOST_PER_RULE - 1);
+    const paths = [...new Set(rest.flatMap(({ path }) => path ?? []))].sort(byText);
+    const count = plural(rest.length, "more finding");
+    const message = `Has ${count} of this kind${paths.length > 0 ? `, in ${quoteSome(paths)}` : ""}.`;
+    return [...group.slice(0, MOST_PER_RULE - 1), finding(group[0].rule, group[0].severity, message)];
+  });
+}

@@ -1,0 +1,125 @@
+/** "About 10 kB" of source text. */
+export const BLOB_LENGTH = 9_000;
+
+export interface Blob {
+  readonly start: number;
+  readonly length: number;
+  /** A noun phrase: "base64 text". */
+  readonly encoding: string;
+  /** The data without the quotes, commas and line breaks that its layout adds. */
+  readonly payload: string;
+  /** It begins or is laid out like a picture, a certificate, a list of digests or a protobuf descriptor. */
+  readonly familiar: boolean;
+}
+
+/** A stretch of pieces with only layout between them. */
+interface Run {
+  readonly start: number;
+  end: number;
+  readonly pieces: string[];
+}
+
+export function findBlobs(text: string): Blob[] {
+  const dense = runsOf(text, /[!-~]{24,}/g, 24).flatMap((run) => denseBlob(run) ?? []);
+  const numbers = /(?:[\da-f]\)?(?:, ?| ?\+ ?chr\()\w{1,3}){6}|\d,\s+\d+,\s+\d+,\s+\d+,\s+\d+,|0x\w\w?,\s*0x/i.test(
+    text,
+  )
+    ? runsOf(text, /\b(?:0x[\da-f]{1,2}|\d{1,3})\b/gi, 8).flatMap((run) => numberBlob(run) ?? [])
+    : [];
+  const escaped = /\\(?:x|u00|[0-3]\d\d)/.test(text)
+    ? runsOf(text, /\\(?:(?:x|u00)[\da-f]{2}|[0-3][0-7]{2})/gi, 32).flatMap((run) => escapedBlob(run, text) ?? [])
+    : [];
+  return withoutOverlaps([...escaped, ...numbers, ...dense]);
+}
+
+/** The long runs of `piece` in which no gap holds more than `glue` characters besides whitespace. */
+function runsOf(text: string, piece: RegExp, glue: number): Run[] {
+  const runs: Run[] = [];
+  let run: Run | undefined;
+  for (const { 0: match, index } of text.matchAll(piece)) {
+    if (!run || !isGlue(text, run.end, index, glue)) {
+      if (run && run.end - run.start >= BLOB_LENGTH) runs.push(run);
+      run = { start: index, end: index, pieces: [] };
+    }
+    run.pieces.push(match);
+    run.end = index + match.length;
+  }
+  if (run && run.end - run.start >= BLOB_LENGTH) runs.push(run);
+  return runs;
+}
+
+function isGlue(text: string, start: number, end: number, most: number): boolean {
+  let visible = 0;
+  for (let at = start; at < end && visible <= most; at++) if (text.charCodeAt(at) > 0x20) visible++;
+  return visible <= most;
+}
+
+const FAMILIAR_START = /^.{0,200}?(iVBORw0KGgo|\/9j\/|R0lGOD|d09GM|d09GR|PHN2Zy|AAABAA|data:(image|font)\/|MII[A-Z])/;
+const DIGEST_LENGTHS = new Set([32, 40, 56, 64, 96, 128]);
+
+function denseBlob({ start, end, pieces }: Run): Blob | null {
+  const length = end - start;
+  const whole = pieces.join("");
+  const words = pieces.flatMap((piece) => piece.match(/[\w+/=-]{24,}/g) ?? []);
+  const payload = words.join("");
+  const isPlain = payload.length >= Math.max(BLOB_LENGTH, whole.length * 0.8);
+  const encoding = isPlain
+    ? alphabetOf(payload, words)
+    : whole.length >= BLOB_LENGTH && isScrambled(whole) && "encoded";
+  if (!encoding) return null;
+  const isDigests = encoding === "hexadecimal" && isListOfDigests(pieces, words);
+  const familiar = isDigests || FAMILIAR_START.test(whole);
+  return { start, length, encoding: `${encoding} text`, payload: isPlain ? payload : whole, familiar };
+}
+
+function alphabetOf(payload: string, words: readonly string[]): string | null {
+  if (share(payload, /[^\da-f]+/gi) > 0.98) return "hexadecimal";
+  if (share(payload, /[^A-Z2-7]+/g) > 0.99 && share(payload, /\D+/g) > 0.02) return "base32";
+  return isScrambled(payload) || words.some(({ length }) => length >= BLOB_LENGTH) ? "base64" : null;
+}
+
+function isListOfDigests(pieces: readonly string[], words: readonly string[]): boolean {
+  const digests = words.filter(({ length }) => DIGEST_LENGTHS.has(length)).length;
+  return digests > words.length * 0.9 && pieces.filter((piece) => /[,:]/.test(piece)).length > pieces.length / 2;
+}
+
+/** The share of a text that is left without `rest`. */
+function share(text: string, rest: RegExp): number {
+  const sample = text.slice(0, 100_000);
+  return sample.replaceAll(rest, "").length / sample.length;
+}
+
+/** Encoded bytes jump between capitals, small letters and the rest far more often than names or minified code do. */
+function isScrambled(text: string): boolean {
+  const sample = text.slice(0, 100_000);
+  const jumps = sample.match(/[A-Z]+|[a-z]+|\d+|[^A-Za-z\d]+/g)?.length ?? 0;
+  return jumps > sample.length * 0.48 && share(sample, /[^A-Z]+/g) > 0.18 && share(sample, /[^a-z]+/g) > 0.15;
+}
+
+/** Bytes written as numbers. Tables of states and widths are mostly small numbers, and other tables pass 255. */
+function numberBlob({ start, end, pieces }: Run): Blob | null {
+  const values = pieces.map(Number);
+  const printable = values.filter((value) => value >= 32).length;
+  const isBytes = values.length >= BLOB_LENGTH / 6 && values.every((value) => value < 256);
+  if (!isBytes || printable < values.length * 0.7) return null;
+  return { start, length: end - start, encoding: "bytes written as numbers", payload: values.join(), familiar: false };
+}
+
+function escapedBlob({ start, end, pieces }: Run, text: string): Blob | null {
+  const payload = pieces.join("");
+  if (payload.length < (end - start) * 0.5) return null;
+  const familiar = /\.proto|\\x89PNG|GIF8|JFIF/.test(text.slice(Math.max(0, start - 200), start + 200));
+  const isDescriptor = text.includes("google.protobuf") && /AddSerializedFile\(|serialized_pb=/.test(text);
+  return { start, length: end - start, encoding: "escaped bytes", payload, familiar: familiar || isDescriptor };
+}
+
+function withoutOverlaps(blobs: readonly Blob[]): Blob[] {
+  let covered = 0;
+  return blobs
+    .toSorted((a, b) => a.start - b.start)
+    .filter(({ start, length }) => {
+      const isClear = start >= covered;
+      covered = Math.max(covered, start + length);
+      return isClear;
+    });
+}

@@ -1,0 +1,54 @@
+import type { Member } from "../../../model/distribution.js";
+import { finding } from "../../../model/finding.js";
+import { quote } from "../../../model/text.js";
+import { isRecord } from "../../content.js";
+import { type FileKind, kindOf } from "../file-kinds.js";
+import { andMore, groupBy } from "../grouping.js";
+import { newSigns, type Rule, type Scan } from "../scan.js";
+import { disguisingEncoding, encodedBlobs, obfuscatedNames } from "./blobs.js";
+import { invisibleCharacters } from "./invisible.js";
+import { offScreenCode } from "./off-screen.js";
+import { textOf } from "./reading.js";
+import type { TextSign } from "./sign.js";
+
+const CHECKS = [encodedBlobs, obfuscatedNames, disguisingEncoding, offScreenCode, invisibleCharacters];
+
+/** Blobs, off-screen code and invisible characters: loud in code, and a note in assets, translations and data. */
+export const hiddenText: Rule = (scan) => {
+  const signs = newSigns(scan, (member) => signsIn(scan, member));
+  const groups = groupBy(signs, ({ rule, severity, member }) => `${rule} ${severity === "info" || member.path}`);
+  return groups.map((group) => {
+    const { rule, severity, member, what, line, evidence } = group.find((s) => s.severity === "high") ?? group[0];
+    const message = `${quote(member.path)} has ${what}${andMore(group)}.`;
+    return finding(rule, severity, message, { path: member.path, line, evidence });
+  });
+};
+
+function signsIn({ sources }: Scan, member: Member): TextSign[] {
+  if (isRecord(member)) return [];
+  const kind = kindOf(member);
+  const text = (kind === "python" ? sources.text(member) : null) ?? textOf(member);
+  if (text === null) return [];
+  const signs = CHECKS.flatMap((check) => check(text, kind));
+  const isData = signs.length > 0 && !isCode(member, kind, text, signs);
+  // A key of its own, so that what moves from data into code is news.
+  return signs.map((sign) =>
+    isData || isTranslationMark(member, sign) ? { ...sign, key: `data ${sign.key}`, severity: "info" } : sign,
+  );
+}
+
+/** Translations written in Python hold direction marks too. */
+function isTranslationMark({ installPath }: Member, { rule, severity }: TextSign): boolean {
+  return (
+    rule === "invisible-characters" && severity !== "high" && /(^|\/)(locales?|i18n|translations)\b/.test(installPath)
+  );
+}
+
+const WEB_FOLDER = /(^|\/)_?(static|assets|templates?|www|web|html|public|frontend|ui|dist|themes?|\w+extensions?)\//i;
+
+/** JavaScript is a web asset, unless it lies outside the usual folders and is obfuscated or made to start processes. */
+function isCode(member: Member, kind: FileKind, text: string, signs: readonly TextSign[]): boolean {
+  if (kind !== "javascript") return kind !== "other";
+  if (WEB_FOLDER.test(member.installPath)) return false;
+  return signs.some(({ key }) => key === "obfuscated") || /child_process|\b(Bun\.spawn|Deno\.Command)/.test(text);
+}

@@ -1,0 +1,35 @@
+import { formatCount } from "../../../model/text.js";
+import { excerpt } from "../grouping.js";
+import { lineFinder, proseFinder } from "./reading.js";
+import type { TextCheck, TextSign } from "./sign.js";
+
+/** Generated code aligns columns and continuation lines widely, but nobody aligns a second statement. */
+const LEAST = { besideSemicolon: 80, insideLine: 150, indentation: 200, blankLines: 200 };
+const TAB_WIDTH = 8;
+const GAP = /[ \t\f\r\n]{80,}|\t{10}[ \t\f]*/g;
+
+/** Code that whitespace pushes past the edge of an editor or a diff. */
+export const offScreenCode: TextCheck = (text, kind) => {
+  const [lineAt, isProse] = [lineFinder(text), proseFinder(text)];
+  const signs: TextSign[] = [];
+  for (const { 0: gap, index } of text.matchAll(GAP)) {
+    const after = index + gap.length;
+    const hidden = text.slice(after, after + 200).split(/[\r\n]/, 1)[0] ?? "";
+    const what =
+      /^[^#|]/.test(hidden) && /\w/.test(hidden) && measure(gap, text[index - 1] === ";" || hidden[0] === ";");
+    if (!what || (kind === "python" && isProse(after))) continue;
+    const key = `off-screen ${hidden.replaceAll(/\s/g, "")}`;
+    const evidence = excerpt(hidden);
+    signs.push({ key, rule: "off-screen-code", severity: "medium", what, line: lineAt(after).number, evidence });
+  }
+  return signs;
+};
+
+function measure(gap: string, besideSemicolon: boolean): string | null {
+  const lines = gap.split("\n");
+  if (lines.length > LEAST.blankLines) return `code below ${formatCount(lines.length - 2)} blank lines`;
+  const last = lines.at(-1) ?? "";
+  const width = last.length + (last.split("\t").length - 1) * (TAB_WIDTH - 1);
+  const least = besideSemicolon ? LEAST.besideSemicolon : lines.length > 1 ? LEAST.indentation : LEAST.insideLine;
+  return width >= least ? `code behind ${formatCount(width)} columns of whitespace` : null;
+}

@@ -1,0 +1,49 @@
+import type { Member } from "../../../model/distribution.js";
+import { decodeText } from "../../../python/encoding.js";
+import { logicalLines } from "../../../python/syntax/lines.js";
+import { kindOf } from "../file-kinds.js";
+
+/** Null for a member without content, and for a binary. A NUL does not stop a shell or `site`, so it hides no code. */
+export function textOf(member: Member): string | null {
+  const isBinary = kindOf(member) === "other" && member.head()?.includes(0);
+  const bytes = isBinary ? null : member.read();
+  return bytes && decodeText(bytes);
+}
+
+export interface Line {
+  readonly number: number;
+  readonly start: number;
+  readonly end: number;
+}
+
+/** Finds the line of each offset. Offsets must not decrease. */
+export function lineFinder(text: string): (offset: number) => Line {
+  const endFrom = (start: number) => (text.indexOf("\n", start) + 1 || text.length + 1) - 1;
+  let line: Line | undefined;
+  return (offset) => {
+    line ??= { number: 1, start: 0, end: endFrom(0) };
+    while (line.end < offset) line = { number: line.number + 1, start: line.end + 1, end: endFrom(line.end + 1) };
+    return line;
+  };
+}
+
+const DOCSTRING_START = /^[rRuU]?("""|''')/;
+
+/** Tells whether an offset of Python source lies in a docstring, or outside every statement. Offsets must not decrease. */
+export function proseFinder(source: string): (offset: number) => boolean {
+  let code: { start: number; end: number }[] | undefined;
+  let next = 0;
+  return (offset) => {
+    // Offsets must stay as they are, so a "\r\n" keeps its length.
+    code ??= logicalLines(source.replaceAll("\\\r\n", " \\\n").replaceAll("\r", "\n")).filter(
+      ({ start, end }) => !isDocstring(source.slice(start, end)),
+    );
+    while ((code[next]?.end ?? Infinity) <= offset) next++;
+    return offset < (code[next]?.start ?? Infinity);
+  };
+}
+
+export function isDocstring(statement: string): boolean {
+  const [opening, quotes] = DOCSTRING_START.exec(statement) ?? [];
+  return !!opening && !!quotes && statement.indexOf(quotes, opening.length) === statement.trimEnd().length - 3;
+}

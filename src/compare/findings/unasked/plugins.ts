@@ -1,0 +1,52 @@
+import type { Distribution } from "../../../model/distribution.js";
+import { finding } from "../../../model/finding.js";
+import { quoteSome } from "../../../model/text.js";
+import { parseEntryPoints } from "../../../python/entry-points.js";
+import { metadataText } from "../../content.js";
+import { excerpt, groupBy } from "../grouping.js";
+import { type Rule, withoutKnown } from "../scan.js";
+
+/** The entry-point groups that a tool loads merely because they are installed. */
+const HOSTS = new Map([
+  ["pytest11", "pytest"],
+  ["distutils.commands", "setuptools"],
+  ["distutils.setup_keywords", "setuptools"],
+  ["egg_info.writers", "setuptools"],
+  ["setuptools.file_finders", "setuptools"],
+  ["setuptools.finalize_distribution_options", "setuptools"],
+]);
+
+export const plugins: Rule = (scan) => {
+  const current = pluginsOf(scan.new);
+  if (current.length === 0) return [];
+  const moves = new Map<string, string>();
+  for (const [now, old] of scan.changed) if (old) moves.set(moduleOf(now.installPath), moduleOf(old.installPath));
+  const asInOld = current.map((each) => ({ ...each, key: `${each.group} ${moves.get(each.module) ?? each.module}` }));
+  const added = withoutKnown(asInOld, scan.old ? pluginsOf(scan.old) : []);
+  const path = scan.new.members.find(
+    ({ destination, installPath }) => destination === "metadata" && installPath === "entry_points.txt",
+  )?.path;
+
+  return groupBy(added, ({ host }) => host).map((entries) => {
+    const [{ host, group, name, target }] = entries;
+    // Whoever adds `pytest-x` expects a pytest plugin.
+    const isExpected = !scan.old && scan.new.name.split("-").includes(host);
+    const modules = quoteSome([...new Set(entries.map(({ module }) => module))]);
+    const message = `Registers ${modules} as a ${host} plugin, which ${host} loads unasked.`;
+    const evidence = excerpt(`[${group}] ${name} = ${target}`);
+    return finding("auto-plugin", isExpected ? "info" : "medium", message, path ? { path, evidence } : { evidence });
+  });
+};
+
+/** A plugin is its group and the module that gets imported. Its name is only a label. */
+function pluginsOf(distribution: Distribution) {
+  return parseEntryPoints(metadataText(distribution, "entry_points.txt") ?? "").flatMap((entry) => {
+    const host = HOSTS.get(entry.group);
+    const [module = ""] = entry.target.trim().split(/[\s:[]/, 1);
+    return host ? [{ ...entry, host, module, key: `${entry.group} ${module}` }] : [];
+  });
+}
+
+function moduleOf(installPath: string): string {
+  return installPath.replace(/(\/__init__)?\.py$/, "").replaceAll("/", ".");
+}

@@ -1,0 +1,48 @@
+import type { Member } from "../../../model/distribution.js";
+import { type Finding, finding } from "../../../model/finding.js";
+import { quote } from "../../../model/text.js";
+import { kindOf, suffixOf } from "../file-kinds.js";
+import { excerpt, type Group, groupBy } from "../grouping.js";
+import { newSigns, type Rule, type Scan, type Seen } from "../scan.js";
+import { textOf } from "../text/reading.js";
+
+interface StartupLine {
+  readonly key: string;
+  readonly line: number;
+  readonly text: string;
+  /** Any other line of a `.pth` file only extends `sys.path`. */
+  readonly runs: boolean;
+}
+
+/** `.pth` and `.start` files (PEP 829), which `site` acts on at every interpreter start. */
+export const startupFiles: Rule = (scan) =>
+  groupBy(newSigns(scan, startupLines), ({ member }) => member).map((lines) => describe(scan, lines));
+
+// `site` splits with `str.splitlines`, which knows more line ends than an editor shows.
+// oxlint-disable-next-line no-control-regex
+const LINE_END = /\r\n|[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]/;
+
+function startupLines(member: Member): StartupLine[] {
+  if (!isStartupFile(member)) return [];
+  const isStart = suffixOf(member) === "start";
+  return (textOf(member) ?? "").split(LINE_END).flatMap((text, index) => {
+    if (text.trim() === "" || text.trimStart().startsWith("#")) return [];
+    const runs = isStart || /^import[ \t]/.test(text);
+    const key = `${runs} ${text.replaceAll(/\s+/g, "").replaceAll('"', "'")}`;
+    return [{ key, line: index + 1, text, runs }];
+  });
+}
+
+function isStartupFile(member: Member): boolean {
+  return ["pth", "start"].includes(suffixOf(member)) && kindOf(member) === "startup";
+}
+
+function describe(scan: Scan, lines: Group<Seen<StartupLine>>): Finding {
+  const { member, line, text, runs } = lines.find((each) => each.runs) ?? lines[0];
+  const old = scan.changed.get(member);
+  const subject = `Adds ${old && isStartupFile(old) ? "a line to " : ""}${quote(member.installPath)}`;
+  const place = { path: member.path, line, evidence: excerpt(text) };
+  return runs
+    ? finding("startup-file", "high", `${subject}, which runs at every interpreter start.`, place)
+    : finding("startup-file", "info", `${subject}, which extends \`sys.path\` at every interpreter start.`, place);
+}
