@@ -12,6 +12,9 @@ export interface Target {
   readonly platform: string;
 }
 
+export const PYTHON_TARGET = /^[23]\.\d{1,2}t?$/;
+export const PLATFORM_TAG = /^[a-z][a-z0-9_]{1,80}$/;
+
 export const DEFAULT_TARGET: Target = { python: "3.13", platform: "manylinux_2_39_x86_64" };
 
 export interface FindingIgnore {

@@ -1,0 +1,89 @@
+import { bestEnd } from "./split-score.js";
+
+/** One side of a file's diff. Equal lines have equal ids. */
+export interface Side {
+  readonly lines: readonly string[];
+  readonly ids: Int32Array;
+  readonly changed: Uint8Array;
+}
+
+/** A run of changed lines, possibly empty. Between two unchanged lines both sides have exactly one. */
+class Run {
+  start = 0;
+  end = 0;
+  readonly #side: Side;
+
+  constructor(side: Side) {
+    this.#side = side;
+    this.#growDown();
+  }
+
+  get length(): number {
+    return this.end - this.start;
+  }
+
+  next(): boolean {
+    if (this.end === this.#side.ids.length) return false;
+    this.start = this.end += 1;
+    this.#growDown();
+    return true;
+  }
+
+  previous(): void {
+    this.end = this.start -= 1;
+    this.#growUp();
+  }
+
+  slideUp(): boolean {
+    const { ids, changed } = this.#side;
+    if (this.start === 0 || ids[this.start - 1] !== ids[this.end - 1]) return false;
+    changed[--this.start] = 1;
+    changed[--this.end] = 0;
+    this.#growUp();
+    return true;
+  }
+
+  slideDown(): boolean {
+    const { ids, changed } = this.#side;
+    if (this.end === ids.length || ids[this.start] !== ids[this.end]) return false;
+    changed[this.start++] = 0;
+    changed[this.end++] = 1;
+    this.#growDown();
+    return true;
+  }
+
+  #growUp(): void {
+    while (this.#side.changed[this.start - 1]) this.start--;
+  }
+
+  #growDown(): void {
+    while (this.#side.changed[this.end]) this.end++;
+  }
+}
+
+/**
+ * A run whose edge lines repeat could stand at several places. This joins the runs that can meet, and puts each
+ * opposite a change on the other side, or else where the indentation suggests that a block begins and ends.
+ */
+export function slideGroups(side: Side, other: Side): void {
+  const [run, opposite] = [new Run(side), new Run(other)];
+  do {
+    if (run.length > 0) settle(run, opposite, side.lines);
+  } while (run.next() && opposite.next());
+}
+
+function settle(run: Run, opposite: Run, lines: readonly string[]): void {
+  let [length, highestEnd, facingEnd] = [0, 0, 0];
+  while (length !== run.length) {
+    length = run.length;
+    while (run.slideUp()) opposite.previous();
+    highestEnd = run.end;
+    facingEnd = 0;
+    do {
+      if (opposite.length > 0) facingEnd = run.end;
+    } while (run.slideDown() && opposite.next());
+  }
+  if (run.end === highestEnd) return;
+  const end = facingEnd || bestEnd(lines, length, highestEnd, run.end);
+  while (run.end > end && run.slideUp()) opposite.previous();
+}

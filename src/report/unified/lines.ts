@@ -1,0 +1,26 @@
+import type { Hunk } from "../../model/files.js";
+import type { Review } from "../../model/review.js";
+import { visible } from "../visible.js";
+
+/** What steers a terminal or reorders a line. Tabs, form feeds and the CR of a CRLF do neither. */
+// oxlint-disable-next-line no-control-regex -- control characters are what it finds
+const STEERING = /[\0-\x08\v\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]|\r(?!\n)/g;
+
+export function harmless(text: string): string {
+  return text.replaceAll(STEERING, visible);
+}
+
+export function hunkText({ oldStart, oldLines, newStart, newLines, heading, body }: Hunk): string {
+  const range = (start: number, lines: number) => (lines === 1 ? start : `${start},${lines}`);
+  return `@@ -${range(oldStart, oldLines)} +${range(newStart, newLines)} @@${heading && ` ${heading}`}\n${body}`;
+}
+
+/** One line for each thing that a diff of this review does not show. */
+export function gapsOf({ packages, other, notChecked }: Review): string[] {
+  return [
+    ...notChecked.map(({ what, why }) => `${what}: ${why}`),
+    ...packages.flatMap((each) => each.notChecked.map(({ what, why }) => `${each.name}: ${what}: ${why}`)),
+    ...packages.filter(({ withheld }) => withheld).map(({ name }) => `${name}: its contents are private`),
+    ...other.map(({ name, why }) => `${name ?? "a requirement"}: ${why} requirements are not compared`),
+  ].map((gap) => visible(`Not checked: ${gap}`));
+}

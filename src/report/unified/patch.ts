@@ -1,0 +1,31 @@
+import type { FilePatch } from "../../model/files.js";
+import type { Review } from "../../model/review.js";
+import { visible } from "../visible.js";
+import { gapsOf, hunkText } from "./lines.js";
+
+/** Every text change, for `git apply`, which passes over the comment lines at the top. */
+export function renderPatch(review: Review): string {
+  const patches = review.packages.flatMap((each) => each.patches).filter(({ content }) => content === "text");
+  return [...gapsOf(review).map((gap) => `# ${gap}\n`), ...patches.map(filePatch)].join("");
+}
+
+function filePatch({ oldPath, newPath, hunks }: FilePatch): string {
+  const [from, to] = [oldPath ?? newPath ?? "", newPath ?? oldPath ?? ""];
+  const lines = [`diff --git ${quotePath(`a/${from}`)} ${quotePath(`b/${to}`)}`];
+  if (oldPath === null) lines.push("new file mode 100644");
+  if (newPath === null) lines.push("deleted file mode 100644");
+  if (from !== to) lines.push(`rename from ${quotePath(from)}`, `rename to ${quotePath(to)}`);
+  if (hunks.length > 0) lines.push(`--- ${side("a", oldPath)}`, `+++ ${side("b", newPath)}`);
+  return `${lines.join("\n")}\n${hunks.map(hunkText).join("")}`;
+}
+
+function side(prefix: string, path: string | null): string {
+  return path === null ? "/dev/null" : quotePath(`${prefix}/${path}`);
+}
+
+/** git's C-style quoting. */
+function quotePath(path: string): string {
+  if (visible(path) === path && !/["\\\s]/.test(path)) return path;
+  const octal = (byte: number) => `\\${byte.toString(8).padStart(3, "0")}`;
+  return `"${path.replaceAll(/[^ -~]|["\\]/gu, (character) => Array.from(Buffer.from(character), octal).join(""))}"`;
+}
