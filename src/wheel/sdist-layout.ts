@@ -2,6 +2,7 @@ import { normalizeName } from "../python/name.js";
 import type { Layout } from "./wheel-layout.js";
 
 const SOURCE_FOLDERS = ["src/", "lib/", "python/"];
+const EGG_INFO_METADATA = ["entry_points.txt", "requires.txt"];
 const SUPPORT_FOLDERS = /^(tests?|testing|docs?|examples?|samples?|benchmarks?|scripts|tools|tasks|ci|build)$/;
 
 /**
@@ -19,9 +20,8 @@ export function sdistLayout(paths: readonly string[], name: string, readText: (p
   return (archivePath) => {
     const path = archivePath.slice(root.length);
     if (path === "PKG-INFO") return { destination: "metadata", installPath: "METADATA" };
-    if (eggInfo && path === `${eggInfo[0]}entry_points.txt`) {
-      return { destination: "metadata", installPath: "entry_points.txt" };
-    }
+    const metadata = eggInfo && EGG_INFO_METADATA.find((file) => path === eggInfo[0] + file);
+    if (metadata) return { destination: "metadata", installPath: metadata };
     const installPath = path.slice(sourceRoot.length);
     const isInstalled = importNames.has(topLevelName(installPath)) || /^[^/]+\.(pth|start)$/.test(installPath);
     return path.startsWith(sourceRoot) && isInstalled
