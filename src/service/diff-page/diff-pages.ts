@@ -2,6 +2,7 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { WheelwatchError } from "../../model/errors.js";
 import type { PackageReview, ReleaseInfo, Review } from "../../model/review.js";
 import { isIncomplete } from "../../model/verdict.js";
+import { visible } from "../../report/visible.js";
 import type { NamedRelease, Reviewer } from "../../review/reviewer.js";
 import { fingerprintOf, type Link, type LinkedRelease, readLink, writeLink } from "./links.js";
 import { createRenderer } from "./renderer.js";
@@ -110,15 +111,16 @@ function named({ version, filename, index }: NamedRelease): NamedRelease {
   return { version, filename, ...(index !== undefined && { index }) };
 }
 
-/** Why today's comparison cannot stand for the one that was linked to. */
+/** Why today's comparison cannot stand for the one that was linked to. An outage is thrown, so that it is logged. */
 function refusalOf(review: Review, link: Link, secret: string): Reply | null {
   const [found] = review.packages;
   // The package may have moved to a private index since a link that never expires was signed.
   if (!found || found.withheld || (found.private && link.expires === null)) return REFUSALS.notFound;
   if (found.outcome === "failed") {
     const [reason] = found.notChecked;
-    if (!reason || reason.retryable) return REFUSALS.outage;
-    return { status: 410, text: `These releases can no longer be compared: ${reason.why}.` };
+    const why = reason?.why ?? "no reason was given";
+    if (reason?.retryable) throw new WheelwatchError("unreachable", why, { retryable: true });
+    return { status: 410, text: `These releases can no longer be compared: ${visible(why)}.` };
   }
   const holds = (signed: LinkedRelease | null, release: ReleaseInfo | null) =>
     !signed?.fingerprint || (release !== null && fingerprintOf(release, secret) === signed.fingerprint);
