@@ -5,6 +5,8 @@ import { archiveFaults } from "./archive/faults.js";
 import { record } from "./archive/record.js";
 import { binaries } from "./binaries/binaries.js";
 import { orphanBytecode } from "./binaries/bytecode.js";
+import { findCalls } from "./calls/calls.js";
+import { shellScripts } from "./calls/scripts.js";
 import { capped } from "./grouping.js";
 import { type Rule, startScan } from "./scan.js";
 import { hiddenText } from "./text/hidden-text.js";
@@ -19,6 +21,7 @@ const RULES: readonly Rule[] = [
   startupModules,
   plugins,
   buildCode,
+  shellScripts,
   hiddenText,
   binaries,
   orphanBytecode,
@@ -29,5 +32,9 @@ const RULES: readonly Rule[] = [
 /** What is new and risky in a release's own content, the most severe first. Nothing in it is run. */
 export function findContent(update: Update, sources: Sources): { findings: Finding[]; notChecked: NotChecked[] } {
   const scan = startScan(update, sources);
-  return { findings: capped(RULES.flatMap((rule) => rule(scan))), notChecked: unreadMembers(scan) };
+  const calls = findCalls(scan);
+  return {
+    findings: capped([...calls.findings, ...RULES.flatMap((rule) => rule(scan))]),
+    notChecked: [...unreadMembers(scan), ...calls.notChecked],
+  };
 }

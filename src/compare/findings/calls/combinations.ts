@@ -1,0 +1,178 @@
+import { LOADS_CODE } from "./apis.js";
+import { type ApiCall, type Effect, effectAmong, fingerprint, invocationsAt, mainArguments } from "./invocations.js";
+import type { Invocation, OwnCall } from "./invocations.js";
+import { spell } from "./literals.js";
+import { type Origin, type Tracer, withoutParameters } from "./origins.js";
+import { Answers, remember } from "./remember.js";
+import type { Scope, Site } from "./scope.js";
+import { type CombinationRule, isDownloader, isSender, runsItsArguments, shellCombination } from "./shell.js";
+
+/** Two things that are ordinary alone, and that one function does together. */
+export interface Combination {
+  readonly rule: CombinationRule;
+  /** The call in that function which completes it. */
+  readonly site: Site;
+  /** The call that runs or sends, there or in a helper. */
+  readonly sink: ApiCall;
+  /** Null when one shell command does both. */
+  readonly origin: Origin | null;
+}
+
+/** Data that reaches a call which runs, sends or saves it. */
+interface Flow {
+  readonly use: "run" | "send" | "save";
+  readonly site: Site;
+  readonly sink: ApiCall;
+  readonly origins: readonly Origin[];
+}
+
+/** Something that a function does, itself or through its helpers, whatever the data. */
+type Act = { readonly site: Site } & (
+  { readonly kind: "saves-download"; readonly origin: Origin } | { readonly kind: "runs"; readonly sink: ApiCall }
+);
+
+const MOST_FLOWS = 50;
+
+/** What the functions of one release do. */
+export class Behaviour {
+  readonly #tracer: Tracer;
+  readonly #flows = new Answers<Flow>();
+  readonly #acts = new Answers<Act>();
+
+  constructor(tracer: Tracer) {
+    this.#tracer = tracer;
+  }
+
+  /** The effects that a body has by itself. */
+  effectsIn(scope: Scope): Effect[] {
+    return this.#calls(scope).flatMap(({ effect }) => effect ?? []);
+  }
+
+  combinationsIn(scope: Scope): Combination[] {
+    const byData = this.#flowsIn(scope).flatMap(({ use, site, sink, origins }) =>
+      origins.flatMap((origin) => {
+        const rule = ruleFor(use, origin);
+        return rule ? { rule, site, sink, origin } : [];
+      }),
+    );
+    const byShell = this.effectsIn(scope).flatMap((sink) => {
+      const rule = sink.effect === "process" && shellCombination(commandOf(sink));
+      return rule ? { rule, site: sink.site, sink, origin: null } : [];
+    });
+    const found = [...byShell, ...byData, ...this.#savedAndRun(scope)];
+    return [...new Map(found.toReversed().map((one) => [one.site, one])).values()].reverse();
+  }
+
+  /** A path takes too many forms to follow, so any process after a saved download counts. */
+  #savedAndRun(scope: Scope): Combination[] {
+    const acts = this.#actsIn(scope);
+    const saved = acts.find((act) => act.kind === "saves-download");
+    const runs = acts.filter((act) => act.kind === "runs");
+    const run = saved && runs.find(({ site }) => site !== saved.site && site.call.line >= saved.site.call.line);
+    return run ? [{ rule: "download-and-run", site: run.site, sink: run.sink, origin: saved.origin }] : [];
+  }
+
+  readonly #calls = remember((scope: Scope) =>
+    scope.sites.map((site) => {
+      const invocations = invocationsAt(site, this.#tracer.resolver);
+      const effect = effectAmong(invocations);
+      return { site, effect, invocations, helpers: effect ? [] : invocations.filter((one) => one.kind === "own") };
+    }),
+  );
+
+  #flowsIn(scope: Scope): readonly Flow[] {
+    return this.#flows.to(scope, null, () =>
+      this.#calls(scope)
+        .flatMap(({ site, effect, invocations, helpers }) => [
+          ...(effect ? this.#intoEffect(effect) : this.#intoOther(site, invocations)),
+          ...helpers.flatMap((call) => this.#intoHelper(call)),
+        ])
+        .filter(({ origins }) => origins.length > 0),
+    );
+  }
+
+  #intoEffect(sink: Effect): Flow[] {
+    const { site, effect } = sink;
+    const all = this.#tracer.ofArguments(
+      sink.arguments.filter(({ keyword }) => keyword !== "env"),
+      site.scope,
+    );
+    if (effect === "network") return [{ use: "send", site, sink, origins: all }];
+    const command = effect === "process" ? commandOf(sink) : "";
+    if (isSender(command)) return [{ use: "send", site, sink, origins: all }];
+    if (!runsItsArguments(command)) return [];
+    const input = sink.arguments.filter(({ keyword }) => keyword === "input").map(({ value }) => value);
+    const code = effect === "process" ? [...mainArguments(sink), ...input] : mainArguments(sink).slice(0, 1);
+    return [{ use: "run", site, sink, origins: this.#tracer.of(code, site.scope) }];
+  }
+
+  #intoOther(site: Site, invocations: readonly Invocation[]): Flow[] {
+    const { callee, arguments: list } = site.call;
+    const loader = invocations.filter((one) => one.kind === "api").find(({ api }) => LOADS_CODE.test(api));
+    const isWrite = callee.kind === "attribute" && /^(write(_bytes|_text)?|copyfileobj|extractall)$/.test(callee.name);
+    if (!loader && !isWrite) return [];
+    const sink: ApiCall = loader ?? { kind: "api", api: "write", site, arguments: list };
+    const data = isWrite && callee.name === "extractall" ? [callee.object] : mainArguments(sink);
+    return [{ use: loader ? "run" : "save", site, sink, origins: this.#tracer.of(data, site.scope) }];
+  }
+
+  /** What is complete inside the helper is the helper's own. */
+  #intoHelper(call: OwnCall): Flow[] {
+    const body = call.arguments.length > 0 && this.#tracer.bodyOf(call.definition);
+    if (!body) return [];
+    return this.#flowsIn(body)
+      .slice(0, MOST_FLOWS)
+      .map((flow) => {
+        const parameters = flow.origins.filter(({ kind }) => kind === "parameter");
+        return { ...flow, site: call.site, origins: this.#tracer.atCall(parameters, body, call) };
+      });
+  }
+
+  #actsIn(scope: Scope): readonly Act[] {
+    return this.#acts.to(scope, null, () => {
+      const saves = this.#flowsIn(scope).flatMap(({ use, site, origins }): Act[] => {
+        const origin = use === "save" && withoutParameters(origins).find(({ kind }) => kind === "download");
+        return origin ? [{ kind: "saves-download", site, origin }] : [];
+      });
+      const others = this.#calls(scope).flatMap(({ site, effect, helpers }): Act[] => {
+        if (effect) return actsOf(effect);
+        return helpers.flatMap(({ definition }) => {
+          const body = this.#tracer.bodyOf(definition);
+          return body ? this.#firstActs(body).map((act) => ({ ...act, site })) : [];
+        });
+      });
+      return [...saves, ...others].sort((a, b) => a.site.call.line - b.site.call.line);
+    });
+  }
+
+  /** One of each kind. A helper that does both answers for that itself. */
+  readonly #firstActs = remember((body: Scope): Act[] => {
+    const acts = [
+      ...new Map(
+        this.#actsIn(body)
+          .toReversed()
+          .map((act) => [act.kind, act]),
+      ).values(),
+    ];
+    return this.#savedAndRun(body).length > 0 ? [] : acts;
+  });
+}
+
+function actsOf(sink: Effect): Act[] {
+  const { site, effect, api } = sink;
+  if (/(retrieve|download)$/.test(api) || (effect === "process" && isDownloader(commandOf(sink)))) {
+    return [{ kind: "saves-download", site, origin: { kind: "download", name: api, detail: fingerprint(sink) } }];
+  }
+  return effect === "network" ? [] : [{ kind: "runs", site, sink }];
+}
+
+function commandOf(call: ApiCall): string {
+  return mainArguments(call)
+    .map((value) => spell(value, call.site.scope))
+    .join(" ");
+}
+
+function ruleFor(use: Flow["use"], { kind }: Origin): CombinationRule | null {
+  if (use === "run") return kind === "download" ? "download-and-run" : kind === "decoded" ? "decode-and-execute" : null;
+  return use === "send" && ["environment", "credentials", "token"].includes(kind) ? "send-secrets" : null;
+}

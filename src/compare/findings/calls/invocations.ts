@@ -1,0 +1,132 @@
+import type { Argument, Expression } from "../../../python/syntax/tree.js";
+import { CALLS_ARGUMENT, type EffectKind, effectOf, THREAD } from "./apis.js";
+import { spell } from "./literals.js";
+import type { Resolver } from "./resolver.js";
+import type { Definition, Scope, Site } from "./scope.js";
+import type { Value } from "./values.js";
+
+/** Something that a call runs, itself or through a thread or the like, with the arguments that it gets. */
+export type Invocation = ApiCall | OwnCall;
+
+interface Called {
+  readonly site: Site;
+  readonly arguments: readonly Argument[];
+}
+
+export interface ApiCall extends Called {
+  readonly kind: "api";
+  readonly api: string;
+}
+
+export interface OwnCall extends Called {
+  readonly kind: "own";
+  readonly definition: Definition;
+  readonly bound: boolean;
+}
+
+/** A call that starts a process, uses the network, evaluates code or loads a library. */
+export interface Effect extends ApiCall {
+  readonly effect: EffectKind;
+}
+
+export function invocationsAt(site: Site, resolver: Resolver): Invocation[] {
+  const { call, scope } = site;
+  const called = { site, arguments: call.arguments };
+  const direct = resolver.valuesOf(call.callee, scope).flatMap((callee) => invoke(callee, called, resolver));
+  const runsArgument = direct.some(
+    (one) => one.kind === "api" && (CALLS_ARGUMENT.test(one.api) || (THREAD.test(one.api) && isStarted(scope))),
+  );
+  return [...direct, ...(runsArgument ? handedOver(site, resolver) : []), ...threadBodies(site, direct, resolver)];
+}
+
+export function invoke(callee: Value, called: Called, resolver: Resolver): Invocation[] {
+  if (callee.kind === "api") return [{ kind: "api", api: callee.name, ...called }];
+  if (callee.kind !== "definition" && callee.kind !== "instance") return [];
+  const { definition } = callee;
+  if (callee.kind === "definition" && definition.node.kind !== "class") {
+    return [{ kind: "own", definition, bound: callee.bound ?? false, ...called }];
+  }
+  const methods = callee.kind === "instance" ? ["__call__"] : ["__new__", "__init__", "__post_init__"];
+  return methods
+    .flatMap((name) => resolver.attribute({ kind: "instance", definition }, name))
+    .flatMap((method): Invocation[] => {
+      // A subclass of `Popen` starts a process too.
+      if (method.kind === "api") return [{ kind: "api", api: method.name.replace(/\(\)\.__init__$/, ""), ...called }];
+      return method.kind === "definition"
+        ? [{ kind: "own", definition: method.definition, bound: true, ...called }]
+        : [];
+    });
+}
+
+const STARTED = new WeakMap<Scope, boolean>();
+
+/** A function may hand its thread to a caller. A module has to start its own. */
+function isStarted(scope: Scope): boolean {
+  const starts = ({ call: { callee } }: Site) => callee.kind === "attribute" && /^(start|run)$/.test(callee.name);
+  if (!STARTED.has(scope)) STARTED.set(scope, scope.definition !== null || scope.sites.some(starts));
+  return STARTED.get(scope) === true;
+}
+
+/** The function among a call's arguments, run with the others. */
+function handedOver(site: Site, resolver: Resolver): Invocation[] {
+  const list = site.call.arguments;
+  const target = list.find(({ keyword }) => keyword === "target" || keyword === "function");
+  const handed = target ?? list.find(({ value }) => resolver.valuesOf(value, site.scope).length > 0);
+  if (!handed) return [];
+  const rest = list.filter((one, index) => (target ? one.keyword === "args" : index > list.indexOf(handed)));
+  const unpacked = rest.flatMap((one) => {
+    const { value } = one;
+    const items = value.kind === "sequence" && (value.type === "tuple" || one.keyword === "args") ? value.items : null;
+    return items ? items.map((item) => ({ ...one, keyword: null, value: item })) : one;
+  });
+  const called = { site, arguments: unpacked };
+  return resolver.valuesOf(handed.value, site.scope).flatMap((callee) => invoke(callee, called, resolver));
+}
+
+/** Starting a subclass of `Thread` calls its `run`. */
+function threadBodies(site: Site, direct: readonly Invocation[], resolver: Resolver): Invocation[] {
+  const { callee } = site.call;
+  const starts = direct.some((one) => one.kind === "api" && THREAD.test(one.api.replace(/\(\)\.start$/, "")));
+  if (!starts || callee.kind !== "attribute" || callee.name !== "start") return [];
+  const threads = resolver.valuesOf(callee.object, site.scope).filter(({ kind }) => kind === "instance");
+  const bodies = threads.flatMap((thread) => resolver.attribute(thread, "run"));
+  return bodies.flatMap((body) => invoke(body, { site, arguments: [] }, resolver));
+}
+
+/** The first that we know, since `a or b` is one call whichever it is. */
+export function effectAmong(invocations: readonly Invocation[]): Effect | null {
+  for (const one of invocations) {
+    const effect = one.kind === "api" && effectOf(one.api);
+    if (effect) return { ...one, effect };
+  }
+  return null;
+}
+
+/** What a call passes for a parameter of the function whose body is `body`. */
+export function argumentsFor(name: string, body: Scope, { arguments: list, bound }: OwnCall): Expression[] {
+  const index = body.parameters.findIndex((parameter) => parameter.name === name);
+  const kind = body.parameters[index]?.kind;
+  const position = index - Number(bound);
+  const matches = ({ keyword, unpack }: Argument, at: number) => {
+    if (keyword !== null) return keyword === name || kind === "**";
+    return kind === "*" ? at >= position : at === position || (unpack !== null && position >= 0);
+  };
+  return list.filter(matches).map(({ value }) => value);
+}
+
+const MAIN_KEYWORDS = new Set(["args", "cmd", "command", "url", "name"]);
+
+/** What a call runs, opens or loads, without its options. */
+export function mainArguments({ arguments: list }: Called): Expression[] {
+  return list.filter(({ keyword }) => keyword === null || MAIN_KEYWORDS.has(keyword)).map(({ value }) => value);
+}
+
+/** The same for a call that was moved or reformatted, had its variables renamed, or names a newer version. */
+export function fingerprint(called: Called): string {
+  const spelled = mainArguments(called).map((value) => spell(value, called.site.scope));
+  return spelled
+    .join(" ")
+    .replaceAll(/(?<![\d.])\d+(\.\d+){1,2}(?!\.?\d)/g, "")
+    .replaceAll(/[\s\0]+/g, " ")
+    .trim();
+}

@@ -1,0 +1,27 @@
+import type { Member } from "../../../model/distribution.js";
+import { finding } from "../../../model/finding.js";
+import { quote } from "../../../model/text.js";
+import { kindOf } from "../file-kinds.js";
+import { andMore, excerpt, groupBy } from "../grouping.js";
+import { newSigns, type Rule } from "../scan.js";
+import { textOf } from "../text/reading.js";
+import { SHELL_DOES } from "./messages.js";
+import { shellCombination } from "./shell.js";
+
+/** The three combinations, as single commands of a shell script. */
+export const shellScripts: Rule = (scan) =>
+  groupBy(newSigns(scan, commandsIn), ({ rule, member }) => `${rule} ${member.path}`).map((group) => {
+    const [{ rule, member, line, text }] = group;
+    // An sdist's own tooling is not installed, and an added package's set-up scripts are nothing new of it.
+    const isLoud = member.destination === "scripts" || (scan.old && member.destination !== "source");
+    const message = `${quote(member.path)} ${SHELL_DOES[rule]}${andMore(group)}.`;
+    return finding(rule, isLoud ? "medium" : "info", message, { path: member.path, line, evidence: excerpt(text) });
+  });
+
+function commandsIn(member: Member) {
+  const lines = kindOf(member) === "script" ? (textOf(member) ?? "").split("\n") : [];
+  return lines.flatMap((text, index) => {
+    const rule = !/^\s*(#|echo "[^"$]*"\s*$)/.test(text) && shellCombination(text);
+    return rule ? { key: text.replaceAll(/[\s\d]+/g, ""), rule, line: index + 1, text } : [];
+  });
+}
