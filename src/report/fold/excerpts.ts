@@ -24,7 +24,7 @@ const READABLE = new Set<FileKind>(["code", "vendored", "tests", "data"]);
 const SMALL_UPDATE = 200;
 /** Past so many in its own code, a sample says nothing, and only files that concern the reader are shown. */
 const LARGE_UPDATE = 1_000;
-const MOST_FILES = 12;
+const MOST_FILES = 8;
 const MOST_LINES_OF_FILE = 60;
 const LINES_AROUND_FINDING = 6;
 const MOST_FINDINGS_OF_FILE = 3;
@@ -36,9 +36,10 @@ export function excerptsOf(files: readonly FoldedFile[]): Excerpts {
     return { shown: readable.map((file) => leadingHunks(file, Infinity)), total: readable.length, small: true };
   }
   const large = linesIn(readable.filter(({ kind }) => kind === "code")) > LARGE_UPDATE;
-  const chosen = readable.filter(({ flagged, used, kind }) => flagged || used || (!large && kind === "code"));
+  const isSample = (file: FoldedFile) => !large && file.kind === "code" && changedLines(file) <= MOST_LINES_OF_FILE / 2;
+  const chosen = readable.filter((file) => file.flagged || file.used || isSample(file));
   const shown = chosen.slice(0, MOST_FILES).map((file) => {
-    const atFindings = changedLines(file) > MOST_LINES_OF_FILE ? aroundFindings(file) : [];
+    const atFindings = changedLines(file) > MOST_LINES_OF_FILE / 2 ? aroundFindings(file) : [];
     return atFindings.length > 0 ? { file, lines: atFindings, whole: false } : leadingHunks(file, MOST_LINES_OF_FILE);
   });
   return { shown, total: readable.length, small: false };

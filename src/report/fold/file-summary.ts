@@ -1,13 +1,12 @@
 import type { FileStatus } from "../../model/files.js";
 import type { PackageReview } from "../../model/review.js";
-import { byText, formatBytes } from "../../model/text.js";
+import { byText, formatBytes, joinWords, type Sentence } from "../../model/text.js";
 import { alignColumns, columnsOf, elide } from "../columns.js";
-import { FILE_KINDS } from "../file-kind.js";
 import { visible } from "../visible.js";
 import { counted, signedBytes } from "../wording/figures.js";
 import type { FoldedFile } from "./fold.js";
 import { commonFolder, findMoves, type Move } from "./moves.js";
-import { type Bundle, rollUp } from "./roll-up.js";
+import { type Bundle, rollUp, sortOf } from "./roll-up.js";
 
 interface Row {
   readonly status: FileStatus;
@@ -19,33 +18,70 @@ interface Row {
 /** The signs that a `diff` fence colours, in the order of the summary. */
 const SIGNS = { added: "+", removed: "-", renamed: "#", modified: "!" } as const;
 const STATUSES = Object.keys(SIGNS);
-const NOISE = {
-  version: "version only",
-  whitespace: "whitespace only",
-  "line ends": "line ends only",
-  repeated: "repeated edit",
+/** How each sort is named beside a row, and after a count of files. */
+const SORTS = {
+  code: ["", ""],
+  metadata: ["", "of metadata"],
+  vendored: ["vendored", "of vendored code"],
+  tests: ["tests", "of tests"],
+  data: ["data", "of data"],
+  translations: ["translations", "of translations"],
+  minified: ["minified", "of minified code"],
+  repeated: ["repeated edit", "only by a repeated edit"],
+  version: ["version only", "only in the version"],
+  whitespace: ["whitespace only", "only in whitespace"],
+  "line ends": ["line ends only", "only in line ends"],
 } as const;
+const SORT_ORDER = Object.keys(SORTS);
+const VARIOUS = "(various folders)";
 const LEAST_PATH_COLUMNS = 24;
+
+export interface Summary {
+  /** The lines of a diff, already visible. */
+  readonly rows: readonly string[];
+  /** Counts the changed files that are not worth a row. */
+  readonly others: Sentence | undefined;
+}
 
 /** Prepares what came, went, moved and changed, to be listed in about so many lines of at most so many columns. */
 export function fileSummary(
   pkg: PackageReview,
   files: readonly FoldedFile[],
-): (lines: number, columns: number) => string[] {
+): (lines: number, columns: number) => Summary {
   const moves = findMoves(files.filter(({ change }) => change.status === "renamed"));
-  const others = files.filter(({ change }) => change.status !== "renamed");
-  const bundle = rollUp(others);
+  const stayed = files.filter(({ change }) => change.status !== "renamed");
+  const movedShare = Math.min(1 - stayed.length / files.length, 0.6);
+  const minorSorts = new Set(stayed.filter(isMinor).map(sortOf)).size;
+  const bundle = rollUp(stayed);
   const short = (path: string) => withoutVersion(path, pkg);
 
   return (lines, columns) => {
-    const moved = moveRows(moves, Math.max(Math.ceil(lines / 3), lines - others.length), short);
-    const bundled = bundle(lines - moved.length).map((group) => bundleRow(group, short));
-    const rows = [...bundled.sort(byPlace), ...moved];
-    return layOut(
-      rows.sort((a, b) => STATUSES.indexOf(a.status) - STATUSES.indexOf(b.status)),
-      columns,
-    );
+    const moved = moveRows(moves, Math.max(Math.ceil(lines * movedShare), lines - stayed.length, lines >> 2), short);
+    const bundles = bundle(lines - moved.length + minorSorts);
+    const counts = bundles.filter(({ all, files }) => all && isMinor(files[0]));
+    const listed = bundles.filter((group) => !counts.includes(group)).map((group) => bundleRow(group, short));
+    const rows = [...listed.sort(byPlace), ...moved];
+    rows.sort((a, b) => STATUSES.indexOf(a.status) - STATUSES.indexOf(b.status));
+    return { rows: layOut(rows, columns), others: othersText(counts, rows.length > 0) };
   };
+}
+
+function isMinor(file: FoldedFile): boolean {
+  return file.change.status === "modified" && sortOf(file) !== "code" && !file.flagged;
+}
+
+function othersText(bundles: readonly Bundle[], also: boolean): Sentence | undefined {
+  const counts = bundles
+    .toSorted((a, b) => rankOf(a.files[0]) - rankOf(b.files[0]))
+    .map(
+      ({ files }, index) =>
+        `${index === 0 ? counted(files.length, "file") : files.length} ${SORTS[sortOf(files[0])][1]}`,
+    );
+  return counts.length > 0 ? `${also ? "Also changed" : "Changed"}: ${joinWords(counts)}.` : undefined;
+}
+
+function rankOf(file: FoldedFile | undefined): number {
+  return file ? SORT_ORDER.indexOf(sortOf(file)) : 0;
 }
 
 /** `demo-1.0.dist-info/` is long, and differs between the sides for no reason worth showing. */
@@ -61,7 +97,7 @@ function bundleRow({ files, rest }: Bundle, short: (path: string) => string): Ro
   if (files.length === 1) return { status, path: short(path), count: "", files };
   const folder = commonFolder(files.map(({ change }) => change.path));
   const count = counted(files.length, rest ? "other file" : "file");
-  return { status, path: short(folder) || "…", count, files };
+  return { status, path: short(folder) || VARIOUS, count, files };
 }
 
 function moveRows(moves: readonly Move[], lines: number, short: (path: string) => string): Row[] {
@@ -82,9 +118,8 @@ function moveRows(moves: readonly Move[], lines: number, short: (path: string) =
 
 /** By sort, then by path, with what is left of a folder after its parts. */
 function byPlace(a: Row, b: Row): number {
-  const rank = ({ files: [file] }: Row) => (!file || file.noise ? FILE_KINDS.length : FILE_KINDS.indexOf(file.kind));
-  const place = ({ path, count }: Row) => (count ? `${path}\uFFFF` : path);
-  return rank(a) - rank(b) || byText(place(a), place(b));
+  const place = ({ path, count }: Row) => (count ? `${path === VARIOUS ? "" : path}\uFFFF` : path);
+  return rankOf(a.files[0]) - rankOf(b.files[0]) || byText(place(a), place(b));
 }
 
 function layOut(rows: readonly Row[], columns: number): string[] {
@@ -115,10 +150,10 @@ function remark({ status, files }: Row): string {
   const [first] = files;
   if (!first) return "";
   if (files.length === 1 && first.flagged) return "needs a look";
-  if (status === "renamed") return files.every(({ change }) => change.similarity === 100) ? "moved" : "moved, edited";
-  if (first.noise) return NOISE[first.noise];
-  if (files.length === 1 && first.used) return "you import it";
-  if (first.kind !== "code" && first.kind !== "metadata") return first.kind;
+  if (status === "renamed") return "moved";
+  if (files.length === 1 && first.used && !first.noise) return "you import it";
+  const [sort] = SORTS[sortOf(first)];
+  if (sort) return sort;
   if (files.every(({ patch }) => patch?.content === "unread")) return "not read";
   return files.every(({ patch }) => patch?.content === "binary") ? "binary" : "";
 }

@@ -22,6 +22,7 @@ const LEAST_FILES = 3;
 /** A file that changes more lines than this was not edited mechanically. It also bounds the search for pairs. */
 const MOST_LINES = 40;
 const MOST_LINE_LENGTH = 300;
+const LEAST_KEPT = 0.4;
 const MOST_SAMPLE_LINES = 8;
 
 export function findRepeats(patches: readonly FilePatch[]): Repeats {
@@ -76,11 +77,11 @@ function editsOf({ hunks }: FilePatch): Edits {
   return edits;
 }
 
-/** Removes and returns the candidate that keeps most of the line, if any keeps more than half. */
+/** Removes and returns the candidate that keeps most of the line, if any keeps enough. */
 function takeClosest(line: string, candidates: readonly string[][]): string | undefined {
   if (line.length > MOST_LINE_LENGTH) return undefined;
   let best: { lines: string[]; index: number } | undefined;
-  let mostKept = line.length / 2;
+  let mostKept = line.length * LEAST_KEPT;
   for (const lines of candidates) {
     for (let index = 0; index < lines.length; index++) {
       const other = lines[index] ?? "";

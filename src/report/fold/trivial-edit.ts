@@ -11,11 +11,17 @@ export type Spellings = readonly (readonly [old: string, new: string])[];
 
 const INDENTATION_MATTERS = /\.(?:py[iwx]?|px[di]|pth|ya?ml)$/;
 const TOKEN = /"[^"]*"|'[^']*'|\w+|[^ \t]/g;
+/** As it is, with a dash before a pre-release, and its numbers alone or as a tuple. */
+const SPELLINGS: readonly ((version: string) => string)[] = [
+  (version) => version,
+  (version) => version.replace(/\.?(?=[a-z])/, "-"),
+  ...[".", ", ", ","].map(
+    (mark) => (version: string) => /^\d+(?:\.\d+)+/.exec(version)?.[0].replaceAll(".", mark) ?? "",
+  ),
+];
 
 export function versionSpellings(from: string, to: string): Spellings {
-  const [old = "", next = ""] = [from, to].map((version) => /^\d+(?:\.\d+)+/.exec(version)?.[0]);
-  const tuples = old && next ? [".", ", ", ","] : [];
-  return [[from, to], ...tuples.map((mark) => [old.replaceAll(".", mark), next.replaceAll(".", mark)] as const)];
+  return SPELLINGS.map((spell) => [spell(from), spell(to)] as const).filter(([old, next]) => old && next);
 }
 
 /** What the hunks change, when that is too little to be worth reading. */

@@ -81,7 +81,7 @@ function blindSpots(lines: readonly Line[]): Block {
 
 function details(packages: readonly PackageReview[], links: ReportLinks): Block {
   const told = packages.filter((pkg) => pkg.outcome === "compared" || pkg.outcome === "added" || factsOf(pkg).length);
-  const blocks = told.map((pkg) => lazy(() => packageDetails(pkg, links)));
+  const blocks = told.map((pkg) => lazy(() => packageDetails(pkg, links, packages.length > 1)));
   const rest = (count: number) => paragraph(`Details of ${leftOut(count, "package")}`);
   const all = shared(blocks, DETAIL_BYTES.leastEach, rest, MOST_DETAILS);
   const limited = atMost(DETAIL_BYTES.first + DETAIL_BYTES.further * (blocks.length - 1), all);

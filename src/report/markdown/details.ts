@@ -18,19 +18,20 @@ import { code, diffFence, fenceLine, htmlCode, inline } from "./escape.js";
 const MOST_FACTS = 8;
 const MOST_METADATA = 10;
 const MOST_API_CHANGES = 30;
-const MOST_FILE_LINES = 24;
+const MOST_FILES_NAMED = 40;
+const ROLLED_UP_LINES = 24;
 const FILE_COLUMNS = 100;
 const MOST_REPEATED = 4;
 const MOST_DIFF_BYTES = 14_000;
 const NAME_LENGTH = 100;
 
 /** Everything about one package that needs no look, folded. */
-export function packageDetails(pkg: PackageReview, links: ReportLinks): Block {
+export function packageDetails(pkg: PackageReview, links: ReportLinks, withReleases: boolean): Block {
   const page = links.fullDiff?.(pkg) ?? undefined;
   const command = diffCommand(pkg, "json");
   let cached: Folded | undefined;
   const folding = () => (cached ??= fold(pkg));
-  const releases = releasesText(pkg);
+  const releases = withReleases ? releasesText(pkg) : undefined;
 
   const body = byPriority([
     [2, part(1 / 2, bullets(factsOf(pkg, page), { show: inline, most: MOST_FACTS, noun: "note", command }))],
@@ -69,8 +70,11 @@ function metadata(pkg: PackageReview, command: string | undefined): Block {
 
 function files(pkg: PackageReview, folding: Folded): Block {
   const summary = fileSummary(pkg, folding.files);
-  return upTo(Math.min(folding.files.length, MOST_FILE_LINES), (lines) => {
-    return lines > 0 ? diffFence(summary(lines, FILE_COLUMNS).map(fenceLine)) : "";
+  const count = folding.files.length;
+  return upTo(count <= MOST_FILES_NAMED ? count : ROLLED_UP_LINES, (lines) => {
+    if (lines === 0) return "";
+    const { rows, others } = summary(lines, FILE_COLUMNS);
+    return (rows.length > 0 ? diffFence(rows.map(fenceLine)) : "") + (others ? paragraph(others) : "");
   });
 }
 

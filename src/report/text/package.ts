@@ -47,13 +47,17 @@ export function packageSections(terminal: Terminal, pkg: PackageReview, alone: b
   const folding = fold(pkg);
   const releases = releasesText(pkg);
   const read = releases === undefined ? [] : terminal.wrap([releases], { lead: INDENT, style: "dim", bare: true });
-  const files = fileSummary(pkg, folding.files)(most.files, terminal.width - INDENT.length);
+  const { rows, others } = fileSummary(pkg, folding.files)(most.files, terminal.width - INDENT.length);
   return [
     [...title, ...read],
     notices,
     metadata(terminal, pkg, most.metadata),
     apiChanges(terminal, pkg, most.api),
-    [...terminal.wrap([fullCounts(pkg)], { lead: INDENT }), ...terminal.listing(files, INDENT)],
+    [
+      ...terminal.wrap([fullCounts(pkg)], { lead: INDENT }),
+      ...terminal.listing(rows, INDENT),
+      ...(others ? terminal.wrap([others], { lead: INDENT }) : []),
+    ],
     terminal.listing(repeatedListing(folding.repeated, most.repeated), INDENT),
     ...(alone ? smallDiff(terminal, folding) : []),
   ];

@@ -1,7 +1,7 @@
 import type { PackageReview, ReleaseInfo, Trust } from "../../model/review.js";
-import { quote, quoteSome, type Sentence } from "../../model/text.js";
+import { joinWords, quote, quoteSome, type Sentence } from "../../model/text.js";
 import { groupBy } from "../group.js";
-import { counted } from "./figures.js";
+import { counted, versionText } from "./figures.js";
 
 /** From the least trusted to the most. */
 const TRUST: Record<Trust, string> = {
@@ -12,25 +12,37 @@ const TRUST: Record<Trust, string> = {
 };
 
 /** Which files were read, when they came out, and how far they are trusted. */
-export function releasesText({ from, to }: PackageReview): Sentence | undefined {
+export function releasesText({ from, to, outcome }: PackageReview): Sentence | undefined {
   const releases = [from, to].flatMap((release) => (release?.filename ? [release] : []));
-  if (releases.length === 0) return undefined;
+  if (releases.length === 0 || outcome === "failed") return undefined;
+  const [tag, otherTag] = new Set(releases.map(tagOf));
   const trusts = new Set(releases.map(({ trust }) => trust));
+  const [trust] = trusts.size === 1 ? trusts : [];
   const indexes = [...new Set(releases.flatMap(({ index }) => index ?? []))];
-  const files = releases.map((release) => releaseText(release, trusts.size > 1)).join(" → ");
-  const [trust] = trusts;
+
+  const alike = tag && otherTag === undefined;
+  const names = releases.map((release) => {
+    return (alike ? versionText(release.version) : quote(release.filename ?? "")) + remarksOn(release, !trust);
+  });
+  const wheels = alike ? `the ${quote(tag)} ${releases.length > 1 ? "wheels" : "wheel"} of ` : "";
   const source = indexes.length > 0 ? `, from ${quoteSome(indexes)}` : "";
-  return `${files}${source}${trust && trusts.size === 1 ? `, ${TRUST[trust]}` : ""}`;
+  return `Read: ${wheels}${joinWords(names)}${source}${trust ? `, ${TRUST[trust]}` : ""}.`;
 }
 
-function releaseText({ filename, uploaded, trust }: ReleaseInfo, withTrust: boolean): Sentence {
+/** What tells a wheel from the others of its release; "" for an sdist. */
+function tagOf({ filename }: ReleaseInfo): string {
+  return filename?.endsWith(".whl") ? filename.slice(0, -".whl".length).split("-").slice(2).join("-") : "";
+}
+
+function remarksOn({ uploaded, trust }: ReleaseInfo, withTrust: boolean): string {
   const date = /^\d{4}-\d\d-\d\d/.exec(uploaded ?? "")?.[0];
   const remarks = [date, withTrust && trust && TRUST[trust]].filter(Boolean).join(", ");
-  return quote(filename ?? "") + (remarks && ` (${remarks})`);
+  return remarks && ` (${remarks})`;
 }
 
 /** The same for a whole review, naming only the packages that fall short of a verified hash. */
 export function readText(packages: readonly PackageReview[]): Sentence | undefined {
+  if (packages[0] && packages.length === 1) return releasesText(packages[0]);
   const read = packages.filter(({ outcome }) => outcome === "compared" || outcome === "added");
   const byTrust = groupBy(read, ({ from, to }) => {
     return Object.entries(TRUST).find(([trust]) => trust === from?.trust || trust === to?.trust)?.[1];

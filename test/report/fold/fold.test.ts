@@ -15,10 +15,11 @@ const times = <T>(count: number, make: (index: number) => T) =>
   Array.from({ length: count }, (_, index) => make(index));
 const lines = (count: number, word = "line") => times(count, (index) => `${word}_${index}()\n`).join("");
 const summary = (pkg: PackageReview, most: number) =>
-  fileSummary(pkg, fold(pkg).files)(most, 100).map((line) => line.replaceAll(/ {2,}/g, " | "));
+  fileSummary(pkg, fold(pkg).files)(most, 100).rows.map((line) => line.replaceAll(/ {2,}/g, " | "));
 
 test.each([
   ["a.py", 'v = "1.2.3"\n', 'v = "1.3.0"\n', "version"],
+  ["a.py", 'v = "1.2"\n', 'v = "1.3"\n', undefined],
   ["a.py", "V = (1, 2, 3)\n", "V = (1, 3, 0)\n", "version"],
   ["a.py", 'v = "1.2.3"\n', 'v = "1.3.0"; run()\n', undefined],
   ["a.py", "a\r\nb\r\n", "a\nb\n", "line ends"],
@@ -108,9 +109,10 @@ describe("the file summary", () => {
        "+ demo/new/ | 30 files | 1.4 kB",
        "! demo/f7.py | +3 | needs a look",
        "! demo/ | 19 other files | +57",
-       "! demo/locale/ | 90 files | +4500 | translations",
      ]
     `);
+    const pkg = withEdits(edits);
+    expect(fileSummary(pkg, fold(pkg).files)(4, 100).others).toBe("Also changed: 90 files of translations.");
   });
 
   test("counts each file once, in no more lines than it is given", () => {
@@ -120,7 +122,6 @@ describe("the file summary", () => {
       const bundles = rollUp(fold(withEdits(all.map((name) => ({ path: name, new: name })))).files)(most);
       expect(bundles.flatMap(({ files }) => files.map(({ change }) => change.path)).sort()).toEqual(all.toSorted());
       expect(bundles.length).toBeLessThanOrEqual(most);
-      expect(bundles.length === all.length).toBe(most >= all.length);
     });
     fc.assert(property, { seed: 7 });
   });

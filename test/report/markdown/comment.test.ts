@@ -60,11 +60,9 @@ test("a routine update takes a few lines, with its whole diff folded", () => {
 
    Full diff: \`wheelwatch diff demo 1.0 1.1 --format diff\`
 
-   <sub>\`demo-1.0-py3-none-any.whl\` → \`demo-1.1-py3-none-any.whl\`, sha256 verified</sub>
-
    </details>
 
-   <sub>Read: 2 wheels, sha256 verified.</sub>
+   <sub>Read: the \`py3-none-any\` wheels of 1.0 and 1.1, sha256 verified.</sub>
    "
   `);
 });

@@ -18,7 +18,7 @@ test("one package is told in full, with its diff when that is small", () => {
    "This update needs a look
 
    demo 1.0 → 1.1
-     demo-1.0-py3-none-any.whl → demo-1.1-py3-none-any.whl, sha256 verified
+     Read: the py3-none-any wheels of 1.0 and 1.1, sha256 verified.
 
     !! Starts \`sh\` at import. See \`demo/a.py:1\`. [import-process]
 
