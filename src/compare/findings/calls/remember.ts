@@ -15,7 +15,7 @@ export function remember<Key, Value>(compute: (key: Key) => Value): (key: Key) =
  * answered, or past the nesting limit, has no answers. Equal files share their syntax, so a key counts per scope.
  */
 export class Answers<Answer> {
-  readonly #known = remember((_: Scope) => new Map<unknown, readonly Answer[]>());
+  readonly #known = remember<Scope, Map<unknown, readonly Answer[]>>(() => new Map());
   #depth = 0;
 
   to(scope: Scope, question: unknown, answer: () => readonly Answer[]): readonly Answer[] {
