@@ -1,0 +1,67 @@
+import { codeOf, WheelwatchError } from "../model/errors.js";
+import type { PackageReview, Review } from "../model/review.js";
+import { quoteSome } from "../model/text.js";
+import { fails } from "../model/verdict.js";
+import { globMatcher } from "../review/glob.js";
+import type { Format, ReportOptions } from "./options.js";
+
+const WIDTH_OF_A_PIPE = 120;
+
+const RENDERERS: Record<Format, (review: Review) => Promise<string>> = {
+  text: async (review) => (await import("../report/text/report.js")).renderText(review, terminalOptions()),
+  markdown: async (review) => (await import("../report/markdown/comment.js")).renderMarkdown(review),
+  json: async (review) => (await import("../report/json.js")).reviewJson(review),
+  html: async (review) => (await import("../report/html/page.js")).renderPage(review).html,
+  diff: async (review) => {
+    const { renderDiff, paintDiff } = await import("../report/unified/diff.js");
+    return terminalOptions().colour ? paintDiff(renderDiff(review)) : renderDiff(review);
+  },
+  patch: async (review) => {
+    const patch = (await import("../report/unified/patch.js")).renderPatch(review);
+    // A patch must be exact, except where it would steer a terminal.
+    return process.stdout.isTTY ? (await import("../report/unified/lines.js")).harmless(patch) : patch;
+  },
+};
+
+/** Prints the report, and sets the exit status that `--fail-on` asks for. */
+export async function printReview(
+  review: Review,
+  options: ReportOptions,
+  render = RENDERERS[options.format],
+): Promise<void> {
+  if (options.failOn && fails(review, options.failOn)) process.exitCode = 1;
+  const packages = await Promise.all(review.packages.map((each) => showingOnly(options.path ?? [], each)));
+  await print(await render({ ...review, packages }));
+}
+
+async function showingOnly(globs: readonly string[], review: PackageReview): Promise<PackageReview> {
+  if (globs.length === 0) return review;
+  const matches = await globMatcher(globs);
+  const isShown = (...paths: (string | null | undefined)[]) => paths.some((path) => path && matches(path));
+  return {
+    ...review,
+    files: review.files.filter(({ path, oldPath }) => isShown(path, oldPath)),
+    patches: review.patches.filter(({ oldPath, newPath }) => isShown(newPath, oldPath)),
+    notes: [...review.notes, `Only files that match ${quoteSome(globs)} are listed; the counts are of all files.`],
+  };
+}
+
+export function terminalOptions(): { width: number; colour: boolean } {
+  const { stdout, env } = process;
+  const isForced = env.FORCE_COLOR !== undefined && env.FORCE_COLOR !== "0";
+  return {
+    width: stdout.columns || Number(env.COLUMNS) || WIDTH_OF_A_PIPE,
+    colour: !env.NO_COLOR && (isForced || (stdout.isTTY && env.TERM !== "dumb")),
+  };
+}
+
+/** A reader that leaves early, as `head` does, is no failure. */
+export function print(text: string): Promise<void> {
+  return new Promise((resolve, reject) => {
+    const settle = (error?: Error | null) => {
+      if (!error || codeOf(error) === "EPIPE") resolve();
+      else reject(new WheelwatchError("usage", `the report could not be written (${codeOf(error)})`));
+    };
+    process.stdout.once("error", settle).write(text, settle);
+  });
+}

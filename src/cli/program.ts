@@ -1,0 +1,34 @@
+import { readFileSync } from "node:fs";
+import { Command, type Option } from "commander";
+import { type ReportOptions, reportOptions } from "./options.js";
+
+const EXAMPLES = `
+Examples:
+  wheelwatch diff requests 2.32.3 2.32.4
+  wheelwatch diff old.whl new.whl --format html > diff.html
+  wheelwatch review --base main --fail-on medium
+  wheelwatch pr octo-org/app#12 --post
+
+Exit status: 0 with a report, 1 when --fail-on is met, 2 with no report.`;
+
+/** The commands and their flags. Each command's code loads only when it runs. */
+export function createProgram(): Command {
+  const { version, description } = JSON.parse(readFileSync(new URL("../../package.json", import.meta.url), "utf8"));
+  const program = new Command("wheelwatch")
+    .description(`${description}.`)
+    .version(version)
+    .addHelpText("after", EXAMPLES)
+    .configureOutput({ outputError: () => undefined })
+    .exitOverride();
+  const command = (name: string, summary: string, options: Option[] = []) =>
+    options.reduce((each, option) => each.addOption(option), program.command(name).description(summary));
+
+  command("diff", "compare two releases: OLD_FILE NEW_FILE, or NAME OLD_VERSION NEW_VERSION", reportOptions())
+    .usage("[options] OLD_FILE NEW_FILE\n       wheelwatch diff [options] NAME OLD_VERSION NEW_VERSION")
+    .argument("[releases...]")
+    .action(async (releases: string[], options: ReportOptions) =>
+      (await import("./commands/diff.js")).diff(releases, options),
+    );
+
+  return program;
+}

@@ -1,0 +1,22 @@
+import { findContent } from "../compare/findings/find-content.js";
+import { compareMetadata } from "../compare/metadata/compare-metadata.js";
+import { createSources } from "../compare/sources.js";
+import type { Update } from "../model/distribution.js";
+import { loadPythonParser } from "./python-parser.js";
+
+/** The steps that read metadata and Python. They are a module of their own so that a plain diff never loads them. */
+export async function analyse(update: Update) {
+  const sources = createSources(await loadPythonParser());
+  const metadata = compareMetadata(update);
+  const steps = [findContent(update, sources), metadata];
+  return {
+    contents: {
+      ...(metadata.profile && { profile: metadata.profile }),
+      metadata: metadata.changes,
+      api: [],
+      findings: steps.flatMap(({ findings }) => findings),
+      notChecked: steps.flatMap(({ notChecked }) => notChecked),
+    },
+    forRepositories: { needs: metadata.needs },
+  };
+}

@@ -1,0 +1,43 @@
+import { changesOf } from "../compare/files/changes.js";
+import { pairUp } from "../compare/files/pairing.js";
+import type { MetadataComparison } from "../compare/metadata/compare-metadata.js";
+import type { PackageReview, Parts } from "../model/review.js";
+import { completeSides, type Sides, withOpened } from "../wheel/open-pair.js";
+import type { ArchiveInput } from "../wheel/open.js";
+
+/** All that follows from the two archives alone. It is the same for every repository, and so can be cached. */
+export interface Comparison {
+  readonly name: string;
+  readonly versions: Sides<string>;
+  readonly contents: Pick<
+    PackageReview,
+    "files" | "summary" | "patches" | "profile" | "metadata" | "api" | "findings" | "notChecked"
+  >;
+  /** Absent when no analysis was asked for. */
+  readonly needs?: MetadataComparison["needs"];
+}
+
+export interface ComparisonTask {
+  readonly archives: Sides<ArchiveInput>;
+  readonly parts: Parts;
+}
+
+export function compareArchives({ archives, parts }: ComparisonTask): Promise<Comparison> {
+  return withOpened(archives, async (sides) => {
+    await completeSides(sides);
+    const update = pairUp(sides.old, sides.new);
+    const diff = parts.patches ? (await import("../compare/files/patches.js")).patchesOf(update) : null;
+    const analysis = parts.analysis ? await (await import("./analysis.js")).analyse(update) : null;
+    return {
+      name: sides.new.name,
+      versions: { old: sides.old?.version ?? null, new: sides.new.version },
+      contents: {
+        ...changesOf(update),
+        patches: diff?.patches ?? [],
+        ...(analysis?.contents ?? { metadata: [], api: [], findings: [] }),
+        notChecked: [...(analysis?.contents.notChecked ?? []), ...(diff?.notChecked ?? [])],
+      },
+      ...analysis?.forRepositories,
+    };
+  });
+}

@@ -1,0 +1,20 @@
+import { basename } from "node:path";
+import type { Parts, Review } from "../model/review.js";
+import { quote } from "../model/text.js";
+import { parseFilename } from "../python/filename.js";
+import { compareArchives } from "./comparison.js";
+import { blankReview, observe, reviewOfOne } from "./package-review.js";
+
+/** Two archives on disk. It needs no index, no cache and no worker, and starts none. */
+export async function compareLocalFiles(oldPath: string, newPath: string, parts: Parts): Promise<Review> {
+  const old = { path: oldPath, filename: basename(oldPath) };
+  const next = { path: newPath, filename: basename(newPath) };
+  const { name, versions, contents } = await compareArchives({ archives: { old, new: next }, parts });
+  const release = (version: string | null, filename: string) =>
+    ({ version: version ?? "", filename, trust: "unverified" }) as const;
+  const review = blankReview(name, release(versions.old, old.filename), release(versions.new, next.filename));
+
+  const oldName = parseFilename(old.filename, name)?.name ?? name;
+  const notes = oldName === name ? [] : [`The old file belongs to another project, ${quote(oldName)}.`];
+  return reviewOfOne(observe(review, { ...contents, notes }));
+}

@@ -1,0 +1,51 @@
+import type { NotChecked } from "../model/finding.js";
+import type { PackageReview, ReleaseInfo, Review } from "../model/review.js";
+import { bySeverity } from "../model/verdict.js";
+import { compareVersionTexts } from "../python/version.js";
+
+const NO_FILES = { added: 0, removed: 0, modified: 0, renamed: 0, unchanged: 0, sizeDelta: 0 };
+
+/** The review of a package about which nothing is known yet but its releases. */
+export function blankReview(name: string, from: ReleaseInfo | null, to: ReleaseInfo | null): PackageReview {
+  return {
+    name,
+    from,
+    to,
+    outcome: !to ? "removed" : from ? "compared" : "added",
+    downgrade: from !== null && to !== null && compareVersionTexts(from.version, to.version) > 0,
+    locations: [],
+    private: false,
+    withheld: false,
+    notes: [],
+    files: [],
+    summary: NO_FILES,
+    patches: [],
+    metadata: [],
+    api: [],
+    impact: [],
+    findings: [],
+    ignoredFindings: [],
+    advisories: [],
+    notChecked: [],
+  };
+}
+
+/** Adds what one more step found, and keeps the findings in order. */
+export function observe(review: PackageReview, more: Partial<PackageReview>): PackageReview {
+  return {
+    ...review,
+    ...more,
+    notes: [...review.notes, ...(more.notes ?? [])],
+    metadata: [...review.metadata, ...(more.metadata ?? [])],
+    findings: [...review.findings, ...(more.findings ?? [])].sort(bySeverity),
+    notChecked: [...review.notChecked, ...(more.notChecked ?? [])],
+  };
+}
+
+export function failedReview(review: PackageReview, cause: NotChecked): PackageReview {
+  return { ...review, outcome: "failed", notChecked: [cause, ...review.notChecked] };
+}
+
+export function reviewOfOne(only: PackageReview): Review {
+  return { packages: [only], ranges: [], other: [], findings: [], ignored: [], notChecked: [] };
+}

@@ -1,0 +1,99 @@
+import { expect, test } from "@jest/globals";
+import fc from "fast-check";
+import { readFileSync } from "node:fs";
+import { z } from "zod";
+import { DEFAULT_SETTINGS } from "../../src/model/settings.js";
+import { globMatcher } from "../../src/review/glob.js";
+import { settingsSchema } from "../../src/review/settings-schema.js";
+import { loadSettings } from "../../src/review/settings.js";
+
+const load = (text) => loadSettings(Buffer.from(text));
+const FULL = `comment: attention
+fail-on: medium
+impact: off
+target:
+  python: 3.10
+  platform: win_amd64
+ignore:
+  packages: [Types_*]
+  paths: [docs/]
+  findings:
+    - { rule: startup-file, package: My.Lib, version: 1.10, reason: known }
+`;
+
+test.each([
+  ["UTF-8", Buffer.from(FULL)],
+  ["a BOM and CRLF", Buffer.from(`\uFEFF${FULL.replaceAll("\n", "\r\n")}`)],
+  ["UTF-16", Buffer.from(`\uFEFF${FULL}`, "utf16le")],
+])("every setting is read, from %s", async (_, bytes) => {
+  expect(await loadSettings(bytes)).toEqual({
+    comment: "attention",
+    failOn: "medium",
+    impact: false,
+    target: { python: "3.10", platform: "win_amd64" },
+    ignorePackages: ["types-*"],
+    ignorePaths: ["docs/"],
+    ignoreFindings: [{ rule: "startup-file", package: "my-lib", version: "1.10", reason: "known" }],
+  });
+});
+
+test.each(["", "# nothing\n", "ignore:\n  packages:\n  # - a\n", "fail-on: never"])(
+  "%j gives the defaults",
+  async (text) => {
+    expect(await load(text)).toEqual(DEFAULT_SETTINGS);
+  },
+);
+
+const BOMB = [
+  "a: &a [x, x, x, x]",
+  ...[..."abcdefghi"].map((from, at) => `${"bcdefghij"[at]}: &${"bcdefghij"[at]} [${`*${from}, `.repeat(9)}]`),
+];
+
+test.each([
+  ["impact: false\nfail_on: high", "line 2: there is no setting `fail_on`"],
+  ["fail-on: low", 'line 1: `fail-on`: expected one of "high", "medium", "never"'],
+  ["ignore:\n  findings:\n    - rule: yanked", "line 3: `ignore.findings.reason`: expected a reason"],
+  ["ignore:\n  findings:\n    - { rule: nope, reason: x }", "expected the id of a rule"],
+  ["ignore:\n  paths: ['*a*a*a*a*a*a*a*b']", "at most 4 wildcards"],
+  ["target: { python: three }", "expected a Python version"],
+  ["a: [1\nb: 2", "line 2: it is not valid YAML"],
+  ["- a list", "expected object"],
+  [BOMB.join("\n"), "YAML"],
+  ["[".repeat(100_000), "YAML"],
+  ["#".repeat(300_000), "past the limit of 256 kB"],
+])("a mistake gives the defaults, and is named (%#)", async (text, mistake) => {
+  expect(await load(text)).toEqual({ ...DEFAULT_SETTINGS, mistake: expect.stringContaining(mistake) });
+});
+
+test("any file gives settings", async () => {
+  const words = fc.constantFrom(
+    ...FULL.split(/(?<=[\s:[{,])/),
+    "&a ",
+    "*a ",
+    "<<: ",
+    "!!binary ",
+    "__proto__: ",
+    "\t",
+    "? ",
+  );
+  const property = fc.asyncProperty(fc.array(words, { maxLength: 30, size: "max" }), async (parts) => {
+    expect(await load(parts.join(""))).toMatchObject({ impact: expect.any(Boolean) });
+  });
+  await fc.assert(property, { seed: 1, numRuns: Number(process.env.FUZZ_RUNS ?? 200) });
+});
+
+test("the published schema is the one in use; `node scripts/settings-schema.js` writes it", () => {
+  const published = JSON.parse(readFileSync("schemas/settings.schema.json", "utf8"));
+  expect(published).toEqual(z.toJSONSchema(settingsSchema));
+});
+
+test.each([
+  ["*.py", "a/b/c.py", true],
+  ["docs", "site/docs/requirements.txt", true],
+  ["/docs/", "site/docs/requirements.txt", false],
+  ["a/*.py", "a/b/c.py", false],
+  ["a/**/*.py", "a/.b/c.py", true],
+  ["!a", "b", false],
+])("the glob %s matches %s: %s", async (glob, path, matches) => {
+  expect((await globMatcher([glob]))(path)).toBe(matches);
+});
