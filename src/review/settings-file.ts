@@ -17,12 +17,19 @@ export function parseSettings(bytes: Uint8Array): RepositorySettings {
 
   try {
     // YAML 1.1 is the one in which `off` and `no` are false, as people expect.
-    const document = parseDocument(decodeText(bytes), { lineCounter: lines, prettyErrors: false, version: "1.1" });
+    const document = parseDocument(decodeText(bytes), {
+      lineCounter: lines,
+      prettyErrors: false,
+      logLevel: "error",
+      version: "1.1",
+    });
     const [error] = document.errors;
     if (error) return mistaken(`it is not valid YAML (${quote(error.message)})`, error.pos[0]);
     visit(document, {
       // `python: 3.10` is a version, not the number 3.1.
-      Scalar: (_, node) => void (typeof node.value === "number" && (node.value = node.source)),
+      Scalar(_, node) {
+        if (typeof node.value === "number") node.value = node.source;
+      },
       // A key with nothing under it, as when its entries are commented out.
       Pair: (_, { value }) => (isScalar(value) && value.value === null ? visit.REMOVE : undefined),
     });
