@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { messageOf, WheelwatchError } from "../model/errors.js";
+import { type ErrorCode, messageOf, WheelwatchError } from "../model/errors.js";
 import { shorten } from "../model/text.js";
 
 const MINUTE_MS = 60_000;
@@ -40,7 +40,24 @@ export function githubError(error: unknown): WheelwatchError {
   // An installation token lasts an hour, and a later try is made with a new one.
   if (status === 401) return new WheelwatchError("refused", message, { retryable: true });
   if (status === 403 || status === 451) return new WheelwatchError("refused", message);
-  return new WheelwatchError(status === 404 || status === 410 ? "not-found" : "bad-reply", message);
+  if (status !== 404 && status !== 410) return new WheelwatchError("bad-reply", message);
+  // A commit that was just pushed may not have reached every server. It must not pass for a missing file.
+  return new WheelwatchError("not-found", message, { retryable: /^No commit found/i.test(complaint) });
+}
+
+export function hasCode(error: unknown, ...codes: ErrorCode[]): error is WheelwatchError {
+  return error instanceof WheelwatchError && codes.includes(error.code);
+}
+
+/** GitHub will not allow it, however often we ask: locked, archived, suspended, or no permission. */
+export function isRefusal(error: unknown): error is WheelwatchError {
+  return hasCode(error, "refused") && !error.retryable;
+}
+
+/** For `catch`: what is not there is null. */
+export function nullIfMissing(error: unknown): null {
+  if (hasCode(error, "not-found") && !error.retryable) return null;
+  throw error;
 }
 
 /** Octokit's own error is not kept as the cause, since it holds the request's body. */

@@ -57,6 +57,8 @@ export interface JobContext {
   readonly identity: AppIdentity;
   readonly fullDiff?: ReportLinks["fullDiff"] | undefined;
   readonly signal?: AbortSignal | undefined;
+  /** Scales every time-out and pause; 1000 unless set. */
+  readonly secondMs?: number;
 }
 
 /** How a job ended. A failure that a retry may mend is thrown instead, as a retryable `WheelwatchError`. */

@@ -3,6 +3,7 @@ import { found, invalid, paged, Refusal } from "./replies.js";
 import * as shape from "./shapes.js";
 
 export const PULL_ROUTES = [
+  ["GET /repos/{owner}/{repo}", "metadata", getRepository],
   ["GET /repos/{owner}/{repo}/collaborators/{username}/permission", "metadata", permission],
   ["GET /repos/{owner}/{repo}/pulls/{pull_number}", "pull_requests", (call) => ({ json: shape.pull(pullOf(call)) })],
   ["GET /repos/{owner}/{repo}/pulls/{pull_number}/files", "pull_requests", listFiles],
@@ -11,6 +12,10 @@ export const PULL_ROUTES = [
   ["PATCH /repos/{owner}/{repo}/issues/comments/{comment_id}", "pull_requests", editComment],
   ["DELETE /repos/{owner}/{repo}/issues/comments/{comment_id}", "pull_requests", deleteComment],
 ];
+
+function getRepository({ repo }) {
+  return { json: { ...shape.repository(repo), network_count: 0, subscribers_count: 0 } };
+}
 
 function permission({ github, repo, params: { username } }) {
   const role = repo.roles.get(username) ?? (repo.private ? "none" : "read");

@@ -1,0 +1,61 @@
+import type { RepositoryChange } from "../model/repository.js";
+import type { RepositorySettings } from "../model/settings.js";
+import { quote } from "../model/text.js";
+import { isIncomplete } from "../model/verdict.js";
+import { COMMENT_MARKER } from "../report/markdown/comment.js";
+import { inline } from "../report/markdown/escape.js";
+import { checkOf, checkOfFailure, type Subject } from "./check/verdict.js";
+import type { Check } from "./check/write.js";
+import { type Draft, draftOf } from "./draft.js";
+import type { JobContext } from "./job.js";
+import { audienceOf, type Repository } from "./pull-request.js";
+
+const GIVEN_UP = "Wheelwatch could not finish its review";
+
+/** A commit to be judged. */
+export interface Candidate {
+  readonly repository: Repository;
+  readonly sha: string;
+  readonly subject: Subject;
+  readonly settings: RepositorySettings;
+  readonly change: () => Promise<RepositoryChange>;
+}
+
+/** What is to be said of it. */
+export interface Assessment {
+  readonly draft: Draft;
+  readonly check: Check;
+  /** An outage left gaps. */
+  readonly incomplete: boolean;
+}
+
+export type Assessor = (candidate: Candidate) => Promise<Assessment>;
+
+export function byReview({ reviewer, fullDiff, signal }: JobContext): Assessor {
+  return async ({ repository, sha, subject, settings, change }) => {
+    const review = await reviewer.review({
+      change: await change(),
+      settings,
+      audience: audienceOf(repository),
+      parts: { patches: true, analysis: true },
+      signal,
+    });
+    const draft = draftOf(review, { repository, sha, settings, fullDiff });
+    return { draft, check: checkOf(review, draft, settings, subject), incomplete: isIncomplete(review) };
+  };
+}
+
+/** Reads nothing of the change, which may be what stopped the review. */
+export function asGivenUp(cause: string): Assessor {
+  const body = [
+    `${COMMENT_MARKER}\n### ${GIVEN_UP}`,
+    inline([`Any dependency changes here were not checked. The cause: ${quote(cause)}.`]),
+    "Push a commit or re-run the check to try again, or run `wheelwatch review` in a checkout.\n",
+  ].join("\n\n");
+  const draft: Draft = { render: () => body, resultsOf: (text) => text.trim(), startsComment: true };
+  return async ({ settings, subject }) => ({
+    draft,
+    check: checkOfFailure(GIVEN_UP, draft, settings, subject),
+    incomplete: false,
+  });
+}

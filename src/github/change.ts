@@ -1,0 +1,86 @@
+import { z } from "zod";
+import { WheelwatchError } from "../model/errors.js";
+import { limit } from "../model/limits.js";
+import type { ChangedFile, RepositoryChange } from "../model/repository.js";
+import { formatCount } from "../model/text.js";
+import type { RepositoryApi } from "./api.js";
+import { hasCode, nullIfMissing } from "./errors.js";
+import { shaSchema } from "./job.js";
+import type { PullRequest } from "./pull-request.js";
+import { type BlobSnapshot, snapshotAt } from "./snapshot.js";
+
+/** A comparison lists no more files than this. */
+const COMPARED_FILES = 300;
+
+const filesSchema = z.array(
+  z
+    .object({ status: z.string(), filename: z.string(), previous_filename: z.string().nullish() })
+    .transform(({ status, filename: path, previous_filename: oldPath }): ChangedFile => {
+      if (status === "renamed" && oldPath) return { status, path, oldPath };
+      if (status === "added" || status === "copied") return { status: "added", path };
+      return { status: status === "removed" ? status : "modified", path };
+    }),
+);
+
+const comparisonSchema = z.object({ merge_base_commit: z.object({ sha: shaSchema }), files: filesSchema.optional() });
+
+type Sides = Readonly<Record<"base" | "head", BlobSnapshot>>;
+
+/** From the merge base to the head. */
+export async function changeOfPull(api: RepositoryApi, pull: PullRequest): Promise<RepositoryChange> {
+  // Once a pull request is merged, its base branch holds its head and would show no change.
+  const byBranch = pull.open ? await compare(api, pull.baseBranch, pull.sha).catch(nullIfMissing) : null;
+  const { merge_base_commit: mergeBase, files } = byBranch ?? (await compareCommits(api, pull.baseSha, pull.sha));
+  const sides = { base: snapshotAt(api, mergeBase.sha), head: snapshotAt(api, pull.sha) };
+  // A comparison is of this very commit, whereas the pull request's own list can lag behind a push.
+  if (files && files.length < COMPARED_FILES) return { ...sides, files, notChecked: [] };
+
+  const route = "GET /repos/{owner}/{repo}/pulls/{pull_number}/files";
+  const listed = await api.list(route, { pull_number: pull.number }, filesSchema, limit("changedFiles"));
+  const isShort = listed.length < (pull.changedFiles ?? 0) || listed.length >= limit("changedFiles");
+  return isShort ? completeFromTrees(sides, listed) : { ...sides, files: listed, notChecked: [] };
+}
+
+/** For a merge group, which has no list of files beyond the comparison's. */
+export async function changeOfCommits(api: RepositoryApi, baseSha: string, sha: string): Promise<RepositoryChange> {
+  const { merge_base_commit: mergeBase, files } = await compareCommits(api, baseSha, sha);
+  const sides = { base: snapshotAt(api, mergeBase.sha), head: snapshotAt(api, sha) };
+  if (files && files.length < COMPARED_FILES) return { ...sides, files, notChecked: [] };
+  return completeFromTrees(sides, files ?? []);
+}
+
+function compare(api: RepositoryApi, base: string, head: string): Promise<z.infer<typeof comparisonSchema>> {
+  const parameters = { basehead: `${base}...${head}`, per_page: 1 };
+  return api.get("GET /repos/{owner}/{repo}/compare/{basehead}", parameters, comparisonSchema);
+}
+
+/** GitHub has just named both commits, so one that it cannot find is likely still on its way. */
+async function compareCommits(api: RepositoryApi, base: string, head: string): ReturnType<typeof compare> {
+  try {
+    return await compare(api, base, head);
+  } catch (error) {
+    if (!hasCode(error, "not-found")) throw error;
+    throw new WheelwatchError("not-found", `the merge base was not found (${error.message})`, { retryable: true });
+  }
+}
+
+/**
+ * Adds the changes that GitHub did not list, so that a flood of files cannot hide a bump. A rename among them
+ * shows as a removal and an addition.
+ */
+async function completeFromTrees(sides: Sides, listed: readonly ChangedFile[]): Promise<RepositoryChange> {
+  const [before, after] = await Promise.all([sides.base.tree(), sides.head.tree()]);
+  if (!before.complete || !after.complete) {
+    const why = `GitHub listed ${formatCount(listed.length)} of them, and the repository is too large to find the rest`;
+    return { ...sides, files: listed, notChecked: [{ what: "some changed files", why }] };
+  }
+  const seen = new Set(listed.flatMap(({ path, oldPath }) => [path, oldPath]));
+  const old = new Map(before.entries.map(({ path, sha }) => [path, sha]));
+  const more: ChangedFile[] = [];
+  for (const { path, sha } of after.entries) {
+    if (old.get(path) !== sha) more.push({ status: old.has(path) ? "modified" : "added", path });
+    old.delete(path);
+  }
+  for (const path of old.keys()) more.push({ status: "removed", path });
+  return { ...sides, files: [...listed, ...more.filter(({ path }) => !seen.has(path))], notChecked: [] };
+}

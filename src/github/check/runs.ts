@@ -1,0 +1,119 @@
+import { z } from "zod";
+import { parseJson, type RepositoryApi } from "../api.js";
+import { ACCEPT_ACTION } from "../events.js";
+import { idSchema, nameSchema, shaSchema } from "../job.js";
+
+/** Repositories require the check by this name. */
+const CHECK_NAME = "Wheelwatch";
+/** A suite keeps no more runs of one name. */
+const MOST_RUNS = 1_000;
+
+const ACCEPT_BUTTON = {
+  identifier: ACCEPT_ACTION,
+  label: "Accept findings",
+  description: "Pass the check for this commit only",
+};
+
+/** What a run remembers, as JSON in its `external_id`. Unlike a comment, nobody but the app can write that. */
+const memoSchema = z.object({
+  v: z.literal(1),
+  /** A fork's re-run event names no pull request. */
+  pull: idSchema.optional(),
+  /** Set for a merge group: the commit that it builds on. */
+  base: shaSchema.optional(),
+  /** A digest of the results that the run shows. */
+  results: z.string(),
+  /** Set when it failed: a digest of the findings that failed it. */
+  findings: z.string().optional(),
+  acceptedBy: nameSchema.optional(),
+});
+
+const runSchema = z
+  .object({
+    id: z.number(),
+    external_id: z.string().nullable(),
+    output: z.object({ title: z.string().nullable(), summary: z.string().nullable(), annotations_count: z.number() }),
+  })
+  .transform(({ id, external_id, output }) => ({
+    id,
+    memo: memoSchema.safeParse(parseJson(external_id ?? "")).data,
+    title: output.title ?? "",
+    summary: output.summary ?? "",
+    annotations: output.annotations_count,
+  }));
+
+export type Memo = z.infer<typeof memoSchema>;
+export type Run = z.infer<typeof runSchema>;
+
+export interface Annotation {
+  readonly path: string;
+  readonly start_line: number;
+  readonly end_line: number;
+  readonly annotation_level: "warning" | "failure";
+  readonly title: string;
+  readonly message: string;
+}
+
+export interface RunContent {
+  readonly conclusion: "success" | "neutral" | "failure";
+  readonly title: string;
+  readonly summary: string;
+  readonly memo: Memo;
+}
+
+/** The app's check runs on one commit. */
+export interface Suite {
+  readonly appId: number;
+  readonly sha: string;
+}
+
+/** Newest first, which is the one that counts. */
+export async function listRuns(api: RepositoryApi, { appId, sha }: Suite): Promise<Run[]> {
+  const route = "GET /repos/{owner}/{repo}/commits/{ref}/check-runs";
+  const pageSchema = z.object({ check_runs: z.array(runSchema) }).transform((page) => page.check_runs);
+  const runs = await api.list(
+    route,
+    { ref: sha, check_name: CHECK_NAME, app_id: appId, filter: "all" },
+    pageSchema,
+    MOST_RUNS,
+  );
+  return runs.sort((a, b) => b.id - a.id);
+}
+
+/** A run is born finished, so no crash can leave one pending. */
+export function createRun(
+  api: RepositoryApi,
+  sha: string,
+  content: RunContent,
+  annotations: readonly Annotation[],
+): Promise<Run> {
+  const parameters = { name: CHECK_NAME, head_sha: sha, ...fieldsOf(content, annotations) };
+  return api.write("POST /repos/{owner}/{repo}/check-runs", parameters, runSchema);
+}
+
+export function rewriteRun(api: RepositoryApi, id: number, content: RunContent): Promise<Run> {
+  return update(api, id, fieldsOf(content, []));
+}
+
+/** Leaves the conclusion alone, which someone may have just changed by accepting. */
+export function appendAnnotations(
+  api: RepositoryApi,
+  { id, title, summary }: Run,
+  annotations: readonly Annotation[],
+): Promise<Run> {
+  return update(api, id, { output: { title, summary, annotations } });
+}
+
+function update(api: RepositoryApi, id: number, fields: object): Promise<Run> {
+  return api.write("PATCH /repos/{owner}/{repo}/check-runs/{check_run_id}", { check_run_id: id, ...fields }, runSchema);
+}
+
+function fieldsOf({ conclusion, title, summary, memo }: RunContent, annotations: readonly Annotation[]): object {
+  return {
+    status: "completed",
+    conclusion,
+    external_id: JSON.stringify(memo),
+    output: { title, summary, annotations },
+    actions: conclusion === "failure" ? [ACCEPT_BUTTON] : [],
+  };
+}

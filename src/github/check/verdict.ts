@@ -1,0 +1,86 @@
+import { createHash } from "node:crypto";
+import type { Finding } from "../../model/finding.js";
+import type { Review } from "../../model/review.js";
+import { type FailLevel, type RepositorySettings, SETTINGS_PATH } from "../../model/settings.js";
+import { formatCount } from "../../model/text.js";
+import { fails, isEmpty, isIncomplete } from "../../model/verdict.js";
+import { headline } from "../../report/headline.js";
+import { type Draft, wantsAttention } from "../draft.js";
+import { annotationsOf } from "./annotations.js";
+import type { Memo } from "./runs.js";
+import type { Check } from "./write.js";
+
+/** Of a summary's 65,535 bytes. The rest is for the paragraphs around the report. */
+const REPORT_BYTES = 64_500;
+/** Each 50 cost a write. */
+const MOST_ANNOTATIONS = 500;
+const DIGEST_LENGTH = 22;
+
+const CONDITIONS: Record<FailLevel, string> = { high: "a high finding", medium: "a high or medium finding" };
+
+/** The pull request or merge group that a run speaks for. */
+export type Subject = Pick<Memo, "pull" | "base">;
+
+/** Settings with a mistake may have meant to gate, and a required check that never reports blocks every merge. */
+export function alwaysReports({ failOn, mistake }: RepositorySettings): boolean {
+  return failOn !== null || mistake !== undefined;
+}
+
+export function checkOf(review: Review, draft: Draft, settings: RepositorySettings, subject: Subject): Check {
+  const { failOn } = settings;
+  const failing = failOn && fails(review, failOn) ? failOn : null;
+  const quiet = !wantsAttention(review) && !isIncomplete(review);
+  const conclusion = failing ? "failure" : quiet ? "success" : "neutral";
+  const all = annotationsOf(review, failOn);
+  const annotations = all.slice(0, MOST_ANNOTATIONS);
+  const cut = `\nOnly the first ${MOST_ANNOTATIONS} of ${formatCount(all.length)} lines are annotated.\n`;
+  const summary = whyItFails(failing) + draft.render(REPORT_BYTES) + (all.length > MOST_ANNOTATIONS ? cut : "");
+  const results = digest([subject, conclusion, draft.resultsOf(summary), annotations]);
+  return {
+    conclusion,
+    title: headline(review),
+    summary,
+    annotations,
+    memo: { v: 1, ...subject, results, ...(failing && { findings: digest(failingFindings(review, failing)) }) },
+    startsRun: alwaysReports(settings) || !isEmpty(review),
+  };
+}
+
+/** For a review that never ended. Accepting it accepts no finding. */
+export function checkOfFailure(title: string, draft: Draft, { failOn }: RepositorySettings, subject: Subject): Check {
+  const summary = whyItFails(failOn) + draft.render();
+  return {
+    conclusion: failOn ? "failure" : "neutral",
+    title,
+    summary,
+    annotations: [],
+    memo: { v: 1, ...subject, results: digest([subject, summary]), ...(failOn && { findings: digest([]) }) },
+    startsRun: true,
+  };
+}
+
+function whyItFails(level: FailLevel | null): string {
+  if (!level) return "";
+  return (
+    `\`${SETTINGS_PATH}\` makes this check fail on ${CONDITIONS[level]}, and on an update that could not be compared. ` +
+    "Anyone with write access can pass it for this commit with **Accept findings**.\n\n"
+  );
+}
+
+/** Less the words of compatibility findings, whose lines of source may have moved in a merge group. */
+function failingFindings(review: Review, level: FailLevel): string[] {
+  const keysOf = (owner: unknown, findings: readonly Finding[]): string[] =>
+    findings
+      .filter((finding) => fails({ ...review, packages: [], findings: [finding] }, level))
+      .map(({ rule, path, category, message }) =>
+        JSON.stringify([owner, rule, path, category === "security" && message]),
+      );
+  const ofPackages = review.packages.flatMap(({ name, to, findings }) =>
+    keysOf([name, to?.version, to?.sha256], findings),
+  );
+  return [...keysOf(null, review.findings), ...ofPackages].sort();
+}
+
+function digest(value: unknown): string {
+  return createHash("sha256").update(JSON.stringify(value)).digest("base64url").slice(0, DIGEST_LENGTH);
+}

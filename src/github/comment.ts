@@ -1,0 +1,95 @@
+import { z } from "zod";
+import { WheelwatchError } from "../model/errors.js";
+import { COMMENT_MARKER } from "../report/markdown/comment.js";
+import type { RepositoryApi } from "./api.js";
+import type { Draft } from "./draft.js";
+import { isRefusal, nullIfMissing } from "./errors.js";
+
+/** Well past the 2,500 at which GitHub closes a thread. */
+const MOST_COMMENTS = 10_000;
+
+const THREAD = "/repos/{owner}/{repo}/issues/{issue_number}/comments";
+const COMMENT = "/repos/{owner}/{repo}/issues/comments/{comment_id}";
+
+const userSchema = z.object({ login: z.string(), type: z.string() });
+const commentSchema = z.object({ id: z.number(), body: z.string().default(""), user: userSchema.nullable() });
+
+export type Author = z.infer<typeof userSchema>;
+export type Comment = z.infer<typeof commentSchema>;
+export type CommentResult = "created" | "updated" | "unchanged" | "not needed";
+
+/** One author's comments on one pull request. */
+export interface Thread {
+  readonly number: number;
+  readonly author: Author;
+}
+
+export function botAuthor(slug: string): Author {
+  return { login: `${slug}[bot]`, type: "Bot" };
+}
+
+/** Whom the token posts as. A workflow's token may not ask. */
+export async function tokenAuthor(api: RepositoryApi): Promise<Author> {
+  try {
+    return await api.get("GET /user", {}, userSchema);
+  } catch (error) {
+    if (!isRefusal(error)) throw error;
+    return botAuthor("github-actions");
+  }
+}
+
+/** Oldest first. The marker alone proves nothing, since anyone can paste it. */
+export async function listOwnComments(api: RepositoryApi, { number, author }: Thread): Promise<Comment[]> {
+  const ownSchema = z.array(commentSchema.transform((comment) => (isOwn(comment, author) ? comment : null)));
+  const comments = await api.list(`GET ${THREAD}`, { issue_number: number }, ownSchema, MOST_COMMENTS);
+  return comments.filter((comment) => comment !== null);
+}
+
+function isOwn({ body, user }: Comment, author: Author): boolean {
+  return body.startsWith(COMMENT_MARKER) && user?.login === author.login && user.type === author.type;
+}
+
+/**
+ * Leaves one comment with the draft's results, or none where there is nothing to say. `known` is a fresh listing.
+ * After any failure the thread is listed again, since a create that failed may have worked.
+ */
+export function writeComment(
+  api: RepositoryApi,
+  thread: Thread,
+  draft: Draft,
+  known: readonly Comment[],
+): Promise<CommentResult> {
+  return api.retrying(async (tries) => {
+    const comments = tries === 0 ? known : await listOwnComments(api, thread);
+    if (comments.length === 0) return draft.startsComment ? create(api, thread, draft) : "not needed";
+    const changed = await keepOne(api, comments, draft);
+    return changed || tries > 0 ? "updated" : "unchanged";
+  });
+}
+
+async function create(api: RepositoryApi, { number, author }: Thread, draft: Draft): Promise<CommentResult> {
+  const created = await api.write(`POST ${THREAD}`, { issue_number: number, body: draft.render() }, commentSchema);
+  // Another run may have created one at the same moment. The reply also tells who we really are.
+  const comments = await listOwnComments(api, { number, author: created.user ?? author });
+  if (comments.length > 1) await keepOne(api, comments, draft);
+  return "created";
+}
+
+/** Every run keeps the oldest, so two at once cannot delete each other's. Says whether it edited that one. */
+async function keepOne(
+  api: RepositoryApi,
+  [oldest, ...duplicates]: readonly Comment[],
+  draft: Draft,
+): Promise<boolean> {
+  const body = draft.render();
+  const isStale = oldest !== undefined && draft.resultsOf(oldest.body) !== draft.resultsOf(body);
+  if (isStale) await edit(api, oldest.id, body);
+  for (const { id } of duplicates)
+    await api.write(`DELETE ${COMMENT}`, { comment_id: id }, z.unknown().optional()).catch(nullIfMissing);
+  return isStale;
+}
+
+async function edit(api: RepositoryApi, id: number, body: string): Promise<void> {
+  if (await api.write(`PATCH ${COMMENT}`, { comment_id: id, body }, commentSchema).catch(nullIfMissing)) return;
+  throw new WheelwatchError("bad-reply", "the comment was deleted while it was being updated", { retryable: true });
+}

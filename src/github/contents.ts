@@ -1,0 +1,52 @@
+import { z } from "zod";
+import { type LimitName, limitError } from "../model/limits.js";
+import { type Download, parseJson, type RepositoryApi } from "./api.js";
+import { isRefusal, nullIfMissing } from "./errors.js";
+
+/** With any other media type, a file over 1 MB comes back empty. */
+const RAW = { accept: "application/vnd.github.raw+json" };
+
+/** What GitHub sends in place of content for a folder, a submodule, or a link that leads to no file. */
+const descriptorSchema = z.union([
+  z.array(z.object({ sha: z.string(), type: z.string() })),
+  z.object({ sha: z.string(), type: z.enum(["symlink", "submodule"]) }),
+]);
+
+/** A file's bytes at a commit, or on the default branch; null when the path is no file. */
+export async function readContents(
+  api: RepositoryApi,
+  path: string,
+  ref: string | undefined,
+  maxBytes: LimitName,
+): Promise<Uint8Array | null> {
+  // A URL would resolve these, and so ask for something else.
+  if (path.split("/").some((part) => ["", ".", ".."].includes(part))) return null;
+  const route = "GET /repos/{owner}/{repo}/contents/{path}";
+  const reply = await downloadRaw(api, route, { path, ...(ref && { ref }) }, maxBytes).catch(nullIfMissing);
+  return reply && !isDescriptor(reply) ? reply.bytes : null;
+}
+
+export async function readBlob(api: RepositoryApi, sha: string): Promise<Uint8Array | null> {
+  const route = "GET /repos/{owner}/{repo}/git/blobs/{file_sha}";
+  const reply = await downloadRaw(api, route, { file_sha: sha }, "dependencyFileBytes").catch(nullIfMissing);
+  return reply && reply.bytes;
+}
+
+async function downloadRaw(api: RepositoryApi, route: string, where: object, maxBytes: LimitName): Promise<Download> {
+  const subject = "the file";
+  try {
+    return await api.download({
+      route,
+      parameters: { ...where, headers: RAW },
+      subject,
+      maxBytes,
+      maxSeconds: "requestSeconds",
+    });
+  } catch (error) {
+    throw isRefusal(error) && /too large/i.test(error.message) ? limitError(maxBytes, subject) : error;
+  }
+}
+
+function isDescriptor({ contentType, bytes }: Download): boolean {
+  return contentType.startsWith("application/json") && descriptorSchema.safeParse(parseJson(bytes)).success;
+}

@@ -1,0 +1,63 @@
+import { z } from "zod";
+import type { Audience } from "../model/audience.js";
+import type { RepositoryApi } from "./api.js";
+import { shaSchema } from "./job.js";
+
+const repositorySchema = z
+  .object({
+    id: z.number(),
+    full_name: z.string(),
+    html_url: z.url({ protocol: /^https?$/ }),
+    private: z.boolean(),
+    archived: z.boolean().default(false),
+  })
+  .transform((repository) => ({
+    id: repository.id,
+    fullName: repository.full_name,
+    url: repository.html_url,
+    public: !repository.private,
+    archived: repository.archived,
+  }));
+
+// `head.repo` plays no part: it is null once a fork is deleted.
+const pullSchema = z
+  .object({
+    number: z.number(),
+    state: z.string(),
+    changed_files: z.number().optional(),
+    comments: z.number().optional(),
+    head: z.object({ sha: shaSchema }),
+    base: z.object({ ref: z.string(), sha: shaSchema, repo: repositorySchema }),
+  })
+  .transform(({ number, state, changed_files, comments, head, base }) => ({
+    number,
+    open: state === "open",
+    sha: head.sha,
+    baseBranch: base.ref,
+    /** It can lag behind the branch, and is not the merge base. */
+    baseSha: base.sha,
+    changedFiles: changed_files,
+    hasComments: comments !== 0,
+    repository: base.repo,
+  }));
+
+export type Repository = z.infer<typeof repositorySchema>;
+export type PullRequest = z.infer<typeof pullSchema>;
+
+export function readRepository(api: RepositoryApi): Promise<Repository> {
+  return api.get("GET /repos/{owner}/{repo}", {}, repositorySchema);
+}
+
+export function readPull(api: RepositoryApi, number: number): Promise<PullRequest> {
+  return api.get("GET /repos/{owner}/{repo}/pulls/{pull_number}", { pull_number: number }, pullSchema);
+}
+
+/** Whether a review of the one no longer describes the other. */
+export function hasMoved(before: PullRequest, now: PullRequest): boolean {
+  return before.sha !== now.sha || before.baseBranch !== now.baseBranch;
+}
+
+/** Whoever can read the repository can read what we write there. */
+export function audienceOf(repository: Repository): Audience {
+  return { kind: "repository", fullName: repository.fullName, public: repository.public };
+}

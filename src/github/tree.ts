@@ -1,0 +1,52 @@
+import { z } from "zod";
+import type { Tree, TreeEntry } from "../model/repository.js";
+import type { RepositoryApi } from "./api.js";
+
+/** Spent only on a repository past GitHub's 100,000 entries a listing. */
+const MOST_LISTINGS = 200;
+const SYMLINK_MODE = "120000";
+
+const listingSchema = z.object({
+  truncated: z.boolean(),
+  tree: z.array(
+    z.object({ path: z.string(), mode: z.string(), type: z.string(), sha: z.string(), size: z.number().default(0) }),
+  ),
+});
+
+export interface BlobEntry extends TreeEntry {
+  readonly sha: string;
+}
+
+export interface BlobTree extends Tree {
+  readonly entries: readonly BlobEntry[];
+}
+
+/** One request, unless GitHub truncates the listing: then each folder is listed by itself. */
+export async function listTree(api: RepositoryApi, commit: string): Promise<BlobTree> {
+  const entries: BlobEntry[] = [];
+  let complete = true;
+  let listings = 0;
+
+  async function walk(sha: string, folder: string, recursive: boolean): Promise<void> {
+    if (++listings > MOST_LISTINGS) {
+      complete = false;
+      return;
+    }
+    const parameters = { tree_sha: sha, ...(recursive && { recursive: "1" }) };
+    const { tree, truncated } = await api.get(
+      "GET /repos/{owner}/{repo}/git/trees/{tree_sha}",
+      parameters,
+      listingSchema,
+    );
+    if (truncated && recursive) return walk(sha, folder, false);
+    if (truncated) complete = false;
+    for (const { path, mode, type, sha: child, size } of tree) {
+      if (type === "blob") entries.push({ path: folder + path, size, symlink: mode === SYMLINK_MODE, sha: child });
+      // One at a time, so that the same folders are reached on every run.
+      else if (type === "tree" && !recursive) await walk(child, `${folder}${path}/`, true);
+    }
+  }
+
+  await walk(commit, "", true);
+  return { entries, complete };
+}
