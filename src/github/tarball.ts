@@ -56,7 +56,7 @@ async function* extract(
     // Everything sits under one root folder.
     const blob = wanted.get(entry.path.slice(entry.path.indexOf("/") + 1));
     // Turning every line ending into CRLF can double a file, but no more.
-    if (!blob || entry.type !== "File" || entry.size > 2 * blob.size) return void entry.resume();
+    if (!blob || entry.type !== "File" || entry.size > 2 * blob.size) return entry.resume();
     const parts: Buffer[] = [];
     entry.on("end", () => {
       const bytes = asCommitted(Buffer.concat(parts), blob.sha);
