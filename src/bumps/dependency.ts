@@ -1,0 +1,104 @@
+import type { LockedFile, OtherChange, PackageSource, Role } from "../model/bumps.js";
+
+interface Entry {
+  readonly line?: number | undefined;
+  readonly marker?: string | undefined;
+  readonly extras?: readonly string[] | undefined;
+  readonly role?: Role | undefined;
+  /** Set when the entry itself says where the package comes from. */
+  readonly source?: PackageSource | undefined;
+}
+
+export interface Pinned extends Entry {
+  readonly kind: "pin";
+  readonly name: string;
+  readonly version: string;
+  readonly files: readonly LockedFile[];
+}
+
+export interface Ranged extends Entry {
+  readonly kind: "range";
+  readonly name: string;
+  readonly written: string;
+  /** PEP 440 specifiers, of which a release must match one. */
+  readonly admits: readonly string[];
+}
+
+/** Taken from a repository, a URL or a folder, and not from an index. */
+export interface Direct extends Entry {
+  readonly kind: "direct";
+  readonly name: string | null;
+  readonly why: OtherChange["why"];
+  /** In pip's spelling, without credentials. */
+  readonly address: string;
+  readonly files: readonly LockedFile[];
+}
+
+/** A requirement with a `${VARIABLE}` that only the installing machine can fill in. */
+export interface Templated extends Entry {
+  readonly kind: "templated";
+  readonly name: string | null;
+  readonly written: string;
+}
+
+export type Dependency = Pinned | Ranged | Direct | Templated;
+
+/** A line that steers pip, in the order in which pip meets it. */
+export type Directive =
+  | { readonly kind: "include"; readonly target: string; readonly line?: number | undefined }
+  | { readonly kind: "index" | "extra-index"; readonly url: string }
+  | { readonly kind: "no-index" };
+
+export interface Fault {
+  /** `foreign`: plainly another kind of file, such as prose. */
+  readonly kind: "broken" | "foreign" | "limit";
+  readonly why: string;
+  readonly line?: number | undefined;
+}
+
+/** Where a manifest sends the packages of its project. */
+export interface IndexPolicy {
+  /** For a package that is singled out, by name or by pattern. */
+  sourceOf(name: string): PackageSource | undefined;
+  readonly otherwise?: PackageSource | undefined;
+}
+
+/** What one file says. Every format is read into this. */
+export interface DependencyFile {
+  readonly dependencies: readonly Dependency[];
+  readonly directives?: readonly Directive[];
+  readonly policy?: IndexPolicy;
+  /** The supported Python versions, as a PEP 440 specifier. */
+  readonly python?: string | undefined;
+  /** In a lock, the project itself and the members of its workspace, which are no dependencies. */
+  readonly own?: ReadonlySet<string>;
+  /** A manifest whose settings and lock serve the projects below it too. */
+  readonly workspace?: boolean;
+  /** In a lock, the packages that its entries cannot do without. */
+  readonly required?: ReadonlySet<string>;
+  /** A requirements file that a tool wrote. */
+  readonly compiled?: boolean;
+  /** Set when the file could not be read in full. The other fields then hold what could be. */
+  readonly fault?: Fault | undefined;
+}
+
+export interface Format {
+  readonly kind: "requirements" | "manifest" | "lock";
+  matches(path: string): boolean;
+  /** Throws a `bad-file` or `limit` error, or sets `fault`. */
+  parse(text: string, path: string): DependencyFile | Promise<DependencyFile>;
+}
+
+/** Joins markers. An absent one holds always. */
+export function anyMarker(markers: readonly (string | undefined)[]): string | undefined {
+  return markers.includes(undefined) ? undefined : joinMarkers(markers, "or");
+}
+
+export function everyMarker(markers: readonly (string | undefined)[]): string | undefined {
+  return joinMarkers(markers, "and");
+}
+
+function joinMarkers(markers: readonly (string | undefined)[], word: string): string | undefined {
+  const distinct = [...new Set(markers)].filter(Boolean);
+  return distinct.length > 1 ? distinct.map((marker) => `(${marker})`).join(` ${word} `) : distinct[0];
+}

@@ -1,0 +1,116 @@
+import type { Location, Neighbour, OtherChange, Pin, PinChange, RangeChange, Site } from "../model/bumps.js";
+import { parseVersion } from "../python/version.js";
+import { compareUrl } from "./address.js";
+import { anyMarker, type Dependency, type Direct, type Pinned, type Ranged } from "./dependency.js";
+import { groupBy } from "./groups.js";
+import type { Alike, Move } from "./pairing.js";
+import type { FilePair, FileVersion } from "./select.js";
+import { sourceKey, strictest } from "./source.js";
+import type { Context } from "./surroundings.js";
+
+/** One version of a file, with all that is needed to describe a change in it. */
+export interface Place extends Context {
+  readonly path: string;
+  readonly python: Site["python"];
+  readonly neighbours: Site["neighbours"];
+}
+
+export interface Places {
+  readonly old: Place | null;
+  readonly next: Place | null;
+}
+
+export function neighboursIn({ content }: FileVersion): Site["neighbours"] {
+  const pins = groupBy(
+    content.dependencies.filter((entry) => entry.kind === "pin"),
+    ({ name }) => name,
+  );
+  const neighbourOf = ({ version, marker }: Pinned): Neighbour => (marker ? { version, marker } : { version });
+  return new Map(Array.from(pins, ([name, entries]) => [name, entries.map(neighbourOf)]));
+}
+
+/** A version that a lock takes from two indexes is two changes. */
+export function pinChanges({ from, to }: Move<Pinned>, { old, next }: Places): PinChange[] {
+  const [before, after] = [pinsBySource(from, old), pinsBySource(to, next)];
+  const [first] = before.values();
+  if (after.size === 0) return Array.from(before.values(), ({ pin, ...rest }) => ({ ...rest, from: pin, to: null }));
+  return Array.from(after, ([key, { pin, ...rest }]) => ({
+    ...rest,
+    from: (before.get(key) ?? first)?.pin ?? null,
+    to: pin,
+  }));
+}
+
+function pinsBySource(
+  entries: Alike<Pinned> | null,
+  place: Place | null,
+): Map<string, Omit<PinChange, "from" | "to"> & { pin: Pin }> {
+  if (entries === null || place === null) return new Map();
+  const groups = groupBy(entries, (entry) => sourceKey(place.sourceOf(entry)));
+  return new Map(
+    Array.from(groups, ([key, group]) => {
+      const [first] = group;
+      const files = group.flatMap((entry) => entry.files);
+      const pin = { version: first.version, source: place.sourceOf(first), files };
+      const { role } = place.describe(first);
+      return [key, { name: first.name, pin, ...(role && { role }), sites: [siteOf(group, place)] }];
+    }),
+  );
+}
+
+export function rangeChanges({ from, to }: Move<Pinned | Ranged>, { old, next }: Places): RangeChange[] {
+  const [entries, place] = to ? [to, next] : [from, old];
+  if (entries === null || place === null) return [];
+  const [before, after] = [from && rangeOf(from[0]), to && rangeOf(to[0])];
+  const [{ name }] = entries;
+  const source = strictest(entries.map((entry) => place.sourceOf(entry)));
+  return [
+    {
+      name,
+      from: before?.written ?? null,
+      to: after?.written ?? null,
+      admits: { from: before?.admits ?? null, to: after?.admits ?? null },
+      source,
+      locked: place.isLocked(name),
+      sites: [siteOf(entries, place)],
+    },
+  ];
+}
+
+function rangeOf(entry: Pinned | Ranged): Pick<Ranged, "written" | "admits"> {
+  if (entry.kind === "range") return entry;
+  const written = `${parseVersion(entry.version) ? "==" : "==="}${entry.version}`;
+  return { written, admits: [written] };
+}
+
+function siteOf(entries: Alike<Pinned | Ranged>, place: Place): Site {
+  const described = entries.map((entry) => place.describe(entry));
+  const marker = anyMarker(described.map((entry) => entry.marker));
+  return {
+    ...locationOf(place.path, entries[0]),
+    ...(marker && { marker }),
+    extras: [...new Set(described.flatMap(({ extras }) => extras ?? []))],
+    ...(place.python && { python: place.python }),
+    neighbours: place.neighbours,
+  };
+}
+
+export function otherChanges({ from, to }: Move<Direct>, { old, next }: FilePair): OtherChange[] {
+  const [entry, file] = to ? [to[0], next] : [from?.[0], old];
+  if (!entry || !file) return [];
+  const addresses = { from: from?.[0].address ?? null, to: to?.[0].address ?? null };
+  const link = addresses.from && addresses.to && compareUrl(addresses.from, addresses.to);
+  return [
+    {
+      name: entry.name,
+      why: entry.why,
+      ...addresses,
+      ...(link && { compareUrl: link }),
+      locations: [locationOf(file.path, entry)],
+    },
+  ];
+}
+
+export function locationOf(file: string, { line }: Pick<Dependency, "line">): Location {
+  return line === undefined ? { file } : { file, line };
+}

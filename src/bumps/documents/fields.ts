@@ -1,0 +1,84 @@
+import { WheelwatchError } from "../../model/errors.js";
+import { quote } from "../../model/text.js";
+import { isValidName, normalizeName } from "../../python/name.js";
+
+/** A parsed TOML table, JSON object or YAML map. A missing field reads as empty; one of the wrong type is an error. */
+export type Table = Readonly<Record<string, unknown>>;
+
+export function badFile(why: string, line?: number): WheelwatchError {
+  return new WheelwatchError("bad-file", why, { line });
+}
+
+/** Gives any fault in one entry the entry's line. */
+export function atLine<Result>(line: number | undefined, read: () => Result): Result {
+  try {
+    return read();
+  } catch (error) {
+    if (!(error instanceof WheelwatchError) || error.line !== undefined) throw error;
+    throw new WheelwatchError(error.code, error.message, { line });
+  }
+}
+
+export function isTable(value: unknown): value is Table {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+function isText(value: unknown): value is string {
+  return typeof value === "string";
+}
+
+function isList(value: unknown): value is readonly unknown[] {
+  return Array.isArray(value);
+}
+
+function field<Value>(
+  table: Table,
+  key: string,
+  is: (value: unknown) => value is Value,
+  type: string,
+): Value | undefined {
+  const value = Object.hasOwn(table, key) ? table[key] : undefined;
+  if (value === undefined || value === null) return undefined;
+  if (!is(value)) throw badFile(`${quote(key)} is not ${type}`);
+  return value;
+}
+
+export function tableAt(table: Table, ...path: readonly string[]): Table {
+  return path.reduce((parent, key) => field(parent, key, isTable, "a table") ?? {}, table);
+}
+
+export function textAt(table: Table, key: string): string | undefined {
+  return field(table, key, isText, "text");
+}
+
+export function listAt(table: Table, key: string): readonly unknown[] {
+  return field(table, key, isList, "a list") ?? [];
+}
+
+export function tablesAt(table: Table, key: string): readonly Table[] {
+  return field(table, key, (value) => isList(value) && value.every(isTable), "a list of tables") ?? [];
+}
+
+export function textsAt(table: Table, key: string): readonly string[] {
+  return field(table, key, (value) => isList(value) && value.every(isText), "a list of texts") ?? [];
+}
+
+export function requiredTextAt(table: Table, key: string): string {
+  const text = textAt(table, key);
+  if (!text) throw badFile(`an entry has no ${quote(key)}`);
+  return text;
+}
+
+/** The text of the first of these fields that is there. */
+export function firstTextAt(table: Table, ...keys: readonly string[]): string | undefined {
+  return keys.map((key) => textAt(table, key)).find(Boolean);
+}
+
+export function packageName(written: string): string {
+  if (!isValidName(written)) throw badFile(`${quote(written)} is not a package's name`);
+  return normalizeName(written);
+}
+
+export function extrasAt(table: Table, key: string): string[] {
+  return textsAt(table, key).map(normalizeName);
+}

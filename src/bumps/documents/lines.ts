@@ -1,0 +1,60 @@
+import { MOST_ITEMS, tooManyItems } from "../budget.js";
+
+export interface Line {
+  readonly number: number;
+  readonly text: string;
+}
+
+const LINE_END = /\r\n?|\n/g;
+
+export function* linesOf(text: string, lineEnd = LINE_END): Generator<Line> {
+  let [start, number] = [0, 1];
+  for (const end of text.matchAll(lineEnd)) {
+    if (number > MOST_ITEMS) throw tooManyItems("it is");
+    yield { number: number++, text: text.slice(start, end.index) };
+    start = end.index + end[0].length;
+  }
+  if (start < text.length) yield { number, text: text.slice(start) };
+}
+
+export function lineAt(text: string, offset: number): number {
+  let line = 1;
+  for (let at = text.indexOf("\n"); at !== -1 && at < offset; at = text.indexOf("\n", at + 1)) line++;
+  return line;
+}
+
+/** Gives the line of a key or a string under a TOML header. Asked again, it gives the next such line. */
+export type LineFinder = (header: string, token: string) => number | undefined;
+
+const HEADER = /^\s*\[{1,2}([\w.\-"' ]+)\]/;
+const KEY = /^\s*([\w.-]+)\s*=/;
+const STRING = /"(?:[^"\\]|\\.)*"?|'[^']*'?/g;
+const LONGEST_LINE_SEARCHED = 10_000;
+
+/** The TOML and JSON parsers keep no positions, so lines are found in the text. JSON has the one header "". */
+export function lineFinder(text: string): LineFinder {
+  const found = new Map<string, { lines: number[]; asked: number }>();
+  const note = (header: string, token: string, line: number) => {
+    const entry = found.get(`${header}\n${token}`) ?? { lines: [], asked: 0 };
+    entry.lines.push(line);
+    found.set(`${header}\n${token}`, entry);
+  };
+  let header = "";
+  for (const line of linesOf(text)) {
+    if (line.text.length > LONGEST_LINE_SEARCHED || line.text.trimStart().startsWith("#")) continue;
+    const keys = HEADER.exec(line.text)?.[1]?.replaceAll(/["' ]/g, "").slice(0, 200).split(".");
+    if (keys) {
+      header = keys.join(".");
+      note(keys.slice(0, -1).join("."), keys.at(-1) ?? "", line.number);
+      continue;
+    }
+    const key = KEY.exec(line.text)?.[1];
+    if (key !== undefined) note(header, key, line.number);
+    for (const [string] of line.text.matchAll(STRING))
+      note(header, string.slice(1, -1).replaceAll('\\"', '"'), line.number);
+  }
+  return (under, token) => {
+    const entry = found.get(`${under}\n${token}`);
+    return entry?.lines[Math.min(entry.asked++, entry.lines.length - 1)];
+  };
+}

@@ -1,0 +1,15 @@
+import { badFile, type Table } from "./fields.js";
+import { checkStructure } from "./structure.js";
+
+export async function parseToml(text: string): Promise<Table> {
+  checkStructure(text);
+  const { parse, TomlError } = await import("smol-toml");
+  try {
+    return parse(text, { integersAsBigInt: "asNeeded" });
+  } catch (error) {
+    if (!(error instanceof TomlError)) throw error;
+    // The message's other lines quote the file, credentials and all.
+    const [cause = ""] = error.message.replace("Invalid TOML document: ", "").split("\n", 1);
+    throw badFile(`it is not valid TOML (${cause})`, error.line);
+  }
+}

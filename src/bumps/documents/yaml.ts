@@ -1,0 +1,57 @@
+import type { CST, Document } from "yaml";
+import { messageOf, WheelwatchError } from "../../model/errors.js";
+import { limit, pastLimit } from "../../model/limits.js";
+import { MOST_ITEMS, tooManyItems } from "../budget.js";
+import { badFile, isTable, type Table } from "./fields.js";
+import { nestedTooDeeply } from "./structure.js";
+
+export interface YamlDocument {
+  /** Every scalar is text, so that `3.10` stays what it is. */
+  readonly root: Table;
+  readonly lineOf: (...path: readonly (string | number)[]) => number | undefined;
+}
+
+export async function parseYaml(text: string): Promise<YamlDocument> {
+  const { Composer, isNode, Lexer, LineCounter, Parser } = await import("yaml");
+  const lines = new LineCounter();
+  lines.addNewLine(0);
+  const lineAt = (offset: number) => lines.linePos(offset).line;
+
+  // The parser is fed by hand, to stop it before it exhausts the stack or the memory.
+  const parser = new Parser(lines.addNewLine);
+  const tokens: CST.Token[] = [];
+  let count = 0;
+  for (const lexeme of new Lexer().lex(text)) {
+    for (const token of parser.next(lexeme)) tokens.push(token);
+    if (++count > MOST_ITEMS) throw tooManyItems("it is");
+    if (parser.stack.length > limit("nestingDepth")) throw nestedTooDeeply(lineAt(parser.offset));
+    if (tokens.at(-1)?.type === "error") break;
+  }
+  for (const token of parser.end()) tokens.push(token);
+
+  // Checking that keys are unique takes quadratic time.
+  const composer = new Composer({ schema: "failsafe", uniqueKeys: false, logLevel: "silent" });
+  const [document] = composer.compose(tokens);
+  const [error] = document?.errors ?? [];
+  if (error)
+    throw badFile(`it is not valid YAML (${error.code.toLowerCase().replaceAll("_", " ")})`, lineAt(error.pos[0]));
+  const root = document && valueOf(document);
+  if (!isTable(root)) throw badFile("it is not a YAML map", 1);
+  return {
+    root,
+    lineOf(...path) {
+      const node = document?.getIn(path, true);
+      return isNode(node) && node.range ? lineAt(node.range[0]) : undefined;
+    },
+  };
+}
+
+function valueOf(document: Document): unknown {
+  try {
+    return document.toJS({ maxAliasCount: limit("yamlAliases") });
+  } catch (error) {
+    if (messageOf(error).includes("alias count"))
+      throw new WheelwatchError("limit", `it is ${pastLimit("yamlAliases")}`);
+    throw badFile("it is not valid YAML (an alias has no anchor)");
+  }
+}

@@ -1,0 +1,110 @@
+import { type Bumps, DEFAULT_SOURCE } from "../model/bumps.js";
+import { WheelwatchError } from "../model/errors.js";
+import type { RepositoryChange } from "../model/repository.js";
+import { locationOf, neighboursIn, otherChanges, type Place, pinChanges, rangeChanges } from "./describe.js";
+import { lostIncludes, unexpanded, unreadable } from "./faults.js";
+import { indirectPairs, pipSourcesIfChanged, type PipSources } from "./indirect.js";
+import { mergeOtherChanges, mergePinChanges, mergeRangeChanges } from "./merge.js";
+import { pairDependencies } from "./pairing.js";
+import { supportedPython } from "./project.js";
+import { mergeRepins, observeRepins, type RepinEvent, type SourceOf } from "./repins.js";
+import { type FilePair, type FileVersion, selectFiles, versionsOf } from "./select.js";
+import { type Side, type Sides, sidesOf } from "./sides.js";
+import { type Surroundings, surroundingsOf } from "./surroundings.js";
+
+/**
+ * The dependency changes of a pull request. A file that cannot be read is a `notChecked` entry; this rejects only
+ * when the repository itself cannot be.
+ */
+export async function findBumps(
+  change: RepositoryChange,
+  isIgnoredPath: (path: string) => boolean = () => false,
+): Promise<Bumps> {
+  try {
+    const bumps = await compareSides(change, sidesOf(change, isIgnoredPath));
+    return { ...bumps, notChecked: [...change.notChecked, ...bumps.notChecked] };
+  } catch (error) {
+    if (!(error instanceof WheelwatchError) || error.code !== "limit" || error.retryable) throw error;
+    const notChecked = [...change.notChecked, { what: "the dependency files", why: error.message }];
+    return { changes: [], ranges: [], other: [], repins: [], notChecked };
+  }
+}
+
+async function compareSides(change: RepositoryChange, sides: Sides): Promise<Bumps> {
+  const selected = await selectFiles(change.files, sides);
+  const faults = selected.map(unreadable);
+  const sound = selected.filter((_, position) => faults[position] === null);
+  const pipFiles = new Set(
+    sound.flatMap(versionsOf).flatMap(({ path, format }) => (format.kind === "requirements" ? path : [])),
+  );
+  const around = { base: surroundingsOf(sides.base, pipFiles), head: surroundingsOf(sides.head, pipFiles) };
+  const pipSources = await pipSourcesIfChanged(sound, around);
+  const pairs = [...sound, ...indirectPairs(pipSources, selected)];
+  const files = await Promise.all(pairs.map((pair) => compareFile(pair, { sides, around, pipSources })));
+
+  const faultsToReport = (when: string) => faults.flatMap((fault) => (fault?.report === when ? fault.notChecked : []));
+  const bumps = {
+    changes: mergePinChanges(files.flatMap((file) => file.changes)),
+    ranges: mergeRangeChanges(files.flatMap((file) => file.ranges)),
+    other: mergeOtherChanges(files.flatMap((file) => file.other)),
+    repins: mergeRepins(files.flatMap((file) => file.repins)),
+    notChecked: [...faultsToReport("always"), ...files.flatMap((file) => file.notChecked)],
+  };
+  const hasNews = Object.values(bumps).some((list) => list.length > 0);
+  return hasNews ? { ...bumps, notChecked: [...bumps.notChecked, ...faultsToReport("aside")] } : bumps;
+}
+
+interface Repository {
+  readonly sides: Sides;
+  readonly around: Readonly<Record<keyof Sides, Surroundings>>;
+  readonly pipSources: PipSources | null;
+}
+
+async function compareFile(
+  pair: FilePair,
+  { sides, around, pipSources }: Repository,
+): Promise<Omit<Bumps, "repins"> & { repins: RepinEvent[] }> {
+  const { old, next } = pair;
+  const { pins, ranges, directs, templated, samePins } = pairDependencies(
+    old?.content.dependencies ?? [],
+    next?.content.dependencies ?? [],
+  );
+  // Other files are read only for a version that changed.
+  const moves = [...pins, ...ranges];
+  const [oldPlace, newPlace, lost] = await Promise.all([
+    old && moves.some(({ from }) => from) ? placeOf(old, around.base, null) : null,
+    next && moves.some(({ to }) => to) ? placeOf(next, around.head, sides.head) : null,
+    lostIncludes(pair, sides.head),
+  ]);
+  const places = { old: oldPlace, next: newPlace };
+  const [oldSourceOf, newSourceOf] = [declaredSource(old, pipSources?.base), declaredSource(next, pipSources?.head)];
+  const path = next?.path ?? "";
+  return {
+    changes: pins.flatMap((move) => pinChanges(move, places)),
+    ranges: ranges.flatMap((move) => rangeChanges(move, places)),
+    other: directs.flatMap((move) => otherChanges(move, pair)),
+    repins: samePins.flatMap((stay) => {
+      const [pin] = stay.to;
+      return observeRepins(stay, oldSourceOf, newSourceOf).map((seen) => ({
+        ...seen,
+        name: pin.name,
+        location: locationOf(path, pin),
+      }));
+    }),
+    notChecked: [...templated.map((entry) => unexpanded(path, entry)), ...lost],
+  };
+}
+
+/** Compatibility is judged at the head alone. */
+async function placeOf(file: FileVersion, around: Surroundings, head: Side | null): Promise<Place> {
+  const [context, python] = await Promise.all([around.contextOf(file), head ? supportedPython(head, file) : undefined]);
+  return { ...context, path: file.path, python, neighbours: head ? neighboursIn(file) : new Map() };
+}
+
+/** The source that the file itself declares. One that it only inherits is reported for the file that declares it. */
+function declaredSource(file: FileVersion | null, pip: PipSources["head"] | undefined): SourceOf {
+  const policy = file?.content.policy;
+  const general =
+    (file?.format.kind === "requirements" ? pip?.sourceOf(file.path) : policy?.otherwise) ?? DEFAULT_SOURCE;
+  return (pin) => pin.source ?? policy?.sourceOf(pin.name) ?? general;
+}

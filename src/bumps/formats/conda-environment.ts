@@ -1,0 +1,39 @@
+import { posix } from "node:path";
+import { WheelwatchError } from "../../model/errors.js";
+import type { DependencyFile, Format } from "../dependency.js";
+import { atLine, isTable, listAt, textsAt } from "../documents/fields.js";
+import { parseYaml } from "../documents/yaml.js";
+import { readPipLines } from "../pip/read-lines.js";
+
+/** Conda hands the `pip:` list to pip as a requirements file that lies beside the YAML. */
+export const condaEnvironment: Format = {
+  kind: "requirements",
+  matches(path) {
+    const isNamed = /(?:^|[-_.])(?:environment|conda|env)[-_.]/i.test(posix.basename(path));
+    const isPlaced = /^(?:envs|conda(?:[-_]envs?)?)$/.test(posix.basename(posix.dirname(path)));
+    return /\.ya?ml$/.test(path) && (isNamed || isPlaced) && !path.startsWith(".github/workflows/");
+  },
+  async parse(text) {
+    try {
+      return await readPipLists(text);
+    } catch (error) {
+      // Deployment templates and the like go by the same names.
+      if (!(error instanceof WheelwatchError) || /\bpip["']?\s*:/.test(text)) throw error;
+      return { dependencies: [], fault: { kind: "foreign", why: error.message, line: error.line } };
+    }
+  },
+};
+
+async function readPipLists(text: string): Promise<DependencyFile> {
+  const { root, lineOf } = await parseYaml(text);
+  const entries = root.dependencies === "" ? [] : listAt(root, "dependencies");
+  const lines = entries.flatMap((entry, position) => {
+    if (!isTable(entry) || !entry.pip) return [];
+    const start = lineOf("dependencies", position) ?? 1;
+    return atLine(start, () => textsAt(entry, "pip")).map((line, at) => {
+      return { text: line, number: lineOf("dependencies", position, "pip", at) ?? start };
+    });
+  });
+  const file = readPipLines(lines);
+  return { ...file, fault: file.fault && { ...file.fault, kind: "broken" } };
+}

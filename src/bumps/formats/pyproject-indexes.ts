@@ -1,0 +1,133 @@
+import { DEFAULT_SOURCE, type PackageSource } from "../../model/bumps.js";
+import { formatCount } from "../../model/text.js";
+import { normalizeName } from "../../python/name.js";
+import type { Dependency, IndexPolicy } from "../dependency.js";
+import { badFile, requiredTextAt, type Table, tableAt, tablesAt, textAt, textsAt } from "../documents/fields.js";
+import { groupBy } from "../groups.js";
+import { sourceAt, strictest, withExtraIndexes } from "../source.js";
+import { poetryEntries } from "./pyproject-poetry.js";
+import { uvSources } from "./pyproject-uv.js";
+
+/** Where uv, Poetry and PDM are told to look. A package from a folder or a repository is on no index at all. */
+export function indexPolicy(tool: Table, dependencies: readonly Dependency[]): IndexPolicy {
+  const unindexed = new Map(
+    dependencies.flatMap((entry) =>
+      entry.kind === "direct" && entry.why === "path" ? [[entry.name, sourceAt(entry.address)]] : [],
+    ),
+  );
+  const policies = [
+    uvPolicy(tableAt(tool, "uv")),
+    poetryPolicy(tableAt(tool, "poetry")),
+    pdmPolicy(tableAt(tool, "pdm")),
+  ];
+  const general = policies.flatMap(({ otherwise }) => otherwise ?? []);
+  return {
+    sourceOf: (name) => policies.map((policy) => policy.sourceOf(name)).find(Boolean) ?? unindexed.get(name),
+    otherwise: general.length === 0 ? undefined : strictest(general),
+  };
+}
+
+function sourceOfIndex(index: Table): PackageSource {
+  const url = textAt(index, "url");
+  return url === undefined ? sourceCalled(textAt(index, "name") ?? "") : sourceAt(url);
+}
+
+/** An index that is defined elsewhere, such as in the user's own settings, ties a package all the same. */
+function sourceCalled(name: string): PackageSource {
+  return name.toLowerCase() === "pypi" ? DEFAULT_SOURCE : sourceAt(name);
+}
+
+function lookUp(indexes: readonly Table[]): (name: string) => PackageSource {
+  const byName = new Map(indexes.map((index) => [textAt(index, "name")?.toLowerCase(), sourceOfIndex(index)]));
+  return (name) => byName.get(name.toLowerCase()) ?? sourceCalled(name);
+}
+
+/** The first index decides; when that is PyPI, the others are asked as well. */
+function firstOf(indexes: readonly Table[]): PackageSource | undefined {
+  const [first] = indexes;
+  return (
+    first &&
+    withExtraIndexes(
+      sourceOfIndex(first),
+      indexes.flatMap((index) => textAt(index, "url") ?? []),
+    )
+  );
+}
+
+/** uv takes a package from the first index that has it, so an index ahead of PyPI may hold any name. */
+export function uvPolicy(uv: Table): IndexPolicy {
+  const indexes = tablesAt(uv, "index");
+  const named = lookUp(indexes);
+  const singledOut = new Map<string, PackageSource>();
+  for (const [name, sources] of uvSources(uv)) {
+    const ties = sources.flatMap((source) =>
+      source.workspace === true ? [sourceAt(".")] : "index" in source ? [named(requiredTextAt(source, "index"))] : [],
+    );
+    if (ties.length > 0) singledOut.set(name, strictest(ties));
+  }
+  const settings = [uv, tableAt(uv, "pip")];
+  const searched = indexes.filter((index) => index.explicit !== true);
+  const first = firstOf([
+    ...searched.filter((index) => index.default !== true),
+    ...searched.filter((index) => index.default === true),
+    ...settings.flatMap((table) => ("index-url" in table ? [{ url: table["index-url"] }] : [])),
+  ]);
+  const extra = settings.flatMap((table) => textsAt(table, "extra-index-url"));
+  return {
+    sourceOf: (name) => singledOut.get(name),
+    otherwise: extra.length > 0 ? withExtraIndexes(first ?? DEFAULT_SOURCE, extra) : first,
+  };
+}
+
+/** A primary source turns PyPI off, unless PyPI is listed too. Supplemental ones come after it. */
+function poetryPolicy(poetry: Table): IndexPolicy {
+  const indexes = tablesAt(poetry, "source");
+  const named = lookUp(indexes);
+  const ties = poetryEntries(poetry).flatMap(({ key, constraints }) =>
+    constraints.flatMap((fields) =>
+      "source" in fields ? [{ name: normalizeName(key), source: named(requiredTextAt(fields, "source")) }] : [],
+    ),
+  );
+  const singledOut = new Map(
+    Array.from(
+      groupBy(ties, ({ name }) => name),
+      ([name, group]) => [name, strictest(group.map(({ source }) => source))],
+    ),
+  );
+  const byPriority = groupBy(
+    indexes,
+    (index) =>
+      textAt(index, "priority") ??
+      (index.default === true ? "default" : index.secondary === true ? "secondary" : "primary"),
+  );
+  const withPriority = (...priorities: string[]) => priorities.flatMap((priority) => byPriority.get(priority) ?? []);
+  const [primary, later] = [withPriority("default", "primary"), withPriority("secondary", "supplemental")];
+  const order = primary.length === 0 && later.length > 0 ? [{ name: "pypi" }, ...later] : [...primary, ...later];
+  return { sourceOf: (name) => singledOut.get(name), otherwise: firstOf(order) };
+}
+
+/** PDM pools its sources as pip does. One called "pypi" replaces PyPI, and `include_packages` binds names to one. */
+function pdmPolicy(pdm: Table): IndexPolicy {
+  const indexes = tablesAt(pdm, "source");
+  const bindings = indexes.flatMap((index) => {
+    const source = sourceOfIndex(index);
+    return textsAt(index, "include_packages").map((pattern) => ({ pattern: normalizeName(pattern), source }));
+  });
+  if (bindings.length > MOST_PATTERNS)
+    throw badFile(`it has more than ${formatCount(MOST_PATTERNS)} \`include_packages\` patterns`);
+  const pypi = indexes.find((index) => index.name === "pypi");
+  const inOrder = pypi !== undefined && tableAt(pdm, "resolution")["respect-source-order"] === true;
+  return {
+    sourceOf: (name) => bindings.find(({ pattern }) => mayMatch(pattern, name))?.source,
+    otherwise: indexes.length === 0 ? undefined : firstOf(inOrder ? indexes : [pypi ?? { name: "pypi" }, ...indexes]),
+  };
+}
+
+/** Each is tried on every package. */
+const MOST_PATTERNS = 1000;
+
+/** Looks only at what comes before a glob's first wildcard and after its last, so it never misses a match. */
+function mayMatch(pattern: string, name: string): boolean {
+  const parts = pattern.split(/[*?[\]]/);
+  return parts.length === 1 ? pattern === name : name.startsWith(parts[0] ?? "") && name.endsWith(parts.at(-1) ?? "");
+}

@@ -1,0 +1,29 @@
+import { normalizeName } from "../../python/name.js";
+import { direct } from "../address.js";
+import { type Dependency, everyMarker } from "../dependency.js";
+import { isTable, type Table, tableAt, textAt } from "../documents/fields.js";
+import { groupBy } from "../groups.js";
+import { addressIn } from "./pyproject-poetry.js";
+
+/** `[tool.uv.sources]` by name. A package may have several, told apart by markers. */
+export function uvSources(uv: Table): Map<string, Table[]> {
+  const entries = Object.entries(tableAt(uv, "sources"));
+  return new Map(entries.map(([name, value]) => [normalizeName(name), [value].flat().filter(isTable)]));
+}
+
+/** Puts a repository, URL or path in the place of the requirement that it overrides, and drops workspace members. */
+export function withUvSources(dependencies: readonly Dependency[], uv: Table): Dependency[] {
+  const sources = uvSources(uv);
+  return [...groupBy(dependencies, ({ name }) => name)].flatMap(([name, entries]) => {
+    const overrides = (sources.get(name ?? "") ?? []).filter((source) => !("index" in source));
+    const [{ line, role, marker }] = entries;
+    const directs = overrides.flatMap((source): Dependency[] => {
+      const address = addressIn(source);
+      return address
+        ? [{ ...direct(name, address), line, role, marker: everyMarker([marker, textAt(source, "marker")]) }]
+        : [];
+    });
+    // Where no override's marker holds, the requirement stands.
+    return overrides.some((source) => !("marker" in source)) ? directs : [...entries, ...directs];
+  });
+}

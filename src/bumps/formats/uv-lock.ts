@@ -1,0 +1,98 @@
+import { posix } from "node:path";
+import { normalizeName } from "../../python/name.js";
+import { checkoutAddress, direct, isOwnFolder } from "../address.js";
+import { anyMarker, type Dependency, type Format } from "../dependency.js";
+import {
+  badFile,
+  extrasAt,
+  firstTextAt,
+  isTable,
+  requiredTextAt,
+  type Table,
+  tableAt,
+  tablesAt,
+  textAt,
+  textsAt,
+} from "../documents/fields.js";
+import { parseToml } from "../documents/toml.js";
+import { groupBy } from "../groups.js";
+import { sourceAt } from "../source.js";
+import { checkLockVersion, distributionsOf, lockedFile, type LockEntry, pinned, readEntries } from "./lock-entries.js";
+import { type Edge, markersAlong } from "./uv-markers.js";
+
+export const uvLock: Format = {
+  kind: "lock",
+  matches: (path) => posix.basename(path) === "uv.lock" || path.endsWith(".py.lock"),
+  async parse(text) {
+    const lock = await parseToml(text);
+    checkLockVersion(text, lock, "version", [1]);
+    const manifest = tableAt(lock, "manifest");
+    const members = new Set(textsAt(manifest, "members"));
+    const entries = readEntries(text, lock, "distribution" in lock ? "distribution" : "package", (entry) => ({
+      ...entry,
+      dependency: members.has(entry.name) ? null : dependencyOf(entry),
+      edges: edgesOf(entry.fields, "dependencies", "optional-dependencies", "dev-dependencies"),
+      forks: anyMarker(textsAt(entry.fields, "resolution-markers")),
+    }));
+
+    const own = entries.filter(({ dependency }) => dependency === null);
+    const roots = [...own.flatMap(({ edges }) => edges), ...edgesOf(manifest, "requirements", "dependency-groups")];
+    const directNames = new Set(roots.map(({ name }) => name));
+    const incoming = groupBy([...roots, ...entries.flatMap(({ edges }) => edges)], ({ name }) => name);
+    const markers = markersAlong(roots, entries);
+    const extras = new Map(
+      Array.from(incoming, ([name, edges]) => [name, [...new Set(edges.flatMap((edge) => edge.extras))]]),
+    );
+    return {
+      dependencies: entries.flatMap(({ dependency, name, line, forks }): Dependency[] => {
+        const role = directNames.has(name) ? "direct" : "transitive";
+        const details = { line, marker: forks ?? markers.get(name), extras: extras.get(name) };
+        return dependency === null ? [] : [{ ...dependency, ...details, role: roots.length > 0 ? role : undefined }];
+      }),
+      python: textAt(lock, "requires-python"),
+      own: new Set(own.map(({ name }) => name)),
+      required: new Set([...members, ...incoming.keys()]),
+    };
+  },
+};
+
+/** Null for the project itself. */
+function dependencyOf({ name, fields }: LockEntry): Dependency | null {
+  const source = sourceOf(fields);
+  const files = distributionsOf(fields).map(lockedFile);
+  const registry = textAt(source, "registry");
+  if (registry !== undefined)
+    return { ...pinned(name, requiredTextAt(fields, "version"), files), source: sourceAt(registry) };
+  const git = textAt(source, "git");
+  if (git !== undefined) return direct(name, gitAddress(git));
+  const address = firstTextAt(source, "url", "direct", "path", "directory", "editable", "virtual");
+  if (address === undefined) throw badFile("an entry has no `source`");
+  return isOwnFolder(address) ? null : direct(name, address, files);
+}
+
+/** The earliest locks wrote `source = "registry+https://…"`. */
+function sourceOf(fields: Table): Table {
+  if (typeof fields.source !== "string") return tableAt(fields, "source");
+  const [kind = ""] = fields.source.split("+", 1);
+  return { [kind]: fields.source.slice(kind.length + 1) };
+}
+
+/** uv writes `URL?branch=main#COMMIT`. Only the commit decides what is installed. */
+function gitAddress(written: string): string {
+  const [location = "", revision] = written.split("#", 2);
+  const [url = "", query] = location.split("?", 2);
+  return checkoutAddress({ url, revision, subdirectory: new URLSearchParams(query).get("subdirectory") ?? undefined });
+}
+
+/** Each key holds a list of edges, or a table of such lists by extra or by group. */
+function edgesOf(fields: Table, ...keys: readonly string[]): Edge[] {
+  const tables = keys.flatMap((key) => {
+    const groups = fields[key];
+    return isTable(groups) ? Object.keys(groups).flatMap((group) => tablesAt(groups, group)) : tablesAt(fields, key);
+  });
+  return tables.map((edge) => ({
+    name: normalizeName(requiredTextAt(edge, "name")),
+    marker: textAt(edge, "marker"),
+    extras: typeof edge.extra === "string" ? [edge.extra] : [...extrasAt(edge, "extra"), ...extrasAt(edge, "extras")],
+  }));
+}

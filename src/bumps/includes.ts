@@ -1,0 +1,131 @@
+import { posix } from "node:path";
+import { DEFAULT_SOURCE, type PackageSource } from "../model/bumps.js";
+import { originOf } from "./address.js";
+import type { DependencyFile, Directive, Format } from "./dependency.js";
+import { formatOf } from "./formats/formats.js";
+import { requirements } from "./formats/requirements.js";
+import { groupBy } from "./groups.js";
+import { fileIfListed, type Side } from "./sides.js";
+import { extraIndexesOf, sourceAt, strictest, withExtraIndexes } from "./source.js";
+
+/** The files that pip may read on one side, and how they include each other. */
+export interface IncludeGraph {
+  readonly files: ReadonlyMap<string, DependencyFile>;
+  /** The files that include this one or that it includes, and its twin. */
+  relativesOf(path: string): readonly string[];
+  /** Index options hold for a whole run of pip, so this is the strictest of all the runs that read the file. */
+  sourceOf(path: string): PackageSource;
+}
+
+/** The path of an included file; null when it lies outside the repository, or hangs on a variable. */
+export function resolveInclude(includer: string, target: string): string | null {
+  if (originOf(target) !== null || /^(?:[/\\~]|[a-z]:|file:)|\$\{/i.test(target)) return null;
+  const path = posix.join(posix.dirname(includer), target.replaceAll("\\", "/"));
+  return path === ".." || path.startsWith("../") ? null : path;
+}
+
+/** pip-tools compiles `x.in` to `x.txt`. */
+export function twinOf(path: string): string | null {
+  if (path.endsWith(".in")) return `${path.slice(0, -3)}.txt`;
+  return path.endsWith(".txt") ? `${path.slice(0, -4)}.in` : null;
+}
+
+/** An included file is a requirements file, whatever it is called. */
+export function formatOfIncluded(path: string): Format {
+  return formatOf(path) ?? requirements;
+}
+
+/** Reads the files that `isRoot` picks from the listing, then what they include, a level at a time. */
+export async function walkIncludes(side: Side, isRoot: (path: string) => boolean): Promise<IncludeGraph> {
+  const { entries } = await side.listing();
+  const files = new Map<string, DependencyFile>();
+  const links: { from: string; to: string }[] = [];
+  const seen = new Set([...entries.keys()].filter(isRoot));
+  for (let level = [...seen]; level.length > 0;) {
+    await side.preload(level.filter((path) => entries.has(path)));
+    const read = await Promise.all(
+      level.map(async (path) => ({ path, file: await fileIfListed(side, path, formatOfIncluded(path)) })),
+    );
+    level = [];
+    for (const { path, file } of read) {
+      if (file === null) continue;
+      files.set(path, file);
+      for (const to of new Set(file.directives?.flatMap((directive) => targetOf(path, directive) ?? []))) {
+        links.push({ from: path, to });
+        if (!seen.has(to)) level.push(to);
+        seen.add(to);
+      }
+    }
+  }
+  return graphOf(files, links);
+}
+
+function targetOf(includer: string, directive: Directive): string | null {
+  return directive.kind === "include" ? resolveInclude(includer, directive.target) : null;
+}
+
+function graphOf(
+  files: ReadonlyMap<string, DependencyFile>,
+  links: readonly { from: string; to: string }[],
+): IncludeGraph {
+  const [up, down] = [groupBy(links, ({ to }) => to), groupBy(links, ({ from }) => from)];
+  const includersOf = (path: string) => up.get(path)?.map(({ from }) => from) ?? [];
+  const twinsOf = (path: string) => [twinOf(path) ?? []].flat().filter((twin) => files.has(twin));
+
+  const runOf = recursive(NO_OPTIONS, (path): Run =>
+    (files.get(path)?.directives ?? []).reduce((run, directive) => {
+      const target = targetOf(path, directive);
+      return followedBy(run, target === null ? runOfOption(directive) : runOf(target));
+    }, NO_OPTIONS),
+  );
+  // A compiled file often leaves out the options of its input, or holds some that the input lacks.
+  const ownSourceOf = (path: string) => strictest([path, ...twinsOf(path)].map((each) => runOf(each).source));
+  const sourceOf = recursive(DEFAULT_SOURCE, (path): PackageSource =>
+    strictest([ownSourceOf(path), ...includersOf(path).map(sourceOf)]),
+  );
+  // Answers within a cycle hang on where it is entered, so they are all worked out in one order.
+  for (const path of files.keys()) runOf(path);
+  for (const path of files.keys()) sourceOf(path);
+  return {
+    files,
+    sourceOf,
+    relativesOf: (path) => [...twinsOf(path), ...includersOf(path), ...(down.get(path)?.map(({ to }) => to) ?? [])],
+  };
+}
+
+/** Remembers a recursion over paths. A path that is met again on the way gives `inCycle`. */
+function recursive<Value>(inCycle: Value, compute: (path: string) => Value): (path: string) => Value {
+  const known = new Map<string, Value>();
+  return (path) => {
+    if (!known.has(path)) known.set(path, inCycle).set(path, compute(path));
+    return known.get(path) ?? inCycle;
+  };
+}
+
+/** What a stretch of options does to the indexes that were set before it. */
+interface Run {
+  readonly effect: "adds" | "replaces" | "ends";
+  readonly source: PackageSource;
+}
+
+const NO_OPTIONS: Run = { effect: "adds", source: DEFAULT_SOURCE };
+
+function runOfOption(directive: Directive): Run {
+  switch (directive.kind) {
+    case "index":
+      return { effect: "replaces", source: sourceAt(directive.url) };
+    case "extra-index":
+      return { effect: "adds", source: withExtraIndexes(DEFAULT_SOURCE, [directive.url]) };
+    case "no-index":
+      return { effect: "ends", source: { kind: "index", url: "--no-index" } };
+    case "include":
+      return NO_OPTIONS;
+  }
+}
+
+function followedBy(first: Run, second: Run): Run {
+  if (first.effect === "ends") return first;
+  return second.effect === "adds"
+    ? { ...first, source: withExtraIndexes(first.source, extraIndexesOf(second.source)) }
+    : second;
+}

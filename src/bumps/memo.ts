@@ -1,0 +1,19 @@
+interface Memory<Key, Value> {
+  get(key: Key): { readonly value: Value } | undefined;
+  set(key: Key, entry: { readonly value: Value }): unknown;
+}
+
+export function memoize<Key, Value>(
+  compute: (key: Key) => Value,
+  memory: Memory<Key, Value> = new Map(),
+): (key: Key) => Value {
+  return (key) => {
+    const entry = memory.get(key) ?? { value: compute(key) };
+    memory.set(key, entry);
+    return entry.value;
+  };
+}
+
+export function once<Value>(compute: () => Value): () => Value {
+  return memoize<void, Value>(compute);
+}

@@ -1,0 +1,56 @@
+import type { OtherChange, Pin, PinChange, RangeChange } from "../model/bumps.js";
+import { byText } from "../model/text.js";
+import { compareVersionTexts, versionKey } from "../python/version.js";
+import { distinct, groupBy } from "./groups.js";
+import { admitsKey } from "./pairing.js";
+import { sourceKey, strictest } from "./source.js";
+
+/** The same change in many files is one entry. The lists are sorted by name. */
+export function mergePinChanges(changes: readonly PinChange[]): PinChange[] {
+  const pinKey = (pin: Pin | null) => pin && [versionKey(pin.version), sourceKey(pin.source)];
+  const groups = groupBy(changes, ({ name, from, to }) => JSON.stringify([name, pinKey(from), pinKey(to)]));
+  const merged = Array.from(groups.values(), (group): PinChange => {
+    const roles = group.flatMap(({ role }) => role ?? []);
+    const role = roles.includes("direct") ? "direct" : roles[0];
+    return {
+      name: group[0].name,
+      from: mergePins(group.flatMap(({ from }) => from ?? [])),
+      to: mergePins(group.flatMap(({ to }) => to ?? [])),
+      ...(role && { role }),
+      sites: group.flatMap(({ sites }) => sites),
+    };
+  });
+  const versionOf = ({ from, to }: PinChange) => (to ?? from)?.version ?? "";
+  return merged.toSorted((a, b) => byText(a.name, b.name) || compareVersionTexts(versionOf(a), versionOf(b)));
+}
+
+function mergePins(pins: readonly Pin[]): Pin | null {
+  const [first] = pins;
+  if (first === undefined) return null;
+  const files = distinct(
+    pins.flatMap((pin) => pin.files),
+    (file) => JSON.stringify(file),
+  );
+  return { version: first.version, source: strictest(pins.map(({ source }) => source)), files };
+}
+
+export function mergeRangeChanges(changes: readonly RangeChange[]): RangeChange[] {
+  const keyOf = ({ name, admits: { from, to }, source }: RangeChange) =>
+    JSON.stringify([name, from && admitsKey(from), to && admitsKey(to), sourceKey(source)]);
+  const merged = Array.from(groupBy(changes, keyOf).values(), (group) => ({
+    ...group[0],
+    source: strictest(group.map(({ source }) => source)),
+    locked: group.every(({ locked }) => locked),
+    sites: group.flatMap(({ sites }) => sites),
+  }));
+  return merged.toSorted((a, b) => byText(a.name, b.name));
+}
+
+export function mergeOtherChanges(changes: readonly OtherChange[]): OtherChange[] {
+  const groups = groupBy(changes, ({ name, from, to }) => JSON.stringify([name, from, to]));
+  const merged = Array.from(groups.values(), (group) => ({
+    ...group[0],
+    locations: group.flatMap(({ locations }) => locations),
+  }));
+  return merged.toSorted((a, b) => byText(a.name ?? "", b.name ?? ""));
+}

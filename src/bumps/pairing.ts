@@ -1,0 +1,140 @@
+import { byText } from "../model/text.js";
+import { parseSpecifier, specifierKey } from "../python/specifier.js";
+import { compareVersionTexts, versionKey } from "../python/version.js";
+import type { Dependency, Direct, Pinned, Ranged, Templated } from "./dependency.js";
+import { groupBy } from "./groups.js";
+
+/** The entries of a file that say the same: one version for several platforms, say, or in several groups. */
+export type Alike<Entry> = readonly [Entry, ...Entry[]];
+
+export interface Move<Entry> {
+  readonly from: Alike<Entry> | null;
+  readonly to: Alike<Entry> | null;
+}
+
+export interface Stay<Entry> {
+  readonly from: Alike<Entry>;
+  readonly to: Alike<Entry>;
+}
+
+/** How the entries of one file changed. */
+export interface Differences {
+  readonly pins: Move<Pinned>[];
+  /** One side may be a pin. */
+  readonly ranges: Move<Pinned | Ranged>[];
+  readonly directs: Move<Direct>[];
+  readonly templated: Templated[];
+  readonly samePins: Stay<Pinned>[];
+}
+
+export function pairDependencies(old: readonly Dependency[], next: readonly Dependency[]): Differences {
+  const differences: Differences = { pins: [], ranges: [], directs: [], templated: [], samePins: [] };
+  const [before, after] = [groupBy(old, identityOf), groupBy(next, identityOf)];
+  for (const identity of new Set([...after.keys(), ...before.keys()])) {
+    pairPackage(before.get(identity) ?? [], after.get(identity) ?? [], differences);
+  }
+  return differences;
+}
+
+/** A bare URL has no name, and is known by its host and the first two segments of its path. */
+function identityOf(dependency: Dependency): string {
+  if (dependency.name !== null) return dependency.name;
+  return dependency.kind === "direct"
+    ? ` ${dependency.address
+        .split("/", 5)
+        .join("/")
+        .replace(/@[^@/]*$/, "")}`
+    : " ";
+}
+
+function pairPackage(old: readonly Dependency[], next: readonly Dependency[], into: Differences): void {
+  const sortOut = <Entry extends Dependency>(
+    is: (entry: Dependency) => entry is Entry,
+    keyOf: (entry: Entry) => string,
+  ) => cancel(old.filter(is), next.filter(is), keyOf);
+  const pins = sortOut(
+    (entry) => entry.kind === "pin",
+    ({ version }) => versionKey(version),
+  );
+  const ranges = sortOut(
+    (entry) => entry.kind === "range",
+    ({ admits }) => admitsKey(admits),
+  );
+  const directs = sortOut(
+    (entry) => entry.kind === "direct",
+    ({ address }) => address.replace(/#egg=[^&]*$/, ""),
+  );
+  const templated = sortOut(
+    (entry) => entry.kind === "templated",
+    ({ written }) => written,
+  );
+
+  const ascending = ([a]: Alike<Pinned>, [b]: Alike<Pinned>) => compareVersionTexts(a.version, b.version);
+  const pinMoves = zip(pins.gone.toSorted(ascending), pins.come.toSorted(ascending));
+  const rangeMoves = zipByMarker(ranges.gone, ranges.come);
+  const [lonePins, loneRanges] = [pinMoves.filter(isOneSided), rangeMoves.filter(isOneSided)];
+  // A pin that goes while a range comes is one change, and so is the reverse.
+  const opposed =
+    (lonePins[0]?.from === null) !== (loneRanges[0]?.from === null) ? Math.min(lonePins.length, loneRanges.length) : 0;
+  const converted = new Map(loneRanges.slice(0, opposed).map((move, position) => [move, lonePins[position]]));
+  const convertedPins = new Set(converted.values());
+  // A version that turns into a variable has not been removed.
+  const counts = (move: Move<Dependency>) => move.to !== null || templated.come.length === 0;
+
+  for (const move of pinMoves) if (!convertedPins.has(move) && counts(move)) into.pins.push(move);
+  for (const move of rangeMoves.filter(counts)) {
+    const pin = converted.get(move);
+    into.ranges.push({ from: move.from ?? pin?.from ?? null, to: move.to ?? pin?.to ?? null });
+  }
+  for (const move of [...zip(directs.gone, directs.come), ...directs.same.filter(hasNewContent)])
+    into.directs.push(move);
+  for (const [entry] of templated.come) into.templated.push(entry);
+  for (const stay of pins.same) into.samePins.push(stay);
+}
+
+/** Sets apart what both sides say. */
+function cancel<Entry>(old: readonly Entry[], next: readonly Entry[], keyOf: (entry: Entry) => string) {
+  const [before, after] = [groupBy(old, keyOf), groupBy(next, keyOf)];
+  const onlyIn = (one: typeof before, other: typeof before): Alike<Entry>[] =>
+    [...one].flatMap(([key, entries]) => (other.has(key) ? [] : [entries]));
+  const same = [...after].flatMap(([key, to]): Stay<Entry>[] => {
+    const from = before.get(key);
+    return from ? [{ from, to }] : [];
+  });
+  return { gone: onlyIn(before, after), come: onlyIn(after, before), same };
+}
+
+export function admitsKey(admits: readonly string[]): string {
+  return admits
+    .map((text) => specifierKey(parseSpecifier(text) ?? []))
+    .toSorted(byText)
+    .join("||");
+}
+
+function zip<Entry>(gone: readonly Alike<Entry>[], come: readonly Alike<Entry>[]): Move<Entry>[] {
+  return Array.from({ length: Math.max(gone.length, come.length) }, (_, at) => ({
+    from: gone[at] ?? null,
+    to: come[at] ?? null,
+  }));
+}
+
+/** Ranges have no order, so those under the same marker are paired first, and the rest as they are written. */
+function zipByMarker(gone: readonly Alike<Ranged>[], come: readonly Alike<Ranged>[]): Move<Ranged>[] {
+  const markers = cancel(gone, come, ([{ marker }]) => marker ?? "");
+  const matched = markers.same.flatMap(({ from, to }) => zip(from, to)).filter((move) => !isOneSided(move));
+  const taken = new Set(matched.flatMap(({ from, to }) => [from, to]));
+  const isLeft = (entries: Alike<Ranged>) => !taken.has(entries);
+  return [...matched, ...zip(gone.filter(isLeft), come.filter(isLeft))];
+}
+
+function isOneSided({ from, to }: Move<Dependency>): boolean {
+  return from === null || to === null;
+}
+
+/** The same URL may serve another file, and then only its hash tells. */
+function hasNewContent({ from, to }: Stay<Direct>): boolean {
+  const digestsOf = (entries: Alike<Direct>) =>
+    entries.flatMap(({ files }) => files.flatMap(({ hashes }) => hashes.sha256 ?? []));
+  const known = new Set(digestsOf(from));
+  return known.size > 0 && digestsOf(to).some((digest) => !known.has(digest));
+}

@@ -1,0 +1,55 @@
+import { WheelwatchError } from "../model/errors.js";
+import { quote } from "../model/text.js";
+import { decodeText } from "../python/encoding.js";
+import type { DependencyFile, Fault, Format } from "./dependency.js";
+import { lineAt } from "./documents/lines.js";
+
+/** Never rejects for what the bytes hold: a file that cannot be read comes back with a `fault`. */
+export async function parseFile(bytes: Uint8Array, path: string, format: Format): Promise<DependencyFile> {
+  const text = decodeText(bytes);
+  const accident = accidentIn(text);
+  try {
+    const file = await format.parse(text, path);
+    return accident ? { ...file, fault: accident } : file;
+  } catch (error) {
+    if (!(error instanceof WheelwatchError)) throw error;
+    return faulty(
+      accident ?? { kind: error.code === "limit" ? "limit" : "broken", why: error.message, line: error.line },
+    );
+  }
+}
+
+export function faulty(fault: Fault): DependencyFile {
+  return { dependencies: [], fault };
+}
+
+/** What befalls files of every format, and has a better name than a syntax error. */
+function accidentIn(text: string): Fault | undefined {
+  if (text.startsWith("version https://git-lfs.")) {
+    return { kind: "broken", why: "it is a Git LFS pointer, not the file itself", line: 1 };
+  }
+  const conflict = text.includes("<<<<<<<") ? text.search(/^<{7}(?: |$)/m) : -1;
+  return conflict === -1
+    ? undefined
+    : { kind: "broken", why: "it holds a merge conflict", line: lineAt(text, conflict) };
+}
+
+/**
+ * A lock that is cut between two entries still parses. Locks are sorted by name, so the sign is a package past the
+ * last one, which the other version has and this one still needs.
+ */
+export function truncationOf(lock: DependencyFile, other: DependencyFile): Fault | undefined {
+  if (lock.required === undefined) return undefined;
+  const [names, otherNames] = [namesIn(lock), namesIn(other)];
+  const last = [...names].reduce((greatest, name) => (name > greatest ? name : greatest), "");
+  const needs = (name: string) =>
+    last === "" || lock.required?.has(name) || (lock.own?.size === 0 && other.own?.has(name));
+  const lost = [...otherNames].find((name) => name > last && needs(name));
+  if (lost === undefined) return undefined;
+  const line = lock.dependencies.at(-1)?.line ?? 1;
+  return { kind: "broken", why: `it seems cut short, since it ends before the entry for ${quote(lost)}`, line };
+}
+
+function namesIn(lock: DependencyFile): Set<string> {
+  return new Set([...lock.dependencies.flatMap(({ name }) => name ?? []), ...(lock.own ?? [])]);
+}

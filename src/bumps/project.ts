@@ -1,0 +1,110 @@
+import { posix } from "node:path";
+import type { Site } from "../model/bumps.js";
+import { parseSpecifier } from "../python/specifier.js";
+import type { Format } from "./dependency.js";
+import { formatOf } from "./formats/formats.js";
+import { pipfile } from "./formats/pipenv.js";
+import { pyproject } from "./formats/pyproject.js";
+import { pythonVersion } from "./formats/python-version.js";
+import { setupCfg } from "./formats/setup-cfg.js";
+import { uvToml } from "./formats/uv-toml.js";
+import type { FileVersion } from "./select.js";
+import { fileIfListed, type Side } from "./sides.js";
+
+/** The files around a dependency file that bear on its meaning. */
+export interface Project {
+  /** The nearest folder with a manifest or a lock, then the root of its workspace. */
+  readonly folders: readonly string[];
+  readonly manifests: readonly FileVersion[];
+}
+
+const MANIFESTS = new Map([
+  ["pyproject.toml", pyproject],
+  ["uv.toml", uvToml],
+  ["setup.cfg", setupCfg],
+  ["Pipfile", pipfile],
+]);
+
+export async function projectOf(side: Side, folder: string): Promise<Project> {
+  const [nearest, ...above] = await foldersUpFromProject(side, folder);
+  if (nearest === undefined) return { folders: [], manifests: [] };
+  const [manifests, hasLock] = await Promise.all([
+    manifestsIn(side, nearest),
+    lockPathsIn(side, nearest).then((paths) => paths.length > 0),
+  ]);
+  for (const root of hasLock ? [] : above) {
+    const manifest = await versionAt(side, posix.join(root, "pyproject.toml"), pyproject);
+    if (manifest?.content.workspace)
+      return { folders: [nearest, root], manifests: [...manifests, ...(await manifestsIn(side, root))] };
+  }
+  return { folders: [nearest], manifests };
+}
+
+async function foldersUpFromProject(side: Side, folder: string): Promise<string[]> {
+  const { folders, complete } = await side.listing();
+  const marksProject = (path: string) => MANIFESTS.has(posix.basename(path)) || isProjectLock(path);
+  const chain = foldersUpFrom(folder);
+  const start = chain.findIndex((each) => folders.get(each)?.some(marksProject));
+  return start === -1 && complete ? [] : chain.slice(Math.max(start, 0));
+}
+
+function foldersUpFrom(folder: string): string[] {
+  const chain = [folder];
+  for (let current = folder; posix.dirname(current) !== current;) chain.push((current = posix.dirname(current)));
+  return chain;
+}
+
+async function manifestsIn(side: Side, folder: string): Promise<FileVersion[]> {
+  const versions = await Promise.all(
+    Array.from(MANIFESTS, ([name, format]) => versionAt(side, posix.join(folder, name), format)),
+  );
+  return versions.filter((version) => version !== null);
+}
+
+function isProjectLock(path: string): boolean {
+  return formatOf(path)?.kind === "lock" && !isScriptLock(path);
+}
+
+/** It serves one script, and has nothing to do with the project around it. */
+export function isScriptLock(path: string): boolean {
+  return path.endsWith(".py.lock");
+}
+
+async function lockPathsIn(side: Side, folder: string): Promise<string[]> {
+  return (await side.listing()).folders.get(folder)?.filter(isProjectLock) ?? [];
+}
+
+export async function locksIn(side: Side, folder: string): Promise<FileVersion[]> {
+  const versions = await Promise.all(
+    (await lockPathsIn(side, folder)).map((path) => versionAt(side, path, formatOf(path))),
+  );
+  return versions.filter((version) => version !== null);
+}
+
+async function versionAt(side: Side, path: string, format: Format | undefined): Promise<FileVersion | null> {
+  const content = format && (await fileIfListed(side, path, format));
+  return format && content ? { path, format, content } : null;
+}
+
+/** The nearest folder that states its Pythons decides: by pyproject.toml, setup.cfg, a lock or .python-version. */
+export async function supportedPython(side: Side, file: FileVersion): Promise<Site["python"]> {
+  if (isScriptLock(file.path)) return pythonIn([file]);
+  for (const folder of foldersUpFrom(posix.dirname(file.path))) {
+    const named = async (name: string, format: Format) =>
+      pythonIn([await versionAt(side, posix.join(folder, name), format)]);
+    const isOwnLock = file.format.kind === "lock" && posix.dirname(file.path) === folder;
+    const python =
+      (await named("pyproject.toml", pyproject)) ??
+      (await named("setup.cfg", setupCfg)) ??
+      (isOwnLock ? pythonIn([file]) : undefined) ??
+      pythonIn(await locksIn(side, folder)) ??
+      (await named(".python-version", pythonVersion));
+    if (python) return python;
+  }
+  return undefined;
+}
+
+function pythonIn(versions: readonly (FileVersion | null)[]): Site["python"] {
+  const stating = versions.find((version) => parseSpecifier(version?.content.python ?? "")?.length);
+  return stating?.content.python === undefined ? undefined : { specifier: stating.content.python, file: stating.path };
+}

@@ -1,0 +1,78 @@
+import { WheelwatchError } from "../model/errors.js";
+import { limit, limitError } from "../model/limits.js";
+import type { Snapshot } from "../model/repository.js";
+import { MOST_BYTES_IN_ALL, MOST_ITEMS, tooManyBytes, tooManyItems } from "./budget.js";
+import type { DependencyFile, Format } from "./dependency.js";
+import { memoize } from "./memo.js";
+import { faulty, parseFile } from "./parse-file.js";
+
+/** Reads and parses each file of a snapshot once. */
+export interface Reader {
+  /** Null when there is no such file. */
+  file(path: string, format: Format): Promise<DependencyFile | null>;
+  /** Fetches files that are about to be asked for, in a bounded number of requests. */
+  preload(paths: readonly string[]): Promise<void>;
+}
+
+const READS_AT_ONCE = 8;
+const SUBJECT = "what there is to read is";
+
+/** Past a limit on all the files together, a call rejects with a `limit` error. */
+export function createReader(snapshot: Snapshot): Reader {
+  const seen = new Set<string>();
+  const preloaded = new Map<string, Uint8Array>();
+  const inTurn = limiter(READS_AT_ONCE);
+  const spent = { bytes: 0, items: 0 };
+
+  function admit(path: string): void {
+    if (seen.add(path).size > limit("dependencyFiles")) throw limitError("dependencyFiles", "their number");
+  }
+
+  function spend(bytes: number, items: number): void {
+    if ((spent.bytes += bytes) > MOST_BYTES_IN_ALL) throw tooManyBytes(SUBJECT);
+    if ((spent.items += items) > MOST_ITEMS) throw tooManyItems(SUBJECT);
+  }
+
+  async function load(path: string, format: Format): Promise<DependencyFile | null> {
+    admit(path);
+    const ready = preloaded.get(path);
+    preloaded.delete(path);
+    const bytes = ready ?? (await snapshot.read(path).catch(asTooLarge));
+    if (bytes === null) return null;
+    if (bytes === "too large") return faulty({ kind: "limit", why: limitError("dependencyFileBytes", "it").message });
+    if (ready === undefined) spend(bytes.length, 0);
+    const file = await parseFile(bytes, path, format);
+    spend(0, file.dependencies.length + (file.directives?.length ?? 0));
+    return file;
+  }
+
+  const files = memoize((format: Format) => memoize((path: string) => inTurn(() => load(path, format))));
+  return {
+    file: (path, format) => files(format)(path),
+    async preload(paths) {
+      const wanted = paths.filter((path) => !seen.has(path));
+      wanted.forEach(admit);
+      if (wanted.length <= READS_AT_ONCE) return;
+      for await (const { path, bytes } of snapshot.readMany(wanted)) {
+        spend(bytes.length, 0);
+        preloaded.set(path, bytes);
+      }
+    },
+  };
+}
+
+/** Any other failure says nothing about the file, and may be gone on the next try. */
+function asTooLarge(error: unknown): "too large" {
+  if (error instanceof WheelwatchError && error.code === "limit" && !error.retryable) return "too large";
+  throw error;
+}
+
+/** Runs so many tasks at once. After one has failed, those that still wait fail with it and make no request. */
+function limiter(width: number): <Result>(task: () => Promise<Result>) => Promise<Result> {
+  const lanes = Array.from({ length: width }, (): Promise<unknown> => Promise.resolve());
+  return (task) => {
+    const result = (lanes.shift() ?? Promise.resolve()).then(task);
+    lanes.push(result);
+    return result;
+  };
+}

@@ -1,0 +1,118 @@
+import type { Location, LockedFile, PackageSource, Repin } from "../model/bumps.js";
+import { byText, plural, quote, quoteSome, type Sentence } from "../model/text.js";
+import { originOf } from "./address.js";
+import type { Pinned } from "./dependency.js";
+import { distinct, groupBy } from "./groups.js";
+import type { Alike, Stay } from "./pairing.js";
+import { extraIndexesOf, indexKey, sourceKey } from "./source.js";
+
+/** One thing that happened to one pin whose version stayed. Those with the same `what` are reported together. */
+export interface RepinEvent {
+  readonly kind: Repin["kind"];
+  /** The end of a sentence whose subject is the package. */
+  readonly what: Sentence;
+  readonly name: string;
+  readonly location: Location;
+}
+
+type Observation = Pick<RepinEvent, "kind" | "what">;
+export type SourceOf = (pin: Pinned) => PackageSource;
+
+/** A new index brings new files and addresses with it, so those are not reported as well. Another hash always is. */
+export function observeRepins({ from, to }: Stay<Pinned>, oldSourceOf: SourceOf, newSourceOf: SourceOf): Observation[] {
+  const index = indexChange(from.map(oldSourceOf), to.map(newSourceOf));
+  const files = fileChanges(filesOf(from), filesOf(to));
+  return index ? [index, ...files.filter(({ kind }) => kind === "hash")] : files;
+}
+
+function filesOf(entries: Alike<Pinned>): readonly LockedFile[] {
+  return entries.length === 1 ? entries[0].files : entries.flatMap(({ files }) => files);
+}
+
+function indexChange(from: readonly PackageSource[], to: readonly PackageSource[]): Observation | undefined {
+  const known = new Set(from.map(sourceKey));
+  const [old, moved] = [from[0], to.find((source) => !known.has(sourceKey(source)))];
+  if (old && moved)
+    return { kind: "index", what: `now comes from ${nameOf(moved)}, where it came from ${nameOf(old)}` };
+  const knownExtra = new Set(from.flatMap(extraIndexesOf).map(indexKey));
+  const extra = [...new Set(to.flatMap(extraIndexesOf))].filter((url) => !knownExtra.has(indexKey(url)));
+  return extra.length === 0 ? undefined : { kind: "index", what: `may now also come from ${quoteSome(extra)}` };
+}
+
+function nameOf(source: PackageSource): Sentence {
+  return source.kind === "default" ? "the default index" : quote(source.url);
+}
+
+const ANOTHER_HASH: Observation = { kind: "hash", what: "is now locked to another hash" };
+const MORE_FILES: Observation = { kind: "file", what: "now accepts files that it did not before" };
+const NO_HASHES: Observation = { kind: "file", what: "lost its hashes, and now accepts any file" };
+
+function fileChanges(from: readonly LockedFile[], to: readonly LockedFile[]): Observation[] {
+  // Hashes that come for the first time only narrow what is accepted.
+  if (from.length === 0) return [];
+  if (from.some(hasHash) && !to.some(hasHash)) return [NO_HASHES];
+  const areNamed = [from, to].every((files) => files.every(({ filename }) => filename !== undefined));
+  return areNamed ? namedFileChanges(from, to) : bareHashChanges(from, to);
+}
+
+function hasHash({ hashes }: LockedFile): boolean {
+  return Object.keys(hashes).length > 0;
+}
+
+function namedFileChanges(from: readonly LockedFile[], to: readonly LockedFile[]): Observation[] {
+  const known = groupBy(from, ({ filename }) => filename);
+  const observations: Observation[] = [];
+  for (const [filename, files] of groupBy(to, (file) => file.filename)) {
+    const old = known.get(filename);
+    if (old === undefined) {
+      observations.push(MORE_FILES);
+      continue;
+    }
+    if (bareHashChanges(old, files).length > 0) observations.push(ANOTHER_HASH);
+    else if (old.some(hasHash) && !files.every(hasHash)) observations.push(NO_HASHES);
+    const urls = new Set(old.flatMap(({ url }) => url ?? []));
+    const moved = files.find(({ url }) => url !== undefined && urls.size > 0 && !urls.has(url))?.url;
+    if (moved)
+      observations.push({
+        kind: "url",
+        what: `is now downloaded from another address, at ${quote(originOf(moved) ?? moved)}`,
+      });
+  }
+  return distinct(observations, ({ what }) => what);
+}
+
+/** With no file names, a hash that comes while another goes is taken to replace it. */
+function bareHashChanges(from: readonly LockedFile[], to: readonly LockedFile[]): Observation[] {
+  const algorithmsOf = (files: readonly LockedFile[]) => new Set(files.flatMap(({ hashes }) => Object.keys(hashes)));
+  const [oldAlgorithms, newAlgorithms] = [algorithmsOf(from), algorithmsOf(to)];
+  const digestsOf = (files: readonly LockedFile[], comparable: ReadonlySet<string>) =>
+    new Set(
+      files.flatMap(({ hashes }) =>
+        Object.entries(hashes).flatMap(([algorithm, digest]) => (comparable.has(algorithm) ? digest : [])),
+      ),
+    );
+  const [old, next] = [digestsOf(from, newAlgorithms), digestsOf(to, oldAlgorithms)];
+  if ([...next].every((digest) => old.has(digest))) return [];
+  return [[...old].every((digest) => next.has(digest)) ? MORE_FILES : ANOTHER_HASH];
+}
+
+const GRAVEST_FIRST: readonly Repin["kind"][] = ["hash", "index", "url", "file"];
+
+export function mergeRepins(events: readonly RepinEvent[]): Repin[] {
+  const repins = Array.from(groupBy(events, ({ what }) => what).values(), (group): Repin => {
+    const [{ kind, what }] = group;
+    const names = [...new Set(group.map(({ name }) => name))].toSorted(byText);
+    const subject =
+      names.length > 3
+        ? `each of ${plural(names.length, "package")} (${quoteSome(names)})`
+        : names.length > 1
+          ? `each of ${quoteSome(names)}`
+          : quoteSome(names);
+    const locations = distinct(
+      group.map(({ location }) => location),
+      ({ file }) => file,
+    );
+    return { kind, names, message: `With no change of version, ${subject} ${what}.`, locations };
+  });
+  return repins.toSorted((a, b) => GRAVEST_FIRST.indexOf(a.kind) - GRAVEST_FIRST.indexOf(b.kind));
+}

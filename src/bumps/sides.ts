@@ -1,0 +1,84 @@
+import { posix } from "node:path";
+import type { RepositoryChange, TreeEntry } from "../model/repository.js";
+import { byText } from "../model/text.js";
+import type { DependencyFile, Format } from "./dependency.js";
+import { groupBy } from "./groups.js";
+import { once } from "./memo.js";
+import { createReader, type Reader } from "./reader.js";
+
+export interface Listing {
+  readonly entries: ReadonlyMap<string, TreeEntry>;
+  /** Paths by folder; the root is ".". */
+  readonly folders: ReadonlyMap<string, readonly string[]>;
+  readonly complete: boolean;
+}
+
+/** The repository at the base or at the head, less its ignored paths. */
+export interface Side extends Reader {
+  listing(): Promise<Listing>;
+  isIgnored(path: string): boolean;
+}
+
+export type Sides = Readonly<Record<"base" | "head", Side>>;
+
+const VENDORED = /(?:^|\/)(?:node_modules|site-packages|dist-packages|\.venv|\.tox)\//;
+
+/** The sides differ only in the changed files, so one tree lists both, and any other file is read once, at the head. */
+export function sidesOf(change: RepositoryChange, isIgnoredPath: (path: string) => boolean): Sides {
+  const isIgnored = (path: string) => VENDORED.test(path) || isIgnoredPath(path);
+  const oldPaths = new Set(
+    change.files.flatMap(({ status, path, oldPath }) => (status === "added" ? [] : (oldPath ?? path))),
+  );
+  const newPaths = new Set(change.files.flatMap(({ status, path }) => (status === "removed" ? [] : path)));
+  const [base, head] = [createReader(change.base), createReader(change.head)];
+
+  const headListing = once(async () => {
+    const { entries, complete } = await change.head.tree();
+    return listingOf(
+      [...entries, ...unlisted(newPaths, entries)].filter(({ path }) => !isIgnored(path)),
+      complete,
+    );
+  });
+  const baseListing = once(async () => {
+    const { entries, complete } = await headListing();
+    const kept = [...entries.values()].filter(({ path }) => oldPaths.has(path) || !newPaths.has(path));
+    return listingOf([...kept, ...unlisted(oldPaths, kept).filter(({ path }) => !isIgnored(path))], complete);
+  });
+
+  async function baseFile(path: string, format: Format): Promise<DependencyFile | null> {
+    if (oldPaths.has(path)) return base.file(path, format);
+    if (newPaths.has(path)) return null;
+    // A link stays the same when the file behind it changes.
+    const isLink = (await headListing()).entries.get(path)?.symlink;
+    return (isLink ? base : head).file(path, format);
+  }
+
+  return {
+    head: { ...head, isIgnored, listing: headListing },
+    base: {
+      isIgnored,
+      listing: baseListing,
+      file: baseFile,
+      async preload(paths) {
+        const changed = paths.filter((path) => oldPaths.has(path));
+        await Promise.all([base.preload(changed), head.preload(paths.filter((path) => !oldPaths.has(path)))]);
+      },
+    },
+  };
+}
+
+/** A file that the listing has, or may have when it is not complete. */
+export async function fileIfListed(side: Side, path: string, format: Format): Promise<DependencyFile | null> {
+  const { entries, complete } = await side.listing();
+  return entries.has(path) || (!complete && !side.isIgnored(path)) ? side.file(path, format) : null;
+}
+
+function unlisted(paths: ReadonlySet<string>, entries: readonly TreeEntry[]): TreeEntry[] {
+  const listed = new Set(entries.map(({ path }) => path));
+  return [...paths].filter((path) => !listed.has(path)).map((path) => ({ path, size: 0, symlink: false }));
+}
+
+function listingOf(entries: readonly TreeEntry[], complete: boolean): Listing {
+  const byPath = new Map(entries.toSorted((a, b) => byText(a.path, b.path)).map((entry) => [entry.path, entry]));
+  return { entries: byPath, folders: groupBy(byPath.keys(), (path) => posix.dirname(path)), complete };
+}

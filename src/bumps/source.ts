@@ -1,0 +1,56 @@
+import { DEFAULT_SOURCE, type LockedFile, type PackageSource } from "../model/bumps.js";
+import { originOf, withoutCredentials } from "./address.js";
+
+const PYPI = /^https?:\/\/(?:(?:www\.)?pypi\.(?:python\.)?org|pypi\.io|files\.pythonhosted\.org)(?::443)?(?:\/|$)/i;
+
+/** Far more than any project lists. Without a bound, long chains of includes would take quadratic time. */
+const MOST_EXTRA_INDEXES = 100;
+
+/** The source for an index's URL. PyPI stands for the default index. */
+export function sourceAt(url: string): PackageSource {
+  const address = withoutCredentials(url);
+  return PYPI.test(address) ? DEFAULT_SOURCE : { kind: "index", url: address };
+}
+
+/** Adds indexes that are asked as well. They neither make nor loosen a tie. */
+export function withExtraIndexes(source: PackageSource, urls: readonly string[]): PackageSource {
+  if (source.kind === "index" || urls.length === 0) return source;
+  const extra = urls.map(withoutCredentials).filter((url) => !PYPI.test(url));
+  return {
+    kind: "default",
+    extraIndexes: [...new Set([...source.extraIndexes, ...extra])].slice(0, MOST_EXTRA_INDEXES),
+  };
+}
+
+/** The first tie among the sources; with none, the default index and all their extra ones. */
+export function strictest(sources: readonly PackageSource[]): PackageSource {
+  return (
+    sources.find((source) => source.kind === "index") ??
+    withExtraIndexes(DEFAULT_SOURCE, sources.flatMap(extraIndexesOf))
+  );
+}
+
+export function extraIndexesOf(source: PackageSource): readonly string[] {
+  return source.kind === "default" ? source.extraIndexes : [];
+}
+
+/** For a lock that names no index, the host of a package's files decides among those that its project declares. */
+export function sourceOfFiles(files: readonly LockedFile[], declared: PackageSource): PackageSource {
+  const urls = files.flatMap(({ url }) => url ?? []);
+  const elsewhere = urls.find((url) => !PYPI.test(url));
+  if (elsewhere === undefined) return urls.length === 0 ? declared : DEFAULT_SOURCE;
+  if (declared.kind === "index") return declared;
+  const origin = originOf(elsewhere);
+  if (origin === null) return sourceAt(elsewhere);
+  return sourceAt(declared.extraIndexes.find((url) => originOf(url) === origin) ?? `${origin}/simple`);
+}
+
+/** Equal for two spellings of one index. Extra indexes do not count. */
+export function sourceKey(source: PackageSource): string {
+  return source.kind === "default" ? "" : indexKey(source.url);
+}
+
+export function indexKey(url: string): string {
+  const origin = originOf(url) ?? "";
+  return `${origin}${url.slice(origin.length).replace(/\/?$/, "/")}`;
+}
