@@ -1,10 +1,11 @@
 import type { FilePatch, Hunk } from "../../model/files.js";
-import { diffLines, type SearchBudget } from "./line-diff.js";
+import { diffLines } from "./line-diff.js";
+import type { SearchBudget } from "./search.js";
 import type { Side } from "./slide.js";
 
 const CONTEXT = 3;
 const HEADING_BYTES = 80;
-const NO_FINAL_NEWLINE = "\n\\ No newline at end of file\n";
+const NO_FINAL_NEWLINE = "\n\\ No newline at end of file";
 
 /** Old lines `oldStart` to `oldEnd` give way to new lines `newStart` to `newEnd`. Positions count from 0. */
 interface Edit {
@@ -32,20 +33,17 @@ export function diffTexts(
   };
 }
 
-/** Lines keep their ends, so that a last line without one differs from the same line with one. */
+/** A last line with no end carries the note that says so, which also makes it differ from the same line with one. */
 function splitLines(text: string): string[] {
-  const lines: string[] = [];
-  for (let start = 0; start < text.length;) {
-    const end = text.indexOf("\n", start) + 1 || text.length;
-    lines.push(text.slice(start, end));
-    start = end;
-  }
+  const lines = text.split("\n");
+  const last = lines.pop();
+  if (last) lines.push(last + NO_FINAL_NEWLINE);
   return lines;
 }
 
 function editsOf(old: Side, next: Side): Edit[] {
   const edits: Edit[] = [];
-  for (let oldAt = 0, newAt = 0; oldAt < old.ids.length || newAt < next.ids.length; oldAt++, newAt++) {
+  for (let oldAt = 0, newAt = 0; oldAt < old.lines.length || newAt < next.lines.length; oldAt++, newAt++) {
     if (!old.changed[oldAt] && !next.changed[newAt]) continue;
     const [oldStart, newStart] = [oldAt, newAt];
     while (old.changed[oldAt]) oldAt++;
@@ -95,9 +93,7 @@ function toHunk(whole: Edit, parts: Edit[], old: string[], next: string[], headi
 }
 
 function marked(mark: string, lines: readonly string[], start: number, end: number): string {
-  if (start === end) return "";
-  const text = mark + lines.slice(start, end).join(mark);
-  return lines[end - 1]?.endsWith("\n") ? text : text + NO_FINAL_NEWLINE;
+  return start === end ? "" : `${mark}${lines.slice(start, end).join(`\n${mark}`)}\n`;
 }
 
 /** git's default heading: the nearest line above that starts like an identifier. Ask in rising order. */

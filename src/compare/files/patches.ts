@@ -6,7 +6,7 @@ import { limit, pastLimit } from "../../model/limits.js";
 import { quoteSome } from "../../model/text.js";
 import { decodeUtf8, isText } from "../content.js";
 import { diffTexts } from "./hunks.js";
-import { searchBudget } from "./line-diff.js";
+import { searchBudget } from "./search.js";
 import { pathOf } from "./pairing.js";
 
 const NO_HUNKS = { hunks: [], additions: 0, deletions: 0 };

@@ -1,9 +1,8 @@
 import { bestEnd } from "./split-score.js";
 
-/** One side of a file's diff. Equal lines have equal ids. */
+/** One side of a file's diff. */
 export interface Side {
   readonly lines: readonly string[];
-  readonly ids: Int32Array;
   readonly changed: Uint8Array;
 }
 
@@ -23,7 +22,7 @@ class Run {
   }
 
   next(): boolean {
-    if (this.end === this.#side.ids.length) return false;
+    if (this.end === this.#side.lines.length) return false;
     this.start = this.end += 1;
     this.#growDown();
     return true;
@@ -35,8 +34,8 @@ class Run {
   }
 
   slideUp(): boolean {
-    const { ids, changed } = this.#side;
-    if (this.start === 0 || ids[this.start - 1] !== ids[this.end - 1]) return false;
+    const { lines, changed } = this.#side;
+    if (this.start === 0 || lines[this.start - 1] !== lines[this.end - 1]) return false;
     changed[--this.start] = 1;
     changed[--this.end] = 0;
     this.#growUp();
@@ -44,8 +43,8 @@ class Run {
   }
 
   slideDown(): boolean {
-    const { ids, changed } = this.#side;
-    if (this.end === ids.length || ids[this.start] !== ids[this.end]) return false;
+    const { lines, changed } = this.#side;
+    if (this.end === lines.length || lines[this.start] !== lines[this.end]) return false;
     changed[this.start++] = 0;
     changed[this.end++] = 1;
     this.#growDown();

@@ -1,6 +1,6 @@
 import { expect, test } from "@jest/globals";
 import { diffTexts } from "../../../src/compare/files/hunks.js";
-import { searchBudget } from "../../../src/compare/files/line-diff.js";
+import { searchBudget } from "../../../src/compare/files/search.js";
 import { hunkText } from "../../../src/report/unified/lines.js";
 
 const diff = (old, next) => diffTexts(old, next, searchBudget());
@@ -41,14 +41,20 @@ test("a heading is cut at 80 bytes, between characters", () => {
   expect(diff(old, `${old} more\n`).hunks[0].heading).toBe(`x${"é".repeat(39)}`);
 });
 
-test("a shuffled file becomes one hunk that replaces it", () => {
-  const lines = numbered(20_000);
+test("a file too costly to search becomes one hunk that replaces it", () => {
+  const lines = Array.from({ length: 20_000 }, (_, index) => `${index % 1000}\n`);
   const shuffled = lines.map((_, index) => lines[(index * 7919) % lines.length]);
   expect(diff(lines.join(""), shuffled.join(""))).toMatchObject({
     additions: 20_000,
     deletions: 20_000,
     hunks: [{ oldStart: 1, newStart: 1 }],
   });
+});
+
+test("thousands of small swaps are each shown as such", () => {
+  const lines = numbered(30_000);
+  const swapped = lines.map((_, index) => lines[index % 10 < 2 ? index ^ 1 : index]);
+  expect(diff(lines.join(""), swapped.join(""))).toMatchObject({ additions: 3_000, deletions: 3_000 });
 });
 
 test("many new lines are no costly search", () => {

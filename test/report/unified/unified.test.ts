@@ -62,6 +62,13 @@ test("git applies the patch to the old tree and gets the new one", async () => {
   await fc.assert(property, { seed: 1, numRuns: Number(process.env.FUZZ_RUNS ?? 60) });
 });
 
+test("the patch of a long file with many edits applies too", async () => {
+  const line = fc.oneof(fc.nat(5), fc.nat(2000)).map((value) => `${value}\n`);
+  const [old, next] = fc.sample(fc.array(line, { minLength: 1500, maxLength: 1500 }), { seed: 1, numRuns: 2 });
+  const pair = wheels({ "a.py": old.join("") }, { "a.py": next.join("") });
+  expect(applied(await contents(pair[0]), renderPatch(await reviewOf(pair)))).toEqual(await contents(pair[1]));
+});
+
 test("a binary is told by its content, and left out of the patch", async () => {
   const review = await reviewOf(wheels({ "a.py": "a\0", "b.so": "one\n" }, { "a.py": "b\0", "b.so": "two\n" }));
   expect(renderPatch(review)).not.toContain("diff --git a/a.py");

@@ -1,0 +1,123 @@
+import { diffArrays } from "diff/lib/diff/array.js";
+import { limit } from "../../model/limits.js";
+
+/** What is left of a package's allowance for searching. A search for `n` edits costs `n` squared. */
+export interface SearchBudget {
+  left: number;
+}
+
+/** Lines as numbers, and where each stands in its file. */
+interface Sequence {
+  readonly ids: readonly number[];
+  readonly positions: readonly number[];
+}
+
+/** A run of lines that both sequences share: where it starts in each, and its length. */
+type Match = readonly [oldAt: number, newAt: number, length: number];
+
+const FULL_SEARCHES = 4;
+/** Up to here the shortest diff is sought. Past it, anchors are far quicker and read as well. */
+const QUICK_EDITS = 120;
+/** Repeated lines make each edit cost a pass over the file. */
+const LINE_VISITS = 200_000_000;
+
+export function searchBudget(): SearchBudget {
+  return { left: FULL_SEARCHES * limit("diffEdits") ** 2 };
+}
+
+/** The positions of the lines that stay, on each side; null when finding them is too costly. */
+export function searchEdits(
+  old: Sequence,
+  next: Sequence,
+  budget: SearchBudget,
+): { old: number[]; new: number[] } | null {
+  const matches = shortest(old.ids, next.ids, QUICK_EDITS)?.matches ?? betweenAnchors(old.ids, next.ids, budget);
+  if (!matches) return null;
+  const staying: { old: number[]; new: number[] } = { old: [], new: [] };
+  for (const [oldAt, newAt, length] of matches) {
+    for (let step = 0; step < length; step++) {
+      staying.old.push(old.positions[oldAt + step] ?? 0);
+      staying.new.push(next.positions[newAt + step] ?? 0);
+    }
+  }
+  return staying;
+}
+
+function shortest(
+  old: readonly number[],
+  next: readonly number[],
+  mostEdits: number,
+): { matches: Match[]; edits: number } | null {
+  if (old.length === 0 || next.length === 0) return { matches: [], edits: 0 };
+  if (old.length === next.length && old.every((id, at) => id === next[at]))
+    return { matches: [[0, 0, old.length]], edits: 0 };
+  // The lines by which one side is longer are cheap while the other is short.
+  const surplus = Math.abs(old.length - next.length);
+  const isLopsided = Math.min(old.length, next.length) * surplus <= mostEdits ** 2;
+  if (surplus > mostEdits && !isLopsided) return null;
+  const parts = diffArrays([...old], [...next], { maxEditLength: mostEdits + (isLopsided ? surplus : 0) });
+  if (!parts) return null;
+
+  const matches: Match[] = [];
+  let [oldAt, newAt, edits] = [0, 0, 0];
+  for (const { added, removed, count } of parts) {
+    if (added || removed) edits += count;
+    else matches.push([oldAt, newAt, count]);
+    if (!added) oldAt += count;
+    if (!removed) newAt += count;
+  }
+  return { matches, edits: Math.min(edits, mostEdits) };
+}
+
+/** Patience diff: lines that each side holds once, and in one order, stay. Only the stretches between them are searched. */
+function betweenAnchors(old: readonly number[], next: readonly number[], budget: SearchBudget): Match[] | null {
+  const matches: Match[] = [];
+  let [oldAt, newAt] = [0, 0];
+  for (const anchor of [...anchorsOf(old, next), [old.length, next.length, 0] as const]) {
+    const [oldEnd, newEnd, length] = anchor;
+    if (oldEnd > oldAt && newEnd > newAt) {
+      const affordable = Math.min(Math.sqrt(budget.left), LINE_VISITS / (oldEnd - oldAt + newEnd - newAt));
+      const allowed = Math.floor(Math.min(limit("diffEdits"), Math.max(QUICK_EDITS, affordable)));
+      const found = shortest(old.slice(oldAt, oldEnd), next.slice(newAt, newEnd), allowed);
+      budget.left = Math.max(0, budget.left - (found?.edits ?? allowed) ** 2);
+      if (!found) return null;
+      for (const match of found.matches) matches.push([oldAt + match[0], newAt + match[1], match[2]]);
+    }
+    matches.push(anchor);
+    oldAt = oldEnd + length;
+    newAt = newEnd + length;
+  }
+  return matches;
+}
+
+interface Chain {
+  readonly anchor: Match;
+  readonly before: Chain | undefined;
+}
+
+function anchorsOf(old: readonly number[], next: readonly number[]): Match[] {
+  const [inOld, inNew] = [onlyPlaces(old), onlyPlaces(next)];
+  // Of the rising chains of each length, the one that ends lowest.
+  const chains: Chain[] = [];
+  inOld.forEach((oldAt, id) => {
+    const newAt = inNew.get(id) ?? -1;
+    if (oldAt < 0 || newAt < 0) return;
+    let [low, high] = [0, chains.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((chains[middle]?.anchor[1] ?? 0) < newAt) low = middle + 1;
+      else high = middle;
+    }
+    chains[low] = { anchor: [oldAt, newAt, 1], before: chains[low - 1] };
+  });
+  const anchors: Match[] = [];
+  for (let chain = chains.at(-1); chain; chain = chain.before) anchors.push(chain.anchor);
+  return anchors.reverse();
+}
+
+/** Where each id stands, or -1 for one that repeats. */
+function onlyPlaces(ids: readonly number[]): Map<number, number> {
+  const places = new Map<number, number>();
+  ids.forEach((id, at) => places.set(id, places.has(id) ? -1 : at));
+  return places;
+}
