@@ -2,6 +2,7 @@ import type { Distribution, Member } from "../model/distribution.js";
 import { limit } from "../model/limits.js";
 import { decodeText } from "../python/encoding.js";
 import type { Block, PythonParser } from "../python/syntax/tree.js";
+import { remember } from "./remember.js";
 
 /** The Python source of the releases in one comparison, decoded and parsed at most once. */
 export interface Sources {
@@ -37,15 +38,6 @@ export function createSources(parser: PythonParser): Sources {
   return { text, parse, modules: remember(modulesOf) };
 }
 
-function remember<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
-  const known = new Map<Key, { value: Value }>();
-  return (key) => {
-    const entry = known.get(key) ?? { value: compute(key) };
-    known.set(key, entry);
-    return entry.value;
-  };
-}
-
 const MODULE_FILE = /^([^.]+)\.(py|pyi|pyc|(?:[\w-]+\.)?(?:so|pyd))$/;
 const IDENTIFIER = /^[\p{L}_][\p{L}\p{N}\p{M}_]*$/u;
 
@@ -62,15 +54,19 @@ function modulesOf(distribution: Distribution): Map<string, ModuleFiles> {
 
     const name = parts.join(".");
     const role = extension === "py" ? "source" : extension === "pyi" ? "stub" : "compiled";
-    const known = modules.get(name);
-    // A regular package hides a module of its name, which in turn hides a namespace package.
-    if (known?.isPackage === isPackage) modules.set(name, { ...known, [role]: member });
-    else if (!known || !(known.source ?? known.compiled) || (isPackage && role !== "stub")) {
-      modules.set(name, { name, isPackage, [role]: member });
-    }
+    modules.set(name, withFile(modules.get(name), { name, isPackage, [role]: member }));
     for (parts.pop(); parts.length > 0 && !modules.has(parts.join(".")); parts.pop()) {
       modules.set(parts.join("."), { name: parts.join("."), isPackage: true });
     }
   }
   return modules;
+}
+
+/** A regular package hides a module of its name, which in turn hides a folder that has no code of its own. */
+function withFile(known: ModuleFiles | undefined, added: ModuleFiles): ModuleFiles {
+  if (!known || known.isPackage === added.isPackage) return { ...known, ...added };
+  const [folder, module] = known.isPackage ? [known, added] : [added, known];
+  if (folder.source ?? folder.compiled) return folder;
+  // A folder of stubs describes the extension module of its name.
+  return module.compiled && folder.stub ? { ...module, ...folder } : module;
 }

@@ -127,3 +127,11 @@ export function boundNames(target: Expression): string[] {
   if (target.kind === "starred") return boundNames(target.value);
   return target.kind === "sequence" ? target.items.flatMap(boundNames) : [];
 }
+
+/** The last word of each decorator, without its arguments: `setter` for `@a.setter`. */
+export function decoratorNames(decorators: readonly Expression[]): string[] {
+  return decorators.map((decorator) => {
+    const named = decorator.kind === "call" ? decorator.callee : decorator;
+    return named.kind === "name" || named.kind === "attribute" ? named.name : "";
+  });
+}

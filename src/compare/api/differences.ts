@@ -1,0 +1,96 @@
+import { lastName, parentName } from "../../python/syntax/imports.js";
+import { append } from "../remember.js";
+import { ModuleComparison } from "./compare-modules.js";
+import { ObjectComparison } from "./compare-objects.js";
+import type { Difference } from "./difference.js";
+import type { Importers } from "./importers.js";
+import type { ModuleChanges } from "./module-changes.js";
+import type { Surface } from "./surface/surface.js";
+
+export interface Differences {
+  /** By dotted name. The top-level modules are the members of "". */
+  readonly modules: ReadonlyMap<string, Difference>;
+  /** The objects that differ, or lead to one that does. */
+  readonly affected: ReadonlySet<Difference>;
+  readonly removedModules: readonly string[];
+}
+
+export interface Releases {
+  readonly old: Surface;
+  readonly new: Surface;
+  readonly changes: ModuleChanges;
+  importers(): Importers;
+}
+
+/** Starts from the changed modules, and goes on to those that pass on something that differs, until there are none. */
+export function findDifferences(releases: Releases): Differences {
+  const { old, new: next, changes } = releases;
+  const objects = new ObjectComparison(old, next, [...changes.changed, ...changes.added]);
+  const comparison = new ModuleComparison(old, next, objects);
+  const removedModules = changes.removed.filter((module) => comparison.loseModule(module, changes.mayRemain(module)));
+  const modules = new Map<string, Difference>();
+  const spread = new Spread();
+  const differingNames = new Set<string>();
+
+  let pending = new Set([...changes.changed, ...changes.removed.map(parentName)]);
+  while (pending.size > 0) {
+    for (const module of pending) {
+      comparison.examine(module, differingNames);
+      modules.set(module, comparison.difference(module));
+    }
+    objects.finish();
+    const news = spread.advance([...pending].map(comparison.difference));
+    pending = new Set();
+    const visit = (names: readonly string[]) => names.forEach((name) => changes.isShared(name) && pending.add(name));
+    for (const { module, name } of news) {
+      if (module === "") continue;
+      pending.add(parentName(module));
+      visit(releases.importers().ofStar(module));
+      const word = name ?? lastName(module);
+      if (!differingNames.has(word)) visit(releases.importers().ofName(word));
+      differingNames.add(word);
+    }
+  }
+  return { modules, affected: spread.affected, removedModules };
+}
+
+/** A module that has turned out to be affected, or with a `name`, one of its members. */
+interface News {
+  readonly module: string;
+  readonly name?: string;
+}
+
+/** Follows links backwards, from what differs to all that leads to it. Each link is looked at once. */
+class Spread {
+  readonly affected = new Set<Difference>();
+  readonly #linksSeen = new Map<Difference, number>();
+  readonly #sources = new Map<Difference, { from: Difference; name: string }[]>();
+
+  advance(examined: readonly Difference[]): News[] {
+    const reached: { from: Difference; name?: string }[] = [];
+    const unseen = [...examined];
+    for (const from of unseen) {
+      if (from.differs) reached.push({ from });
+      const start = this.#linksSeen.get(from);
+      this.#linksSeen.set(from, from.links.length);
+      for (const { target, name } of from.links.slice(start)) {
+        if (this.affected.has(target)) reached.push({ from, name });
+        else append(this.#sources, target, { from, name });
+        if (target.kind !== "module" && !this.#linksSeen.has(target)) {
+          this.#linksSeen.set(target, 0);
+          unseen.push(target);
+        }
+      }
+    }
+
+    const news: News[] = [];
+    for (const { from, name } of reached) {
+      if (from.kind === "module" && name !== undefined) news.push({ module: from.name, name });
+      if (this.affected.has(from)) continue;
+      this.affected.add(from);
+      if (from.kind === "module") news.push({ module: from.name });
+      for (const source of this.#sources.get(from) ?? []) reached.push(source);
+    }
+    return news;
+  }
+}

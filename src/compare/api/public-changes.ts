@@ -1,0 +1,99 @@
+import type { ApiChange } from "../../model/api.js";
+import { limit } from "../../model/limits.js";
+import { byText } from "../../model/text.js";
+import { append } from "../remember.js";
+import type { Difference } from "./difference.js";
+import type { Differences } from "./differences.js";
+import { isInTestSuite, isPublicModule } from "./public-names.js";
+import type { Obstacle } from "./surface/obstacles.js";
+
+export interface PublicChanges {
+  readonly changes: ApiChange[];
+  /** Public names that may or may not be gone. */
+  readonly hidden: ReadonlyMap<Obstacle, readonly string[]>;
+  /** False past the `apiChanges` limit. */
+  readonly complete: boolean;
+}
+
+interface Path {
+  readonly name: string;
+  readonly object: Difference;
+  readonly isInherited: boolean;
+  readonly from: Path | null;
+}
+
+interface Candidate {
+  readonly change: ApiChange;
+  readonly identity: string;
+  readonly isInherited: boolean;
+}
+
+/** Each difference, under every public path that leads to it. */
+export function publicChanges({ modules, affected }: Differences): PublicChanges {
+  const paths: Path[] = [...modules]
+    .filter(([name, object]) => isPublicModule(name) && affected.has(object))
+    .map(([name, object]) => ({ name, object, isInherited: false, from: null }));
+  const candidates: Candidate[] = [];
+  const hidden = new Map<Obstacle, string[]>();
+  let complete = true;
+  for (const path of paths) {
+    complete = Math.max(paths.length, candidates.length) <= limit("apiChanges");
+    if (!complete) break;
+    for (const candidate of changesAt(path)) candidates.push(candidate);
+    for (const { name, isPublic, isInherited, obstacle } of path.object.hidden) {
+      if (isPublic && !isInherited) append(hidden, obstacle, join(path.object.name, name));
+    }
+    for (const { name, target, isPublic, isInherited, instance } of path.object.links) {
+      if (!isPublic || instance || target.kind === "module" || !affected.has(target) || passes(path, target)) continue;
+      paths.push({
+        name: join(path.name, name),
+        object: target,
+        isInherited: path.isInherited || isInherited,
+        from: path,
+      });
+    }
+  }
+  return { changes: withAliases(candidates).slice(0, limit("apiChanges")), hidden, complete };
+}
+
+function join(path: string, name: string): string {
+  return path ? `${path}.${name}` : name;
+}
+
+function passes(path: Path, object: Difference): boolean {
+  for (let step: Path | null = path; step; step = step.from) if (step.object === object) return true;
+  return false;
+}
+
+function changesAt({ name, object, isInherited }: Path): Candidate[] {
+  const { call } = object;
+  const removals = object.removed
+    .filter((removal) => removal.isPublic && !isInTestSuite(join(name, removal.name)))
+    .map((removal): Candidate => {
+      const change: ApiChange = { kind: "removed", name: join(name, removal.name) };
+      return { change, identity: removal.identity, isInherited: isInherited || removal.isInherited };
+    });
+  const bases = object.lostBases.map((base): Candidate => {
+    return { change: { kind: "base-removed", name, base }, identity: `${object.name} ${base}`, isInherited };
+  });
+  const parameters = (call?.changes ?? []).map(({ kind, parameter }): Candidate => {
+    const identity = `${call?.identity} ${kind} ${parameter}`;
+    return { change: { kind, name, parameter }, identity, isInherited: isInherited || call?.isInherited === true };
+  });
+  return [...removals, ...bases, ...parameters];
+}
+
+/** Of the paths to one change, the shortest to the class that defines it stands for the others. */
+function withAliases(candidates: readonly Candidate[]): ApiChange[] {
+  const depth = ({ change }: Candidate) => change.name.split(".").length;
+  const ranked = candidates.toSorted((a, b) => {
+    return Number(a.isInherited) - Number(b.isInherited) || depth(a) - depth(b) || byText(a.change.name, b.change.name);
+  });
+  const principal = new Map<string, string>();
+  const changes = ranked.map(({ change, identity }) => {
+    const aliasOf = principal.get(identity) ?? change.name;
+    principal.set(identity, aliasOf);
+    return aliasOf === change.name ? change : { ...change, aliasOf };
+  });
+  return changes.sort((a, b) => byText(a.name, b.name));
+}

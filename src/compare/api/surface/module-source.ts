@@ -1,0 +1,75 @@
+import type { Member } from "../../../model/distribution.js";
+import type { Expression, Statement } from "../../../python/syntax/tree.js";
+import { dottedName } from "../../../python/syntax/walk.js";
+import type { ModuleFiles, Sources } from "../../sources.js";
+import { type LazyNames, lazyNames } from "./lazy-names.js";
+import type { Obstacle } from "./obstacles.js";
+import { readScope, type Scope } from "./scope.js";
+
+/** What a module says by itself, before any of its imports is followed. */
+export interface ModuleSource {
+  readonly text: string;
+  readonly scope: Scope;
+  readonly lazy: LazyNames | null;
+  /** The stub beside a lazy module, which lists what it serves. */
+  readonly lazyStub: { readonly text: string; readonly scope: Scope } | null;
+  /** Names that its functions declare `global`. */
+  readonly globals: readonly string[];
+  /** Why part of it could not be read. */
+  readonly unreadable: Obstacle | null;
+  /** It writes to its own namespace. */
+  readonly computesNames: boolean;
+}
+
+const WRITES_NAMESPACE = new RegExp(
+  [
+    String.raw`(?:globals|locals|vars)\(\)(?:\[[^\n=]{0,200}\] ?=[^=]|\.update\(|\.setdefault\()`,
+    String.raw`= globals\(\) *(?:#|$)`,
+    String.raw`modules\[__name__\]`,
+    String.raw`\.global_enum|\._convert_\(`,
+  ].join("|"),
+  "m",
+);
+const GLOBAL_STATEMENT = /[ \t]global ([\w, ]+)/g;
+const NAMESPACES = new Set(["globals", "locals", "vars"]);
+
+/** The file that tells a module's names. A stub speaks only for compiled code, since one beside source may be stale. */
+export function describingFile(files: ModuleFiles, isCompiled: boolean): Member | undefined {
+  return files.source ?? (isCompiled ? files.stub : undefined);
+}
+
+export function readModule(files: ModuleFiles, isCompiled: boolean, sources: Sources): ModuleSource {
+  const read = (member: Member | undefined) => {
+    const block = member ? sources.parse(member) : { statements: [], problem: null };
+    const text = (member && sources.text(member)) ?? "";
+    return {
+      text,
+      scope: readScope(block?.statements ?? [], files),
+      problem: block ? block.problem : "unread",
+    } as const;
+  };
+  const file = describingFile(files, isCompiled);
+  const { text, scope, problem } = read(file);
+  const lazy = lazyNames(scope);
+  return {
+    text,
+    scope,
+    lazy,
+    lazyStub: lazy && !lazy.closed && files.stub && files.stub !== file ? read(files.stub) : null,
+    globals: text.includes("global ") ? declaredGlobal(text) : [],
+    unreadable: isCompiled && !file ? "compiled" : problem,
+    computesNames: WRITES_NAMESPACE.test(text) || scope.statements.some(handsOverNamespace),
+  };
+}
+
+function declaredGlobal(text: string): string[] {
+  return [...text.matchAll(GLOBAL_STATEMENT)].flatMap(([, names = ""]) => names.split(/[, ]+/));
+}
+
+/** `exec(code)` or `install(globals())`. */
+function handsOverNamespace(statement: Statement): boolean {
+  if (statement.kind !== "expression" || statement.value.kind !== "call") return false;
+  const { callee, arguments: list } = statement.value;
+  const isNamespace = (value: Expression) => value.kind === "call" && NAMESPACES.has(dottedName(value.callee) ?? "");
+  return dottedName(callee) === "exec" || list.some(({ value }) => isNamespace(value));
+}

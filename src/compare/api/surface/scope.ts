@@ -1,0 +1,171 @@
+import { both, type Likelihood, likelihoodOf, opposite } from "../../../python/syntax/conditions.js";
+import { firstName, importedModule, type Importer } from "../../../python/syntax/imports.js";
+import type {
+  Assignment,
+  ClassDefinition,
+  Expression,
+  FunctionDefinition,
+  If,
+  Statement,
+  Statements,
+} from "../../../python/syntax/tree.js";
+import { blocksOf, boundNames } from "../../../python/syntax/walk.js";
+import { append } from "../../remember.js";
+
+/**
+ * How surely a statement binds its name. `fallback`: on another platform, or after an error. `incidental`: perhaps,
+ * as a loop variable does. `typing`: for a type checker alone.
+ */
+export type Standing = "usual" | "fallback" | "incidental" | "typing";
+
+type Origin =
+  | { readonly kind: "module"; readonly module: string }
+  /** `explicit`: written `import a as a`, which marks a re-export (PEP 484). */
+  | { readonly kind: "import"; readonly module: string; readonly name: string; readonly explicit: boolean }
+  | { readonly kind: "def"; readonly node: FunctionDefinition }
+  | { readonly kind: "class"; readonly node: ClassDefinition }
+  | { readonly kind: "value"; readonly value: Expression | null; readonly annotation: Expression | null }
+  /** Listed for a module's `__getattr__`, perhaps beside the module that holds it. */
+  | { readonly kind: "lazy"; readonly name: string; readonly hints: readonly string[] };
+
+export type Binding = Origin & { readonly standing: Standing; readonly line: number };
+
+/** The names that the body of a module or class binds. */
+export interface Scope {
+  readonly bindings: ReadonlyMap<string, readonly Binding[]>;
+  readonly stars: readonly { readonly module: string; readonly standing: Standing; readonly line: number }[];
+  /** Names whose value is changed in place, as by `a += b`, `a[b] = c` or `a.update(b)`. */
+  readonly altered: ReadonlySet<string>;
+  /** Those that can run, nested ones included. */
+  readonly statements: readonly Statement[];
+}
+
+export const UNKNOWN_VALUE = { kind: "value", value: null, annotation: null } as const;
+const SUREST_FIRST: readonly Standing[] = ["usual", "fallback", "incidental", "typing"];
+
+export function weaker(a: Standing, b: Standing): Standing {
+  return SUREST_FIRST.indexOf(a) > SUREST_FIRST.indexOf(b) ? a : b;
+}
+
+/** The binding that most likely holds once the lines above `line` have run. */
+export function prevailing(bindings: readonly Binding[] = [], line = Infinity): Binding | undefined {
+  for (const standing of SUREST_FIRST) {
+    const found = bindings.findLast((binding) => binding.standing === standing && binding.line < line);
+    if (found) return found;
+  }
+  return undefined;
+}
+
+export function readScope(statements: Statements, module: Importer): Scope {
+  const reader = new ScopeReader(module);
+  reader.read(statements, "usual", true);
+  return reader;
+}
+
+class ScopeReader implements Scope {
+  readonly bindings = new Map<string, Binding[]>();
+  readonly stars: Scope["stars"][number][] = [];
+  readonly altered = new Set<string>();
+  readonly statements: Statement[] = [];
+  readonly #module: Importer;
+
+  constructor(module: Importer) {
+    this.#module = module;
+  }
+
+  read(statements: Statements, standing: Standing, unconditional = false): void {
+    for (const statement of statements) {
+      if (standing !== "typing") this.statements.push(statement);
+      if (statement.kind === "if") this.#readBranches(statement, standing);
+      else if (statement.kind === "del") this.#delete(statement.values.flatMap(boundNames), unconditional);
+      else if (statement.kind === "try") {
+        this.read([...statement.body, ...statement.otherwise], standing);
+        for (const handler of statement.handlers) this.read(handler.body, weaker(standing, "fallback"));
+        this.read(statement.final, standing);
+      } else {
+        this.#bindNames(statement, standing);
+        for (const target of alteredBy(statement)) if (target.kind === "name") this.altered.add(target.name);
+        const inner = statement.kind === "with" ? standing : weaker(standing, "incidental");
+        for (const block of blocksOf(statement)) this.read(block, inner);
+      }
+    }
+  }
+
+  #readBranches({ branches, otherwise }: If, standing: Standing): void {
+    let reached: Likelihood = "always";
+    for (const { test, body } of [...branches, { test: null, body: otherwise }]) {
+      const holds = test ? likelihoodOf(test) : "always";
+      const taken = both(reached, holds);
+      const own = taken === "typing" ? "typing" : taken === "rarely" ? "fallback" : "usual";
+      if (taken !== "never" && taken !== "script") this.read(body, weaker(standing, own));
+      reached = both(reached, opposite(holds));
+    }
+  }
+
+  #delete(names: readonly string[], unconditional: boolean): void {
+    for (const name of names) {
+      const last = this.bindings.get(name)?.at(-1);
+      if (unconditional) this.bindings.delete(name);
+      else if (last) this.bindings.set(name, [{ ...last, standing: weaker(last.standing, "incidental") }]);
+    }
+  }
+
+  #bindNames(statement: Statement, standing: Standing): void {
+    const { line } = statement;
+    const bind = (name: string, origin: Origin, own: Standing = "usual") => {
+      append(this.bindings, name, { ...origin, standing: weaker(standing, own), line });
+    };
+    switch (statement.kind) {
+      case "import":
+        for (const { name, alias } of statement.names) {
+          bind(alias ?? firstName(name), { kind: "module", module: alias ? name : firstName(name) });
+        }
+        break;
+      case "from": {
+        const module = importedModule(statement, this.#module);
+        for (const { name, alias } of statement.names) {
+          if (name === "*") this.stars.push({ module, standing, line });
+          else bind(alias ?? name, { kind: "import", module, name, explicit: alias === name });
+        }
+        break;
+      }
+      case "def":
+        bind(statement.name, { kind: "def", node: statement });
+        break;
+      case "class":
+        bind(statement.name, { kind: "class", node: statement });
+        break;
+      case "assign":
+        for (const [name, origin] of assigned(statement)) bind(name, origin, statement.value ? "usual" : "incidental");
+        break;
+      case "for":
+        for (const name of boundNames(statement.target)) bind(name, UNKNOWN_VALUE, "incidental");
+        break;
+      case "with":
+        for (const { target } of statement.items) {
+          for (const name of target ? boundNames(target) : []) bind(name, UNKNOWN_VALUE, "incidental");
+        }
+        break;
+      default:
+    }
+  }
+}
+
+function assigned(statement: Assignment): [string, Origin][] {
+  if (statement.operator !== "=") return [];
+  const { value, annotation } = statement;
+  return statement.targets.flatMap((target): [string, Origin][] => {
+    if (target.kind === "name") return [[target.name, { kind: "value", value, annotation }]];
+    return boundNames(target).map((name) => [name, UNKNOWN_VALUE]);
+  });
+}
+
+function alteredBy(statement: Statement): readonly Expression[] {
+  if (statement.kind === "expression") {
+    const { value } = statement;
+    return value.kind === "call" && value.callee.kind === "attribute" ? [value.callee.object] : [];
+  }
+  if (statement.kind !== "assign") return [];
+  if (statement.operator !== "=") return statement.targets;
+  return statement.targets.flatMap((target) => (target.kind === "subscript" ? target.object : []));
+}
