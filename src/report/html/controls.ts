@@ -19,11 +19,11 @@ export function toolbar(title: string): Markup {
     <a class="skip" href="#main">Skip the file tree</a>
     <button id="sidebar-toggle" class="control" aria-controls="sidebar">Files</button>
     <a class="title" href="#main">${title}</a>
-    <select id="view" class="control" aria-label="View">
+    <select id="view" class="control" aria-label="View" title="View">
       <option value="unified">Unified</option>
       <option value="split">Split</option>
     </select>
-    <select id="theme" class="control" aria-label="Theme">
+    <select id="theme" class="control" aria-label="Theme" title="Theme">
       <option value="auto">Auto</option>
       <option value="light">Light</option>
       <option value="dark">Dark</option>

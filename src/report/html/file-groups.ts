@@ -3,6 +3,7 @@ import { groupBy } from "../../model/group.js";
 import type { PackageReview } from "../../model/review.js";
 import type { FoldedFile } from "../fold/fold.js";
 import { treeOrder } from "./folders.js";
+import type { Embed } from "./hunk-store.js";
 import type { FileGroup, PageFile } from "./page-data.js";
 
 /** The groups in the page's order. A minor one starts closed, unless the package is small or has nothing else. */
@@ -25,30 +26,26 @@ const GROUPS = {
 
 const SMALL_PACKAGE_FILES = 12;
 const LONG_DIFF_LINES = 1_500;
-
-/** Puts a patch's lines into the page, and says where. */
-export type Embed = (patch: FilePatch) => Pick<PageFile, "content" | "hunksId" | "lines">;
+const NEVER = -1;
 
 export function fileGroups(pkg: PackageReview, files: readonly FoldedFile[], embed: Embed): FileGroup[] {
   const findings = groupBy(pkg.findings, ({ path }) => path);
-  const pageFile = (change: FileChange, patch: FilePatch | undefined, isDull: (lines: number) => boolean): PageFile => {
-    const embedded = patch ? embed(patch) : ({ content: "unread", lines: 0 } as const);
+  const pageFile = (change: FileChange, patch: FilePatch | undefined, opensUpTo: number): PageFile => {
     return {
       ...change,
-      ...embedded,
+      ...embed(patch, opensUpTo),
       additions: patch?.additions ?? 0,
       deletions: patch?.deletions ?? 0,
-      folded: isDull(embedded.lines),
       findings: (findings.get(change.path) ?? []).map(({ severity, message, line }) => ({ severity, message, line })),
     };
   };
   // Embedding goes by interest, so that a page that runs out of room leaves out the least.
   const described = files.map((file) => ({
     group: groupOf(file),
-    file: pageFile(file.change, file.patch, (lines) => startsClosed(file, lines)),
+    file: pageFile(file.change, file.patch, opensUpTo(file)),
   }));
   for (const { change, patch } of unlisted(pkg, files)) {
-    described.push({ group: "metadata", file: pageFile(change, patch, () => true) });
+    described.push({ group: "metadata", file: pageFile(change, patch, NEVER) });
   }
   const members = groupBy(described, ({ group }): string => group);
   const first = Object.keys(GROUPS).find((key) => members.has(key) && key !== "metadata");
@@ -65,9 +62,10 @@ function groupOf({ flagged, noise, change, used, kind }: FoldedFile): keyof type
   return noise ?? (used ? "used" : kind);
 }
 
-function startsClosed({ flagged, change, kind }: FoldedFile, lines: number): boolean {
-  if (flagged) return false;
-  return change.similarity === 100 || lines > LONG_DIFF_LINES || change.status === "removed" || kind === "minified";
+/** The most lines with which a file still starts open. */
+function opensUpTo({ flagged, change, kind }: FoldedFile): number {
+  if (flagged) return Infinity;
+  return change.similarity === 100 || change.status === "removed" || kind === "minified" ? NEVER : LONG_DIFF_LINES;
 }
 
 /** RECORD is no file change, yet its lines changed too. */

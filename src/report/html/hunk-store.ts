@@ -1,30 +1,37 @@
-import type { Hunk } from "../../model/files.js";
-import type { Embed } from "./file-groups.js";
+import type { FilePatch, Hunk } from "../../model/files.js";
 import { dataBlock, type Markup } from "./markup.js";
+import type { PageFile } from "./page-data.js";
 
 /** What a browser can still open. A file past one of these is listed, without its lines. */
 const ROOM = { pageCharacters: 96_000_000, fileCharacters: 16_000_000, fileLines: 500_000 };
+/** Browsers cap the height of a page, so the files after this many lines start closed. */
+const OPEN_LINES = 300_000;
 
-export interface HunkStore {
-  readonly embed: Embed;
-  readonly blocks: readonly Markup[];
-}
+/** Puts a patch's lines into the page, and says where. The file starts open if it has at most `opensUpTo` of them. */
+export type Embed = (
+  patch: FilePatch | undefined,
+  opensUpTo: number,
+) => Pick<PageFile, "content" | "hunksId" | "lines" | "folded">;
 
 /** Gives each file's hunks an element of their own, so that opening the page parses none of them. */
-export function createHunkStore(): HunkStore {
+export function createHunkStore(): { readonly embed: Embed; readonly blocks: readonly Markup[] } {
   const blocks: Markup[] = [];
-  let spare = ROOM.pageCharacters;
-  const embed: Embed = ({ content, hunks }) => {
-    if (hunks.length === 0) return { content, lines: 0 };
+  const spare = { characters: ROOM.pageCharacters, openLines: OPEN_LINES };
+  const embed: Embed = (patch, opensUpTo) => {
+    const { content = "unread", hunks = [] } = patch ?? {};
+    if (hunks.length === 0) return { content, lines: 0, folded: opensUpTo < 0 };
     const characters = hunks.reduce((sum, { body }) => sum + body.length, 0);
     const lines = hunks.reduce((sum, hunk) => sum + countLines(hunk), 0);
-    if (characters > Math.min(spare, ROOM.fileCharacters) || lines > ROOM.fileLines)
-      return { content: "omitted", lines: 0 };
+    if (characters > Math.min(spare.characters, ROOM.fileCharacters) || lines > ROOM.fileLines) {
+      return { content: "omitted", lines: 0, folded: false };
+    }
     const hunksId = `hunks-${blocks.length}`;
     const block = dataBlock(hunksId, hunks);
+    const folded = lines > Math.min(opensUpTo, spare.openLines);
     blocks.push(block);
-    spare -= block.source.length;
-    return { content, hunksId, lines };
+    spare.characters -= block.source.length;
+    spare.openLines -= folded ? 0 : lines;
+    return { content, hunksId, lines, folded };
   };
   return { embed, blocks };
 }

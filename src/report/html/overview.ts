@@ -7,7 +7,7 @@ import { otherRow, packageRow, rangeLine, type Row } from "../wording/overview.j
 import { packageAnchor } from "./fragment.js";
 import { type Content, html, sentence } from "./markup.js";
 import type { ShownPackage } from "./package-section.js";
-import { line, notice, panel } from "./parts.js";
+import { IN_FULL, line, notice, panel } from "./parts.js";
 
 /** The answer, a row for each dependency, and whatever belongs to no one package. */
 export function overview(review: Review, packages: readonly ShownPackage[]): Content {
@@ -17,10 +17,8 @@ export function overview(review: Review, packages: readonly ShownPackage[]): Con
   ];
   const ignored = ignoredText(review, Infinity);
   const panels = [
-    panel("Findings in the dependency files", findingNotices(review.findings), (found) => notice(found), {
-      open: true,
-    }),
-    panel("Not checked", review.notChecked, (entry) => line(gapLine(entry))),
+    panel("Findings in the dependency files", findingNotices(review.findings), (found) => notice(found), IN_FULL),
+    panel("Not checked", review.notChecked, (entry) => line(gapLine(entry)), IN_FULL),
     panel("Changed ranges", review.ranges, (range) => line(rangeLine(range))),
   ];
   return html`<div class="summary overview">

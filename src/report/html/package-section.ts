@@ -1,5 +1,5 @@
 import { encodePath } from "../../model/links.js";
-import type { PackageReview } from "../../model/review.js";
+import type { MetadataChange, PackageReview } from "../../model/review.js";
 import { plural } from "../../model/text.js";
 import type { Folded } from "../fold/fold.js";
 import { findMoves, type Move } from "../fold/moves.js";
@@ -9,12 +9,12 @@ import { factsOf } from "../wording/facts.js";
 import { fullCounts, signedBytes, updateText } from "../wording/figures.js";
 import { alertNotices, placesLine } from "../wording/findings.js";
 import { gapLine } from "../wording/gaps.js";
-import { metadataListing } from "../wording/metadata.js";
+import { isOptional } from "../wording/metadata.js";
 import { releasesText } from "../wording/provenance.js";
 import { packageAnchor, readFragment, writeFragment } from "./fragment.js";
 import { code, type Content, html, joined, sentence } from "./markup.js";
 import { filesId } from "./page-data.js";
-import { diffLines, line, notice, panel, type Resolve, webOnly } from "./parts.js";
+import { IN_FULL, line, notice, panel, type Resolve, webOnly } from "./parts.js";
 import { sizePicture } from "./size-picture.js";
 
 /** Stands for this page in the addresses that the wording makes. */
@@ -33,17 +33,19 @@ export function packageSection(shown: ShownPackage, folding: Folded): Content {
   const { pkg, id } = shown;
   const resolve = resolverFor(shown);
   const renamed = folding.files.filter(({ change }) => change.status === "renamed");
+  const moves = findMoves(renamed).filter(({ files }) => files.length > 1);
+  const metadata = pkg.metadata.toSorted((a, b) => Number(isOptional(a)) - Number(isOptional(b)));
   const alerts = alertNotices(pkg, { fullDiff: () => THIS_PAGE }, MOST_USES);
   const panels = [
-    panel("Needs a look", alerts, (alert) => notice(alert, resolve), { open: true }),
+    panel("Needs a look", alerts, (alert) => notice(alert, resolve), IN_FULL),
     panel("Not checked", pkg.notChecked, (entry) => line(gapLine(entry))),
     panel("Notes", factsOf(pkg, THIS_PAGE), (fact) => line(fact, resolve)),
     panel("Breaking API changes", brokenNames(pkg), (changes) => sentence(breakText(changes)), {
       lead: searchText(pkg),
     }),
-    panel("Metadata changes", metadataListing(pkg), diffLines),
-    panel("Moves", findMoves(renamed), move),
-    panel("Repeated edits", folding.repeated, repeatedEdit, { open: folding.repeated.length <= 2 }),
+    panel("Metadata changes", metadata, metadataChange),
+    panel("Moved folders", moves, move),
+    panel("Repeated edits", folding.repeated, repeatedEdit, { first: 1 }),
     sizePicture(pkg),
   ];
   return html`<section class="package" id="${packageAnchor(id)}" tabindex="-1">
@@ -87,12 +89,17 @@ function facts(pkg: PackageReview): Content {
     ${releases && html`<p class="provenance">${sentence(releases)}</p>`}`;
 }
 
+function metadataChange({ field, from, to }: MetadataChange): Content {
+  const sides = [from !== null && html`<del>${from}</del>`, to !== null && html`<ins>${to}</ins>`].filter(Boolean);
+  const effect = from === null ? "added" : to === null && "removed";
+  return html`<span class="field muted">${field}</span> ${joined(sides, " → ")} <span class="muted">${effect}</span>`;
+}
+
 function move({ from, to, files }: Move): Content {
-  return html`${code(from)} → ${code(to)}
-  ${files.length > 1 && html`<span class="muted">${plural(files.length, "file")}</span>`}`;
+  return html`${code(from)} → ${code(to)} <span class="muted">${plural(files.length, "file")}</span>`;
 }
 
 function repeatedEdit({ sample, files }: RepeatedEdit): Content {
   return html`<p class="muted">The same edit in ${plural(files, "file")}</p>
-    ${diffLines(sample)}`;
+    ${sample.map((text) => html`<pre class="${text.startsWith("+") ? "added" : "removed"}">${text}</pre>`)}`;
 }

@@ -6,7 +6,8 @@ import { type Content, html, sentence } from "./markup.js";
 
 /** A longer list is no longer read, and only slows the page. */
 const MOST_ITEMS = 5_000;
-const MOST_OPEN_ITEMS = 8;
+/** For the lists that a reader must not miss. */
+export const IN_FULL = { first: 25 };
 
 /** Turns a line's address into one that this page can use, or into none. */
 export type Resolve = (href: string) => string | undefined;
@@ -32,32 +33,35 @@ export function notice({ rule, severity, line: parts, evidence }: Notice, resolv
 }
 
 interface PanelOptions {
-  /** Whether it starts open; by default, when it is short. */
-  readonly open?: boolean;
+  /** How many items stand in the open. */
+  readonly first?: number;
   /** Stands above the list. */
   readonly lead?: Content;
 }
 
-/** A titled list that folds; nothing when it is empty. */
+/** A titled list, with all but its first items folded; nothing when it is empty. */
 export function panel<Item>(
   title: string,
   items: readonly Item[],
   show: (item: Item) => Content,
-  { open = items.length <= MOST_OPEN_ITEMS, lead }: PanelOptions = {},
+  { first = 4, lead }: PanelOptions = {},
 ): Content {
   if (items.length === 0) return null;
+  // Folding one item would save no room.
+  const open = items.length > first + 1 ? first : items.length;
+  const list = (start: number, end: number) =>
+    html`<ul>
+      ${items.slice(start, end).map((item) => html`<li>${show(item)}</li>`)}
+    </ul>`;
   const left = items.length - MOST_ITEMS;
-  return html`<details class="panel" ${open && "open"}>
+  const rest = () =>
+    html`<details class="rest">
+      <summary>${formatCount(items.length - open)} more</summary>
+      ${list(open, MOST_ITEMS)}
+      ${left > 0 && html`<p>And ${formatCount(left)} more, which <code>--format json</code> lists.</p>`}
+    </details>`;
+  return html`<details class="panel" open>
     <summary>${title} <span class="count">${formatCount(items.length)}</span></summary>
-    ${lead && html`<p class="muted">${lead}</p>`}
-    <ul>
-      ${items.slice(0, MOST_ITEMS).map((item) => html`<li>${show(item)}</li>`)}
-      ${left > 0 && html`<li>And ${formatCount(left)} more, which <code>--format json</code> lists.</li>`}
-    </ul>
+    ${lead && html`<p class="muted">${lead}</p>`} ${list(0, open)} ${open < items.length && rest()}
   </details>`;
-}
-
-/** Lines that each begin with `+` or `-`. */
-export function diffLines(lines: readonly string[]): Content {
-  return lines.map((text) => html`<pre class="${text.startsWith("+") ? "added" : "removed"}">${text}</pre>`);
 }

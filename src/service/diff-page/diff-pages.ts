@@ -1,5 +1,6 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { WheelwatchError } from "../../model/errors.js";
+import type { NotChecked } from "../../model/finding.js";
 import type { PackageReview, ReleaseInfo, Review } from "../../model/review.js";
 import { isIncomplete } from "../../model/verdict.js";
 import { visible } from "../../report/visible.js";
@@ -13,6 +14,12 @@ const ROUTE = "/diff/";
 const PAGES = { running: 2, waiting: 32 };
 const PRIVATE_LINK_DAYS = 7;
 const DAY_MS = 86_400_000;
+
+/** Without this, a page could look clean beside a comment that reports a broken use. */
+const NO_REPOSITORY: NotChecked = {
+  what: "your repository's code, pins and settings",
+  why: "this page knows only the releases, so see the pull request's comment for those",
+};
 
 export interface DiffPagesOptions {
   /** Where the server can be reached. It may have a path. */
@@ -34,10 +41,10 @@ export interface DiffPages {
 }
 
 export function createDiffPages(options: DiffPagesOptions): DiffPages {
-  const { secret, privateLinks, reviewer, onError } = options;
+  const { secret, privateLinks, reviewer, onError = () => {} } = options;
   const { origin, pathname } = new URL(options.publicUrl);
   const publicRoute = pathname.replace(/\/$/, "") + ROUTE;
-  const renderer = createRenderer(PAGES.running);
+  const renderer = createRenderer(PAGES.running, onError);
   const share = shareWork<Reply>(PAGES);
   const closing = new AbortController();
 
@@ -54,10 +61,11 @@ export function createDiffPages(options: DiffPagesOptions): DiffPages {
       const refusal = refusalOf(review, link, secret);
       if (refusal) return refusal;
       closing.signal.throwIfAborted();
-      return { page: await renderer.render(review), cacheable: link.expires === null && !isIncomplete(review) };
+      const page = await renderer.render({ ...review, notChecked: [...review.notChecked, NO_REPOSITORY] });
+      return { page, cacheable: link.expires === null && !isIncomplete(review) };
     } catch (error) {
       if (closing.signal.aborted) return REFUSALS.busy;
-      onError?.(error);
+      onError(error);
       return error instanceof WheelwatchError && error.retryable ? REFUSALS.outage : REFUSALS.fault;
     }
   }

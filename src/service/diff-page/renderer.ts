@@ -10,11 +10,11 @@ export interface Renderer {
 }
 
 /** Renders and compresses on threads, which exist only while pages are being asked for. */
-export function createRenderer(maxThreads: number): Renderer {
+export function createRenderer(maxThreads: number, onError: (error: unknown) => void): Renderer {
   let pool: Promise<Piscina<Review, PackedPage>> | undefined;
   return {
     async render(review) {
-      pool ??= startPool(maxThreads);
+      pool ??= startPool(maxThreads).then((started) => started.on("error", onError));
       return (await pool).run(review);
     },
     async close() {

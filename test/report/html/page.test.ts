@@ -145,7 +145,7 @@ test("tells findings, impact, API and metadata changes, and what was not checked
     "2 of 3 updates need a look",
     "demo.run is gone. Used at app.py:12.",
     "demo.load now requires mode.",
-    "+ Requires-Python: >=3.10",
+    "Requires-Python >=3.8 → >=3.10",
     "Advisories: the service is off.",
     "lost: it is not listed.",
     "uv.lock: it is broken.",
@@ -178,6 +178,13 @@ test("noise starts closed, and a file with a finding leads whatever it is", () =
     ["Only the version", true, 1],
     ["Only moved", true, 1],
   ]);
+});
+
+test("a long list is folded, and what even that cannot hold is counted", () => {
+  const api = Array.from({ length: 5_010 }, (_, index) => ({ kind: "removed" as const, name: `demo.f${index}` }));
+  const { text } = read(reviewOf([packageOf({ api })]));
+  expect(text).toContain("demo.f3 is gone. 5,006 more demo.f4 is gone.");
+  expect(text).toContain("demo.f4999 is gone. And 10 more");
 });
 
 test("RECORD is shown, closed, though it is no file change", () => {

@@ -37,7 +37,7 @@ describe("a link", () => {
   test("gives the page, under its policy", async () => {
     const { link, get, asked } = await start();
     const response = await get(link(PUBLIC));
-    expect(await response.text()).toContain("+a = 2");
+    expect(await response.text()).toMatch(/not everything was checked[^]*Your repository[^]*\+a = 2/);
     expect(Object.fromEntries(response.headers)).toMatchObject({
       "content-type": "text/html; charset=utf-8",
       "content-encoding": "gzip",

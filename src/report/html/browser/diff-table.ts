@@ -36,6 +36,7 @@ export function diffTable(file: File, chosen: View): DiffTable {
     { className: view },
     blocks.map(({ box }) => box),
   );
+  made.classList.toggle("source", languageOf(file.path) !== undefined);
   const last = hunks.at(-1);
   const highest = last ? Math.max(last.oldStart + last.oldLines, last.newStart + last.newLines) : 0;
   made.style.setProperty("--digits", String(String(highest).length));

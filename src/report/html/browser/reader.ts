@@ -25,7 +25,7 @@ export class Reader {
     this.#list = drawFiles(files, view);
     this.#tree = drawTree(byId("tree", HTMLElement), files);
     this.#filter.oninput = this.#inLines.onchange = () => this.filter(this.#filter.value);
-    addEventListener("scroll", () => this.#mark(this.#current()), { passive: true });
+    addEventListener("scroll", () => this.#mark(this.#current() ?? (scrollY > 0 ? this.#marked : undefined)));
   }
 
   setView(view: View): void {
