@@ -168,7 +168,7 @@ test("on a phone nothing scrolls sideways, and the tree is a drawer", async () =
   expect(await page.locator("#tree").isVisible()).toBe(false);
   await page.getByRole("button", { name: "Files", exact: true }).tap();
   await page.getByLabel("Filter files").fill("module1999");
-  await page.locator("#tree a").tap();
+  await page.locator("#tree a:visible").tap();
   expect(await page.locator("#tree").isVisible()).toBe(false);
   expect(await inSight(page, ".file > header")).toBe(true);
   expect(await overflow()).toBe(0);

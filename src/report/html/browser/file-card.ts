@@ -1,10 +1,11 @@
 import { formatBytes, formatCount, plural } from "../../../model/text.js";
 import { visible } from "../../visible.js";
 import { type LineNumber, writeFragment } from "../fragment.js";
-import { type DiffTable, diffTable, findingNote, ROW_PIXELS } from "./diff-table.js";
+import { type DiffTable, diffTable, ROW_PIXELS } from "./diff-table.js";
 import { type Child, element, fragmentOf, span } from "./dom.js";
 import type { File } from "./files.js";
 import type { View } from "./lines.js";
+import { findingNote } from "./row-table.js";
 import { visibleNodes } from "./text.js";
 
 const HEADER_PIXELS = 54;
@@ -102,5 +103,5 @@ function noLines({ content, status }: File): HTMLElement {
     unread: "Not compared line by line: the file is past a limit, or was not fetched.",
     omitted: "Too large for this page. The command line shows it, with --format diff.",
   };
-  return element("p", { className: "no-lines" }, [reasons[content]]);
+  return element("p", { className: "remark" }, [reasons[content]]);
 }

@@ -39,7 +39,7 @@ export function listenToKeys(reader: Reader): void {
 
 function sidebarAction(key: string, typing: boolean, reader: Reader): (() => void) | undefined {
   if (key === "ArrowDown" || key === "ArrowUp") return () => stepInTree(key === "ArrowDown" ? 1 : -1);
-  if (typing && key === "Enter") return () => document.querySelector<HTMLElement>("#tree a")?.click();
+  if (typing && key === "Enter") return () => document.querySelector<HTMLElement>("#tree a:not(.to-summary)")?.click();
   if (key === "Escape") return () => leaveSidebar(reader);
   const branch = closest(document.activeElement, "summary")?.closest("details");
   if (branch && (key === "ArrowRight" || key === "ArrowLeft")) return () => (branch.open = key === "ArrowRight");

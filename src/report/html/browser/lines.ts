@@ -1,7 +1,10 @@
+import { diffArrays } from "diff";
 import type { Hunk } from "../../../model/files.js";
 import { pairLines } from "./pair-lines.js";
 
 export type View = "unified" | "split";
+
+const MOST_EDITS = 1_000;
 
 export interface Line {
   readonly kind: "context" | "removed" | "added";
@@ -10,6 +13,8 @@ export interface Line {
   /** Without its line end. */
   readonly text: string;
   readonly end: "\n" | "\r\n" | "";
+  /** It was removed and added again with another line end, and stands as context. */
+  readonly reended?: true;
   /** The line on the other side that this one most likely is an edit of. */
   partner?: Line;
 }
@@ -18,17 +23,35 @@ export interface Line {
 export type Row = readonly (Line | undefined)[];
 
 export function rowsOf(hunk: Hunk, view: View): Row[] {
-  return runsOf(linesOf(hunk)).flatMap((run): Row[] => {
+  const lines = runsOf(linesOf(hunk)).flatMap(seeThroughLineEnds);
+  return runsOf(lines).flatMap((run): Row[] => {
     if (run[0]?.kind === "context") return run.map((line) => (view === "split" ? [line, line] : [line]));
-    const pairs = pairLines(
-      run.filter(({ kind }) => kind === "removed"),
-      run.filter(({ kind }) => kind === "added"),
-    );
+    const pairs = pairLines(...sidesOf(run));
     for (const [removed, added] of pairs) {
       if (removed && added) [removed.partner, added.partner] = [added, removed];
     }
     return view === "split" ? pairs : run.map((line) => [line]);
   });
+}
+
+/** When a file's line ends are converted every line changes, and a real edit would be lost among them. */
+function seeThroughLineEnds(run: readonly Line[]): readonly Line[] {
+  const [removed, added] = sidesOf(run);
+  if (!removed[0] || !added[0] || removed[0].end === added[0].end) return run;
+  const keys = (lines: readonly Line[]) => lines.map(({ text, end }) => text + end.slice(-1));
+  const changes = diffArrays(keys(removed), keys(added), { maxEditLength: MOST_EDITS });
+  if (!changes) return run;
+  let [left, right] = [0, 0];
+  return changes.flatMap((change) => {
+    const before = change.added ? [] : removed.slice(left, (left += change.count));
+    const after = change.removed ? [] : added.slice(right, (right += change.count));
+    if (change.added || change.removed) return [...before, ...after];
+    return after.map((line, at): Line => ({ ...line, kind: "context", old: before[at]?.old ?? null, reended: true }));
+  });
+}
+
+function sidesOf(run: readonly Line[]): [removed: Line[], added: Line[]] {
+  return [run.filter(({ kind }) => kind === "removed"), run.filter(({ kind }) => kind === "added")];
 }
 
 function linesOf({ body, oldStart, newStart }: Hunk): Line[] {

@@ -3,9 +3,12 @@ import type { Range } from "./changed-words.js";
 import type { Language } from "./languages.js";
 
 /** Grammars backtrack within a line, so a longer one is left plain. */
-const COLOURED_LENGTH = 400;
+const COLOURED_LENGTH = 240;
 const HIGHLIGHTED_PIECE = /<span class="([^"]*)">|<\/span>|&[^;]+;|\n|[^<&\n]+/g;
 const TRIPLE_QUOTE = /"""|'''/;
+const BEFORE_STRING = /(?:[=(,:[]|(?:^|[ =(])[rbfu]{1,2}|^return)$/i;
+const AFTER_STRING = /^(?:[),.%#]|$)/;
+const PROSE = /^\s*(?:[A-Z][\w'-]*(?: \w|\.?$)|[:`~=])/;
 
 export interface Token extends Range {
   readonly className: string;
@@ -21,19 +24,14 @@ export function tokensOf(lines: readonly string[], language: Language): Token[][
 
 /** A hunk often begins inside a docstring. Its first triple quote then ends a string, which has to be opened first. */
 function openString(lines: readonly string[]): string {
-  let previous = ":";
-  for (const line of lines) {
-    const quote = TRIPLE_QUOTE.exec(line);
-    if (quote) {
-      const before = line.slice(0, quote.index).trim();
-      const after = line.slice(quote.index + quote[0].length).trim();
-      const opens =
-        /^[^),.%#]/.test(after) || /(?:[=(,:[]|^[rbfu]{1,2}|[ =(][rbfu]{1,2}|^return)$/i.test(before || previous);
-      return opens ? "" : quote[0];
-    }
-    if (line.trim() && !line.trimStart().startsWith("#")) previous = line.trim();
-  }
-  return "";
+  const at = lines.findIndex((line) => TRIPLE_QUOTE.test(line));
+  const quote = TRIPLE_QUOTE.exec(lines[at] ?? "");
+  if (!quote) return "";
+  if (!AFTER_STRING.test(quote.input.slice(quote.index + quote[0].length).trim())) return "";
+  const earlier = [...lines.slice(0, at), quote.input.slice(0, quote.index)].map((line) => line.trim());
+  const before = earlier.findLast((line) => line !== "" && !line.startsWith("#"));
+  const opens = before === undefined ? PROSE.test(lines[at + 1] ?? "") : BEFORE_STRING.test(before);
+  return opens ? "" : quote[0];
 }
 
 /** Only positions and class names are taken from the library's HTML. The text shown is always the line's own. */

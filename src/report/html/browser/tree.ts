@@ -2,7 +2,7 @@ import { groupBy } from "../../../model/group.js";
 import { formatCount } from "../../../model/text.js";
 import { visible } from "../../visible.js";
 import { type Folder, listFolder } from "../folders.js";
-import { writeFragment } from "../fragment.js";
+import { packageAnchor, writeFragment } from "../fragment.js";
 import { element, span } from "./dom.js";
 import { statusMark } from "./file-card.js";
 import type { File } from "./files.js";
@@ -50,8 +50,15 @@ function packageEntries(files: readonly File[]): Entry[] {
   return [...groupBy(files, ({ place }) => place.packageId)].flatMap(([id, members]) =>
     id === undefined
       ? groupEntries(members)
-      : branch("release", id, members, files.length <= OPEN_FILES, () => groupEntries(members)),
+      : branch("release", id, members, files.length <= OPEN_FILES, () => [summaryEntry(id), ...groupEntries(members)]),
   );
+}
+
+function summaryEntry(packageId: string): Entry {
+  return {
+    element: element("a", { className: "to-summary", href: `#${packageAnchor(packageId)}` }, ["Summary"]),
+    files: [],
+  };
 }
 
 function groupEntries(files: readonly File[]): Entry[] {
@@ -109,9 +116,6 @@ function label(name: string): HTMLElement {
 }
 
 function listOf(entries: readonly Entry[]): HTMLElement {
-  return element(
-    "ul",
-    {},
-    entries.map((entry) => element("li", {}, [entry.element])),
-  );
+  const items = entries.map((entry) => element("li", {}, [entry.element]));
+  return element("ul", {}, items);
 }

@@ -16,6 +16,8 @@ test.each([
   ["after the end of a docstring", ["    Use it if needed.", '    """', "    return 1"], ["return"]],
   ["after a docstring that ends in a line", ['    if needed."""', "    return 1"], ["return"]],
   ["after a docstring's last section", ["    Example:", "        f(a)", '    """', "    return 1"], ["return"]],
+  ["after a first line that ends a docstring", ['    """', "    return 1"], ["return"]],
+  ["after a first line that begins one", ['"""', "Use it if needed.", '"""', "import a"], ["import"]],
   ["before a string that stays open", ["import a", 'text = r"""', "if not"], ["import"]],
   ["nowhere in a very long line", [`import ${"a".repeat(500)}`, "pass"], ["pass"]],
 ])("finds keywords %s", (_, lines, expected) => {
