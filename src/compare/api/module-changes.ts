@@ -9,7 +9,7 @@ export class ModuleChanges {
   readonly changed: string[] = [];
   readonly added: string[];
   /** Without the submodules of a removed package. */
-  readonly removed: string[] = [];
+  readonly removed: string[];
   readonly #old: Modules;
   readonly #new: Modules;
   readonly #newKind: Distribution["kind"];
@@ -22,11 +22,12 @@ export class ModuleChanges {
       update.pairs.flatMap((pair) => (pair.status === "unchanged" ? [[pair.old, pair.new]] : [])),
     );
     const isSame = (a?: Member, b?: Member) => (a && b ? unchanged.get(a) === b : a === b);
+    const removed: string[] = [];
     for (const [name, before] of old.files) {
       const after = next.files.get(name);
       if (isTestModule(name)) continue;
       if (!after) {
-        if (!name.includes(".") || next.files.has(parentName(name))) this.removed.push(name);
+        if (!name.includes(".") || next.files.has(parentName(name))) removed.push(name);
       } else if (
         !isSame(old.file(name) ?? before.compiled, next.file(name) ?? after.compiled) ||
         !isSame(before.stub, after.stub)
@@ -34,6 +35,7 @@ export class ModuleChanges {
         this.changed.push(name);
       }
     }
+    this.removed = removed.flatMap((name) => old.withoutNamespaces(name));
     this.added = [...next.files.keys()].filter((name) => !old.files.has(name) && !isTestModule(name));
   }
 

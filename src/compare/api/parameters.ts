@@ -64,7 +64,9 @@ export function parameterChanges(old: Parameters, next: Parameters): ParameterCh
     const atPosition = isPositional(parameter) ? old.positional[index] : undefined;
     const isRenamed = atPosition?.kind === "positional-only" || parameter.kind === "positional-only";
     const before = old.named(parameter.name) ?? (isRenamed ? atPosition : undefined);
-    if (!parameter.optional && before?.optional !== false)
+    // A wrapper that now spells out what it used to pass along needed it all the same.
+    const wasPassedAlong = !before && (["*", "**"] as const).some((kind) => old.variadic(kind) && !next.variadic(kind));
+    if (!parameter.optional && before?.optional !== false && !wasPassedAlong)
       changes.push({ kind: "parameter-required", parameter: parameter.name });
   }
   return changes;

@@ -76,10 +76,12 @@ function changesAt({ name, object, isInherited }: Path): Candidate[] {
   const bases = object.lostBases.map((base): Candidate => {
     return { change: { kind: "base-removed", name, base }, identity: `${object.name} ${base}`, isInherited };
   });
-  const parameters = (call?.changes ?? []).map(({ kind, parameter }): Candidate => {
-    const identity = `${call?.identity} ${kind} ${parameter}`;
-    return { change: { kind, name, parameter }, identity, isInherited: isInherited || call?.isInherited === true };
-  });
+  const parameters = (call?.changes ?? [])
+    .filter(({ kind, parameter }) => kind !== "parameter-moved" || !parameter.startsWith("_"))
+    .map(({ kind, parameter }): Candidate => {
+      const identity = `${call?.identity} ${kind} ${parameter}`;
+      return { change: { kind, name, parameter }, identity, isInherited: isInherited || call?.isInherited === true };
+    });
   return [...removals, ...bases, ...parameters];
 }
 

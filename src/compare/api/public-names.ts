@@ -37,10 +37,19 @@ export function isPublicName(module: string, name: string, binding: Binding, mod
     case "module":
       return binding.module.startsWith(`${module}.`);
     case "import":
-      return binding.explicit || `${binding.module}.`.startsWith(`${module}.`);
+      return binding.explicit || isReExport(module, name, binding.module, modules);
     case "value":
       return binding.value?.kind !== "call" || !TYPE_VARIABLES.has(lastName(dottedName(binding.value.callee) ?? ""));
     default:
       return true;
   }
+}
+
+/** A package offers what it imports from its own folder. A module of nothing but imports offers all that are its release's. */
+function isReExport(module: string, name: string, from: string, modules: Modules): boolean {
+  const { scope, isFacade } = modules.source(module);
+  if (!(isFacade ? modules.files.has(from) : `${from}.`.startsWith(`${module}.`))) return false;
+  // A star also carries along whatever the other module merely imported.
+  const starred = scope.bindings.has(name) ? undefined : modules.namespace(from).names.get(name);
+  return !starred || isPublicName(from, name, starred, modules);
 }

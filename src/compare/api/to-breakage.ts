@@ -8,7 +8,10 @@ export function toBreakage({ modules, affected, removedModules }: Differences, o
   const broken = leadingToBreaks([...affected].filter((object) => object !== modules.get("")));
   const places = new Map([...broken].map((object, index) => [object, index]));
   return {
-    importNames: importNames(old),
+    importNames: old
+      .submodules("")
+      .flatMap((name) => old.withoutNamespaces(name))
+      .sort(),
     modules: [...places].flatMap(([{ kind, name }, place]) => (kind === "module" ? [[name, place] as const] : [])),
     removedModules,
     objects: [...broken].map((object) => toObject(object, places, old)),
@@ -43,14 +46,4 @@ function toObject(object: Difference, places: ReadonlyMap<Difference, number>, o
     members,
     call: { old: call.old, new: call.new, broken: call.broken, takesSelf: call.takesSelf },
   };
-}
-
-/** Other distributions share a namespace package, so it is no import name of this one. */
-function importNames(modules: Modules): string[] {
-  const names = [...modules.submodules("")];
-  const isNamespace = (name: string) => !modules.file(name) && !modules.isCompiled(name);
-  for (const name of names) {
-    if (isNamespace(name)) for (const inner of modules.submodules(name)) names.push(`${name}.${inner}`);
-  }
-  return names.filter((name) => !isNamespace(name)).sort();
 }

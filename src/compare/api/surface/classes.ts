@@ -1,5 +1,6 @@
 import type { Expression } from "../../../python/syntax/tree.js";
 
+import { dottedName } from "../../../python/syntax/walk.js";
 import { limit } from "../../../model/limits.js";
 import { remember, rememberRecursive } from "../../remember.js";
 import { foreignMembers, isMarker } from "./builtins.js";
@@ -44,7 +45,10 @@ export class Classes {
   });
 
   readonly bases = remember(({ node, place }: ClassEntity): Ancestor[] => {
-    return node.bases.filter(({ keyword }) => keyword === null).map(({ value }) => this.#ancestor(value, place));
+    const written = node.bases.flatMap(({ keyword, value }) => (keyword === null ? value : []));
+    return written
+      .flatMap((base) => compatibleBases(base)?.slice(1) ?? base)
+      .map((base) => this.#ancestor(base, place));
   });
 
   /** The class, then its ancestors. Keeping the last of repeated ones gives Python's order in all but contrived cases. */
@@ -66,7 +70,7 @@ export class Classes {
         const binding = prevailing(bindings);
         if (!binding || !isOwn(owner) || (members.has(name) && members.get(name)?.binding.standing !== "typing"))
           continue;
-        const mayBeOverridden = foreign.some((base) => foreignMembers(base)?.includes(name) ?? true);
+        const mayBeOverridden = foreign.some((base) => foreignMembers(base)?.has(name) ?? true);
         members.set(name, { owner, binding, mayBeOverridden });
       }
     }
@@ -83,7 +87,7 @@ export class Classes {
   /** Whether instances have a member that no class body binds. */
   hasUnbound(entity: ClassEntity, name: string): boolean {
     return this.resolutionOrder(entity).some((ancestor) => {
-      return isOwn(ancestor) ? this.#attributes(ancestor).has(name) : foreignMembers(ancestor)?.includes(name);
+      return isOwn(ancestor) ? this.#attributes(ancestor).has(name) : foreignMembers(ancestor)?.has(name);
     });
   }
 
@@ -92,7 +96,7 @@ export class Classes {
     if (HOOKS.some((hook) => this.members(entity).has(hook))) return "getattr";
     for (const ancestor of this.resolutionOrder(entity)) {
       if (!isOwn(ancestor)) {
-        if (!foreignMembers(ancestor)) return "foreign-base";
+        if (!foreignMembers(ancestor)) return ancestor === "" ? "computed" : "foreign-base";
         continue;
       }
       const { body } = ancestor.node;
@@ -104,8 +108,10 @@ export class Classes {
   }
 
   metaclass({ node, place }: ClassEntity): Ancestor | null {
-    const stated = node.bases.find(({ keyword }) => keyword === "metaclass");
-    return stated ? this.#ancestor(stated.value, place) : null;
+    const [stated] = node.bases.flatMap(({ keyword, value }) =>
+      keyword === "metaclass" ? value : (compatibleBases(value)?.[0] ?? []),
+    );
+    return stated ? this.#ancestor(stated, place) : null;
   }
 
   /** A metaclass or a decorator shapes the class, and may add to it. */
@@ -146,4 +152,10 @@ export class Classes {
     const entity = expression.kind === "call" ? OPAQUE : this.#evaluate(expression, place);
     return entity.kind === "class" ? entity : entity.kind === "foreign" ? entity.name : "";
   }
+}
+
+/** The arguments of `with_metaclass(Meta, Base)`, the spelling that also suited Python 2. */
+function compatibleBases(base: Expression): Expression[] | null {
+  const matches = base.kind === "call" && dottedName(base.callee)?.endsWith("with_metaclass");
+  return matches ? base.arguments.map(({ value }) => value) : null;
 }

@@ -4,7 +4,7 @@ import { dottedName } from "../../../python/syntax/walk.js";
 import type { ModuleFiles, Sources } from "../../sources.js";
 import { type LazyNames, lazyNames } from "./lazy-names.js";
 import type { Obstacle } from "./obstacles.js";
-import { readScope, type Scope } from "./scope.js";
+import { alteredBy, readScope, type Scope } from "./scope.js";
 
 /** What a module says by itself, before any of its imports is followed. */
 export interface ModuleSource {
@@ -17,13 +17,15 @@ export interface ModuleSource {
   readonly globals: readonly string[];
   /** Why part of it could not be read. */
   readonly unreadable: Obstacle | null;
+  /** It does nothing but import. */
+  readonly isFacade: boolean;
   /** It writes to its own namespace. */
   readonly computesNames: boolean;
 }
 
 const WRITES_NAMESPACE = new RegExp(
   [
-    String.raw`(?:globals|locals|vars)\(\)(?:\[[^\n=]{0,200}\] ?=[^=]|\.update\(|\.setdefault\()`,
+    String.raw`globals\(\)(?:\[[^\n=]{0,200}\] ?=[^=]|\.update\(|\.setdefault\()`,
     String.raw`= globals\(\) *(?:#|$)`,
     String.raw`modules\[__name__\]`,
     String.raw`\.global_enum|\._convert_\(`,
@@ -58,7 +60,8 @@ export function readModule(files: ModuleFiles, isCompiled: boolean, sources: Sou
     lazyStub: lazy && !lazy.closed && files.stub && files.stub !== file ? read(files.stub) : null,
     globals: text.includes("global ") ? declaredGlobal(text) : [],
     unreadable: isCompiled && !file ? "compiled" : problem,
-    computesNames: WRITES_NAMESPACE.test(text) || scope.statements.some(handsOverNamespace),
+    isFacade: scope.statements.every(({ kind }) => kind === "from" || kind === "import"),
+    computesNames: WRITES_NAMESPACE.test(text) || scope.statements.some(writesNamespace),
   };
 }
 
@@ -66,10 +69,15 @@ function declaredGlobal(text: string): string[] {
   return [...text.matchAll(GLOBAL_STATEMENT)].flatMap(([, names = ""]) => names.split(/[, ]+/));
 }
 
-/** `exec(code)` or `install(globals())`. */
-function handsOverNamespace(statement: Statement): boolean {
+/** `exec(code)`, `install(globals())`, `locals().update(names)` or `locals()[name] = value`. */
+function writesNamespace(statement: Statement): boolean {
+  if (alteredBy(statement).some(isNamespace)) return true;
   if (statement.kind !== "expression" || statement.value.kind !== "call") return false;
-  const { callee, arguments: list } = statement.value;
-  const isNamespace = (value: Expression) => value.kind === "call" && NAMESPACES.has(dottedName(value.callee) ?? "");
-  return dottedName(callee) === "exec" || list.some(({ value }) => isNamespace(value));
+  return (
+    dottedName(statement.value.callee) === "exec" || statement.value.arguments.some(({ value }) => isNamespace(value))
+  );
+}
+
+function isNamespace(value: Expression): boolean {
+  return value.kind === "call" && NAMESPACES.has(dottedName(value.callee) ?? "");
 }

@@ -50,6 +50,12 @@ export class Modules {
     return files && describingFile(files, this.isCompiled(name));
   }
 
+  /** A module, unless it is a namespace package, which other distributions may share: then the modules in it. */
+  withoutNamespaces(name: string): string[] {
+    const isShared = lineage(name).every((part) => !this.file(part) && !this.isCompiled(part));
+    return isShared ? this.submodules(name).flatMap((inner) => this.withoutNamespaces(`${name}.${inner}`)) : [name];
+  }
+
   /** Its text, without the cost of parsing it. */
   text(name: string): string {
     const file = this.file(name);

@@ -13,7 +13,7 @@ import { blocksOf, boundNames } from "../../../python/syntax/walk.js";
 import { append } from "../../remember.js";
 
 /**
- * How surely a statement binds its name. `fallback`: on another platform, or after an error. `incidental`: perhaps,
+ * How surely a statement binds its name. `fallback`: in a special case, or after an error. `incidental`: perhaps,
  * as a loop variable does. `typing`: for a type checker alone.
  */
 export type Standing = "usual" | "fallback" | "incidental" | "typing";
@@ -96,7 +96,9 @@ class ScopeReader implements Scope {
     for (const { test, body } of [...branches, { test: null, body: otherwise }]) {
       const holds = test ? likelihoodOf(test) : "always";
       const taken = both(reached, holds);
-      const own = taken === "typing" ? "typing" : taken === "rarely" ? "fallback" : "usual";
+      // An `if` that has no `else` mostly mends a special case.
+      const isRare = taken === "rarely" || (taken === "unknown" && otherwise.length === 0);
+      const own = taken === "typing" ? "typing" : isRare ? "fallback" : "usual";
       if (taken !== "never" && taken !== "script") this.read(body, weaker(standing, own));
       reached = both(reached, opposite(holds));
     }
@@ -160,7 +162,8 @@ function assigned(statement: Assignment): [string, Origin][] {
   });
 }
 
-function alteredBy(statement: Statement): readonly Expression[] {
+/** The values that a statement changes in place. */
+export function alteredBy(statement: Statement): readonly Expression[] {
   if (statement.kind === "expression") {
     const { value } = statement;
     return value.kind === "call" && value.callee.kind === "attribute" ? [value.callee.object] : [];
