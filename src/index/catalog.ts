@@ -33,6 +33,8 @@ export interface ResolveRequest {
   readonly target: Target;
   /** Take these very files, in place of ranking. */
   readonly filenames?: { readonly from: string | null; readonly to: string };
+  /** The caller shows no findings, so the requests that only they need are left out. */
+  readonly filesOnly?: boolean;
 }
 
 export type Resolution = Observations & {
@@ -64,6 +66,16 @@ export interface RemoteFile {
   readonly index?: string;
   /** Keeps cache entries apart: the same for all who may read this index, and for no one else. */
   readonly scope: string;
+  /** The normalised name of its project. */
+  readonly project: string;
+  /** What a download is checked against. */
+  readonly stated: readonly StatedHash[];
+}
+
+/** Holds when the file has any one of the digests: a requirements file lists those of a whole release. */
+export interface StatedHash {
+  readonly by: "index" | "lock";
+  readonly digests: readonly { readonly algorithm: string; readonly hex: string }[];
 }
 
 export interface Download {

@@ -1,0 +1,92 @@
+import { WheelwatchError } from "../../model/errors.js";
+import { quote } from "../../model/text.js";
+import { admits, parseSpecifier, type Specifier } from "../../python/specifier.js";
+import { compareVersions, isPrerelease, parseVersion } from "../../python/version.js";
+import type { RangeReleases } from "../catalog.js";
+import { absenceError, type Lookup } from "./lookup.js";
+
+interface Candidate {
+  readonly text: string;
+  readonly prerelease: boolean;
+  readonly yanked: boolean;
+}
+
+/** The ends of what a range admits today. A range with no lower bound has no floor. */
+interface Span {
+  readonly floor: string | undefined;
+  readonly newest: string;
+}
+
+/** Each clause is tried on each release. Real ranges have a handful. */
+const MOST_CLAUSES = 100;
+
+export function releasesFor(from: readonly string[] | null, to: readonly string[], lookup: Lookup): RangeReleases {
+  // An index that gave no answer may hold a newer release.
+  if (lookup.projects.length === 0 || lookup.failures.length > 0) throw absenceError(lookup, "releases");
+  const candidates = candidatesOf(lookup);
+  const [before, after] = [from && spanOf(from, candidates), spanOf(to, candidates)];
+  if (!after) return { versions: null, note: "the index lists no release that the new range admits" };
+  if (from === null)
+    return { versions: { from: null, to: after.newest }, note: "the newest release that the range admits" };
+  if (!before) return { versions: null, note: "the index lists no release that the old range admits" };
+  if (before.newest !== after.newest) {
+    return { versions: { from: before.newest, to: after.newest }, note: "the newest release that each range admits" };
+  }
+  if (before.floor && after.floor && before.floor !== after.floor) {
+    return { versions: { from: before.floor, to: after.floor }, note: "the oldest release that each range admits" };
+  }
+  return { versions: null, note: `both ranges admit the same newest release, ${quote(after.newest)}` };
+}
+
+/** Oldest first, and one for each version however its files spell it. */
+function candidatesOf({ projects }: Lookup): Candidate[] {
+  const spelled = projects.flatMap(({ releases }) =>
+    [...releases].flatMap(([text, files]) => {
+      const version = parseVersion(text);
+      return version
+        ? [
+            {
+              text,
+              version,
+              prerelease: isPrerelease(version),
+              yanked: files.every((file) => file.yanked !== undefined),
+            },
+          ]
+        : [];
+    }),
+  );
+  spelled.sort(
+    (a, b) =>
+      compareVersions(a.version, b.version) || Number(a.yanked) - Number(b.yanked) || b.text.length - a.text.length,
+  );
+  return spelled.filter(({ version }, at) => {
+    const previous = spelled[at - 1];
+    return !previous || compareVersions(previous.version, version) !== 0;
+  });
+}
+
+function spanOf(alternatives: readonly string[], candidates: readonly Candidate[]): Span | null {
+  const specifiers = alternatives.map(checkedSpecifier);
+  const clauses = specifiers.flat();
+  if (clauses.length + specifiers.length > MOST_CLAUSES)
+    throw new WheelwatchError("limit", `the range has more than ${MOST_CLAUSES} clauses`);
+  const admitted = candidates.filter(({ text }) => specifiers.some((specifier) => admits(specifier, text)));
+  // As in pip: a yanked release only when it is pinned, and a pre-release when the range names one or has no other.
+  const pinned = clauses.some(({ operator, version }) => operator.startsWith("==") && !version.endsWith("*"));
+  const standing = admitted.filter(({ yanked }) => pinned || !yanked);
+  const namesPrerelease = clauses.some(({ operator, version }) => {
+    const bound = operator === "!=" || operator === "<" ? null : parseVersion(version);
+    return bound !== null && isPrerelease(bound);
+  });
+  const finals = standing.filter(({ prerelease }) => !prerelease);
+  const releases = namesPrerelease || finals.length === 0 ? standing : finals;
+  const newest = releases.at(-1)?.text;
+  const bounded = specifiers.every((specifier) => specifier.some(({ operator }) => /^[>=~]/.test(operator)));
+  return newest === undefined ? null : { newest, floor: bounded ? releases[0]?.text : undefined };
+}
+
+function checkedSpecifier(text: string): Specifier {
+  const specifier = parseSpecifier(text);
+  if (!specifier) throw new WheelwatchError("bad-file", `${quote(text)} is no range of versions`);
+  return specifier;
+}

@@ -1,0 +1,79 @@
+import type { Target } from "../../model/settings.js";
+import { byText } from "../../model/text.js";
+import { SDIST_EXTENSIONS, type WheelName } from "../../python/filename.js";
+import { architectures, compareBuilds, parsePlatform, type Platform, type TagRank } from "../../python/tags.js";
+import { compareVersionTexts } from "../../python/version.js";
+import type { ListedFile } from "../simple/project.js";
+
+export type ListedWheel = ListedFile & { readonly parsed: WheelName };
+
+export function wheelsOf(files: readonly ListedFile[]): ListedWheel[] {
+  return files.filter((file): file is ListedWheel => file.parsed.kind === "wheel");
+}
+
+export function isPure({ parsed }: ListedFile): boolean {
+  return parsed.kind === "wheel" && parsed.platforms.includes("any");
+}
+
+/** The first of the least, so that a tie goes to the index that was named first. */
+function least<T>(items: readonly T[], compare: (a: T, b: T) => number): T | undefined {
+  return items.reduce<T | undefined>(
+    (best, item) => (best === undefined || compare(item, best) < 0 ? item : best),
+    undefined,
+  );
+}
+
+/** pip's order: not yanked, then the highest local version, the best tag and the highest build tag. */
+function bestBy<T extends ListedFile>(files: readonly T[], score: (file: T) => number | null): T | undefined {
+  const scored = files
+    .map((file) => ({ file, score: score(file) ?? Infinity }))
+    .filter((each) => each.score < Infinity);
+  const build = ({ parsed }: ListedFile) => (parsed.kind === "wheel" ? parsed.build : null);
+  return least(
+    scored,
+    ({ file: a, score: left }, { file: b, score: right }) =>
+      Number(a.yanked !== undefined) - Number(b.yanked !== undefined) ||
+      (a.parsed.version === b.parsed.version ? 0 : compareVersionTexts(b.parsed.version, a.parsed.version)) ||
+      left - right ||
+      compareBuilds(build(b), build(a)) ||
+      // The order of a page means nothing, so it must not decide.
+      byText(a.filename, b.filename),
+  )?.file;
+}
+
+export function bestWheel(files: readonly ListedFile[], rank: TagRank): ListedWheel | undefined {
+  return bestBy(wheelsOf(files), ({ parsed }) => rank(parsed));
+}
+
+export function bestSdist(files: readonly ListedFile[]): ListedFile | undefined {
+  return bestBy(files, ({ parsed }) => (parsed.kind === "sdist" ? SDIST_EXTENSIONS.indexOf(parsed.extension) : null));
+}
+
+/** Among wheels that the target does not take: by platform first, then by Python. */
+export function nearestWheel(wheels: readonly ListedWheel[], target: Target, minor: number): ListedWheel | undefined {
+  const home = parsePlatform(target.platform);
+  return bestBy(wheels, ({ parsed }) => {
+    const platform = Math.min(...parsed.platforms.map((tag) => platformDistance(parsePlatform(tag), home)));
+    return (
+      platform * 1000 +
+      Math.min(...parsed.pythons.map((tag) => pythonDistance(tag, minor))) * 2 +
+      Number(parsed.abis.some((abi) => abi.endsWith("t")))
+    );
+  });
+}
+
+function platformDistance(platform: Platform, home: Platform): number {
+  if (platform.family === "any") return 0;
+  const system = ({ family }: Platform) => (family.endsWith("linux") ? "linux" : family);
+  const arch = (name: string) => name.replace("amd64", "x86_64").replace("arm64", "aarch64");
+  const sameArch = architectures(platform).map(arch).includes(arch(home.arch));
+  return (
+    4 * Number(system(platform) !== system(home)) + 2 * Number(!sameArch) + Number(platform.family !== home.family)
+  );
+}
+
+function pythonDistance(tag: string, minor: number): number {
+  const [, kind, digits] = /^([a-z]+)3(\d{0,2})$/.exec(tag) ?? [];
+  if (kind === undefined) return 400;
+  return (kind === "cp" || kind === "py" ? 0 : 200) + (digits ? Math.abs(Number(digits) - minor) : 0);
+}

@@ -1,0 +1,90 @@
+import { WheelwatchError } from "../../model/errors.js";
+import { limit, limitError } from "../../model/limits.js";
+import { formatBytes, quote } from "../../model/text.js";
+import type { Download, RemoteFile } from "../catalog.js";
+import type { Index } from "../config.js";
+import { createShare } from "../http/abort.js";
+import { hostOf } from "../http/access.js";
+import type { Http, Reply } from "../http/client.js";
+import { statusError } from "../http/failures.js";
+import { fieldsOf, parseJson, textOf } from "../http/json.js";
+import type { Store, StoredFile } from "../store.js";
+import type { Shelf } from "./shelf.js";
+import { verify } from "./verify.js";
+
+export interface Watchers {
+  readonly signal?: AbortSignal | undefined;
+  /** `total` is undefined when nobody states the size. */
+  readonly onProgress?: ((filename: string, done: number, total: number | undefined) => void) | undefined;
+}
+
+export type Downloader = (file: RemoteFile, index: Index, watchers: Watchers) => Promise<Download>;
+
+/** A file of another size is still read, to show what it holds. One this much larger is taken for an endless reply. */
+const OVERRUN_BYTES = 64_000_000;
+
+export function createDownloader(http: Http, cache: Store, shelf: Shelf): Downloader {
+  const share = createShare<StoredFile>();
+
+  async function findCached(file: RemoteFile, sha256: string | undefined): Promise<StoredFile | null> {
+    const path = sha256 && (await shelf.find(shelfKey(file), sha256));
+    return sha256 && path ? { path, sha256 } : null;
+  }
+
+  /** With no one hash to know it by, a cached file is used only when the server says that it has not changed. */
+  async function transfer(file: RemoteFile, index: Index, { signal, onProgress }: Watchers): Promise<StoredFile> {
+    const key = JSON.stringify(["download", file.scope, file.url]);
+    const last = file.sha256 ? {} : fieldsOf(parseJson(Buffer.from((await cache.get(key)) ?? []).toString()));
+    const previous = await findCached(file, textOf(last.sha256));
+    const etag = previous && textOf(last.etag);
+    const headers = { "accept-encoding": "identity", ...(etag && { "if-none-match": etag }) };
+    return shelf.keep((store) =>
+      http.request({ service: index, url: new URL(file.url), kind: "download", headers, signal }, async (reply) => {
+        if (reply.status === 304 && previous) return previous;
+        if (reply.status !== 200) throw statusError(reply, quote(file.filename));
+        const stored = await store.addFile(shelfKey(file), measured(reply, file, onProgress));
+        const known = { etag: reply.header("etag"), sha256: stored.sha256 };
+        if (known.etag && !file.sha256) await cache.put(key, Buffer.from(JSON.stringify(known)));
+        return stored;
+      }),
+    );
+  }
+
+  return async (file, index, watchers) => {
+    if ((file.size ?? 0) > limit("downloadBytes")) throw limitError("downloadBytes", quote(file.filename));
+    const key = JSON.stringify([shelfKey(file), file.url, file.sha256, file.size]);
+    const stored = await share(
+      key,
+      watchers.signal,
+      async (signal) => (await findCached(file, file.sha256)) ?? transfer(file, index, { ...watchers, signal }),
+    );
+    return verify(file, stored);
+  };
+}
+
+/** Holds the name, so that a lock cannot call up another package's file by stating its hash. */
+function shelfKey({ scope, filename }: RemoteFile): string {
+  return `${scope}/${filename}`;
+}
+
+async function* measured(
+  reply: Reply,
+  { filename, size }: RemoteFile,
+  onProgress: Watchers["onProgress"],
+): AsyncGenerator<Buffer> {
+  const announced = Number(reply.header("content-length")) || undefined;
+  if ((announced ?? 0) > limit("downloadBytes")) throw limitError("downloadBytes", quote(filename));
+  let done = 0;
+  for await (const chunk of reply.body) {
+    done += chunk.length;
+    if (done > limit("downloadBytes")) throw limitError("downloadBytes", quote(filename));
+    if (announced === undefined && size !== undefined && done > size + OVERRUN_BYTES) {
+      throw new WheelwatchError(
+        "bad-reply",
+        `${hostOf(reply.url)} kept sending ${quote(filename)} far past its stated ${formatBytes(size)}`,
+      );
+    }
+    onProgress?.(filename, done, announced ?? size);
+    yield chunk;
+  }
+}

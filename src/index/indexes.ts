@@ -1,0 +1,63 @@
+import { setMaxListeners } from "node:events";
+import type { Audience } from "../model/audience.js";
+import { normalizeName } from "../python/name.js";
+import type { Catalog, RemoteFile } from "./catalog.js";
+import { type FindProject, lookUp } from "./choice/lookup.js";
+import { releasesFor } from "./choice/range.js";
+import type { IndexConfig } from "./config.js";
+import { createDownloader, type Watchers } from "./files/download.js";
+import { openRanges } from "./files/ranges.js";
+import { createShelf } from "./files/shelf.js";
+import { createHttp } from "./http/client.js";
+import { createDocuments } from "./http/documents.js";
+import { findAdvisories } from "./osv/advisories.js";
+import { createOsv } from "./osv/client.js";
+import { resolve } from "./resolve.js";
+import { createRouter } from "./routing.js";
+import { checkNewDependencies } from "./signs/new-dependencies.js";
+import { createProjects } from "./simple/project.js";
+import { createStore } from "./store.js";
+
+/** One serves a whole process: its catalogs share connections, the cache and the requests under way. */
+export interface Indexes {
+  catalog(audience: Audience, watchers?: Watchers): Catalog;
+  close(): Promise<void>;
+}
+
+export function createIndexes(config: IndexConfig): Indexes {
+  const { cache, now } = config;
+  const store = createStore(cache.folder, cache.maxBytes);
+  const shelf = createShelf(store, cache.maxBytes);
+  const http = createHttp(config);
+  const getDocument = createDocuments(http, store);
+  const getProject = createProjects(getDocument);
+  const download = createDownloader(http, store, shelf);
+  const osv = config.osv && createOsv(config.osv, getDocument, store);
+
+  return {
+    catalog(audience, watchers = {}) {
+      const { signal } = watchers;
+      // Every request of a review listens to its one signal.
+      if (signal) setMaxListeners(0, signal);
+      const router = createRouter(config, audience);
+      const findProject: FindProject = (route) => getProject(route, signal);
+      const indexOf = ({ scope, project }: RemoteFile) => router.within(scope, project).index;
+      return {
+        resolve: (request) => resolve(request, { router, findProject, getDocument, now, signal }),
+        releasesFor: async ({ name, from, to, source }) =>
+          releasesFor(from, to, await lookUp(normalizeName(name), router.route(name, source), findProject)),
+        download: async (file) => download(file, indexOf(file), watchers),
+        openRanges: async (file) => openRanges(http, file, indexOf(file), signal),
+        checkNewDependencies: ({ scope }, names) =>
+          checkNewDependencies(names, (name) => findProject(router.within(scope, name)), now()),
+        advisories: async (questions) =>
+          osv
+            ? findAdvisories(osv, questions, signal)
+            : questions.map(() => ({ advisories: [], findings: [], notChecked: [] })),
+      };
+    },
+    async close() {
+      await Promise.all([http.close(), shelf.close()]);
+    },
+  };
+}

@@ -1,0 +1,124 @@
+import { WheelwatchError } from "../../model/errors.js";
+import { quote } from "../../model/text.js";
+import type { Service } from "../config.js";
+import { createShare } from "../http/abort.js";
+import { hostOf } from "../http/access.js";
+import type { GetDocument } from "../http/documents.js";
+import { type Fields, fieldsOf, isFields, listOf, parseJson, textOf, textsOf } from "../http/json.js";
+import type { Store } from "../store.js";
+
+export interface Query {
+  readonly name: string;
+  readonly version: string;
+}
+
+/** A record that affects a release. */
+export interface Hit {
+  readonly id: string;
+  readonly modified: string | undefined;
+}
+
+export interface OsvRecord {
+  readonly id: string;
+  readonly aliases: readonly string[];
+  readonly summary: string;
+  /** Its database rates it high or critical. */
+  readonly severe: boolean;
+  readonly malware: boolean;
+}
+
+export interface Osv {
+  /** The hits of each query, in their order. */
+  query(queries: readonly Query[], signal: AbortSignal | undefined): Promise<Hit[][]>;
+  record(hit: Hit, signal: AbortSignal | undefined): Promise<OsvRecord>;
+}
+
+const QUERIES_PER_BATCH = 1_000;
+/** A page holds about a thousand hits of a query. */
+const MOST_PAGES = 20;
+/** Embedded malicious code, which is how GitHub's advisories mark malware. */
+const MALWARE_CWE = "CWE-506";
+
+export function createOsv(service: Service, getDocument: GetDocument, store: Store): Osv {
+  const share = createShare<OsvRecord>();
+  const common = { service, scope: "osv", accept: "application/json", limit: "apiReplyBytes" } as const;
+  const unusable = (what: string) =>
+    new WheelwatchError("bad-reply", `${hostOf(service.url)} ${what}`, { retryable: true });
+
+  async function queryBatch(queries: readonly Query[], signal: AbortSignal | undefined): Promise<Hit[][]> {
+    const all = queries.map((query) => ({ query, hits: new Map<string, Hit>(), token: textOf(undefined) }));
+    for (let open = all, page = 0; open.length > 0; open = open.filter(({ token }) => token), page++) {
+      if (page === MOST_PAGES) throw unusable("sends pages of advisories without end");
+      const body = JSON.stringify({
+        queries: open.map(({ query: { name, version }, token }) => ({
+          package: { ecosystem: "PyPI", name },
+          version,
+          page_token: token,
+        })),
+      });
+      const { text } = await getDocument({
+        ...common,
+        url: new URL("v1/querybatch", service.url),
+        body,
+        subject: "advisories",
+        signal,
+      });
+      const results = listOf(fieldsOf(parseJson(text)).results);
+      if (results.length !== open.length || !results.every(isFields))
+        throw unusable("did not answer every question about advisories");
+      for (const [at, entry] of open.entries()) {
+        for (const hit of hitsOf(results[at])) entry.hits.set(hit.id, hit);
+        entry.token = textOf(results[at]?.next_page_token);
+      }
+    }
+    return all.map(({ hits }) => [...hits.values()]);
+  }
+
+  /** A record is cached under the time of its last change, which every query tells anew. */
+  async function fetchRecord({ id, modified }: Hit, key: string, signal: AbortSignal): Promise<OsvRecord> {
+    const cached = modified && (await store.get(key));
+    const url = new URL(`v1/vulns/${encodeURIComponent(id)}`, service.url);
+    const text = cached
+      ? Buffer.from(cached).toString()
+      : (await getDocument({ ...common, url, subject: quote(id), signal })).text;
+    const record = fieldsOf(parseJson(text));
+    if (!textOf(record.id)) throw unusable(`sent no record for ${quote(id)}`);
+    if (modified && !cached) await store.put(key, Buffer.from(text));
+    return recordOf(id, record);
+  }
+
+  return {
+    async query(queries, signal) {
+      const batches = Array.from({ length: Math.ceil(queries.length / QUERIES_PER_BATCH) }, (_, at) =>
+        queries.slice(at * QUERIES_PER_BATCH, (at + 1) * QUERIES_PER_BATCH),
+      );
+      return (await Promise.all(batches.map((batch) => queryBatch(batch, signal)))).flat();
+    },
+    record(hit, signal) {
+      const key = JSON.stringify(["advisory", service.url, hit.id, hit.modified]);
+      return share(key, signal, (shared) => fetchRecord(hit, key, shared));
+    },
+  };
+}
+
+function hitsOf(result: Fields | undefined): Hit[] {
+  return listOf(result?.vulns)
+    .map(fieldsOf)
+    .flatMap(({ id, modified }) =>
+      typeof id === "string" && /^\w[\w.:-]{0,199}$/.test(id) ? [{ id, modified: textOf(modified) }] : [],
+    );
+}
+
+/** With no fields, it is what the id alone tells. */
+export function recordOf(id: string, record: Fields = {}): OsvRecord {
+  const aliases = textsOf(record.aliases);
+  const { severity, cwe_ids: weaknesses } = fieldsOf(record.database_specific);
+  const [firstLine = ""] = (textOf(record.summary) ?? textOf(record.details) ?? "").trim().split("\n", 1);
+  return {
+    id,
+    aliases,
+    summary: firstLine.trim(),
+    severe: severity === "HIGH" || severity === "CRITICAL",
+    malware: [id, ...aliases].some((each) => each.startsWith("MAL-")) || textsOf(weaknesses).includes(MALWARE_CWE),
+  };
+}

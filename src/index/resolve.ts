@@ -1,0 +1,134 @@
+import type { Pin } from "../model/bumps.js";
+import { WheelwatchError } from "../model/errors.js";
+import type { Finding, NotChecked } from "../model/finding.js";
+import { quote } from "../model/text.js";
+import { normalizeName } from "../python/name.js";
+import type { Resolution, ResolveRequest } from "./catalog.js";
+import { absenceError, type FindProject, isComplete, lookUp, unheard } from "./choice/lookup.js";
+import { type Choice, choosePair } from "./choice/pair.js";
+import { type Release, releaseOf, remoteFile } from "./choice/release.js";
+import { baseUrl } from "./config.js";
+import type { GetDocument } from "./http/documents.js";
+import { gap } from "./http/failures.js";
+import type { Router } from "./routing.js";
+import { lateFiles, youngRelease } from "./signs/dates.js";
+import { lostWheelRows, wheelLost } from "./signs/lost-wheels.js";
+import { compareProvenance } from "./signs/provenance.js";
+import { indexChanged, lockAgainstIndex, type Origin, standingNotes, withdrawn, yanked } from "./signs/standing.js";
+
+export interface ResolveContext {
+  readonly router: Router;
+  readonly findProject: FindProject;
+  readonly getDocument: GetDocument;
+  readonly now: () => number;
+  readonly signal: AbortSignal | undefined;
+}
+
+export async function resolve(request: ResolveRequest, context: ResolveContext): Promise<Resolution> {
+  const { name } = request;
+  let sides: readonly [Release | null, Release] | undefined;
+  try {
+    sides = await findReleases(request, context);
+    return await resolved(request, ...sides, context);
+  } catch (error) {
+    const cause = gap(quote(name), error);
+    if (!sides)
+      return { outcome: "failed", private: true, findings: tieChanged(request, context.router), notChecked: [cause] };
+    const releases = sides.filter((side) => side !== null);
+    const others = unheardOf(releases).filter(({ why }) => why !== cause.why);
+    // Where it was not found, it may belong to any of the indexes, and to one that did not answer most of all.
+    const isPrivate = releases.some(
+      ({ lookup }) => lookup.unasked.length > 0 || lookup.routes.some((route) => route.private),
+    );
+    const findings = [...withdrawn(sides[1]), ...tieChanged(request, context.router)];
+    return { outcome: "failed", private: isPrivate, findings, notChecked: [cause, ...others] };
+  }
+}
+
+/** Both sides are routed before either is asked for, so that a name which one side keeps private goes nowhere. */
+function findReleases(
+  { name, from, to }: ResolveRequest,
+  { router, findProject }: ResolveContext,
+): Promise<[Release | null, Release]> {
+  const plan = (pin: Pin) => {
+    const routing = router.route(name, pin.source);
+    return async () => releaseOf(pin, await lookUp(normalizeName(name), routing, findProject));
+  };
+  const [findNew, findOld] = [plan(to), from && plan(from)];
+  return Promise.all([findOld && findOld(), findNew()]);
+}
+
+async function resolved(
+  request: ResolveRequest,
+  from: Release | null,
+  to: Release,
+  context: ResolveContext,
+): Promise<Resolution> {
+  const { target } = request;
+  const choice = choose(request, from, to);
+  const provenance =
+    choice.from && to.listed.length > 0 && !request.filesOnly
+      ? await compareProvenance(choice.from, choice.to, context.getDocument, context.signal)
+      : { findings: [], notChecked: [] };
+  return {
+    outcome: "resolved",
+    private: choice.to.route.private || (choice.from?.route.private ?? false),
+    from: from && choice.from && remoteFile(choice.from, from),
+    to: remoteFile(choice.to, to),
+    notes: [...choice.notes, ...standingNotes(from, to, choice)],
+    metadata: from ? lostWheelRows(from, to) : [],
+    findings: [
+      ...withdrawn(to),
+      ...yanked(to, choice.to),
+      ...(choice.from ? indexChanged(choice.from.route, choice.to.route) : []),
+      ...lockAgainstIndex(to, choice.to),
+      ...(from ? wheelLost(from, to, target) : []),
+      ...provenance.findings,
+      ...lateFiles(to, choice.to, target),
+      ...youngRelease(to, context.now()),
+    ],
+    notChecked: [...unheardOf(from ? [from, to] : [to]), ...choice.notChecked, ...provenance.notChecked],
+  };
+}
+
+function choose({ filenames, target }: ResolveRequest, from: Release | null, to: Release): Choice {
+  const only = (release: Release, filename: string | null | undefined): Release => {
+    const available = filename ? release.available.filter((file) => file.filename === filename) : release.available;
+    if (available.length > 0) return { ...release, available };
+    throw missing(
+      release,
+      filename
+        ? `file named ${quote(filename)}`
+        : `wheel or sdist of ${quote(`${release.lookup.name} ${release.version}`)}`,
+    );
+  };
+  const after = only(to, filenames?.to);
+  const choice = choosePair(from && only(from, filenames?.from), after, target);
+  if (!choice) throw missing(to, "file that can be read");
+  return filenames ? { ...choice, notes: [] } : choice;
+}
+
+function missing({ lookup }: Release, lacking: string): WheelwatchError {
+  const quarantined = isComplete(lookup) && lookup.projects.some(({ status }) => status === "quarantined");
+  return quarantined
+    ? new WheelwatchError("not-found", `${quote(lookup.name)} is quarantined, and the index lists none of its files`)
+    : absenceError(lookup, lacking);
+}
+
+function unheardOf(releases: readonly Release[]): NotChecked[] {
+  return [...new Map(releases.flatMap(({ lookup }) => unheard(lookup)).map((entry) => [entry.what, entry])).values()];
+}
+
+/** A change of index is worth telling even when nothing could be compared. */
+function tieChanged({ name, from, to }: ResolveRequest, router: Router): Finding[] {
+  const originOf = ({ source }: Pin): Origin | undefined => {
+    try {
+      const { routes, unasked } = router.route(name, source);
+      return routes.length + unasked.length === 1 ? routes[0] : undefined;
+    } catch {
+      return source.kind === "index" ? (baseUrl(source.url) ?? source.url) : undefined;
+    }
+  };
+  const [before, after] = [from && originOf(from), originOf(to)];
+  return before && after ? indexChanged(before, after) : [];
+}

@@ -1,0 +1,35 @@
+import { fieldsOf, parseJson, textOf, textsOf } from "../http/json.js";
+import { filenameIn, hashesOf, type Page, type PageFile, sizeOf, timeOf } from "./page.js";
+
+/** PEP 691. Null when the text is no such page. */
+export function parseJsonPage(text: string): Page | null {
+  const page = fieldsOf(parseJson(text));
+  if (!Array.isArray(page.files)) return null;
+  const meta = fieldsOf(page.meta);
+  // PEP 792's text puts the status at the top, and its example puts it under `meta`.
+  const status = fieldsOf(page["project-status"] ?? meta["project-status"]);
+  return {
+    apiVersion: textOf(meta["api-version"]),
+    base: undefined,
+    status: textOf(status.status) ?? textOf(meta["project-status"]),
+    statusReason: textOf(status.reason) ?? textOf(meta["project-status-reason"]),
+    versions: textsOf(page.versions),
+    files: page.files.flatMap((file) => readFile(file) ?? []),
+  };
+}
+
+function readFile(value: unknown): PageFile | null {
+  const file = fieldsOf(value);
+  const link = textOf(file.url)?.trim();
+  if (!link) return null;
+  const hashes = fieldsOf(file.hashes);
+  return {
+    filename: textOf(file.filename)?.trim() ?? filenameIn(link),
+    link,
+    hashes: hashesOf((algorithm) => hashes[algorithm] ?? hashes[algorithm.toUpperCase()]),
+    size: sizeOf(file.size),
+    uploaded: timeOf(file["upload-time"]),
+    yanked: file.yanked ? (textOf(file.yanked) ?? "") : undefined,
+    provenance: textOf(file.provenance),
+  };
+}
