@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { Command, type Option } from "commander";
-import { type ReportOptions, reportOptions } from "./options.js";
+import { formatOption, type ReportOptions, reportOptions, revisionOptions, type Revisions } from "./options.js";
 
 const EXAMPLES = `
 Examples:
@@ -29,6 +29,16 @@ export function createProgram(): Command {
     .action(async (releases: string[], options: ReportOptions) =>
       (await import("./commands/diff.js")).diff(releases, options),
     );
+
+  command("bumps", "list the dependency changes in this git checkout; no network", [
+    ...revisionOptions(),
+    formatOption(["text", "markdown", "json"]),
+  ]).action(async (options: Revisions & ReportOptions) => (await import("./commands/bumps.js")).bumps(options));
+
+  command("review", "review the dependency changes in this git checkout", [
+    ...revisionOptions(),
+    ...reportOptions(),
+  ]).action(async (options: Revisions & ReportOptions) => (await import("./commands/review.js")).review(options));
 
   return program;
 }

@@ -1,3 +1,4 @@
+import { compareApi } from "../compare/api/compare-api.js";
 import { findContent } from "../compare/findings/find-content.js";
 import { compareMetadata } from "../compare/metadata/compare-metadata.js";
 import { createSources } from "../compare/sources.js";
@@ -8,15 +9,16 @@ import { loadPythonParser } from "./python-parser.js";
 export async function analyse(update: Update) {
   const sources = createSources(await loadPythonParser());
   const metadata = compareMetadata(update);
-  const steps = [findContent(update, sources), metadata];
+  const api = compareApi(update, sources);
+  const steps = [findContent(update, sources), metadata, api];
   return {
     contents: {
       ...(metadata.profile && { profile: metadata.profile }),
       metadata: metadata.changes,
-      api: [],
+      api: api.changes,
       findings: steps.flatMap(({ findings }) => findings),
       notChecked: steps.flatMap(({ notChecked }) => notChecked),
     },
-    forRepositories: { needs: metadata.needs },
+    forRepositories: { needs: metadata.needs, breakage: api.breakage },
   };
 }

@@ -1,3 +1,4 @@
+import type { Breakage } from "../compare/api/breakage.js";
 import { changesOf } from "../compare/files/changes.js";
 import { pairUp } from "../compare/files/pairing.js";
 import type { MetadataComparison } from "../compare/metadata/compare-metadata.js";
@@ -15,6 +16,7 @@ export interface Comparison {
   >;
   /** Absent when no analysis was asked for. */
   readonly needs?: MetadataComparison["needs"];
+  readonly breakage?: Breakage;
 }
 
 export interface ComparisonTask {

@@ -1,21 +1,47 @@
 import { WheelwatchError } from "../../model/errors.js";
 import type { Review } from "../../model/review.js";
-import { partsFor, type ReportOptions } from "../options.js";
+import { quote } from "../../model/text.js";
+import { partsFor, type ReportOptions, targetFor } from "../options.js";
 import { printReview } from "../output.js";
+
+const NAME = /^[a-z\d]([\w.-]*[a-z\d])?$/i;
 
 export async function diff(releases: readonly string[], options: ReportOptions): Promise<void> {
   const review = await compare(releases, options);
   await printReview(review, options, options.format === "json" ? onePackageJson : undefined);
 }
 
-async function compare([first, second, ...surplus]: readonly string[], options: ReportOptions): Promise<Review> {
+async function compare([first, second, third, ...surplus]: readonly string[], options: ReportOptions): Promise<Review> {
   if (first === undefined || second === undefined || surplus.length > 0) {
-    throw new WheelwatchError("usage", "diff takes two files", {
+    throw new WheelwatchError("usage", "diff takes two files, or a name and two versions", {
       remedy: "For example: wheelwatch diff requests 2.32.3 2.32.4",
     });
   }
+  if (third !== undefined) return compareByName(first, second, third, options);
   const { compareLocalFiles } = await import("../../review/local-files.js");
   return compareLocalFiles(first, second, partsFor(options));
+}
+
+async function compareByName(name: string, from: string, to: string, options: ReportOptions): Promise<Review> {
+  if (!NAME.test(name)) {
+    throw new WheelwatchError("usage", `${quote(name)} is no package name`, {
+      remedy: "To compare files, give just two.",
+    });
+  }
+  const { withReviewer } = await import("../with-reviewer.js");
+  const review = await withReviewer({ ...options, inThisThread: true }, (reviewer) =>
+    reviewer.compare({
+      name,
+      from: { version: from, filename: null },
+      to: { version: to, filename: null },
+      target: targetFor(options),
+      audience: { kind: "local" },
+      parts: partsFor(options),
+    }),
+  );
+  const cause = review.packages.find(({ outcome }) => outcome === "failed")?.notChecked[0];
+  if (cause) throw new WheelwatchError("not-found", `${name} could not be compared: ${cause.why}`);
+  return review;
 }
 
 async function onePackageJson({ packages }: Review): Promise<string> {

@@ -1,0 +1,51 @@
+import { lstatSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { join, sep } from "node:path";
+import { WheelwatchError } from "../../model/errors.js";
+import { limit, limitError } from "../../model/limits.js";
+import type { Snapshot, Tree, TreeEntry } from "../../model/repository.js";
+import { fieldsOf, type Git } from "./run.js";
+
+/** The files on disk that git tracks or would add. `root` is a real path. */
+export function workingTreeSnapshot(git: Git, root: string): Snapshot {
+  let listing: Promise<Tree> | undefined;
+
+  async function list(): Promise<Tree> {
+    const paths = new Set(fieldsOf(await git(["ls-files", "-z", "--cached", "--others", "--exclude-standard"])));
+    return { entries: [...paths].flatMap((path) => entryOf(root, path) ?? []), complete: true };
+  }
+
+  return {
+    tree: () => (listing ??= list()),
+    read: async (path) => readInside(root, path),
+    async *readMany(paths) {
+      for (const path of paths) {
+        const bytes = readInside(root, path);
+        if (bytes) yield { path, bytes };
+      }
+    },
+  };
+}
+
+function entryOf(root: string, path: string): TreeEntry | null {
+  try {
+    const stats = lstatSync(join(root, path));
+    return stats.isFile() || stats.isSymbolicLink() ? { path, size: stats.size, symlink: !stats.isFile() } : null;
+  } catch {
+    return null;
+  }
+}
+
+/** A branch may bring a link to any file of this machine, or to git's own, which hold credentials. */
+function readInside(root: string, path: string): Uint8Array | null {
+  try {
+    const real = realpathSync(join(root, path));
+    const stats = statSync(real);
+    if (!real.startsWith(root + sep) || real.slice(root.length).split(sep).includes(".git") || !stats.isFile())
+      return null;
+    if (stats.size > limit("dependencyFileBytes")) throw limitError("dependencyFileBytes", "it");
+    return readFileSync(real);
+  } catch (error) {
+    if (error instanceof WheelwatchError) throw error;
+    return null;
+  }
+}

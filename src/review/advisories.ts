@@ -1,0 +1,20 @@
+import type { Catalog } from "../index/catalog.js";
+import type { PackageReview } from "../model/review.js";
+import { observe } from "./package-review.js";
+import type { Draft } from "./review-package.js";
+
+const NOT_ASKED = { what: "advisories", why: "its name is not sent to a public service" };
+
+/** Asks about all public packages in one batch. A private name is never sent. */
+export async function addAdvisories(drafts: readonly Draft[], catalog: Catalog): Promise<PackageReview[]> {
+  const asked = drafts.flatMap(({ review, isPublic }) => {
+    const { name, from, to } = review;
+    return isPublic && to ? { review, question: { name, from: from?.version ?? null, to: to.version } } : [];
+  });
+  const answers = asked.length > 0 ? await catalog.advisories(asked.map(({ question }) => question)) : [];
+  const byReview = new Map(asked.map(({ review }, index) => [review, answers[index]]));
+  return drafts.map(({ review }) => {
+    const wasRead = review.outcome === "compared" || review.outcome === "added";
+    return observe(review, byReview.get(review) ?? { notChecked: wasRead ? [NOT_ASKED] : [] });
+  });
+}

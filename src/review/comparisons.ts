@@ -1,0 +1,100 @@
+import { createHash } from "node:crypto";
+import { readFile } from "node:fs/promises";
+import type { Catalog, RemoteFile } from "../index/catalog.js";
+import type { Store } from "../index/store.js";
+import type { Parts } from "../model/review.js";
+import { asBuffer } from "../wheel/bytes.js";
+import type { Sides } from "../wheel/open-pair.js";
+import type { Comparison } from "./comparison.js";
+import { type Fetched, fetchSides } from "./fetching.js";
+import type { Pool } from "./pool.js";
+
+type Reading = Omit<Fetched, "archive">;
+
+export interface Compared {
+  readonly readings: Sides<Reading>;
+  readonly comparison: Comparison;
+}
+
+export type CompareFiles = (files: Sides<RemoteFile>, parts: Parts, catalog: Catalog) => Promise<Compared>;
+
+const LF = 0x0a;
+
+/** Compares two remote files once: at the same time through a shared promise, and later through the store. */
+export function createComparisons(store: Store, pool: Pool, rangesFrom: number): CompareFiles {
+  const running = new Map<string, Promise<Compared>>();
+  // A digest of the source, so that no result outlives the code that made it.
+  const analysisVersion = readFile(new URL("../../dist/assets/analysis-version", import.meta.url), "utf8");
+
+  async function once(identity: unknown, fetch: () => Promise<Sides<Fetched>>, parts: Parts): Promise<Compared> {
+    const key = JSON.stringify([
+      "comparison",
+      await analysisVersion,
+      rangesFrom,
+      parts.patches,
+      parts.analysis,
+      identity,
+    ]);
+    const joined = running.get(key);
+    // Its starter may be cancelled, or have a lock of its own that is at fault, so a failure is not shared.
+    const shared = joined && (await joined.catch(() => null));
+    if (shared && isLasting(shared)) return shared;
+    const work = loadOrCompare(key, fetch, parts).finally(() => running.delete(key));
+    running.set(key, work);
+    return work;
+  }
+
+  async function loadOrCompare(key: string, fetch: () => Promise<Sides<Fetched>>, parts: Parts): Promise<Compared> {
+    const stored = await store.get(key);
+    if (stored) return decode(stored);
+    const { old, new: next } = await fetch();
+    const json = await pool.run("compare", { archives: { old: old?.archive ?? null, new: next.archive }, parts });
+    const entry = Buffer.concat([Buffer.from(`${JSON.stringify(readingsOf({ old, new: next }))}\n`), json]);
+    const compared = decode(entry);
+    if (isLasting(compared)) await store.put(key, entry);
+    return compared;
+  }
+
+  return async (files, parts, catalog) => {
+    const fetch = () => fetchSides(files, { catalog, pool, rangesFrom });
+    if (files.new.sha256 && (!files.old || files.old.sha256)) {
+      return once([identify(files.old, files.old?.sha256), identify(files.new, files.new.sha256)], fetch, parts);
+    }
+    // With no hash to go by, only the bytes can say whether this work was done before.
+    const fetched = await fetch();
+    const identity = [identify(files.old, contentOf(fetched.old)), identify(files.new, contentOf(fetched.new))];
+    const { comparison } = await once(["fetched", identity], async () => fetched, parts);
+    return { readings: readingsOf(fetched), comparison };
+  };
+}
+
+/** The scope keeps a private index's results from those who merely know a hash. */
+function identify(file: RemoteFile | null, content: string | undefined): unknown {
+  return file && [file.scope, file.filename, content];
+}
+
+/** The ranges that were read hold the zip directory, and with it every member's checksum. */
+function contentOf(side: Fetched | null): string | undefined {
+  if (!side || "path" in side.archive) return side?.sha256;
+  return side.archive.chunks.reduce((hash, { bytes }) => hash.update(bytes), createHash("sha256")).digest("hex");
+}
+
+function readingsOf(sides: Sides<Fetched>): Sides<Reading> {
+  const readingOf = ({ trust, sha256, findings }: Fetched) => ({ trust, sha256, findings });
+  return { old: sides.old && readingOf(sides.old), new: readingOf(sides.new) };
+}
+
+function decode(entry: Uint8Array): Compared {
+  const bytes = asBuffer(entry);
+  const split = bytes.indexOf(LF);
+  return {
+    readings: JSON.parse(bytes.toString("utf8", 0, split)),
+    comparison: JSON.parse(bytes.toString("utf8", split)),
+  };
+}
+
+/** A time-out, or a file that failed its hash, may turn out otherwise next time. */
+function isLasting({ readings, comparison }: Compared): boolean {
+  const isWhole = [readings.old, readings.new].every((reading) => reading?.trust !== "mismatched");
+  return isWhole && !comparison.contents.notChecked.some(({ retryable }) => retryable);
+}

@@ -1,0 +1,69 @@
+import type { Catalog } from "../index/catalog.js";
+import type { Store } from "../index/store.js";
+import type { Audience } from "../model/audience.js";
+import { DEFAULT_SOURCE, type Pin } from "../model/bumps.js";
+import type { Target } from "../model/settings.js";
+import { normalizeName } from "../python/name.js";
+import { addAdvisories } from "./advisories.js";
+import { createComparisons } from "./comparisons.js";
+import { disclose } from "./disclosure.js";
+import { reviewOfOne } from "./package-review.js";
+import { createPool } from "./pool.js";
+import { type ReviewContext, reviewPackage, type Subject } from "./review-package.js";
+import type { CompareRequest, NamedRelease, Reviewer, ReviewRequest } from "./reviewer.js";
+
+export interface ReviewerParts {
+  readonly indexes: {
+    catalog(audience: Audience, options: { signal?: AbortSignal | undefined }): Catalog;
+    close(): unknown;
+  };
+  /** Holds finished comparisons. */
+  readonly store: Store;
+  /** Worker threads; with none, comparisons run in this thread. */
+  readonly threads: number;
+  /** A wheel of this many bytes or more is read by ranges. */
+  readonly rangesFrom?: number;
+}
+
+/** Below this a download takes seconds, and buys a verified result. */
+const RANGES_FROM = 64_000_000;
+
+export function createReviewer({ indexes, store, threads, rangesFrom = RANGES_FROM }: ReviewerParts): Reviewer {
+  const pool = createPool(threads);
+  const compareFiles = createComparisons(store, pool, rangesFrom);
+
+  function contextOf(
+    { audience, parts, signal }: ReviewRequest | CompareRequest,
+    target: Partial<Target>,
+  ): ReviewContext {
+    return { catalog: indexes.catalog(audience, { signal }), compareFiles, parts, target, signal };
+  }
+
+  return {
+    async review(request) {
+      const { reviewChange } = await import("./review-change.js");
+      return reviewChange(request, contextOf(request, request.settings.target), pool);
+    },
+
+    async compare(request) {
+      const context = contextOf(request, request.target ?? {});
+      const draft = await reviewPackage(subjectOf(request), context);
+      const [review = draft.review] = request.parts.analysis ? await addAdvisories([draft], context.catalog) : [];
+      return reviewOfOne(disclose(review, request.audience));
+    },
+
+    async close() {
+      await Promise.all([pool.close(), indexes.close()]);
+    },
+  };
+}
+
+function subjectOf({ name, from, to }: CompareRequest): Subject {
+  const pinOf = ({ version, index }: NamedRelease): Pin => ({
+    version,
+    source: index === undefined ? DEFAULT_SOURCE : { kind: "index", url: index },
+    files: [],
+  });
+  const filenames = to.filename === null ? undefined : { from: from?.filename ?? null, to: to.filename };
+  return { name: normalizeName(name), from: from && pinOf(from), to: pinOf(to), sites: [], filenames };
+}

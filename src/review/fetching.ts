@@ -1,0 +1,71 @@
+import type { Catalog, RangeReader, RemoteFile } from "../index/catalog.js";
+import type { Finding } from "../model/finding.js";
+import { limit } from "../model/limits.js";
+import type { Trust } from "../model/review.js";
+import type { Chunk, Span } from "../wheel/bytes.js";
+import type { Sides } from "../wheel/open-pair.js";
+import type { ArchiveInput } from "../wheel/open.js";
+import type { Pool } from "./pool.js";
+
+/** One side's bytes, and what is known of them. */
+export interface Fetched {
+  readonly archive: ArchiveInput;
+  readonly trust: Trust;
+  readonly sha256: string | undefined;
+  readonly findings: readonly Finding[];
+}
+
+export interface Fetcher {
+  readonly catalog: Catalog;
+  readonly pool: Pool;
+  /** A wheel of this size or more is read by ranges. */
+  readonly rangesFrom: number;
+}
+
+interface Side {
+  readonly file: RemoteFile;
+  /** Null once the file is on disk. */
+  readonly reader: RangeReader | null;
+  readonly fetched: Fetched;
+}
+
+/** Downloads both files, or of a large wheel only the parts that the comparison will read. */
+export async function fetchSides(files: Sides<RemoteFile>, fetcher: Fetcher): Promise<Sides<Fetched>> {
+  let [old, next] = await Promise.all([files.old && begin(files.old, fetcher), begin(files.new, fetcher)]);
+  while (old?.reader || next.reader) {
+    const archives = { old: old?.fetched.archive ?? null, new: next.fetched.archive };
+    const plan = await fetcher.pool.run("planRanges", archives);
+    if (plan.old.length + plan.new.length === 0) break;
+    [old, next] = await Promise.all([old && extend(old, plan.old, fetcher), extend(next, plan.new, fetcher)]);
+  }
+  return { old: old?.fetched ?? null, new: next.fetched };
+}
+
+async function begin(file: RemoteFile, { catalog, rangesFrom }: Fetcher): Promise<Side> {
+  const mayBeLarge = file.filename.endsWith(".whl") && (file.size ?? Infinity) >= rangesFrom;
+  const reader = mayBeLarge ? await catalog.openRanges(file) : null;
+  if (!reader || reader.size < rangesFrom) return download(file, catalog);
+  const archive = { filename: file.filename, size: reader.size, chunks: [] };
+  return { file, reader, fetched: { archive, trust: "declared", sha256: file.sha256, findings: [] } };
+}
+
+async function download(file: RemoteFile, catalog: Catalog): Promise<Side> {
+  const { path, ...known } = await catalog.download(file);
+  return { file, reader: null, fetched: { archive: { filename: file.filename, path }, ...known } };
+}
+
+async function extend(side: Side, spans: readonly Span[], { catalog }: Fetcher): Promise<Side> {
+  const { file, reader, fetched } = side;
+  if (!reader || !("chunks" in fetched.archive)) return side;
+  const held = fetched.archive.chunks;
+  const total =
+    held.reduce((sum, { bytes }) => sum + bytes.length, 0) +
+    spans.reduce((sum, { start, end }) => sum + end - start, 0);
+  // When most of it is needed anyway, the whole file costs little more, and can be verified.
+  if (total > Math.min(reader.size / 2, limit("rangedBytes"))) return download(file, catalog);
+
+  const read = async ({ start, end }: Span): Promise<Chunk> => ({ start, bytes: await reader.read(start, end) });
+  const chunks = await Promise.all(spans.map(read)).catch(() => null);
+  if (!chunks) return download(file, catalog);
+  return { file, reader, fetched: { ...fetched, archive: { ...fetched.archive, chunks: [...held, ...chunks] } } };
+}

@@ -1,0 +1,47 @@
+import type { Piscina } from "piscina";
+import { codeOf, WheelwatchError } from "../model/errors.js";
+import { limit, limitError, pastLimit } from "../model/limits.js";
+import { createLimiter } from "./limiter.js";
+import { runTask, type TaskInput, type TaskName, type TaskOutput } from "./tasks.js";
+import type { Reply } from "./worker.js";
+
+export interface Pool {
+  run<Name extends TaskName>(name: Name, input: TaskInput<Name>): Promise<TaskOutput<Name>>;
+  close(): Promise<void>;
+}
+
+const IDLE_MS = 30_000;
+
+/** With no threads, tasks run in this one. Threads start when first needed, and end when idle. */
+export function createPool(threads: number): Pool {
+  if (threads === 0) return { run: runTask, close: async () => undefined };
+  let started: Promise<Piscina> | undefined;
+  // Queueing here lets a task's clock start when the task does.
+  const inTurn = createLimiter(threads);
+
+  async function run<Name extends TaskName>(name: Name, input: TaskInput<Name>): Promise<TaskOutput<Name>> {
+    const workers = await (started ??= startWorkers(threads));
+    const signal = AbortSignal.timeout(1000 * limit("comparisonSeconds"));
+    const reply: Reply<Name> = await workers.run({ name, input }, { signal }).catch((error: unknown) => {
+      if (signal.aborted) throw new WheelwatchError("timeout", `it ran ${pastLimit("comparisonSeconds")}`);
+      throw codeOf(error) === "ERR_WORKER_OUT_OF_MEMORY" ? limitError("workerHeapBytes", "it") : error;
+    });
+    if ("output" in reply) return reply.output;
+    throw new WheelwatchError(reply.code, reply.message);
+  }
+
+  return { run: (name, input) => inTurn(() => run(name, input)), close: async () => (await started)?.destroy() };
+}
+
+async function startWorkers(threads: number): Promise<Piscina> {
+  const { Piscina } = await import("piscina");
+  return new Piscina({
+    filename: new URL("../../dist/review/worker.js", import.meta.url).href,
+    name: "handle",
+    minThreads: 0,
+    maxThreads: threads,
+    idleTimeout: IDLE_MS,
+    recordTiming: false,
+    resourceLimits: { maxOldGenerationSizeMb: limit("workerHeapBytes") / 2 ** 20 },
+  });
+}

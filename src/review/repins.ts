@@ -1,0 +1,27 @@
+import type { Repin } from "../model/bumps.js";
+import { finding, type Finding, type Severity } from "../model/finding.js";
+import type { RuleId } from "../model/rules.js";
+import type { FindingIgnore } from "../model/settings.js";
+import type { Matcher } from "./glob.js";
+import { covers } from "./ignoring.js";
+
+/** Relocking adds files and moves URLs all the time. It never changes a known file's hash. */
+const RULE_OF_KIND: Record<Repin["kind"], readonly [RuleId, Severity]> = {
+  hash: ["pinned-files-changed", "high"],
+  index: ["index-changed", "medium"],
+  file: ["pinned-files-changed", "info"],
+  url: ["pinned-files-changed", "info"],
+};
+
+export function repinFindings(
+  repins: readonly Repin[],
+  isIgnored: Matcher,
+  ignores: readonly FindingIgnore[],
+): Finding[] {
+  return repins.flatMap(({ kind, names, message }) => {
+    const [rule, severity] = RULE_OF_KIND[kind];
+    const own = ignores.filter((ignore) => ignore.rule === rule);
+    const isAccepted = (name: string) => isIgnored(name) || own.some((ignore) => covers(ignore, name, undefined));
+    return names.every(isAccepted) ? [] : finding(rule, severity, message);
+  });
+}

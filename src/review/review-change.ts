@@ -1,0 +1,88 @@
+import { findBumps } from "../bumps/find-bumps.js";
+import type { NotChecked } from "../model/finding.js";
+import { limit, pastLimit } from "../model/limits.js";
+import type { Review } from "../model/review.js";
+import { SETTINGS_PATH } from "../model/settings.js";
+import { byText, quote } from "../model/text.js";
+import { isEmpty } from "../model/verdict.js";
+import { versionKey } from "../python/version.js";
+import { addAdvisories } from "./advisories.js";
+import { disclose } from "./disclosure.js";
+import { globMatcher } from "./glob.js";
+import { ignoreFindings } from "./ignoring.js";
+import { addImpact } from "./impact.js";
+import { createLimiter } from "./limiter.js";
+import { withinPatchShare } from "./patch-share.js";
+import type { Pool } from "./pool.js";
+import { reviewRange } from "./ranges.js";
+import { repinFindings } from "./repins.js";
+import { type Draft, type ReviewContext, reviewPackage, type Subject, unreviewed } from "./review-package.js";
+import type { ReviewRequest } from "./reviewer.js";
+
+/** Enough to keep the network and the workers busy, and few enough that another review soon gets its turn. */
+const PACKAGES_AT_ONCE = 12;
+
+/** The whole pipeline: bumps, then each package, then the steps that span them all. */
+export async function reviewChange(request: ReviewRequest, context: ReviewContext, pool: Pool): Promise<Review> {
+  const { change, settings, audience, parts } = request;
+  const isIgnored = await globMatcher(settings.ignorePackages);
+  const isIgnoredPath = await globMatcher(settings.ignorePaths);
+  const heeded = <T extends { name: string | null }>(list: readonly T[]) =>
+    list.filter(({ name }) => !isIgnored(name ?? ""));
+  const inTurn = createLimiter(PACKAGES_AT_ONCE);
+
+  const bumps = await findBumps(change, isIgnoredPath);
+  const ranges = await Promise.all(
+    heeded(bumps.ranges).map((range) => inTurn(() => reviewRange(range, bumps, context.catalog))),
+  );
+  const subjects = distinct(
+    heeded(bumps.changes),
+    ranges.flatMap(({ subject }) => subject ?? []),
+  );
+
+  const compared = await Promise.all(
+    subjects.map(async (subject, index): Promise<Draft> => {
+      if (index >= limit("packages")) return unreviewed(subject, { what: "its files", why: pastLimit("packages") });
+      const draft = await inTurn(() => reviewPackage(subject, context));
+      return { ...draft, review: withinPatchShare(draft.review, subjects.length) };
+    }),
+  );
+  const searched = settings.impact ? await addImpact(compared, { head: change.head, isIgnoredPath, pool }) : null;
+  const drafts = searched?.drafts ?? compared;
+  const packages = parts.analysis ? await addAdvisories(drafts, context.catalog) : drafts.map(({ review }) => review);
+  request.signal?.throwIfAborted();
+
+  const changedNames = [...bumps.changes, ...bumps.ranges, ...bumps.other].flatMap(({ name }) => name ?? []);
+  const review: Review = {
+    packages: packages.map((each) => disclose(ignoreFindings(each, settings.ignoreFindings), audience)),
+    ranges: ranges.map(({ range }) => range),
+    other: heeded(bumps.other),
+    findings: repinFindings(bumps.repins, isIgnored, settings.ignoreFindings),
+    ignored: [...new Set(changedNames.filter(isIgnored))].sort(byText),
+    notChecked: [...bumps.notChecked, ...ranges.flatMap(({ gap }) => gap ?? []), ...(searched?.notChecked ?? [])],
+  };
+  // A mistake in the settings is no reason to comment on a pull request that has no dependency change.
+  return isEmpty(review) ? review : { ...review, notChecked: [...settingsGaps(request, review), ...review.notChecked] };
+}
+
+/** A range often stands for the very releases that a pin or another range does. */
+function distinct(pinned: readonly Subject[], ranged: readonly Subject[]): Subject[] {
+  const keyOf = ({ name, from, to }: Subject) =>
+    JSON.stringify([name, to?.source, ...[from, to].map((pin) => pin && versionKey(pin.version))]);
+  const subjects = [...pinned];
+  const places = new Map(subjects.map((subject, index) => [keyOf(subject), index]));
+  for (const subject of ranged) {
+    const index = places.get(keyOf(subject)) ?? subjects.length;
+    const known = subjects[index];
+    subjects[index] = known ? { ...known, sites: [...known.sites, ...subject.sites] } : subject;
+    places.set(keyOf(subject), index);
+  }
+  return subjects;
+}
+
+function settingsGaps({ settings }: ReviewRequest, { packages }: Review): NotChecked[] {
+  const file = quote(SETTINGS_PATH);
+  if (settings.mistake) return [{ what: file, why: `${settings.mistake}, so the default settings apply` }];
+  const isUnsearched = !settings.impact && packages.some(({ api }) => api.length > 0);
+  return isUnsearched ? [{ what: "this repository's use of what changed", why: `${file} turns the search off` }] : [];
+}

@@ -1,0 +1,103 @@
+import { compatibilityFindings } from "../compare/metadata/compatibility.js";
+import { targetPython } from "../compare/metadata/environments.js";
+import { dependencyNames } from "../compare/metadata/requirements.js";
+import type { Catalog, RemoteFile, ResolveRequest } from "../index/catalog.js";
+import type { Location, Pin, PinChange, Site } from "../model/bumps.js";
+import type { NotChecked } from "../model/finding.js";
+import type { PackageReview, Parts, ReleaseInfo } from "../model/review.js";
+import { DEFAULT_TARGET, type Target } from "../model/settings.js";
+import type { Sides } from "../wheel/open-pair.js";
+import type { Comparison } from "./comparison.js";
+import type { Compared, CompareFiles } from "./comparisons.js";
+import { gapFrom } from "./gaps.js";
+import { blankReview, failedReview, observe } from "./package-review.js";
+
+/** An update to review: a pin that changed, or the releases that stand for a range. */
+export type Subject = PinChange & Pick<ResolveRequest, "filenames">;
+
+export interface ReviewContext {
+  readonly catalog: Catalog;
+  readonly compareFiles: CompareFiles;
+  readonly parts: Parts;
+  readonly target: Partial<Target>;
+  readonly signal: AbortSignal | undefined;
+}
+
+/** A package's review so far, with what the steps that span all packages still need. */
+export interface Draft {
+  readonly review: PackageReview;
+  readonly breakage?: Comparison["breakage"];
+  /** The name may be sent to the advisory service. */
+  readonly isPublic: boolean;
+}
+
+/** Never rejects but on abort: whatever goes wrong becomes the package's "not checked" line. */
+export async function reviewPackage(subject: Subject, context: ReviewContext): Promise<Draft> {
+  const { name, from, to, sites, filenames } = subject;
+  let review = startReview(subject);
+  if (!to) return { review, isPublic: false };
+
+  const { catalog, parts } = context;
+  const target = {
+    python: context.target.python ?? targetPython(sites[0], DEFAULT_TARGET.python),
+    platform: context.target.platform ?? DEFAULT_TARGET.platform,
+  };
+  let isPublic = false;
+  try {
+    context.signal?.throwIfAborted();
+    const resolution = await catalog.resolve({ name, from, to, target, filenames });
+    const { findings, notChecked } = resolution;
+    review = observe(review, { private: resolution.private, findings, notChecked });
+    isPublic = !resolution.private && to.source.kind === "default";
+    if (resolution.outcome === "failed") return { review: { ...review, outcome: "failed" }, isPublic };
+
+    isPublic = !resolution.private && resolution.to.index === undefined;
+    const files = { old: resolution.from, new: resolution.to };
+    review = observe(review, { ...releasesOf(files), notes: resolution.notes });
+    const { readings, comparison } = await context.compareFiles(files, parts, catalog);
+    review = observe(review, {
+      ...comparison.contents,
+      ...releasesOf(files, readings),
+      metadata: [...comparison.contents.metadata, ...resolution.metadata],
+      findings: [...(readings.old?.findings ?? []), ...readings.new.findings, ...comparison.contents.findings],
+    });
+    if (comparison.needs) {
+      review = observe(review, { findings: compatibilityFindings(comparison.needs, sites, target.python) });
+      const names = newDependencies(comparison.needs, subject);
+      if (names.length > 0) review = observe(review, await catalog.checkNewDependencies(resolution.to, names));
+    }
+    return { review, breakage: comparison.breakage, isPublic };
+  } catch (error) {
+    context.signal?.throwIfAborted();
+    return { review: failedReview(review, gapFrom("its files", error)), isPublic };
+  }
+}
+
+export function unreviewed(subject: Subject, cause: NotChecked): Draft {
+  const review = startReview(subject);
+  return { review: subject.to ? failedReview(review, cause) : review, isPublic: false };
+}
+
+function startReview({ name, from, to, role, sites }: Subject): PackageReview {
+  const unread = (pin: Pin | null) => pin && { version: pin.version, filename: null };
+  return { ...blankReview(name, unread(from), unread(to)), role, locations: locationsOf(sites) };
+}
+
+export function locationsOf(sites: readonly Site[]): Location[] {
+  return sites.map(({ file, line }) => ({ file, line }));
+}
+
+function releasesOf(files: Sides<RemoteFile>, readings?: Compared["readings"]): Pick<PackageReview, "from" | "to"> {
+  return { from: files.old && releaseOf(files.old, readings?.old), to: releaseOf(files.new, readings?.new) };
+}
+
+function releaseOf(file: RemoteFile, reading?: Compared["readings"]["old"]): ReleaseInfo {
+  const { version, filename, uploaded, index } = file;
+  return { version, filename, sha256: reading?.sha256, trust: reading?.trust, uploaded, index };
+}
+
+function newDependencies(needs: NonNullable<Comparison["needs"]>, { name, sites }: Subject): string[] {
+  const extras = [...new Set(sites.flatMap((site) => site.extras))];
+  const known = new Set([name, ...dependencyNames(needs.old?.requirements, extras)]);
+  return dependencyNames(needs.new?.requirements, extras).filter((dependency) => !known.has(dependency));
+}

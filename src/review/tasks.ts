@@ -1,0 +1,35 @@
+import type { Breakage } from "../compare/api/breakage.js";
+import type { RepositoryFile } from "../model/repository.js";
+import type { Sides } from "../wheel/open-pair.js";
+import type { ArchiveInput } from "../wheel/open.js";
+import type { ComparisonTask } from "./comparison.js";
+
+/** The work that would hold up the event loop. Each task takes and gives plain data, and loads only what it needs. */
+export const TASKS = {
+  /** Gives JSON, which is what the cache stores, and quicker to hand between threads than the objects. */
+  async compare(task: ComparisonTask): Promise<Uint8Array> {
+    const { compareArchives } = await import("./comparison.js");
+    return new TextEncoder().encode(JSON.stringify(await compareArchives(task)));
+  },
+
+  async planRanges(archives: Sides<ArchiveInput>) {
+    const { nextRanges } = await import("../wheel/range-plan.js");
+    return nextRanges(archives);
+  },
+
+  async findImpact({ files, breakages }: { files: RepositoryFile[]; breakages: Breakage[] }) {
+    const { findImpact } = await import("../compare/impact/find-impact.js");
+    const { loadPythonParser } = await import("./python-parser.js");
+    return findImpact(files, breakages, await loadPythonParser());
+  },
+};
+
+export type TaskName = keyof typeof TASKS;
+export type TaskInput<Name extends TaskName> = Parameters<(typeof TASKS)[Name]>[0];
+export type TaskOutput<Name extends TaskName> = Awaited<ReturnType<(typeof TASKS)[Name]>>;
+
+const HANDLERS: { [Name in TaskName]: (input: TaskInput<Name>) => Promise<TaskOutput<Name>> } = TASKS;
+
+export function runTask<Name extends TaskName>(name: Name, input: TaskInput<Name>): Promise<TaskOutput<Name>> {
+  return HANDLERS[name](input);
+}

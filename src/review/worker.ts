@@ -1,0 +1,18 @@
+import { type ErrorCode, WheelwatchError } from "../model/errors.js";
+import { runTask, type TaskInput, type TaskName, type TaskOutput } from "./tasks.js";
+
+/** An error loses its class and fields on the way between threads, so ours travel as values. */
+export type Reply<Name extends TaskName> =
+  { readonly output: TaskOutput<Name> } | { readonly code: ErrorCode; readonly message: string };
+
+export async function handle<Name extends TaskName>(task: {
+  name: Name;
+  input: TaskInput<Name>;
+}): Promise<Reply<Name>> {
+  try {
+    return { output: await runTask(task.name, task.input) };
+  } catch (error) {
+    if (error instanceof WheelwatchError) return { code: error.code, message: error.message };
+    throw error;
+  }
+}
