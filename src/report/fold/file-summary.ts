@@ -33,7 +33,6 @@ const SORTS = {
   "line ends": ["line ends only", "only in line ends"],
 } as const;
 const SORT_ORDER = Object.keys(SORTS);
-const VARIOUS = "(various folders)";
 const LEAST_PATH_COLUMNS = 24;
 
 export interface Summary {
@@ -95,9 +94,10 @@ function withoutVersion(path: string, { from, to }: PackageReview): string {
 function bundleRow({ files, rest }: Bundle, short: (path: string) => string): Row {
   const { status, path } = files[0].change;
   if (files.length === 1) return { status, path: short(path), count: "", files };
-  const folder = commonFolder(files.map(({ change }) => change.path));
+  const paths = files.map(({ change }) => short(change.path));
+  const tops = () => [...new Set(paths.map((each) => each.slice(0, each.indexOf("/") + 1) || each))].sort(byText);
   const count = counted(files.length, rest ? "other file" : "file");
-  return { status, path: short(folder) || VARIOUS, count, files };
+  return { status, path: commonFolder(paths) || tops().join(", "), count, files };
 }
 
 function moveRows(moves: readonly Move[], lines: number, short: (path: string) => string): Row[] {
@@ -118,7 +118,7 @@ function moveRows(moves: readonly Move[], lines: number, short: (path: string) =
 
 /** By sort, then by path, with what is left of a folder after its parts. */
 function byPlace(a: Row, b: Row): number {
-  const place = ({ path, count }: Row) => (count ? `${path === VARIOUS ? "" : path}\uFFFF` : path);
+  const place = ({ path, count }: Row) => (count ? `${path}\uFFFF` : path);
   return rankOf(a.files[0]) - rankOf(b.files[0]) || byText(place(a), place(b));
 }
 

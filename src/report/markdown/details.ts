@@ -9,14 +9,13 @@ import { breakText, brokenNames, searchText } from "../wording/api.js";
 import { diffCommand } from "../wording/command.js";
 import { factsOf } from "../wording/facts.js";
 import { counted, fullCounts } from "../wording/figures.js";
-import { metadataListing } from "../wording/metadata.js";
+import { metadataSentences } from "../wording/metadata.js";
 import { releasesText } from "../wording/provenance.js";
 import { atMost, type Block, byPriority, firstOf, fixed, framed, NOTHING, optional, sizeOf, upTo } from "./budget.js";
-import { bullets, folded, leftOut, paragraph, small } from "./elements.js";
+import { bullets, folded, paragraph, small } from "./elements.js";
 import { code, diffFence, fenceLine, htmlCode, inline } from "./escape.js";
 
-const MOST_FACTS = 8;
-const MOST_METADATA = 10;
+const MOST_NOTES = 20;
 const MOST_API_CHANGES = 30;
 const MOST_FILES_NAMED = 40;
 const ROLLED_UP_LINES = 24;
@@ -32,13 +31,13 @@ export function packageDetails(pkg: PackageReview, links: ReportLinks, withRelea
   let cached: Folded | undefined;
   const folding = () => (cached ??= fold(pkg));
   const releases = withReleases ? releasesText(pkg) : undefined;
+  const notes = [...factsOf(pkg, page), ...metadataSentences(pkg).map((sentence) => [sentence])];
 
   const body = byPriority([
-    [2, part(1 / 2, bullets(factsOf(pkg, page), { show: inline, most: MOST_FACTS, noun: "note", command }))],
-    [3, part(1 / 2, metadata(pkg, command))],
-    [1, optional(() => part(2 / 3, files(pkg, folding())))],
-    [5, apiChanges(pkg, command)],
+    [1, optional(() => part(1 / 2, files(pkg, folding())))],
     [6, optional(() => repeatedEdits(folding()))],
+    [2, bullets(notes, { show: inline, most: MOST_NOTES, noun: "note", command })],
+    [5, apiChanges(pkg, command)],
     [7, optional(() => atMost(MOST_DIFF_BYTES, sourceDiff(folding(), page)))],
     [0, fixed(wayToFullDiff(pkg, page))],
     [4, releases === undefined ? NOTHING : optional(() => fixed(small(inline([releases]))))],
@@ -57,15 +56,6 @@ function wayToFullDiff(pkg: PackageReview, page: string | undefined): string {
   if (page === undefined) return command === undefined ? "" : paragraph(`Full diff: ${code(command)}`);
   const link = inline([{ text: pkg.outcome === "added" ? "All its files" : "Full diff", href: page }]);
   return paragraph(command === undefined ? link : `${link} · ${code(command)}`);
-}
-
-function metadata(pkg: PackageReview, command: string | undefined): Block {
-  const changes = metadataListing(pkg);
-  return upTo(Math.min(changes.length, MOST_METADATA), (count) => {
-    const left = changes.length - count;
-    const fence = count > 0 ? diffFence(changes.slice(0, count).flat().map(fenceLine)) : "";
-    return fence + (left > 0 ? paragraph(leftOut(left, `${count > 0 ? "more " : ""}metadata change`, command)) : "");
-  });
 }
 
 function files(pkg: PackageReview, folding: Folded): Block {

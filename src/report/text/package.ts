@@ -8,7 +8,7 @@ import { breakText, brokenNames, searchText } from "../wording/api.js";
 import { factsOf } from "../wording/facts.js";
 import { counted, fullCounts, updateText } from "../wording/figures.js";
 import { alertNotices, type Notice } from "../wording/findings.js";
-import { metadataListing } from "../wording/metadata.js";
+import { metadataSentences } from "../wording/metadata.js";
 import { releasesText } from "../wording/provenance.js";
 import { plain, type Terminal } from "./terminal.js";
 
@@ -20,15 +20,15 @@ export const MARKS = {
 } as const;
 
 /** How many lines a list gets, for a package on its own and for one of many. Findings and notes are never cut. */
-const ALONE = { files: 40, metadata: 30, api: 20, repeated: 5 };
-const AMONG_OTHERS = { files: 10, metadata: 6, api: 3, repeated: 1 };
+const ALONE = { files: 40, api: 20, repeated: 5 };
+const AMONG_OTHERS = { files: 10, api: 3, repeated: 1 };
 const INDENT = "  ";
 
 export function noticeLines(terminal: Terminal, { rule, severity, line, evidence }: Notice): string[] {
   const [mark, leadStyle] = MARKS[severity];
   return [
     ...terminal.wrap([...line, ` [${rule}]`], { lead: `${mark.padStart(3)} `, leadStyle }),
-    ...(evidence ? terminal.listing([`  ${evidence}`], "    ") : []),
+    ...(evidence ? terminal.wrap([quote(evidence)], { lead: "      ", style: "dim", bare: true }) : []),
   ];
 }
 
@@ -38,6 +38,7 @@ export function packageSections(terminal: Terminal, pkg: PackageReview, alone: b
   const notices = [
     ...alertNotices(pkg, {}, Infinity).flatMap((notice) => noticeLines(terminal, notice)),
     ...factsOf(pkg).flatMap((line) => terminal.wrap(line, { lead: `${INDENT}- ` })),
+    ...metadataSentences(pkg).flatMap((sentence) => terminal.wrap([sentence], { lead: `${INDENT}- ` })),
   ];
   const title = terminal.wrap([titleOf(pkg)], { style: "bold", bare: true });
   if (pkg.outcome === "failed" || pkg.outcome === "removed") {
@@ -51,7 +52,6 @@ export function packageSections(terminal: Terminal, pkg: PackageReview, alone: b
   return [
     [...title, ...read],
     notices,
-    metadata(terminal, pkg, most.metadata),
     apiChanges(terminal, pkg, most.api),
     [
       ...terminal.wrap([fullCounts(pkg)], { lead: INDENT }),
@@ -66,12 +66,6 @@ export function packageSections(terminal: Terminal, pkg: PackageReview, alone: b
 function titleOf(pkg: PackageReview): Sentence {
   const remarks = [pkg.downgrade && "downgrade", pkg.role === "transitive" && "transitive"].filter(Boolean).join(", ");
   return `${quote(pkg.name)} ${updateText(pkg)}${remarks && ` (${remarks})`}`;
-}
-
-function metadata(terminal: Terminal, pkg: PackageReview, most: number): string[] {
-  const changes = metadataListing(pkg);
-  const lines = terminal.listing(changes.slice(0, most).flat(), INDENT);
-  return [...lines, ...more(terminal, changes.length - most, "metadata change")];
 }
 
 function apiChanges(terminal: Terminal, pkg: PackageReview, most: number): string[] {

@@ -52,8 +52,10 @@ export function findingLine({ message, path, line }: Finding, page?: string | nu
   if (path === undefined) return [message];
   const href = page ? page + pageFragment(path, line) : undefined;
   const [before = "", ...after] = message.split(quote(path));
-  const place = { text: placeText({ file: path, line }), href };
-  return after.length > 0 ? [before, place, after.join(quote(path))] : [message, " See ", place, "."];
+  const text = placeText({ file: path, line });
+  if (after.length === 0) return [message, " See ", { text, href }, "."];
+  // What is said of a whole file points at its first line.
+  return [before, { text: line === 1 ? quote(path) : text, href }, after.join(quote(path))];
 }
 
 export function placesLine(places: readonly Location[], { source }: ReportLinks, most: number): Line {

@@ -1,8 +1,53 @@
 import type { MetadataChange, PackageReview } from "../../model/review.js";
+import { quote, quoteSome, type Sentence } from "../../model/text.js";
+import { groupBy } from "../group.js";
+import { capitalise } from "./line.js";
+
+const NOUNS = new Map([
+  ["Requires-Dist", "requirement"],
+  ["Requires-Python", "Python requirement"],
+  ["License", "licence"],
+  ["Import-Name", "import name"],
+  ["Entry-Point", "entry point"],
+  ["Provides-Extra", "extra"],
+]);
+const MOST_VALUES = 6;
+const MOST_OPTIONAL = 2;
 
 /** A requirement that only an extra brings in. */
 export function isOptional({ field, from, to }: MetadataChange): boolean {
   return field === "Requires-Dist" && [from, to].every((side) => side === null || /\bextra ?==/.test(side));
+}
+
+export function requirementName({ from, to }: MetadataChange): string {
+  return /^[\w.-]*/.exec(to ?? from ?? "")?.[0] ?? "";
+}
+
+/** A sentence for each value that changed, and one for all of a field that came or went. Extras share the last. */
+export function metadataSentences({ metadata }: PackageReview): Sentence[] {
+  const optional = metadata.filter(isOptional);
+  const rolledUp = optional.length > MOST_OPTIONAL;
+  const told = rolledUp ? metadata.filter((change) => !isOptional(change)) : metadata;
+  const sentences = [...groupBy(told, ({ field }) => field)].flatMap(([field, changes]) =>
+    fieldSentences(field, changes),
+  );
+  if (!rolledUp) return sentences;
+  const names = [...new Set(optional.map(requirementName))];
+  return [...sentences, `Changes what its extras require of ${quoteSome(names, MOST_VALUES)}.`];
+}
+
+function fieldSentences(field: string, changes: readonly MetadataChange[]): Sentence[] {
+  const noun = NOUNS.get(field);
+  const some = (verb: string, values: string[]) => {
+    const subject = noun === undefined ? `${quote(field)}:` : `the ${noun}${values.length > 1 ? "s" : ""}`;
+    return values.length > 0 ? [`${verb} ${subject} ${quoteSome(values, MOST_VALUES)}.`] : [];
+  };
+  const added = changes.flatMap(({ from, to }) => (from === null ? (to ?? []) : []));
+  const dropped = changes.flatMap(({ from, to }) => (to === null ? (from ?? []) : []));
+  const changed = changes.flatMap(({ from, to }) => {
+    return from === null || to === null ? [] : `${capitalise(noun ?? quote(field))}: ${quote(from)} → ${quote(to)}.`;
+  });
+  return [...some("Adds", added), ...some("Drops", dropped), ...changed];
 }
 
 /** Each change as the lines of a diff, with those of extras last. */

@@ -5,7 +5,7 @@ import { quote, quoteSome, type Sentence, shorten } from "../../model/text.js";
 import { countBrokenNames } from "./api.js";
 import { briefCounts, changeText, counted, rangeText, signedBytes, updateText } from "./figures.js";
 import type { Line } from "./line.js";
-import { isOptional } from "./metadata.js";
+import { isOptional, requirementName } from "./metadata.js";
 import { type Alert, alertOf } from "./rank.js";
 
 /** A dependency's line in the overview. */
@@ -96,7 +96,7 @@ function requirementNotes(metadata: readonly MetadataChange[]): Sentence[] {
   const brief = (text: string) => shorten(text, NOTE_LENGTH);
   const python = metadata.find(({ field }) => field === "Requires-Python")?.to;
   const required = metadata.filter((change) => change.field === "Requires-Dist" && !isOptional(change));
-  const added = required.flatMap(({ from, to }) => (from === null && to ? [/^[\w.-]*/.exec(to)?.[0] ?? ""] : []));
+  const added = [...new Set(required.filter(({ from }) => from === null).map(requirementName))];
   const [only, ...more] = required;
 
   const notes = python ? [`needs Python ${quote(brief(python))}`] : [];

@@ -1,8 +1,9 @@
 import type { PackageReview, ReleaseInfo, Trust } from "../../model/review.js";
-import { joinWords, quote, quoteSome, type Sentence } from "../../model/text.js";
+import { joinWords, quote, quoteSome, type Sentence, shorten } from "../../model/text.js";
 import { groupBy } from "../group.js";
 import { counted, versionText } from "./figures.js";
 
+const TAG_LENGTH = 36;
 /** From the least trusted to the most. */
 const TRUST: Record<Trust, string> = {
   mismatched: "sha256 does not match",
@@ -24,7 +25,7 @@ export function releasesText({ from, to, outcome }: PackageReview): Sentence | u
   const names = releases.map((release) => {
     return (alike ? versionText(release.version) : quote(release.filename ?? "")) + remarksOn(release, !trust);
   });
-  const wheels = alike ? `the ${quote(tag)} ${releases.length > 1 ? "wheels" : "wheel"} of ` : "";
+  const wheels = alike ? `the ${quote(shorten(tag, TAG_LENGTH))} ${releases.length > 1 ? "wheels" : "wheel"} of ` : "";
   const source = indexes.length > 0 ? `, from ${quoteSome(indexes)}` : "";
   return `Read: ${wheels}${joinWords(names)}${source}${trust ? `, ${TRUST[trust]}` : ""}.`;
 }

@@ -114,6 +114,7 @@ describe.each([
   const profile = { files: 7, size: 2_000, importNames: ["yaml"], dependencies: ["six"], license: "MIT" };
   const advisory = { id: "GHSA-1", aliases: ["CVE-1"], summary: "A leak", effect: "fixed", malware: false } as const;
   const git = { name: "lib", why: "git", from: "git+https://x.example/lib@v1", locations: [] } as const;
+  const optional = (name: string) => ({ field: "Requires-Dist", from: null, to: `${name}; extra == "x"` });
   const range = { name: "demo", from: ">=1.0", to: ">=1.1", note: "compared the two floors", locations: [] };
 
   test.each<[string, Review]>([
@@ -127,7 +128,15 @@ describe.each([
     ["2 breaking API changes", one(broken)],
     ["demo.run no longer takes a and now requires b.", one(broken)],
     ["No use found in this repository's 12 Python files.", one(broken)],
-    ["+ Requires-Dist: wheel<0.46", one({ metadata: [{ field: "Requires-Dist", from: "wheel", to: "wheel<0.46" }] })],
+    [
+      "Requirement: wheel → wheel<0.46.",
+      one({ metadata: [{ field: "Requires-Dist", from: "wheel", to: "wheel<0.46" }] }),
+    ],
+    [
+      "Drops the import names a and b.",
+      one({ metadata: ["a", "b"].map((from) => ({ field: "Import-Name", from, to: null })) }),
+    ],
+    ["its extras require of a, b and c.", one({ metadata: ["a", "b", "c"].map(optional) })],
     ["Fixes GHSA-1 (CVE-1): A leak", one({ advisories: [advisory] })],
     ["(2025-01-15)", one({ to: releaseOf("demo", "1.1", { uploaded: "2025-01-15T12:00:00Z" }) })],
     ["read in part", one({ to: releaseOf("demo", "1.1", { trust: "declared" }) })],
