@@ -5,8 +5,8 @@ const common = {
   setupFilesAfterEnv: ["<rootDir>/test/support/setup.ts"],
 };
 
-// A test named `x.redis.test.ts` needs that program, and has its own npm script.
-const PROGRAMS = ["redis", "nginx", "browser"];
+// A test named `x.redis.test.ts` needs that program or, for `install`, the npm registry. It has its own npm script.
+const PROGRAMS = ["redis", "nginx", "browser", "install"];
 
 export default {
   testTimeout: 120_000,

@@ -44,10 +44,7 @@ test.each(["", "# nothing\n", "ignore:\n  packages:\n  # - a\n", "fail-on: never
   },
 );
 
-const BOMB = [
-  "a: &a [x, x, x, x]",
-  ...[..."abcdefghi"].map((from, at) => `${"bcdefghij"[at]}: &${"bcdefghij"[at]} [${`*${from}, `.repeat(9)}]`),
-];
+const BOMB = Array.from({ length: 10 }, (_, n) => `a${n}: &a${n} [${(n ? `*a${n - 1}, ` : "x, ").repeat(9)}]`);
 
 test.each([
   ["impact: false\nfail_on: high", "line 2: there is no setting `fail_on`"],

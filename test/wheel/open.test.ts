@@ -7,7 +7,7 @@ import { buildSdist, buildTarGz, buildWheel, buildZip, sha256 } from "../support
 import { open } from "../support/update.js";
 
 const files = { "demo/__init__.py": "x = 1\n" };
-const wheelWith = (extra, zip = undefined) => buildWheel({ files, edit: (entries) => [...entries, ...extra], zip });
+const wheelWith = (extra, zip = {}) => buildWheel({ files, edit: (entries) => [...entries, ...extra], zip });
 const rewrap = (bytes) => ({ filename: "demo-1.0-py3-none-any.whl", bytes });
 const places = ({ members }) => members.map(({ destination, installPath }) => `${destination}:${installPath}`);
 

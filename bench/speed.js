@@ -1,0 +1,30 @@
+// npm run bench -- [--wheels FOLDER] [--runs N] [PART…]. docs/performance.md gives the method and the figures.
+import { availableParallelism, cpus, loadavg } from "node:os";
+import { parseArgs } from "node:util";
+import "../test/support/loopback-only.cjs";
+import { pairs } from "./speed/pairs.js";
+import { ranges } from "./speed/ranges.js";
+import { review } from "./speed/review.js";
+import { scaling } from "./speed/scaling.js";
+import { openWheels } from "./speed/wheels.js";
+
+const PARTS = { pairs, review, ranges, scaling };
+
+const { values, positionals } = parseArgs({
+  options: { wheels: { type: "string" }, runs: { type: "string", default: "5" } },
+  allowPositionals: true,
+});
+const unknown = positionals.filter((name) => !Object.hasOwn(PARTS, name));
+if (unknown.length > 0) throw new Error(`no part ${unknown.join()}; there are ${Object.keys(PARTS).join(", ")}`);
+
+const options = { runs: Number(values.runs), wheels: openWheels(values.wheels) };
+const machine = `${availableParallelism()} × ${cpus()[0].model}, load ${loadavg()[0].toFixed(1)}`;
+console.log(`Node ${process.version}, ${machine}, medians of ${options.runs} runs\n`);
+console.log("| Work | Against | Measured | Ratio | Target |\n|---|---|---|---|---|");
+for (const name of positionals.length > 0 ? positionals : Object.keys(PARTS)) {
+  for await (const { work, against = "", measured, ratio, target } of PARTS[name](options)) {
+    const verdict = target === undefined ? "" : `≤ ${target}×: ${ratio <= target ? "met" : "missed"}`;
+    const times = ratio === undefined ? "" : `${Number(ratio.toPrecision(2))}×`;
+    console.log(`| ${[work, against, measured, times, verdict].join(" | ")} |`);
+  }
+}

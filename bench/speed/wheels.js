@@ -1,0 +1,29 @@
+import { readdirSync } from "node:fs";
+import { resolve } from "node:path";
+import { groupBy } from "../../dist/model/group.js";
+import { parseFilename } from "../../dist/python/filename.js";
+import { compareVersionTexts } from "../../dist/python/version.js";
+
+/** The real wheels in a folder. Parts that need some ask here, and learn which are missing. */
+export function openWheels(folder) {
+  const all = (folder ? readdirSync(folder) : [])
+    .map((filename) => ({ ...parseFilename(filename), path: resolve(folder, filename) }))
+    .filter(({ kind }) => kind === "wheel")
+    .sort((a, b) => compareVersionTexts(a.version, b.version));
+
+  function pathOf(name, version) {
+    const wheel = all.find((each) => each.name === name && each.version === version);
+    if (!wheel) throw new Error(`this part needs a wheel of ${name} ${version} in the folder that --wheels names`);
+    return wheel.path;
+  }
+
+  /** The last two releases of the first projects by name. */
+  function updates(count) {
+    const projects = [...groupBy(all, ({ name }) => name)].filter(([, releases]) => releases.length > 1);
+    if (projects.length < count) throw new Error(`this part needs two wheels each of ${count} projects in --wheels`);
+    const byName = projects.sort(([a], [b]) => a.localeCompare(b));
+    return byName.slice(0, count).map(([name, releases]) => ({ name, old: releases.at(-2), new: releases.at(-1) }));
+  }
+
+  return { pathOf, updates };
+}

@@ -1,0 +1,192 @@
+import { describe, expect, test } from "@jest/globals";
+import { readdirSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { isEmpty, isIncomplete } from "../../src/model/verdict.js";
+import { buildWheel } from "../support/archives.js";
+import { changeOf, indexOf, pipelineOn } from "../support/pipeline.js";
+import { scratchFolder } from "../support/sandbox.js";
+
+const releases = (name = "demo", extra = {}) => [
+  buildWheel({ name, version: "1.0", files: { [`${name}/__init__.py`]: "def secret_one(): ...\ndef kept(): ...\n" } }),
+  buildWheel({ name, version: "2.0", files: { [`${name}/__init__.py`]: "def kept(): ...\n", ...extra } }),
+];
+const bump = (files = {}, [old, next] = ["demo==1.0", "demo==2.0"]) =>
+  changeOf({ ...files, "requirements.txt": old }, { ...files, "requirements.txt": next });
+const USER = { "app.py": "from demo import secret_one\n" };
+const PTH = { "secret_hook.pth": "import os\n" };
+const downloads = (index) => index.requests.filter(({ path }) => path.endsWith(".whl"));
+const rules = ({ findings }) => findings.map(({ rule }) => rule);
+
+test.each([0, 2])("a review compares, and finds the repository's uses (%d threads)", async (threads) => {
+  const pipeline = await pipelineOn(await indexOf({ files: releases() }), { threads });
+  expect((await pipeline.review(bump(USER))).packages).toMatchObject([
+    {
+      outcome: "compared",
+      from: { version: "1.0", trust: "verified" },
+      to: { filename: "demo-2.0-py3-none-any.whl", trust: "verified" },
+      summary: { modified: 2 },
+      impact: [{ name: "demo.secret_one", file: "app.py", line: 1 }],
+      findings: [{ rule: "breaks-usage", category: "compatibility", severity: "high" }],
+      notChecked: [],
+    },
+  ]);
+});
+
+test("one package's failure leaves the others standing", async () => {
+  const corrupt = releases("corrupt").map(({ filename }) => ({ filename, bytes: Buffer.from("no zip") }));
+  const index = await indexOf({ files: [...releases(), ...releases("down"), ...corrupt] });
+  index.fail({ path: "/down/", status: 503 });
+  const pins = (version) => ["corrupt", "demo", "down", "missing"].map((name) => `${name}==${version}`).join("\n");
+  const review = await (await pipelineOn(index, { threads: 1 })).review(bump({}, [pins("1.0"), pins("2.0")]));
+  expect(review.packages.map(({ outcome, notChecked }) => [outcome, notChecked[0]?.why])).toEqual([
+    ["failed", expect.stringContaining("is not a zip file")],
+    ["compared", undefined],
+    ["failed", expect.stringContaining("503")],
+    ["failed", expect.any(String)],
+  ]);
+  expect(isIncomplete(review)).toBe(true);
+});
+
+test("added, removed and downgraded packages are told apart", async () => {
+  const pipeline = await pipelineOn(await indexOf({ files: [...releases(), ...releases("fresh")] }));
+  const { packages } = await pipeline.review(bump({}, ["demo==2.0\ngone==1.0", "demo==1.0\nfresh==2.0"]));
+  expect(packages).toMatchObject([
+    { name: "demo", downgrade: true },
+    { name: "fresh", outcome: "added", from: null, profile: { importNames: ["fresh"] } },
+    { name: "gone", outcome: "removed", to: null },
+  ]);
+});
+
+test("a range is compared by its floors, once", async () => {
+  const pipeline = await pipelineOn(await indexOf({ files: releases() }));
+  const side = (floor) => ({ "a/requirements.txt": `demo>=${floor}`, "b/requirements.txt": `demo>=${floor},<9` });
+  const review = await pipeline.review(changeOf(side("1.0"), side("2.0")));
+  expect(review.packages).toMatchObject([{ from: { version: "1.0" }, to: { version: "2.0" }, locations: [{}, {}] }]);
+  expect(review.ranges).toHaveLength(2);
+});
+
+test("a diff alone asks for no analysis", async () => {
+  const index = await indexOf({ files: releases("demo", PTH) });
+  const review = await (await pipelineOn(index)).review(bump(USER), { parts: { patches: true, analysis: false } });
+  expect(review.packages).toMatchObject([{ api: [], impact: [], findings: [] }]);
+  expect(index.requests.filter(({ path }) => path.includes("osv"))).toEqual([]);
+});
+
+describe("settings", () => {
+  const reviewWith = async (settings, change = bump(USER)) =>
+    (await pipelineOn(await indexOf({ files: releases("demo", PTH) }))).review(change, { settings });
+
+  test("an ignored package is named and not reviewed", async () => {
+    expect(await reviewWith({ ignorePackages: ["de*"] })).toMatchObject({ packages: [], ignored: ["demo"] });
+  });
+
+  test("source under an ignored path is not searched", async () => {
+    const review = await reviewWith({ ignorePaths: ["legacy"] }, bump({ "src/legacy/app.py": USER["app.py"] }));
+    expect(review.packages[0].impact).toEqual([]);
+  });
+
+  test.each([
+    [{}, true],
+    [{ package: "demo", version: "2" }, true],
+    [{ version: "<2" }, false],
+    [{ package: "other" }, false],
+  ])("an ignored finding, limited to %j, applies: %s", async (scope, applies) => {
+    const { packages } = await reviewWith({ ignoreFindings: [{ rule: "startup-file", reason: "known", ...scope }] });
+    expect(rules(packages[0]).includes("startup-file")).toBe(!applies);
+    expect(packages[0].ignoredFindings.map(({ reason }) => reason)).toEqual(applies ? ["known"] : []);
+  });
+
+  test("with impact off no source is read, and the review says so", async () => {
+    const change = bump(USER);
+    const review = await reviewWith({ impact: false }, change);
+    expect(change.counts.sourceReads).toBe(0);
+    expect(review.notChecked).toMatchObject([{ why: expect.stringContaining("turns the search off") }]);
+  });
+
+  test("a mistake is named only where there is something to review", async () => {
+    expect((await reviewWith({ mistake: "line 1: wrong" })).notChecked[0].why).toContain("line 1: wrong");
+    expect(isEmpty(await reviewWith({ mistake: "line 1: wrong" }, changeOf({}, USER)))).toBe(true);
+  });
+});
+
+describe("the cache", () => {
+  test("a hundred repositories that take one bump at once cost one comparison", async () => {
+    const index = await indexOf({ files: releases() });
+    const pipeline = await pipelineOn(index);
+    const reviews = await Promise.all(Array.from({ length: 100 }, () => pipeline.review(bump())));
+    expect(new Set(reviews.map((review) => JSON.stringify(review))).size).toBe(1);
+    expect(pipeline.stored).toHaveLength(1);
+    expect(downloads(index)).toHaveLength(2);
+  });
+
+  test.each([
+    ["with", {}],
+    ["without", { hashes: {} }],
+  ])("another process gets the same bytes from it, %s hashes in the index", async (_, listing) => {
+    const index = await indexOf({ files: releases("demo", PTH).map((file) => ({ ...file, listing })) });
+    const first = await pipelineOn(index);
+    const cold = JSON.stringify(await first.review(bump(USER)));
+    const second = await pipelineOn(index, { env: { WHEELWATCH_DATA_DIR: first.dataDir } });
+    expect(JSON.stringify(await second.review(bump(USER)))).toBe(cold);
+    expect(second.stored).toEqual([]);
+  });
+
+  test("a corrupt entry is rebuilt", async () => {
+    const pipeline = await pipelineOn(await indexOf({ files: releases() }));
+    const cold = await pipeline.compare();
+    const paths = readdirSync(pipeline.dataDir, { recursive: true }).map((path) =>
+      join(pipeline.dataDir, String(path)),
+    );
+    for (const path of paths.filter((each) => statSync(each).isFile())) writeFileSync(path, "x".repeat(100));
+    expect(await pipeline.compare()).toEqual(cold);
+    expect(pipeline.stored).toHaveLength(2);
+  });
+
+  test("what the index says today is not frozen in it", async () => {
+    const index = await indexOf({ files: releases() });
+    const pipeline = await pipelineOn(index);
+    expect(rules(await pipeline.compare())).toEqual([]);
+    index.options.files = index.options.files.map((file) => ({ ...file, listing: { yanked: true } }));
+    expect(rules(await pipeline.compare())).toEqual(["yanked"]);
+    expect(pipeline.stored).toHaveLength(1);
+  });
+
+  test("a lock's hash is checked also when the comparison is cached", async () => {
+    const pipeline = await pipelineOn(await indexOf({ files: releases() }));
+    await pipeline.compare();
+    const review = await pipeline.review(bump({}, ["demo==1.0", `demo==2.0 --hash=sha256:${"0".repeat(64)}`]));
+    expect(rules(review.packages[0])).toEqual(["hash-mismatch"]);
+  });
+});
+
+describe("a private package", () => {
+  async function privateSetUp() {
+    const [open, closed] = [await indexOf({}), await indexOf({ files: releases("demo", PTH) })];
+    const list = join(scratchFolder(), "indexes.json");
+    writeFileSync(list, JSON.stringify({ indexes: [{ url: closed.url, repositories: ["acme/*"] }] }));
+    const pipeline = await pipelineOn(open, { env: { WHEELWATCH_INDEXES: list } });
+    const change = bump(
+      USER,
+      ["1.0", "2.0"].map((version) => `--index-url ${closed.url}\ndemo==${version}`),
+    );
+    const reviewFor = (fullName, isPublic) =>
+      pipeline.review(change, { audience: { kind: "repository", fullName, public: isPublic } });
+    return { open, reviewFor };
+  }
+
+  test("shows none of its text in a public repository, and its name to no public service", async () => {
+    const { open, reviewFor } = await privateSetUp();
+    expect(JSON.stringify(await reviewFor("acme/app", false))).toContain("secret_hook");
+    const review = await reviewFor("acme/site", true);
+    expect(JSON.stringify(review)).not.toContain("secret_");
+    expect(review.packages[0]).toMatchObject({ withheld: true, summary: { added: 1 } });
+    expect(rules(review.packages[0])).toContain("startup-file");
+    expect(open.requests).toEqual([]);
+  });
+
+  test("is not served from the cache to a repository without access", async () => {
+    const { reviewFor } = await privateSetUp();
+    await reviewFor("acme/app", false);
+    expect((await reviewFor("other/app", false)).packages).toMatchObject([{ outcome: "failed", files: [] }]);
+  });
+});

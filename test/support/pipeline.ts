@@ -1,0 +1,68 @@
+import { afterEach } from "@jest/globals";
+import { join } from "node:path";
+import { createIndexes } from "../../src/index/indexes.js";
+import { createStore } from "../../src/index/store.js";
+import { DEFAULT_SETTINGS } from "../../src/model/settings.js";
+import { createReviewer } from "../../src/review/create-reviewer.js";
+import { readIndexConfig } from "../../src/service/index-config.js";
+import { startIndex } from "./index-server.js";
+import { sandboxEnv } from "./sandbox.js";
+
+const opened: { close(): unknown }[] = [];
+
+afterEach(async () => {
+  for (const each of opened.splice(0).reverse()) await each.close();
+});
+
+export const EVERYTHING = { patches: true, analysis: true };
+
+export async function indexOf(options) {
+  const index = await startIndex(options);
+  opened.push(index);
+  return index;
+}
+
+/** A change from one map of paths and contents to another. `sourceReads` counts the searches of its head. */
+export function changeOf(before, after) {
+  const counts = { sourceReads: 0 };
+  const snapshot = (files) => ({
+    tree: async () => ({
+      entries: Object.keys(files).map((path) => ({ path, size: files[path].length, symlink: false })),
+      complete: true,
+    }),
+    read: async (path) => (path in files ? Buffer.from(files[path]) : null),
+    async *readMany(paths) {
+      counts.sourceReads += 1;
+      for (const path of paths) yield { path, bytes: Buffer.from(files[path]) };
+    },
+  });
+  const files = Object.keys({ ...before, ...after })
+    .filter((path) => before[path] !== after[path])
+    .map((path) => ({ path, status: !(path in before) ? "added" : path in after ? "modified" : "removed" }));
+  return { files, base: snapshot(before), head: snapshot(after), notChecked: [], counts };
+}
+
+/** The pipeline in this process, on an index. `stored` lists the comparisons that were made and cached. */
+export async function pipelineOn(index, { env = {}, threads = 0, rangesFrom }: any = {}) {
+  const fullEnv = sandboxEnv({ WHEELWATCH_INDEX_URL: index.url, WHEELWATCH_OSV_URL: index.osvUrl, ...env });
+  const dataDir = fullEnv.WHEELWATCH_DATA_DIR;
+  const config = await readIndexConfig(fullEnv, { mode: "server", dataDir });
+  const results = createStore(join(dataDir, "results"), 1e9);
+  const stored: string[] = [];
+  const store = { ...results, put: (key, bytes) => (stored.push(key), results.put(key, bytes)) };
+  const indexes = createIndexes({ ...config, timing: { ...config.timing, backoffMs: 1 } });
+  const reviewer = createReviewer({ indexes, store, threads, rangesFrom });
+  opened.push(reviewer);
+
+  const common = { audience: { kind: "local" }, parts: EVERYTHING };
+  return {
+    dataDir,
+    stored,
+    review: (change, { settings = {}, ...request }: any = {}) =>
+      reviewer.review({ ...common, change, settings: { ...DEFAULT_SETTINGS, ...settings }, ...request }),
+    async compare(name = "demo", request: any = {}) {
+      const [from, to] = ["1.0", "2.0"].map((version) => ({ version, filename: null }));
+      return (await reviewer.compare({ ...common, name, from, to, ...request })).packages[0];
+    },
+  };
+}
