@@ -1,0 +1,58 @@
+import type { Logger } from "pino";
+import { createFetch, type Environment, readProxySettings } from "../index/proxy.js";
+import { hasCredentials } from "./credentials.js";
+import { withEnvFile } from "./env-file.js";
+import { createLog } from "./log.js";
+import { runService } from "./service.js";
+import { readSettings, type Role } from "./settings.js";
+
+/** How long runs may go on after SIGTERM. Kubernetes kills at 30 s. */
+const DRAIN_MS = 20_000;
+/** How long interrupted runs have to hand their jobs back. */
+const LET_GO_MS = 5_000;
+
+/** The GitHub App, with a worker inside. Resolves once it has stopped; a wrong setting is a `config` error. */
+export async function serve(processEnv: Environment): Promise<void> {
+  const env = await withEnvFile(processEnv);
+  // A container has nobody at its loopback, and no .env that would last.
+  if (hasCredentials(env) || env.NODE_ENV === "production") return run(env, "serve");
+  const { register } = await import("./setup/register.js");
+  return run({ ...env, ...(await register(env)) }, "serve");
+}
+
+/** A worker alone, on the shared queue. */
+export async function work(processEnv: Environment): Promise<void> {
+  return run(await withEnvFile(processEnv), "worker");
+}
+
+async function run(env: Environment, role: Role): Promise<void> {
+  const settings = readSettings(env, role);
+  const log = createLog(settings.logLevel);
+  const fetch = createFetch(readProxySettings(env));
+  await runService({ env, settings, fetch, log, ...watchSignals(log) });
+  log.info("stopped");
+}
+
+/** The first signal drains; a second, or the end of the time for that, interrupts. */
+function watchSignals(log: Logger): { readonly stopping: AbortSignal; readonly interrupted: AbortSignal } {
+  const stopping = new AbortController();
+  const interrupted = new AbortController();
+  let firstAt = Infinity;
+  const interrupt = () => {
+    interrupted.abort();
+    setTimeout(() => {
+      log.warn("exiting with work under way; its jobs are stored");
+      process.exit();
+    }, LET_GO_MS).unref();
+  };
+  const stop = () => {
+    // Under npm one Ctrl-C arrives twice: from the terminal, and passed on.
+    if (performance.now() - firstAt > 500) return interrupt();
+    if (stopping.signal.aborted) return;
+    firstAt = performance.now();
+    stopping.abort();
+    setTimeout(interrupt, DRAIN_MS).unref();
+  };
+  process.on("SIGTERM", stop).on("SIGINT", stop);
+  return { stopping: stopping.signal, interrupted: interrupted.signal };
+}
