@@ -6,7 +6,7 @@ import { listRuns, type Run } from "./check/runs.js";
 import { alwaysReports } from "./check/verdict.js";
 import { writeCheck } from "./check/write.js";
 import { botAuthor, listOwnComments, writeComment } from "./comment.js";
-import { hasCode, isRefusal } from "./errors.js";
+import { isRefusal } from "./errors.js";
 import type { AppIdentity, JobOutcome } from "./job.js";
 import { hasMoved, type PullRequest, readPull, readRepository, type Repository } from "./pull-request.js";
 import { readSettings } from "./settings.js";
@@ -64,9 +64,9 @@ async function publish(
   // A re-run also renews the links that have expired.
   const draft = forced ? { ...assessment.draft, resultsOf: (body: string) => body.trim() } : assessment.draft;
   const comment = await writeComment(api, thread, draft, known).catch(asRefused);
-  const check = await writeCheck(api, { appId: app.id, sha: pull.sha }, assessment.check, { forced })
-    .catch(asRefused)
-    .catch(asPostponed);
+  const check = await writeCheck(api, { appId: app.id, sha: pull.sha }, assessment.check, { forced }).catch(
+    asUnwritten,
+  );
 
   const wrote = comment === "created" || comment === "updated" || check === "created";
   if (wrote && hasMoved(pull, await readPull(api, pull.number))) return MOVED;
@@ -74,16 +74,16 @@ async function publish(
   return { status: "done", notes: [`comment ${comment}`, `check run ${check}`] };
 }
 
-/** A locked thread must not cost the check run, nor a missing permission the comment. */
+/** A locked thread must not cost the check run. */
 function asRefused(error: unknown): `refused (${string})` {
   if (!isRefusal(error)) throw error;
   return `refused (${error.message})`;
 }
 
-/** Were this thrown until the job is given up, saying so would replace a good comment. */
-function asPostponed(error: unknown): "postponed" {
-  if (!(error instanceof WheelwatchError) || hasCode(error, "rate-limited")) throw error;
-  return "postponed";
+/** A check run that cannot be written must not cost the comment, as it would if the job were given up over it. */
+function asUnwritten(error: unknown): "postponed" | `refused (${string})` {
+  if (!(error instanceof WheelwatchError) || error.code === "rate-limited") throw error;
+  return error.retryable ? "postponed" : `refused (${error.message})`;
 }
 
 /** A merge group has a check run and no comment. What was accepted on its pull request holds for it too. */

@@ -39,12 +39,12 @@ export async function stage(files: object = {}, { repository = {}, ...options }:
     repo,
     /** What the reviewer was asked. */
     requests: [],
-    api: (more = {}) => new RepositoryApi(client, { owner: "acme", repo: "shop" }, { secondMs: 100, ...more }),
+    api: (more = {}) => new RepositoryApi(client, { owner: "acme", repo: "shop" }, { secondMs: 250, ...more }),
     job: ({ name, payload }: any) => orderFor(name, payload)!.job,
     run: (event: any, more = {}) => runJob(scene.job(event), { ...scene.context, ...more }),
     /** The routes asked since the last call, less the repository's own prefix. */
     asked: () => github.requests.splice(0).map(({ route }: any) => route.replace("/repos/{owner}/{repo}", "")),
   };
-  scene.context = { client, reviewer: pinReviewer(scene), identity: github.app, secondMs: 100 };
+  scene.context = { client, reviewer: pinReviewer(scene), identity: github.app, secondMs: 250 };
   return scene;
 }
