@@ -1,0 +1,81 @@
+// What a GitHub Actions runner hands to a step, and how a step answers.
+import { appendFileSync, readFileSync } from "node:fs";
+import { z } from "zod";
+import { parseJson } from "../github/api.js";
+import type { Annotation } from "../github/check/runs.js";
+import { idSchema, nameSchema, shaSchema } from "../github/job.js";
+import type { Environment } from "../index/proxy.js";
+import { WheelwatchError } from "../model/errors.js";
+import type { FailLevel } from "../model/settings.js";
+import { quote } from "../model/text.js";
+
+/** The runner shows no more of one level for a step. */
+const MOST_ANNOTATIONS = 10;
+
+const placeSchema = z.object({ repository: z.object({ name: nameSchema, owner: z.object({ login: nameSchema }) }) });
+const subjectSchema = z.union([
+  // GITHUB_SHA would be a test merge.
+  z
+    .object({ pull_request: z.object({ number: idSchema, head: z.object({ sha: shaSchema }) }) })
+    .transform(({ pull_request: { number, head } }) => ({ kind: "pull" as const, number, sha: head.sha })),
+  z
+    .object({ merge_group: z.object({ head_sha: shaSchema, base_sha: shaSchema }) })
+    .transform(({ merge_group: group }) => ({
+      kind: "merge-group" as const,
+      sha: group.head_sha,
+      baseSha: group.base_sha,
+    })),
+]);
+
+export type Trigger = z.infer<typeof subjectSchema> & { readonly owner: string; readonly repo: string };
+
+export function readTrigger({ GITHUB_EVENT_PATH: path, GITHUB_EVENT_NAME: name = "" }: Environment): Trigger {
+  const event = path && parseJson(readFileSync(path));
+  const repository = placeSchema.safeParse(event).data?.repository;
+  const subject = subjectSchema.safeParse(event).data;
+  if (repository && subject) return { ...subject, owner: repository.owner.login, repo: repository.name };
+  throw new WheelwatchError("usage", `the event ${quote(name)} names no pull request`, {
+    remedy: "Run the action on pull_request or merge_group.",
+  });
+}
+
+/** Null for `never`, and undefined when the repository's settings decide. */
+export function readFailOn(env: Environment): FailLevel | null | undefined {
+  const input = env.INPUT_FAIL_ON?.trim();
+  if (!input) return undefined;
+  if (input === "high" || input === "medium") return input;
+  if (input === "never") return null;
+  throw new WheelwatchError("usage", `fail-on is ${quote(input)}`, { remedy: "Set it to high, medium or never." });
+}
+
+export function writeSummary({ GITHUB_STEP_SUMMARY: path }: Environment, markdown: string): void {
+  if (path) appendFileSync(path, markdown);
+}
+
+export function annotate(annotations: readonly Annotation[]): void {
+  for (const [level, command] of [
+    ["failure", "error"],
+    ["warning", "warning"],
+  ] as const) {
+    const shown = annotations.filter(({ annotation_level }) => annotation_level === level).slice(0, MOST_ANNOTATIONS);
+    for (const { path, start_line, title, message } of shown)
+      say(command, message, { file: path, line: start_line, title });
+  }
+}
+
+/**
+ * The runner obeys commands in a step's output. So whatever may hold other people's text is printed as the escaped
+ * argument of a command of ours, where it can neither start a line nor add a property.
+ */
+export function say(
+  command: "error" | "warning" | "notice",
+  message: string,
+  properties: Record<string, string | number> = {},
+): void {
+  const list = Object.entries(properties).map(([name, value]) => `${name}=${escape(String(value), /[%\r\n:,]/g)}`);
+  process.stdout.write(`::${command}${list.length > 0 ? " " : ""}${list.join(",")}::${escape(message, /[%\r\n]/g)}\n`);
+}
+
+function escape(text: string, marks: RegExp): string {
+  return text.replaceAll(marks, encodeURIComponent);
+}

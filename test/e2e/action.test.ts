@@ -1,0 +1,133 @@
+import { afterAll, beforeAll, expect, test } from "@jest/globals";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { parse } from "yaml";
+import { buildWheel } from "../support/archives.js";
+import { startGitHub } from "../support/github/server.js";
+import { startIndex } from "../support/index-server.js";
+import { ROOT, scratchFolder, wheelwatch } from "../support/sandbox.js";
+
+const ACTION = parse(readFileSync(join(ROOT, "action.yml"), "utf8"));
+const STEP = ACTION.runs.steps.at(-1);
+const BREAKS = { "app.py": "from demo import gone\n" };
+const GATED = { ...BREAKS, ".github/wheelwatch.yml": "fail-on: high\n" };
+
+let github: any;
+let index: any;
+beforeAll(async () => {
+  const files = [
+    buildWheel({ version: "1.0", files: { "demo/__init__.py": "def gone(): ...\n" } }),
+    buildWheel({ version: "2.0", files: { "demo/__init__.py": "def fresh(): ...\n" } }),
+  ];
+  [github, index] = await Promise.all([startGitHub(), startIndex({ files })]);
+});
+afterAll(() => Promise.all([github.close(), index.close()]));
+
+function openBump(files = {}, options = {}) {
+  const repo = github.createRepository(`acme/r${github.nextId()}`, { "requirements.txt": "demo==1.0\n", ...files });
+  return repo.openPull({ "requirements.txt": "demo==2.0\n" }, options);
+}
+
+/** Runs action.yml's last step as a runner would. */
+async function runAction({ name, payload }: any, given = {}) {
+  const inputs: any = { token: github.actionsToken(), "fail-on": ACTION.inputs["fail-on"].default, ...given };
+  const stepEnv = Object.entries<string>(STEP.env).map(([key, value]) => [
+    key,
+    inputs[/inputs\.([\w-]+)/.exec(value)![1]!],
+  ]);
+  const [eventPath, summaryPath] = [join(scratchFolder(), "event.json"), join(scratchFolder(), "summary.md")];
+  writeFileSync(eventPath, JSON.stringify(payload));
+  writeFileSync(summaryPath, "");
+  const result = await wheelwatch([], {
+    entry: join(ROOT, STEP.run.replace("node ", "")),
+    env: {
+      ...Object.fromEntries(stepEnv),
+      GITHUB_API_URL: github.url,
+      GITHUB_EVENT_NAME: name,
+      GITHUB_EVENT_PATH: eventPath,
+      GITHUB_STEP_SUMMARY: summaryPath,
+      WHEELWATCH_INDEX_URL: index.url,
+    },
+  });
+  expect(result.stderr).toBe("");
+  return {
+    status: result.status,
+    lines: result.stdout.trimEnd().split("\n"),
+    summary: readFileSync(summaryPath, "utf8"),
+  };
+}
+
+test("no input reaches a shell, no step runs in the workspace, and the build never sees the token", () => {
+  for (const step of ACTION.runs.steps) {
+    expect(step.run).not.toContain("${{");
+    expect(step["working-directory"]).toBe("${{ github.action_path }}");
+  }
+  expect(ACTION.runs.steps.filter(({ env }: any) => env)).toEqual([STEP]);
+});
+
+test("writes the summary and one comment, and succeeds though something needs a look", async () => {
+  const pull = openBump(BREAKS);
+  const { status, summary, lines } = await runAction(pull.event("opened"));
+  expect([status, summary]).toEqual([0, expect.stringContaining(`/blob/${pull.sha}/app.py#L1`)]);
+  expect(lines).toContain("::warning file=app.py,line=1,title=demo 1.0 → 2.0::`demo.gone` is gone.");
+  expect(pull.comments).toMatchObject([{ user: { login: "github-actions[bot]" }, body: summary }]);
+
+  expect((await runAction(pull.rebase().event("synchronize"))).lines).toContain("Comment unchanged.");
+  expect(pull.comments).toMatchObject([{ body: summary }]);
+});
+
+test("another app's token, which cannot say who it is, still leaves one comment", async () => {
+  const pull = openBump();
+  const token = github.installationToken(pull.repository.installation);
+  const { id } = pull.comment("wheelwatch[bot]", "<!-- wheelwatch -->\nOld");
+  await runAction(pull.event("synchronize"), { token });
+  expect(pull.comments).toMatchObject([{ id, body: expect.stringContaining("1.0 → 2.0") }]);
+});
+
+test("on a fork it succeeds with the summary alone", async () => {
+  const pull = openBump({}, { fork: "eve" });
+  const { status, summary, lines } = await runAction(pull.event("opened"), {
+    token: github.actionsToken({ pull_requests: "read" }),
+  });
+  expect([status, summary, pull.comments]).toEqual([0, expect.stringContaining("1.0 → 2.0"), []]);
+  expect(lines.at(-1)).toMatch(/^::notice::The report is in the job summary alone/);
+});
+
+test.each([
+  [BREAKS, "high", 1],
+  [GATED, "", 1],
+  [GATED, "never", 0],
+])("with %j and fail-on %j it exits %i, and still comments", async (files, failOn, status) => {
+  const pull = openBump(files);
+  expect((await runAction(pull.event("opened"), { "fail-on": failOn })).status).toBe(status);
+  expect(pull.comments).toHaveLength(1);
+});
+
+test("a merge group, and a commit that is no longer the head, are judged and get no comment", async () => {
+  const pull = openBump(GATED);
+  const events = [pull.enqueue(), pull.event("opened")];
+  pull.rebase({ "README.md": "Hello" });
+  for (const event of events) {
+    expect(await runAction(event)).toMatchObject({ status: 1, summary: expect.stringContaining("needs a look") });
+  }
+  expect(pull.comments).toEqual([]);
+});
+
+test("a file's name cannot become a workflow command", async () => {
+  const pull = openBump({ "a\n::add-mask::x,line=9%0A.py": BREAKS["app.py"] });
+  const { lines } = await runAction(pull.event("opened"));
+  expect(lines.filter((line) => line.includes("add-mask"))).toEqual([
+    expect.stringMatching(/^::warning file=a%0A%3A%3Aadd-mask%3A%3Ax%2Cline=9%250A\.py,line=1,title=/),
+  ]);
+});
+
+test.each([
+  ["push", {}, "Run the action on pull"],
+  ["pull_request", { "fail-on": "low\n::stop-commands::x" }, "Set it to high, medium or never"],
+  ["pull_request", { token: "expired" }, "Bad credentials"],
+])("%s with %j fails, and the summary says why", async (name, inputs, cause) => {
+  const { payload } = openBump().event("opened");
+  if (name === "push") delete payload.pull_request;
+  const { status, lines, summary } = await runAction({ name, payload }, inputs);
+  expect([status, lines, summary]).toEqual([2, [expect.stringMatching(/^::error::/)], expect.stringContaining(cause)]);
+});
