@@ -61,6 +61,8 @@ export interface IndexPolicy {
   /** For a package that is singled out, by name or by pattern. */
   sourceOf(name: string): PackageSource | undefined;
   readonly otherwise?: PackageSource | undefined;
+  /** The indexes that are declared, to tell at a glance whether they changed. Empty when there are none. */
+  readonly settings: string;
 }
 
 /** What one file says. Every format is read into this. */
@@ -85,7 +87,7 @@ export interface DependencyFile {
 export interface Format {
   readonly kind: "requirements" | "manifest" | "lock";
   matches(path: string): boolean;
-  /** Throws a `bad-file` or `limit` error, or sets `fault`. */
+  /** Every line of the text ends in a bare newline. Throws a `bad-file` or `limit` error, or sets `fault`. */
   parse(text: string, path: string): DependencyFile | Promise<DependencyFile>;
 }
 

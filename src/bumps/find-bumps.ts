@@ -1,15 +1,16 @@
-import { type Bumps, DEFAULT_SOURCE } from "../model/bumps.js";
+import type { Bumps } from "../model/bumps.js";
 import { WheelwatchError } from "../model/errors.js";
 import type { RepositoryChange } from "../model/repository.js";
 import { locationOf, neighboursIn, otherChanges, type Place, pinChanges, rangeChanges } from "./describe.js";
-import { lostIncludes, unexpanded, unreadable } from "./faults.js";
-import { indirectPairs, pipSourcesIfChanged, type PipSources } from "./indirect.js";
+import { lostIncludes, unexpanded, type Unreadable, unreadable } from "./faults.js";
+
 import { mergeOtherChanges, mergePinChanges, mergeRangeChanges } from "./merge.js";
 import { pairDependencies } from "./pairing.js";
 import { supportedPython } from "./project.js";
-import { mergeRepins, observeRepins, type RepinEvent, type SourceOf } from "./repins.js";
+import { mergeRepins, observeRepins, type RepinEvent } from "./repins.js";
+import { type Rerouting, reroutingOf } from "./rerouting.js";
 import { type FilePair, type FileVersion, selectFiles, versionsOf } from "./select.js";
-import { type Side, type Sides, sidesOf } from "./sides.js";
+import { type BySide, type Side, type Sides, sidesOf } from "./sides.js";
 import { type Surroundings, surroundingsOf } from "./surroundings.js";
 
 /**
@@ -38,11 +39,13 @@ async function compareSides(change: RepositoryChange, sides: Sides): Promise<Bum
     sound.flatMap(versionsOf).flatMap(({ path, format }) => (format.kind === "requirements" ? path : [])),
   );
   const around = { base: surroundingsOf(sides.base, pipFiles), head: surroundingsOf(sides.head, pipFiles) };
-  const pipSources = await pipSourcesIfChanged(sound, around);
-  const pairs = [...sound, ...indirectPairs(pipSources, selected)];
-  const files = await Promise.all(pairs.map((pair) => compareFile(pair, { sides, around, pipSources })));
+  const rerouting = await reroutingOf(sound, sides, around);
+  const files = await Promise.all(
+    [...sound, ...rerouting.pairs].map((pair) => compareFile(pair, { sides, around, rerouting })),
+  );
 
-  const faultsToReport = (when: string) => faults.flatMap((fault) => (fault?.report === when ? fault.notChecked : []));
+  const faultsToReport = (when: Unreadable["report"]) =>
+    faults.flatMap((fault) => (fault?.report === when ? fault.notChecked : []));
   const bumps = {
     changes: mergePinChanges(files.flatMap((file) => file.changes)),
     ranges: mergeRangeChanges(files.flatMap((file) => file.ranges)),
@@ -56,13 +59,13 @@ async function compareSides(change: RepositoryChange, sides: Sides): Promise<Bum
 
 interface Repository {
   readonly sides: Sides;
-  readonly around: Readonly<Record<keyof Sides, Surroundings>>;
-  readonly pipSources: PipSources | null;
+  readonly around: BySide<Surroundings>;
+  readonly rerouting: Rerouting;
 }
 
 async function compareFile(
   pair: FilePair,
-  { sides, around, pipSources }: Repository,
+  { sides, around, rerouting }: Repository,
 ): Promise<Omit<Bumps, "repins"> & { repins: RepinEvent[] }> {
   const { old, next } = pair;
   const { pins, ranges, directs, templated, samePins } = pairDependencies(
@@ -71,13 +74,14 @@ async function compareFile(
   );
   // Other files are read only for a version that changed.
   const moves = [...pins, ...ranges];
-  const [oldPlace, newPlace, lost] = await Promise.all([
+  const [oldPlace, newPlace, oldSourceOf, newSourceOf, lost] = await Promise.all([
     old && moves.some(({ from }) => from) ? placeOf(old, around.base, null) : null,
     next && moves.some(({ to }) => to) ? placeOf(next, around.head, sides.head) : null,
+    rerouting.sourcesIn("base", old),
+    rerouting.sourcesIn("head", next),
     lostIncludes(pair, sides.head),
   ]);
   const places = { old: oldPlace, next: newPlace };
-  const [oldSourceOf, newSourceOf] = [declaredSource(old, pipSources?.base), declaredSource(next, pipSources?.head)];
   const path = next?.path ?? "";
   return {
     changes: pins.flatMap((move) => pinChanges(move, places)),
@@ -99,12 +103,4 @@ async function compareFile(
 async function placeOf(file: FileVersion, around: Surroundings, head: Side | null): Promise<Place> {
   const [context, python] = await Promise.all([around.contextOf(file), head ? supportedPython(head, file) : undefined]);
   return { ...context, path: file.path, python, neighbours: head ? neighboursIn(file) : new Map() };
-}
-
-/** The source that the file itself declares. One that it only inherits is reported for the file that declares it. */
-function declaredSource(file: FileVersion | null, pip: PipSources["head"] | undefined): SourceOf {
-  const policy = file?.content.policy;
-  const general =
-    (file?.format.kind === "requirements" ? pip?.sourceOf(file.path) : policy?.otherwise) ?? DEFAULT_SOURCE;
-  return (pin) => pin.source ?? policy?.sourceOf(pin.name) ?? general;
 }

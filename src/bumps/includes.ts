@@ -70,36 +70,44 @@ function graphOf(
 ): IncludeGraph {
   const [up, down] = [groupBy(links, ({ to }) => to), groupBy(links, ({ from }) => from)];
   const includersOf = (path: string) => up.get(path)?.map(({ from }) => from) ?? [];
+  const includedBy = (path: string) => down.get(path)?.map(({ to }) => to) ?? [];
   const twinsOf = (path: string) => [twinOf(path) ?? []].flat().filter((twin) => files.has(twin));
 
-  const runOf = recursive(NO_OPTIONS, (path): Run =>
-    (files.get(path)?.directives ?? []).reduce((run, directive) => {
-      const target = targetOf(path, directive);
-      return followedBy(run, target === null ? runOfOption(directive) : runOf(target));
-    }, NO_OPTIONS),
-  );
-  // A compiled file often leaves out the options of its input, or holds some that the input lacks.
-  const ownSourceOf = (path: string) => strictest([path, ...twinsOf(path)].map((each) => runOf(each).source));
-  const sourceOf = recursive(DEFAULT_SOURCE, (path): PackageSource =>
-    strictest([ownSourceOf(path), ...includersOf(path).map(sourceOf)]),
-  );
-  // Answers within a cycle hang on where it is entered, so they are all worked out in one order.
-  for (const path of files.keys()) runOf(path);
-  for (const path of files.keys()) sourceOf(path);
+  const runs = new Map<string | null, Run>();
+  for (const path of leavesFirst(files.keys(), includedBy)) {
+    const steps = files
+      .get(path)
+      ?.directives?.map((directive) => runs.get(targetOf(path, directive)) ?? runOfOption(directive));
+    runs.set(path, (steps ?? []).reduce(followedBy, NO_OPTIONS));
+  }
+  const sources = new Map<string, PackageSource>();
+  for (const path of leavesFirst(files.keys(), includersOf)) {
+    // A compiled file often leaves out the options of its input, or holds some that the input lacks.
+    const own = [path, ...twinsOf(path)].flatMap((each) => runs.get(each)?.source ?? []);
+    const inherited = includersOf(path).flatMap(
+      (includer) => sources.get(includer) ?? runs.get(includer)?.source ?? [],
+    );
+    sources.set(path, strictest([...own, ...inherited]));
+  }
   return {
     files,
-    sourceOf,
-    relativesOf: (path) => [...twinsOf(path), ...includersOf(path), ...(down.get(path)?.map(({ to }) => to) ?? [])],
+    sourceOf: (path) => sources.get(path) ?? DEFAULT_SOURCE,
+    relativesOf: (path) => [...twinsOf(path), ...includersOf(path), ...includedBy(path)],
   };
 }
 
-/** Remembers a recursion over paths. A path that is met again on the way gives `inCycle`. */
-function recursive<Value>(inCycle: Value, compute: (path: string) => Value): (path: string) => Value {
-  const known = new Map<string, Value>();
-  return (path) => {
-    if (!known.has(path)) known.set(path, inCycle).set(path, compute(path));
-    return known.get(path) ?? inCycle;
-  };
+/** Each path once, after all that it leads to, as far as cycles allow. A chain may be too long for recursion. */
+function leavesFirst(paths: Iterable<string>, nextOf: (path: string) => readonly string[]): Set<string> {
+  const [entered, order] = [new Set<string>(), new Set<string>()];
+  const stack = Array.from(paths, (path) => ({ path, leaving: false }));
+  for (let step = stack.pop(); step !== undefined; step = stack.pop()) {
+    if (step.leaving) order.add(step.path);
+    if (entered.has(step.path)) continue;
+    entered.add(step.path);
+    stack.push({ path: step.path, leaving: true });
+    for (const path of nextOf(step.path)) stack.push({ path, leaving: false });
+  }
+  return order;
 }
 
 /** What a stretch of options does to the indexes that were set before it. */

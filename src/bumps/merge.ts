@@ -1,6 +1,8 @@
+import { posix } from "node:path";
 import type { OtherChange, Pin, PinChange, RangeChange } from "../model/bumps.js";
 import { byText } from "../model/text.js";
 import { compareVersionTexts, versionKey } from "../python/version.js";
+import { formatOf } from "./formats/formats.js";
 import { distinct, groupBy } from "./groups.js";
 import { admitsKey } from "./pairing.js";
 import { sourceKey, strictest } from "./source.js";
@@ -46,8 +48,18 @@ export function mergeRangeChanges(changes: readonly RangeChange[]): RangeChange[
   return merged.toSorted((a, b) => byText(a.name, b.name));
 }
 
+/** A manifest's tag and the commit in the lock beside it are one change, which the lock states exactly. */
 export function mergeOtherChanges(changes: readonly OtherChange[]): OtherChange[] {
-  const groups = groupBy(changes, ({ name, from, to }) => JSON.stringify([name, from, to]));
+  const fileOf = ({ locations }: OtherChange) => locations[0]?.file ?? "";
+  const placeOf = (change: OtherChange) => `${change.name} ${posix.dirname(fileOf(change))}`;
+  const byOrigin = groupBy(changes, (change) => formatOf(fileOf(change))?.kind === "lock");
+  const [locked, declared] = [byOrigin.get(true) ?? [], byOrigin.get(false) ?? []];
+  const lockedAt = groupBy(locked, placeOf);
+  const exact = declared.map((change) => ({
+    ...(lockedAt.get(placeOf(change))?.[0] ?? change),
+    locations: change.locations,
+  }));
+  const groups = groupBy([...locked, ...exact], ({ name, from, to }) => JSON.stringify([name, from, to]));
   const merged = Array.from(groups.values(), (group) => ({
     ...group[0],
     locations: group.flatMap(({ locations }) => locations),

@@ -6,7 +6,7 @@ import { lineAt } from "./documents/lines.js";
 
 /** Never rejects for what the bytes hold: a file that cannot be read comes back with a `fault`. */
 export async function parseFile(bytes: Uint8Array, path: string, format: Format): Promise<DependencyFile> {
-  const text = decodeText(bytes);
+  const text = decode(bytes).replaceAll(/\r\n?/g, "\n");
   const accident = accidentIn(text);
   try {
     const file = await format.parse(text, path);
@@ -17,6 +17,12 @@ export async function parseFile(bytes: Uint8Array, path: string, format: Format)
       accident ?? { kind: error.code === "limit" ? "limit" : "broken", why: error.message, line: error.line },
     );
   }
+}
+
+/** Some Windows programs write UTF-16 with no byte order mark. */
+function decode(bytes: Uint8Array): string {
+  if (bytes[0] && bytes[1] === 0 && bytes[3] === 0) return new TextDecoder("utf-16le").decode(bytes);
+  return bytes[0] === 0 && bytes[1] && bytes[2] === 0 ? new TextDecoder("utf-16be").decode(bytes) : decodeText(bytes);
 }
 
 export function faulty(fault: Fault): DependencyFile {

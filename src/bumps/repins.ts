@@ -1,5 +1,5 @@
 import type { Location, LockedFile, PackageSource, Repin } from "../model/bumps.js";
-import { byText, plural, quote, quoteSome, type Sentence } from "../model/text.js";
+import { byText, quote, quoteSome, type Sentence } from "../model/text.js";
 import { originOf } from "./address.js";
 import type { Pinned } from "./dependency.js";
 import { distinct, groupBy } from "./groups.js";
@@ -32,8 +32,7 @@ function filesOf(entries: Alike<Pinned>): readonly LockedFile[] {
 function indexChange(from: readonly PackageSource[], to: readonly PackageSource[]): Observation | undefined {
   const known = new Set(from.map(sourceKey));
   const [old, moved] = [from[0], to.find((source) => !known.has(sourceKey(source)))];
-  if (old && moved)
-    return { kind: "index", what: `now comes from ${nameOf(moved)}, where it came from ${nameOf(old)}` };
+  if (old && moved) return { kind: "index", what: `now comes from ${nameOf(moved)} in place of ${nameOf(old)}` };
   const knownExtra = new Set(from.flatMap(extraIndexesOf).map(indexKey));
   const extra = [...new Set(to.flatMap(extraIndexesOf))].filter((url) => !knownExtra.has(indexKey(url)));
   return extra.length === 0 ? undefined : { kind: "index", what: `may now also come from ${quoteSome(extra)}` };
@@ -45,7 +44,7 @@ function nameOf(source: PackageSource): Sentence {
 
 const ANOTHER_HASH: Observation = { kind: "hash", what: "is now locked to another hash" };
 const MORE_FILES: Observation = { kind: "file", what: "now accepts files that it did not before" };
-const NO_HASHES: Observation = { kind: "file", what: "lost its hashes, and now accepts any file" };
+const NO_HASHES: Observation = { kind: "file", what: "has lost its hashes, so that any file is accepted" };
 
 function fileChanges(from: readonly LockedFile[], to: readonly LockedFile[]): Observation[] {
   // Hashes that come for the first time only narrow what is accepted.
@@ -102,17 +101,12 @@ export function mergeRepins(events: readonly RepinEvent[]): Repin[] {
   const repins = Array.from(groupBy(events, ({ what }) => what).values(), (group): Repin => {
     const [{ kind, what }] = group;
     const names = [...new Set(group.map(({ name }) => name))].toSorted(byText);
-    const subject =
-      names.length > 3
-        ? `each of ${plural(names.length, "package")} (${quoteSome(names)})`
-        : names.length > 1
-          ? `each of ${quoteSome(names)}`
-          : quoteSome(names);
+    const subject = names.length > 1 ? `Each of ${quoteSome(names)}` : quoteSome(names);
     const locations = distinct(
       group.map(({ location }) => location),
       ({ file }) => file,
     );
-    return { kind, names, message: `With no change of version, ${subject} ${what}.`, locations };
+    return { kind, names, message: `${subject} keeps its version, but ${what}.`, locations };
   });
   return repins.toSorted((a, b) => GRAVEST_FIRST.indexOf(a.kind) - GRAVEST_FIRST.indexOf(b.kind));
 }

@@ -55,7 +55,13 @@ export async function selectFiles(files: readonly ChangedFile[], sides: Sides): 
   const included = unnamed.filter(
     ({ path, oldPath = path }) => !recognisedPaths.has(path) && (base.files.has(oldPath) || head.files.has(path)),
   );
-  return [...known, ...(await readPairs(included, sides))];
+  // A link stays the same when the file behind it changes.
+  const { entries } = await sides.head.listing();
+  const links = [...head.files.keys()].filter(
+    (path) => plausible && entries.get(path)?.symlink && !sides.head.isChanged(path),
+  );
+  const linked = links.map((path): ChangedFile => ({ status: "modified", path }));
+  return [...known, ...(await readPairs([...included, ...linked], sides))];
 }
 
 export function versionsOf({ old, next }: FilePair): FileVersion[] {

@@ -17,9 +17,11 @@ export interface Listing {
 export interface Side extends Reader {
   listing(): Promise<Listing>;
   isIgnored(path: string): boolean;
+  isChanged(path: string): boolean;
 }
 
-export type Sides = Readonly<Record<"base" | "head", Side>>;
+export type BySide<Value> = Readonly<Record<"base" | "head", Value>>;
+export type Sides = BySide<Side>;
 
 const VENDORED = /(?:^|\/)(?:node_modules|site-packages|dist-packages|\.venv|\.tox)\//;
 
@@ -54,9 +56,10 @@ export function sidesOf(change: RepositoryChange, isIgnoredPath: (path: string) 
   }
 
   return {
-    head: { ...head, isIgnored, listing: headListing },
+    head: { ...head, isIgnored, isChanged: (path) => newPaths.has(path), listing: headListing },
     base: {
       isIgnored,
+      isChanged: (path) => oldPaths.has(path),
       listing: baseListing,
       file: baseFile,
       async preload(paths) {

@@ -14,7 +14,7 @@ type Indexed = Pinned | Ranged;
 
 /** What other files add to the entries of one file. */
 export interface Context {
-  sourceOf(dependency: Indexed): PackageSource;
+  readonly sourceOf: (dependency: Indexed) => PackageSource;
   /** Whether a lock or a compiled file of the same project pins the package. */
   isLocked(name: string): boolean;
   /** The role, marker and extras, completed from the manifest where a lock omits them. */

@@ -5,9 +5,7 @@ export interface Line {
   readonly text: string;
 }
 
-const LINE_END = /\r\n?|\n/g;
-
-export function* linesOf(text: string, lineEnd = LINE_END): Generator<Line> {
+export function* linesOf(text: string, lineEnd = /\n/g): Generator<Line> {
   let [start, number] = [0, 1];
   for (const end of text.matchAll(lineEnd)) {
     if (number > MOST_ITEMS) throw tooManyItems("it is");

@@ -11,7 +11,15 @@ export interface YamlDocument {
   readonly lineOf: (...path: readonly (string | number)[]) => number | undefined;
 }
 
+/** YAML forbids tabs in indentation, but editors put them there, for four spaces or for two. */
 export async function parseYaml(text: string): Promise<YamlDocument> {
+  if (!/^ *\t/m.test(text)) return parseStrictly(text);
+  const withTabsOf = (spaces: string) =>
+    text.replaceAll(/^[ \t]{1,100}/gm, (indent) => indent.replaceAll("\t", spaces));
+  return parseStrictly(withTabsOf("    ")).catch(() => parseStrictly(withTabsOf("  ")));
+}
+
+async function parseStrictly(text: string): Promise<YamlDocument> {
   const { Composer, isNode, Lexer, LineCounter, Parser } = await import("yaml");
   const lines = new LineCounter();
   lines.addNewLine(0);

@@ -24,7 +24,14 @@ export function indexPolicy(tool: Table, dependencies: readonly Dependency[]): I
   return {
     sourceOf: (name) => policies.map((policy) => policy.sourceOf(name)).find(Boolean) ?? unindexed.get(name),
     otherwise: general.length === 0 ? undefined : strictest(general),
+    settings: policies.map(({ settings }) => settings).join(""),
   };
+}
+
+function settingsOf(indexes: readonly Table[]): string {
+  return indexes
+    .map((index) => `${textAt(index, "name")} ${textAt(index, "url")} ${textAt(index, "priority")}\n`)
+    .join("");
 }
 
 function sourceOfIndex(index: Table): PackageSource {
@@ -76,6 +83,7 @@ export function uvPolicy(uv: Table): IndexPolicy {
   return {
     sourceOf: (name) => singledOut.get(name),
     otherwise: extra.length > 0 ? withExtraIndexes(first ?? DEFAULT_SOURCE, extra) : first,
+    settings: settingsOf(indexes),
   };
 }
 
@@ -103,7 +111,7 @@ function poetryPolicy(poetry: Table): IndexPolicy {
   const withPriority = (...priorities: string[]) => priorities.flatMap((priority) => byPriority.get(priority) ?? []);
   const [primary, later] = [withPriority("default", "primary"), withPriority("secondary", "supplemental")];
   const order = primary.length === 0 && later.length > 0 ? [{ name: "pypi" }, ...later] : [...primary, ...later];
-  return { sourceOf: (name) => singledOut.get(name), otherwise: firstOf(order) };
+  return { sourceOf: (name) => singledOut.get(name), otherwise: firstOf(order), settings: settingsOf(indexes) };
 }
 
 /** PDM pools its sources as pip does. One called "pypi" replaces PyPI, and `include_packages` binds names to one. */
@@ -120,6 +128,7 @@ function pdmPolicy(pdm: Table): IndexPolicy {
   return {
     sourceOf: (name) => bindings.find(({ pattern }) => mayMatch(pattern, name))?.source,
     otherwise: indexes.length === 0 ? undefined : firstOf(inOrder ? indexes : [pypi ?? { name: "pypi" }, ...indexes]),
+    settings: settingsOf(indexes) + bindings.map(({ pattern }) => pattern).join(),
   };
 }
 

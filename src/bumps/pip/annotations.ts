@@ -9,7 +9,7 @@ const INDEX_OPTION = /\s(-i|--index-url|--default-index|--index|--extra-index-ur
 
 /** The comment with which pip-compile, uv and their like begin a file, or null when there is none. */
 export function compilerHeader(text: string): string | null {
-  const lines = text.slice(0, HEADER_LENGTH).split(/[\r\n]+/);
+  const lines = text.slice(0, HEADER_LENGTH).split("\n");
   const end = lines.findIndex((line) => !/^\s*(?:#|$)/.test(line));
   const header = (end === -1 ? lines : lines.slice(0, end)).join("\n");
   return COMPILER.test(header) ? header : null;

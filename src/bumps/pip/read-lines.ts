@@ -44,7 +44,7 @@ function faultOf(
 ): Fault | undefined {
   const [first] = bad;
   if (first === undefined) return undefined;
-  const sentences = bad.filter(({ statement }) => WORDS.test(statement.text) && !/[=<>~]=/.test(statement.text));
+  const sentences = bad.filter(({ statement }) => WORDS.test(statement.text) && !/[=<>~]=|:\/\//.test(statement.text));
   const isProse = sentences.length > dependencies.filter(statesVersion).length;
   return { kind: isProse ? "foreign" : "broken", why: first.why, line: first.statement.line };
 }

@@ -9,7 +9,7 @@ export interface Statement {
 }
 
 /** Python's `splitlines` knows more line ends than most. */
-export const PYTHON_LINE_END = new RegExp(String.raw`\r\n?|[\n\v\f\x1c-\x1e\x85\u2028\u2029]`, "g");
+export const PYTHON_LINE_END = new RegExp(String.raw`[\n\v\f\x1c-\x1e\x85\u2028\u2029]`, "g");
 
 export function statementsOf(lines: Iterable<Line>): Statement[] {
   const statements: Statement[] = [];

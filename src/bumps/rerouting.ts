@@ -1,0 +1,63 @@
+import { posix } from "node:path";
+import { DEFAULT_SOURCE } from "../model/bumps.js";
+import { formatOfIncluded, type IncludeGraph } from "./includes.js";
+import { locksIn } from "./project.js";
+import type { SourceOf } from "./repins.js";
+import { type FilePair, type FileVersion, versionsOf } from "./select.js";
+import type { BySide, Sides } from "./sides.js";
+import type { Surroundings } from "./surroundings.js";
+
+/** An index that is set in one file moves the pins of others, though their versions stay. */
+export interface Rerouting {
+  /** The unchanged files that a change of index may reach. */
+  readonly pairs: readonly FilePair[];
+  /** The sources to compare for a pin that stays. Other files count only where they set another index than before. */
+  sourcesIn(side: keyof Sides, file: FileVersion | null): Promise<SourceOf>;
+}
+
+export async function reroutingOf(
+  changed: readonly FilePair[],
+  sides: Sides,
+  around: BySide<Surroundings>,
+): Promise<Rerouting> {
+  const rerouted = changed
+    .filter(({ old, next }) => indexSettingsOf(old) !== indexSettingsOf(next))
+    .flatMap(versionsOf);
+  const folders = new Set(
+    rerouted.flatMap(({ path, format }) => (format.kind === "manifest" ? posix.dirname(path) : [])),
+  );
+  const readGraphs = async () => {
+    const [base, head] = await Promise.all([around.base.includes(), around.head.includes()]);
+    return { base, head };
+  };
+  const [graphs, locks] = await Promise.all([
+    rerouted.some(({ format }) => format.kind === "requirements") ? readGraphs() : null,
+    Promise.all([...folders].map((folder) => locksIn(sides.head, folder))),
+  ]);
+  const reached = [...(graphs ? movedFiles(graphs) : []), ...locks.flat()];
+  return {
+    pairs: reached
+      .filter(({ path, content }) => !sides.head.isChanged(path) && !content.fault)
+      .map((file) => ({ old: file, next: file })),
+    async sourcesIn(side, file) {
+      if (file?.format.kind === "lock" && folders.has(posix.dirname(file.path)))
+        return (await around[side].contextOf(file)).sourceOf;
+      const policy = file?.content.policy;
+      const general = file?.format.kind === "requirements" ? graphs?.[side].sourceOf(file.path) : policy?.otherwise;
+      return (pin) => pin.source ?? policy?.sourceOf(pin.name) ?? general ?? DEFAULT_SOURCE;
+    },
+  };
+}
+
+function indexSettingsOf(file: FileVersion | null): string {
+  if (file?.format.kind !== "requirements") return file?.content.policy?.settings ?? "";
+  return (file.content.directives ?? []).map((directive) => JSON.stringify({ ...directive, line: undefined })).join("");
+}
+
+function movedFiles({ base, head }: BySide<IncludeGraph>): FileVersion[] {
+  const isMoved = (path: string) =>
+    base.files.has(path) && JSON.stringify(base.sourceOf(path)) !== JSON.stringify(head.sourceOf(path));
+  return [...head.files].flatMap(([path, content]) =>
+    isMoved(path) ? { path, format: formatOfIncluded(path), content } : [],
+  );
+}
