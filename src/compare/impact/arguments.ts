@@ -42,3 +42,11 @@ function keysOf(mapping: Expression, { scope, line }: Site): [string, number][] 
     one.keyword === null ? [] : [[one.keyword, one.line]],
   );
 }
+
+/** `partial(f, a)` stands for the call `f(a, *more, **more)` that follows it. */
+export function completed(call: Call): Call {
+  const [first, ...rest] = call.arguments;
+  if (!first || !["partial", "functools.partial"].includes(dottedName(call.callee) ?? "")) return call;
+  const more = (["*", "**"] as const).map((unpack) => ({ ...first, unpack }));
+  return { ...call, callee: first.value, arguments: [...rest, ...more] };
+}

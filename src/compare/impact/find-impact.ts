@@ -32,9 +32,11 @@ export function findImpact(
   const repository = new Repository(files, packages.roots, parser);
   const found = breakages.map(() => ({ uses: new Map<string, Impact>(), modules: new Set<string>() }));
   const problems = new Map<Problem, string[]>();
+  const restored = new Set<string>();
   const search = new Search(packages, new Resolver(packages, repository), {
     use: (index, impact) => found[index]?.uses.set(JSON.stringify(impact), impact),
     imports: (module) => packages.owners(module).forEach((index) => found[index]?.modules.add(module)),
+    restores: (name) => restored.add(name),
     problem: (problem, path) => append(problems, problem, path),
   });
   for (const path of [...repository.relevant].sort()) {
@@ -44,7 +46,9 @@ export function findImpact(
 
   return {
     packages: found.map(({ uses, modules }) => ({
-      impact: [...uses.values()].sort((a, b) => byText(a.file, b.file) || a.line - b.line),
+      impact: [...uses.values()]
+        .filter(({ name }) => !restored.has(name))
+        .sort((a, b) => byText(a.file, b.file) || a.line - b.line),
       modules: [...modules].sort(),
     })),
     notChecked: [...problems].map(([problem, paths]) => ({

@@ -2,9 +2,9 @@ import { limit } from "../../model/limits.js";
 import { lastName } from "../../python/syntax/imports.js";
 import type { ClassDefinition, Expression, FunctionDefinition } from "../../python/syntax/tree.js";
 import { decoratorNames, dottedName, flatten } from "../../python/syntax/walk.js";
-import { append } from "../remember.js";
+import { append, remember } from "../remember.js";
 import { instanceOf } from "./packages.js";
-import { type Binding, latest, Scope } from "./scope.js";
+import { type Binding, isPlaceholder, latest, Scope } from "./scope.js";
 import type { OwnClass, Reached, Value } from "./values.js";
 
 interface Evaluator {
@@ -56,6 +56,20 @@ export class OwnDefinitions {
     this.#scopes.set(node, scope);
     return scope.read(node.body.parse().statements);
   }
+
+  /** What a module's functions assign to its names, by way of `global`. */
+  readonly globalsSet = remember((module: Scope): ReadonlyMap<string, Binding | undefined> => {
+    const functions = [...module.bindings.values()].flat().flatMap((binding) => {
+      const value = binding.kind === "known" ? binding.value : null;
+      return value?.kind === "own-function" && value.node.body.text.includes("global ")
+        ? this.functionScope(value.node, module)
+        : [];
+    });
+    const assigned = functions.flatMap(({ outerNames, bindings }) =>
+      [...outerNames].map((name) => [name, latest(bindings.get(name))] as const),
+    );
+    return new Map(assigned.filter(([, binding]) => binding && !isPlaceholder(binding)));
+  });
 
   /** What a function gives: the type that it declares, or else its last `return`. */
   result({ node, scope }: OwnFunction): Value | null {

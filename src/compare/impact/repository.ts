@@ -8,7 +8,7 @@ import { Scope } from "./scope.js";
 
 /** The repository's Python files, and how they import each other. A module's stem is its path without `.py` or `/__init__.py`. */
 export class Repository {
-  /** The files that import an updated package, directly or through other files. No other is parsed. */
+  /** The files that import an updated package, directly or through other files. No other is searched. */
   readonly relevant = new Set<string>();
   readonly #files: ReadonlyMap<string, Uint8Array>;
   readonly #folders = new Set<string>();
@@ -44,10 +44,9 @@ export class Repository {
     return { block, scope: new Scope("module", path).read(block.statements) };
   });
 
-  /** The top scope of a module that may pass something on. */
   scopeOf(stem: string): Scope | null {
     const path = this.#fileOf(stem);
-    return path !== undefined && this.relevant.has(path) ? this.module(path).scope : null;
+    return path === undefined ? null : this.module(path).scope;
   }
 
   has(stem: string): boolean {

@@ -6,7 +6,7 @@ import { rememberRecursive } from "../remember.js";
 import { OwnDefinitions } from "./own-definitions.js";
 import { instanceOf, type Packages } from "./packages.js";
 import { join, type Repository } from "./repository.js";
-import { type Binding, latest, type Scope } from "./scope.js";
+import { type Binding, isPlaceholder, latest, type Scope } from "./scope.js";
 import { PROBE, type Value } from "./values.js";
 
 /** Where an expression is read: its scope, and the first line of its statement. */
@@ -54,7 +54,10 @@ export class Resolver {
 
   named(name: string, { scope, line }: Site): Value | null {
     const binding = scope.lookUp(name, line);
-    return binding ? this.bound(binding) : this.#starred(this.#repository.module(scope.path).scope, name);
+    const module = this.#repository.module(scope.path).scope;
+    if (!binding) return this.#starred(module, name);
+    const isSetLater = binding.scope === module && isPlaceholder(binding);
+    return this.bound(isSetLater ? (this.own.globalsSet(module).get(name) ?? binding) : binding);
   }
 
   importedModule(module: string, importer: string): Value | null {

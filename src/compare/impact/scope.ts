@@ -34,7 +34,8 @@ export class Scope {
   readonly stars: FromImport[] = [];
   /** Names of mappings that may lose a key, by `pop` or `del`. */
   readonly shrunk = new Set<string | null>();
-  readonly #outer = new Set<string>();
+  /** Names that are declared `global` or `nonlocal`. */
+  readonly outerNames = new Set<string>();
 
   constructor(kind: Scope["kind"], path: string, parent: Scope | null = null, owner = parent?.owner ?? null) {
     this.kind = kind;
@@ -55,7 +56,7 @@ export class Scope {
     const own = this.bindings.get(name);
     const visible = latest(own, line);
     if (visible) return visible;
-    if (own && this.kind === "function" && !this.#outer.has(name)) return { ...UNKNOWN, scope: this, from: 0 };
+    if (own && this.kind === "function" && !this.outerNames.has(name)) return { ...UNKNOWN, scope: this, from: 0 };
     let outer = this.parent;
     while (outer?.kind === "class") outer = outer.parent;
     // A function runs later, when the scopes around it have bound all their names.
@@ -86,10 +87,12 @@ export class Scope {
   }
 
   #bindNames(statement: Statement, bind: (name: string, origin: Origin, from?: number) => void): void {
+    // A statement does not see what it assigns, but a block on the line of its `with` does.
+    const from = statement.line + Number(statement.kind !== "with");
     const assign = (target: Expression, value: Expression | null, annotation: Expression | null) => {
       const name = dottedName(target);
-      if (name !== null) bind(name, { kind: "expression", value, annotation }, statement.line + 1);
-      else for (const part of boundNames(target)) bind(part, UNKNOWN, statement.line + 1);
+      if (name !== null) bind(name, { kind: "expression", value, annotation }, from);
+      else for (const part of boundNames(target)) bind(part, UNKNOWN, from);
     };
     switch (statement.kind) {
       case "import":
@@ -137,7 +140,7 @@ export class Scope {
         break;
       case "global":
       case "nonlocal":
-        for (const name of statement.names) this.#outer.add(name);
+        for (const name of statement.names) this.outerNames.add(name);
         break;
       default:
     }
@@ -160,6 +163,6 @@ export function latest(bindings: readonly Binding[] = [], line = Infinity): Bind
   return real.findLast((binding) => !binding.isFallback) ?? real.at(-1) ?? seen.at(-1);
 }
 
-function isPlaceholder(binding: Binding): boolean {
+export function isPlaceholder(binding: Binding): boolean {
   return binding.kind === "expression" && !binding.annotation && binding.value?.kind === "constant";
 }

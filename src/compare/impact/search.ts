@@ -15,7 +15,7 @@ import type {
 } from "../../python/syntax/tree.js";
 import { blocksOf, boundNames, childrenOf, expressionsOf } from "../../python/syntax/walk.js";
 import { wordsOf } from "../import-words.js";
-import { passedBy } from "./arguments.js";
+import { completed, passedBy } from "./arguments.js";
 import { callBreaks } from "./calls.js";
 import {
   absorb,
@@ -35,6 +35,8 @@ import { PROBE, type Value } from "./values.js";
 export interface Observer {
   use(packageIndex: number, impact: Impact): void;
   imports(module: string): void;
+  /** The repository puts a removed name back. */
+  restores(name: string): void;
   problem(problem: Problem, path: string): void;
 }
 
@@ -149,7 +151,7 @@ export class Search {
     }
     const origin = this.#resolver.origin(statement, scope.path);
     found(origin, statement.line);
-    for (const { name, line } of statement.names) {
+    for (const { name, line } of origin?.kind === "module" ? statement.names : []) {
       this.#reportRemoval(this.#resolver.attribute(origin, name), "ImportError", scope, line, guard);
     }
   }
@@ -161,14 +163,11 @@ export class Search {
     if (target.kind !== "attribute") return this.#expression(target, site, guard);
     this.#expression(target.object, site, guard);
     const object = this.#resolver.valueOf(target.object, site);
-    if (object?.kind !== "reached" || object.as !== "instance") return;
-    this.#reportRemoval(
-      this.#resolver.attribute(object, target.name),
-      "AttributeError",
-      site.scope,
-      target.line,
-      guard,
-    );
+    if (object?.kind !== "reached" && object?.kind !== "module") return;
+    const member = this.#resolver.attribute(object, target.name);
+    if (object.kind === "reached" && object.as === "instance")
+      this.#reportRemoval(member, "AttributeError", site.scope, target.line, guard);
+    else if (member?.kind === "removed") this.#observer.restores(member.name);
   }
 
   #expression(expression: Expression, outerSite: Site, outer: Guard | null): void {
@@ -196,7 +195,8 @@ export class Search {
     }
   }
 
-  #call(call: Call, site: Site, guard: Guard | null): void {
+  #call(written: Call, site: Site, guard: Guard | null): void {
+    const call = completed(written);
     const callee = this.#callee(this.#resolver.valueOf(call.callee, site));
     if (!callee?.call) return;
     for (const { kind, parameter, line } of callBreaks(passedBy(call, Number(callee.unbound), site), callee.call)) {

@@ -60,7 +60,7 @@ export function callableOf(target: ClassEntity | FunctionEntity, surface: Surfac
   return {
     origin: keyOf(target),
     parameters,
-    wrappers: wrappersOf(target),
+    wrappers: target.kind === "function" ? wrappersOf(target) : [],
     wrapperMentions: (name) => decorators.some((decorator) => mentions(decorator, name, target, surface)),
   };
 }
