@@ -142,6 +142,26 @@ test("of 2,000 files, only those near a linked line are drawn, and the line stay
   expect(await texts(page, "#tree [aria-current] .name")).toEqual(["module1513.py"]);
 });
 
+test("of a folder with thousands of files, the tree draws one part", async () => {
+  const edits = Array.from({ length: 3_000 }, (_, index) => ({ path: `demo/f${1_000 + index}.py`, new: "x\n" }));
+  const page = await open([packageOf(changesOf(edits))], "#file=demo/f3210.py");
+  expect(await texts(page, "#tree [aria-current] .name")).toEqual(["f3210.py"]);
+  expect(await page.locator("#tree a").count()).toBe(500);
+});
+
+test("scrolling up through undrawn files moves the page by just what was scrolled", async () => {
+  const page = await open([MANY], "#file=demo/part33/module1513.py&new=29");
+  const moves = await page.locator(".target").evaluate(async (row: Element) => {
+    const start = row.getBoundingClientRect().top;
+    for (let step = 0; step < 20; step++) {
+      scrollBy(0, -400);
+      for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
+    }
+    return row.getBoundingClientRect().top - start;
+  });
+  expect(Math.abs(moves - 8_000)).toBeLessThan(10);
+});
+
 test("a long file is drawn in parts, and a long line around its change", async () => {
   const wide = (middle: string) => `${"a,".repeat(500_000)}${middle}${",z".repeat(500_000)}\n`;
   const edits = [

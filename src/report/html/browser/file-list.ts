@@ -4,7 +4,7 @@ import { filesId } from "../page-data.js";
 import { byId, element, fragmentOf, inPieces, span } from "./dom.js";
 import { cardHeight, type FileCard, fileCard } from "./file-card.js";
 import type { File, Group } from "./files.js";
-import { fill, fillAll, forgetAll, lazy } from "./lazy.js";
+import { fill, fillAllSoon, fillNear, forgetAll, lazy } from "./lazy.js";
 import type { View } from "./lines.js";
 import { visibleNodes } from "./text.js";
 
@@ -45,7 +45,8 @@ export function drawFiles(files: readonly File[], view: View): FileList {
     section.append(fragmentOf(inPieces(members, BATCH_FILES).map(batch)));
     byId(filesId(group.packageId), HTMLElement).append(section);
   }
-  if (heightOf(files) <= EAGER_PIXELS) fillAll();
+  fillNear();
+  fillAllSoon(() => heightOf(files) <= EAGER_PIXELS);
 
   return {
     files,

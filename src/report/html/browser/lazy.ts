@@ -3,7 +3,9 @@ import { type Child, element, fragmentOf } from "./dom.js";
 
 const NEAR_PIXELS = 1_200;
 const SETTLING_ROUNDS = 8;
+const PAUSE_MS = 500;
 
+let timer: number | undefined;
 const pending = new Map<Element, () => void>();
 const observer = new IntersectionObserver(
   (entries) => {
@@ -28,31 +30,42 @@ export function fill(box: Element): void {
   if (!pending.has(box)) return;
   const { top, bottom } = box.getBoundingClientRect();
   make(box);
-  if (top < 0 && bottom < innerHeight) scrollBy(0, box.getBoundingClientRect().bottom - bottom);
+  if (top < 0 && box.checkVisibility() && bottom < innerHeight)
+    scrollBy(0, box.getBoundingClientRect().bottom - bottom);
 }
 
-export function fillAll(): void {
-  for (const box of pending.keys()) make(box);
+/** Fills every box, if that is still wanted after a pause in which the reader may type or open something. */
+export function fillAllSoon(wanted: () => boolean): void {
+  timer = setTimeout(() => {
+    if (wanted()) for (const box of pending.keys()) fill(box);
+  }, PAUSE_MS);
 }
 
 export function forgetAll(): void {
+  clearTimeout(timer);
   observer.disconnect();
   pending.clear();
 }
 
-/** Scrolls to an element, and fills what lies around it so that it stays there. */
-export function scrollToSettled(target: Element, block: ScrollLogicalPosition): void {
+/** Fills what is near the window now. Boxes hold boxes, so `aim` runs before each round. */
+export function fillNear(aim = () => {}): void {
   for (let round = 0; round < SETTLING_ROUNDS; round++) {
-    target.scrollIntoView({ block });
+    aim();
     const near = [...pending.keys()].filter(isNear);
     if (near.length === 0) return;
     near.forEach(make);
   }
 }
 
+/** Scrolls to an element, and fills what lies around it so that it stays there. */
+export function scrollToSettled(target: Element, block: ScrollLogicalPosition): void {
+  fillNear(() => target.scrollIntoView({ block }));
+}
+
 function isNear(box: Element): boolean {
-  const { top, bottom, height } = box.getBoundingClientRect();
-  return height > 0 && bottom > -NEAR_PIXELS && top < innerHeight + NEAR_PIXELS;
+  if (!box.checkVisibility()) return false;
+  const { top, bottom } = box.getBoundingClientRect();
+  return bottom > -NEAR_PIXELS && top < innerHeight + NEAR_PIXELS;
 }
 
 function make(box: Element): void {

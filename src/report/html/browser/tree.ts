@@ -3,13 +3,14 @@ import { formatCount } from "../../../model/text.js";
 import { visible } from "../../visible.js";
 import { type Folder, listFolder } from "../folders.js";
 import { packageAnchor, writeFragment } from "../fragment.js";
-import { element, span } from "./dom.js";
+import { element, inPieces, span } from "./dom.js";
 import { statusMark } from "./file-card.js";
 import type { File } from "./files.js";
 import { visibleNodes } from "./text.js";
 
 /** Up to this many files, every folder starts open. */
 const OPEN_FILES = 80;
+const MOST_ENTRIES = 500;
 
 interface Entry {
   readonly element: HTMLElement;
@@ -72,12 +73,18 @@ function groupEntries(files: readonly File[]): Entry[] {
 function folderEntries(parent: Folder<File>, allOpen: boolean): Entry[] {
   const { files, folders } = listFolder(parent);
   const open = allOpen || (parent.path === "" && folders.length <= 2);
-  return [
-    ...files.map((file) => leaf(file, file.path.slice(parent.path.length))),
-    ...folders.map((folder) =>
-      branch("folder", folder.path.slice(parent.path.length), folder.files, open, () => folderEntries(folder, allOpen)),
-    ),
-  ];
+  const nameOf = ({ path }: File | Folder<File>) => path.slice(parent.path.length);
+  const entry = (item: File | Folder<File>) =>
+    "files" in item
+      ? branch("folder", nameOf(item), item.files, open, () => folderEntries(item, allOpen))
+      : leaf(item, nameOf(item));
+  const items = [...files, ...folders];
+  if (items.length <= MOST_ENTRIES) return items.map(entry);
+  // A huge folder is shelved like an encyclopaedia, so that only one volume is drawn.
+  return inPieces(items, MOST_ENTRIES).map((volume) => {
+    const members = volume.flatMap((item) => ("files" in item ? item.files : item));
+    return branch("folder", `From ${nameOf(volume[0] ?? parent)}`, members, false, () => volume.map(entry));
+  });
 }
 
 function leaf(file: File, name: string): Entry {
