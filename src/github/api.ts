@@ -2,6 +2,7 @@ import { buffer } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { z } from "zod";
 import { WheelwatchError } from "../model/errors.js";
+import { createLimiter } from "../review/limiter.js";
 import type { GitHubClient } from "./client.js";
 import { hasCode } from "./errors.js";
 import { type Body, type Call, transfer, type TransferOptions } from "./transfer.js";
@@ -23,8 +24,7 @@ export class RepositoryApi {
   readonly #client: GitHubClient;
   readonly #repository: Parameters;
   readonly #options: TransferOptions;
-  readonly #waiting: (() => void)[] = [];
-  #active = 0;
+  readonly #inTurn = createLimiter(CONCURRENT_REQUESTS);
   #rateLimit: unknown;
 
   constructor(
@@ -100,21 +100,16 @@ export class RepositoryApi {
     throw new WheelwatchError("bad-reply", `GitHub's reply to ${route} is not as documented`, { retryable: true });
   }
 
-  async #whole(call: Call): Promise<Download> {
-    if (++this.#active > CONCURRENT_REQUESTS) await new Promise<void>((resolve) => this.#waiting.push(resolve));
-    try {
+  #whole(call: Call): Promise<Download> {
+    return this.#inTurn(async () => {
       let contentType = "";
-      const bytes = await buffer(
-        this.stream(call, (body) => {
-          contentType = body.contentType;
-          return body.chunks;
-        }),
-      );
+      const chunks = this.stream(call, (body) => {
+        contentType = body.contentType;
+        return body.chunks;
+      });
+      const bytes = await buffer(chunks);
       return { contentType, bytes };
-    } finally {
-      this.#active--;
-      this.#waiting.shift()?.();
-    }
+    });
   }
 
   async #pause(seconds: number): Promise<void> {

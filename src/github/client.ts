@@ -14,7 +14,7 @@ export interface GitHubClient {
   request(route: string, parameters?: Record<string, unknown>): Promise<GitHubReply>;
 }
 
-export interface TokenClientOptions {
+interface TokenClientOptions {
   /** Without one, only public repositories can be read, and at a low rate. */
   readonly token?: string | undefined;
   /** The API root; github.com's when unset. */

@@ -14,7 +14,7 @@ const COMMENT = "/repos/{owner}/{repo}/issues/comments/{comment_id}";
 const userSchema = z.object({ login: z.string(), type: z.string() });
 const commentSchema = z.object({ id: z.number(), body: z.string().default(""), user: userSchema.nullable() });
 
-export type Author = z.infer<typeof userSchema>;
+type Author = z.infer<typeof userSchema>;
 export type Comment = z.infer<typeof commentSchema>;
 export type CommentResult = "created" | "updated" | "unchanged" | "not needed";
 

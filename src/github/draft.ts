@@ -17,7 +17,7 @@ export interface Draft {
   readonly startsComment: boolean;
 }
 
-export interface DraftOptions {
+interface DraftOptions {
   readonly repository: Repository;
   readonly sha: string;
   readonly settings: RepositorySettings;
@@ -42,7 +42,7 @@ export function draftOf(review: Review, { repository, sha, settings, fullDiff }:
   };
 }
 
-export function sourceLinks(repository: Repository, sha: string): ReportLinks {
+function sourceLinks(repository: Repository, sha: string): ReportLinks {
   return { source: (file, line) => `${blobsOf(repository)}${sha}/${encodePath(file)}${line ? `#L${line}` : ""}` };
 }
 

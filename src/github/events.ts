@@ -5,7 +5,7 @@ import { idSchema, nameSchema, type ReviewJob, shaSchema } from "./job.js";
 /** The identifier of the check run's one button. */
 export const ACCEPT_ACTION = "accept";
 
-export interface JobOrder {
+interface JobOrder {
   readonly action: "run" | "drop";
   readonly job: ReviewJob;
 }

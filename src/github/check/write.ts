@@ -18,14 +18,14 @@ export interface Check extends RunContent {
   readonly startsRun: boolean;
 }
 
-export interface CheckOptions {
+interface CheckOptions {
   /** Someone asked for a re-run, and GitHub shows the suite as queued until it gets one. */
   readonly forced: boolean;
   /** Runs of another commit whose acceptance holds here too: those of a merge group's pull request. */
   readonly inherited?: readonly Run[];
 }
 
-export type CheckResult = "created" | "unchanged" | "not needed";
+type CheckResult = "created" | "unchanged" | "not needed";
 
 /**
  * Makes the commit's newest run show this check. New results get a new run, since annotations cannot be taken back.
