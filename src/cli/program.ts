@@ -40,5 +40,20 @@ export function createProgram(): Command {
     ...reportOptions(),
   ]).action(async (options: Revisions & ReportOptions) => (await import("./commands/review.js")).review(options));
 
+  command("pr", "review a pull request on GitHub, with GITHUB_TOKEN", reportOptions())
+    .argument("<pull-request>", "OWNER/REPO#NUMBER, or its URL")
+    .option("--post", "write the review as a comment")
+    .action(async (reference: string, options: ReportOptions) =>
+      (await import("./commands/pr.js")).pr(reference, options),
+    );
+
+  command("serve", "run the GitHub App, with a worker inside").action(async () =>
+    (await import("../service/serve.js")).serve(process.env),
+  );
+
+  command("worker", "run a worker alone, on the queue at WHEELWATCH_QUEUE_URL").action(async () =>
+    (await import("../service/serve.js")).work(process.env),
+  );
+
   return program;
 }
