@@ -4,7 +4,7 @@ const DIFFED_LENGTH = 2_000;
 const MOST_EDITS = 60;
 /** Below this, the lines are two different lines, and marks would be noise. */
 const LEAST_KEPT = 0.4;
-const WORD = /[\p{L}\p{N}]+|\s+|[^]/gu;
+const WORD = /[\p{L}\p{N}]+|[^]/gu;
 
 export interface Range {
   readonly start: number;

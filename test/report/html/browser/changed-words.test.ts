@@ -7,7 +7,7 @@ test.each([
   ["a word", "x = load(path, 1)", "x = load(name, 1)", ["path"], ["name"]],
   ["an insertion", "call(a)", "call(a, b)", [], [", b"]],
   ["neighbouring words as one", "from one.two import Field", "from six.ten import Field", ["one.two"], ["six.ten"]],
-  ["indentation", "  x", "    x", ["  "], ["    "]],
+  ["indentation", "  x", "    x", [], ["  "]],
   ["nothing in unrelated lines", "    return total", "    raise Error()", [], []],
   ["one range in long lines", `${LONG}1;2${LONG}`, `${LONG}3;4${LONG}`, ["1;2"], ["3;4"]],
 ])("marks %s", (_, before, after, removed, added) => {
