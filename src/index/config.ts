@@ -36,6 +36,7 @@ export interface Credentials {
 }
 
 export interface Timing {
+  readonly connectMs: number;
   readonly silenceMs: number;
   readonly requestMs: number;
   readonly downloadMs: number;

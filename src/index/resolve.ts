@@ -3,6 +3,7 @@ import { WheelwatchError } from "../model/errors.js";
 import type { Finding, NotChecked } from "../model/finding.js";
 import { quote } from "../model/text.js";
 import { normalizeName } from "../python/name.js";
+import { parseInterpreter } from "../python/tags.js";
 import type { Resolution, ResolveRequest } from "./catalog.js";
 import { absenceError, type FindProject, isComplete, lookUp, unheard } from "./choice/lookup.js";
 import { type Choice, choosePair } from "./choice/pair.js";
@@ -26,6 +27,8 @@ export interface ResolveContext {
 
 export async function resolve(request: ResolveRequest, context: ResolveContext): Promise<Resolution> {
   const { name } = request;
+  // A wrong target is the caller's mistake, and no gap in a review.
+  parseInterpreter(request.target.python);
   let sides: readonly [Release | null, Release] | undefined;
   try {
     sides = await findReleases(request, context);
@@ -40,7 +43,9 @@ export async function resolve(request: ResolveRequest, context: ResolveContext):
     const isPrivate = releases.some(
       ({ lookup }) => lookup.unasked.length > 0 || lookup.routes.some((route) => route.private),
     );
-    const findings = [...withdrawn(sides[1]), ...tieChanged(request, context.router)];
+    const to = sides[1];
+    const alone = choosePair(null, to, request.target)?.to;
+    const findings = [...withdrawn(to), ...(alone ? yanked(to, alone) : []), ...tieChanged(request, context.router)];
     return { outcome: "failed", private: isPrivate, findings, notChecked: [cause, ...others] };
   }
 }
@@ -65,6 +70,7 @@ async function resolved(
   context: ResolveContext,
 ): Promise<Resolution> {
   const { target } = request;
+  const releases = from ? [from, to] : [to];
   const choice = choose(request, from, to);
   const provenance =
     choice.from && to.listed.length > 0 && !request.filesOnly
@@ -72,7 +78,7 @@ async function resolved(
       : { findings: [], notChecked: [] };
   return {
     outcome: "resolved",
-    private: choice.to.route.private || (choice.from?.route.private ?? false),
+    private: [choice.from, choice.to].some((file) => file?.route.private) || releases.some(mayBePrivate),
     from: from && choice.from && remoteFile(choice.from, from),
     to: remoteFile(choice.to, to),
     notes: [...choice.notes, ...standingNotes(from, to, choice)],
@@ -87,7 +93,7 @@ async function resolved(
       ...lateFiles(to, choice.to, target),
       ...youngRelease(to, context.now()),
     ],
-    notChecked: [...unheardOf(from ? [from, to] : [to]), ...choice.notChecked, ...provenance.notChecked],
+    notChecked: [...unheardOf(releases), ...choice.notChecked, ...provenance.notChecked],
   };
 }
 
@@ -113,6 +119,11 @@ function missing({ lookup }: Release, lacking: string): WheelwatchError {
   return quarantined
     ? new WheelwatchError("not-found", `${quote(lookup.name)} is quarantined, and the index lists none of its files`)
     : absenceError(lookup, lacking);
+}
+
+/** A private index has this version too, or might have, so the name is no public one whichever file was chosen. */
+function mayBePrivate({ listed, lookup }: Release): boolean {
+  return [...listed, ...lookup.failures].some(({ route }) => route.private);
 }
 
 function unheardOf(releases: readonly Release[]): NotChecked[] {

@@ -42,6 +42,8 @@ export async function readIndexConfig(env: Environment, { mode, dataDir }: Optio
     userAgent: contact ? `wheelwatch (+${contact})` : "wheelwatch",
     cache: { folder: join(dataDir, "cache", "index"), maxBytes: CACHE_BYTES },
     timing: {
+      // Long enough for a resolver to ask a second time.
+      connectMs: 7_000,
       silenceMs: limit("silenceSeconds") * 1000,
       requestMs: limit("requestSeconds") * 1000,
       downloadMs: limit("downloadSeconds") * 1000,

@@ -36,9 +36,7 @@ export function choosePair(from: Release | null, to: Release, target: Target): C
   const installed = bestWheel(after, rank);
   const skipped = installed && installed !== pair.to ? [installed] : [];
   const why = "the old release has no counterpart to it, so a pair that both releases have was read";
-  const notes = [from && lackNote(from, before ?? [], rank, target), lackNote(to, after, rank, target)].filter(
-    (note) => note !== null,
-  );
+  const notes = lackNotes(from ? [from, to] : [to], rank, target);
   return {
     ...pair,
     notes: [...notes, ...pairNotes(pair, to, notes.length === 0 ? target : null)],
@@ -127,13 +125,18 @@ function slotOf({ parsed }: ListedWheel): string {
   return [parsed.abis.includes("abi3") ? "" : parsed.pythons, parsed.abis, family, arch].join(" ");
 }
 
-function lackNote({ version, available }: Release, files: Files, rank: TagRank, target: Target): Sentence | null {
-  if (bestWheel(files, rank)) return null;
-  if (bestWheel(available, rank))
-    return `The lock accepts no wheel of ${quote(version)} for ${describeTarget(target)}.`;
-  return wheelsOf(available).length === 0
-    ? `${quote(version)} has only an sdist.`
-    : `${quote(version)} has no wheel for ${describeTarget(target)}.`;
+function lackNotes(releases: readonly Release[], rank: TagRank, target: Target): Sentence[] {
+  const wheelFor = `wheel for ${describeTarget(target)}`;
+  const hasNoWheels = ({ available }: Release) => wheelsOf(available).length === 0;
+  const lacksOne = ({ available }: Release) => !bestWheel(available, rank);
+  if (releases.length === 2 && releases.every(hasNoWheels)) return ["Both releases have only an sdist."];
+  if (releases.length === 2 && releases.every(lacksOne)) return [`Neither release has a ${wheelFor}.`];
+  return releases.flatMap((release) => {
+    const version = quote(release.version);
+    if (hasNoWheels(release)) return `${version} has only an sdist.`;
+    if (lacksOne(release)) return `${version} has no ${wheelFor}.`;
+    return bestWheel(candidates(release, rank), rank) ? [] : `The lock of ${version} accepts no ${wheelFor}.`;
+  });
 }
 
 /** `met` is the target, when both files are for it. */

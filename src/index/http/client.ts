@@ -38,7 +38,7 @@ const LONGEST_PAUSE_MS = 2_000;
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 
 export function createHttp({ proxy, timing, userAgent }: IndexConfig): Http {
-  const transport = createTransport(proxy);
+  const transport = createTransport(proxy, timing.connectMs);
   const lanes = new Map<string, Lane>();
 
   function laneFor(url: URL, kind: RequestKind): Lane {
@@ -57,10 +57,11 @@ export function createHttp({ proxy, timing, userAgent }: IndexConfig): Http {
       reply.body.on("error", () => {});
       return reply;
     } catch (error) {
-      if (!signal.aborted) throw networkError(url, error);
+      request.signal?.throwIfAborted();
+      const failure = networkError(url, error);
       // Nobody has heard from this host for the whole time, so those in line would each wait as long in vain.
-      if (!request.signal?.aborted && lane.replies === repliesBefore) lane.turnAway(signal.reason);
-      throw signal.reason;
+      if (failure.code === "timeout" && lane.replies === repliesBefore) lane.turnAway(failure);
+      throw failure;
     }
   }
 

@@ -46,6 +46,7 @@ const CAUSES = new Map([
   ["ENOTFOUND", "its name does not resolve"],
   ["EAI_AGAIN", "its name does not resolve"],
   ["ETIMEDOUT", "the connection timed out"],
+  ["UND_ERR_CONNECT_TIMEOUT", "the connection timed out"],
   ["EHOSTUNREACH", "there is no route to it"],
   ["ENETUNREACH", "there is no route to it"],
   ["EPROTO", "the TLS handshake failed"],
@@ -55,6 +56,7 @@ const CAUSES = new Map([
 export function networkError(url: URL, cause: unknown): WheelwatchError {
   if (cause instanceof WheelwatchError) return cause;
   const code = codeOf(cause) ?? "";
+  // undici reports a refused tunnel as the first, and a demand to sign in as the second.
   if (code === "UND_ERR_ABORTED" || code === "UND_ERR_INVALID_ARG") return proxyRefusal(url);
   if (/CERT|^UNABLE_TO_/.test(code)) {
     return new WheelwatchError("unreachable", `the certificate of ${hostOf(url)} is not trusted (${code})`, {

@@ -1,11 +1,12 @@
 import { finding, type Finding } from "../../model/finding.js";
 import { quote, quoteSome, type Sentence } from "../../model/text.js";
 import { parseFilename } from "../../python/filename.js";
-import { disagree } from "../choice/lock.js";
+import { disagree, type LockEntry } from "../choice/lock.js";
 import { isComplete } from "../choice/lookup.js";
 import type { Pair } from "../choice/pair.js";
 import { type Release, satisfiesPin } from "../choice/release.js";
-import { hostOf } from "../http/access.js";
+import { isPypi } from "../config.js";
+import { hostOf, isAllowed, resolveLink } from "../http/access.js";
 import type { Route } from "../routing.js";
 import type { ListedFile } from "../simple/project.js";
 
@@ -43,7 +44,9 @@ export function standingNotes(from: Release | null, to: Release, pair: Pair): Se
   const project = to.lookup.projects.find(({ route }) => route === pair.to.route);
   const retired = project?.status === "archived" || project?.status === "deprecated";
   const old = from && `The old release, ${quote(from.version)},`;
+  const rival = to.listed.find(({ route }) => route !== pair.to.route)?.route;
   return [
+    rival && `${hostOf(rival.index.url)} also lists ${quote(to.version)}, and an installer may take either.`,
     retired && `The project is ${project.status}${because(project.statusReason)}.`,
     pair.from?.yanked !== undefined && `${old} is yanked${because(pair.from.yanked)}.`,
     from?.listed.length === 0 && `${old} is no longer listed, and was read from its address in the lock.`,
@@ -87,6 +90,7 @@ export function lockAgainstIndex({ version, lookup, lock, listed }: Release, rea
       file.route === read.route &&
       lock.entriesFor(file.filename).some(({ hashes }) => disagree(hashes, file.hashes)),
   );
+  const diverted = listed.filter((file) => lock.entriesFor(file.filename).some((entry) => isDiverted(entry, file)));
   const some = (files: readonly { filename: string }[]) =>
     quoteSome([...new Set(files.map(({ filename }) => filename))].sort());
   return [
@@ -94,5 +98,17 @@ export function lockAgainstIndex({ version, lookup, lock, listed }: Release, rea
       finding("hash-mismatch", "high", `The lock and the index state different hashes for ${some(differing)}.`),
     strangers.length > 0 &&
       finding("unlisted", "medium", `The lock accepts ${some(strangers)}, which the index does not list.`),
+    diverted.length > 0 &&
+      finding(
+        "unlisted",
+        "medium",
+        `The lock takes ${some(diverted)} from another host than the index does, with no hash.`,
+      ),
   ].filter((each) => each !== false);
+}
+
+/** With no hash, an installer takes whatever is at the lock's address, which is not what was read. */
+function isDiverted({ url, hashes }: LockEntry, file: ListedFile): boolean {
+  const locked = url === undefined || Object.keys(hashes).length > 0 ? null : resolveLink(url);
+  return locked !== null && !isPypi(locked) && !isAllowed(file.route.index, locked);
 }
