@@ -6,9 +6,10 @@ import { pairs } from "./speed/pairs.js";
 import { ranges } from "./speed/ranges.js";
 import { review } from "./speed/review.js";
 import { scaling } from "./speed/scaling.js";
+import { webhook } from "./speed/webhook.js";
 import { openWheels } from "./speed/wheels.js";
 
-const PARTS = { pairs, review, ranges, scaling };
+const PARTS = { pairs, review, ranges, scaling, webhook };
 
 const { values, positionals } = parseArgs({
   options: { wheels: { type: "string" }, runs: { type: "string", default: "5" } },

@@ -1,20 +1,11 @@
 // The nginx on the PATH, serving a static index on loopback.
-import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { connect, createServer } from "node:net";
+import { connect } from "node:net";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { sha256 } from "./archives.js";
 import { scratchFolder } from "./sandbox.js";
-
-export async function freePort() {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address();
-  await once(server.close(), "close");
-  return port;
-}
+import { freePort, spawnChild, until } from "./service.js";
 
 async function isListening(port) {
   const socket = connect(port, "127.0.0.1");
@@ -43,12 +34,9 @@ export async function startNginx(files, directives = "") {
       server { listen 127.0.0.1:${port}; root ${root}; ${directives} }
     }`,
   );
-  const child = spawn("nginx", ["-e", "stderr", "-c", join(root, "nginx.conf")], { stdio: "inherit" });
+  const child = spawnChild("nginx", ["-e", "stderr", "-c", join(root, "nginx.conf")], { stdio: "inherit" });
   await once(child, "spawn");
-  while (!(await isListening(port))) {
-    if (child.exitCode !== null) throw new Error("nginx did not start");
-    await sleep(20);
-  }
+  await until(() => isListening(port), "nginx to listen", 20_000);
   return {
     url: `http://127.0.0.1:${port}/simple/`,
     /** The size of each reply so far. */
