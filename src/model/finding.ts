@@ -33,4 +33,6 @@ export interface NotChecked {
   readonly why: Sentence;
   /** An outage or a time-out: a later try may do better, so the result is never cached. */
   readonly retryable?: true;
+  /** Whole updates may have gone unseen, as when a lock does not parse. */
+  readonly hidesUpdates?: true;
 }

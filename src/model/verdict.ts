@@ -12,11 +12,12 @@ export function needsLook(subject: Review | PackageReview): boolean {
   return allFindings(subject).some(({ severity }) => severity !== "info");
 }
 
-/** A finding at the level or above fails, and so does an update that could not be compared. */
+/** A finding at the level or above fails, and so does an update that could not be compared, or even seen. */
 export function fails(review: Review, level: FailLevel): boolean {
   return (
     allFindings(review).some(({ severity }) => RANK[severity] <= RANK[level]) ||
-    review.packages.some(({ outcome }) => outcome === "failed")
+    review.packages.some(({ outcome }) => outcome === "failed") ||
+    review.notChecked.some(({ hidesUpdates }) => hidesUpdates)
   );
 }
 

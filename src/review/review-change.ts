@@ -53,13 +53,14 @@ export async function reviewChange(request: ReviewRequest, context: ReviewContex
   request.signal?.throwIfAborted();
 
   const changedNames = [...bumps.changes, ...bumps.ranges, ...bumps.other].flatMap(({ name }) => name ?? []);
+  const unseen = [...bumps.notChecked, ...ranges.flatMap(({ gap }) => gap ?? [])];
   const review: Review = {
     packages: packages.map((each) => disclose(ignoreFindings(each, settings.ignoreFindings), audience)),
     ranges: ranges.map(({ range }) => range),
     other: heeded(bumps.other),
     findings: repinFindings(bumps.repins, isIgnored, settings.ignoreFindings),
     ignored: [...new Set(changedNames.filter(isIgnored))].sort(byText),
-    notChecked: [...bumps.notChecked, ...ranges.flatMap(({ gap }) => gap ?? []), ...(searched?.notChecked ?? [])],
+    notChecked: [...unseen.map((gap) => ({ ...gap, hidesUpdates: true }) as const), ...(searched?.notChecked ?? [])],
   };
   // A mistake in the settings is no reason to comment on a pull request that has no dependency change.
   return isEmpty(review) ? review : { ...review, notChecked: [...settingsGaps(request, review), ...review.notChecked] };

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "@jest/globals";
 import { readdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { isEmpty, isIncomplete } from "../../src/model/verdict.js";
+import { fails, isEmpty, isIncomplete } from "../../src/model/verdict.js";
 import { buildWheel } from "../support/archives.js";
 import { changeOf, indexOf, pipelineOn } from "../support/pipeline.js";
 import { scratchFolder } from "../support/sandbox.js";
@@ -63,6 +63,12 @@ test("a range is compared by its floors, once", async () => {
   const review = await pipeline.review(changeOf(side("1.0"), side("2.0")));
   expect(review.packages).toMatchObject([{ from: { version: "1.0" }, to: { version: "2.0" }, locations: [{}, {}] }]);
   expect(review.ranges).toHaveLength(2);
+});
+
+test("a dependency file that does not parse fails a gate, since it may hide any update", async () => {
+  const pipeline = await pipelineOn(await indexOf({ files: releases() }));
+  expect(fails(await pipeline.review(bump({}, ["demo==1.0", "<<<<<<< HEAD\ndemo==2.0"])), "high")).toBe(true);
+  expect(fails(await pipeline.review(bump(), { settings: { impact: false } }), "high")).toBe(false);
 });
 
 test("a diff alone asks for no analysis", async () => {

@@ -71,7 +71,7 @@ function whyItFails(level: FailLevel | null): string {
 function failingFindings(review: Review, level: FailLevel): string[] {
   const keysOf = (owner: unknown, findings: readonly Finding[]): string[] =>
     findings
-      .filter((finding) => fails({ ...review, packages: [], findings: [finding] }, level))
+      .filter((finding) => fails({ ...review, packages: [], notChecked: [], findings: [finding] }, level))
       .map(({ rule, path, category, message }) =>
         JSON.stringify([owner, rule, path, category === "security" && message]),
       );
