@@ -33,6 +33,7 @@ const SORTS = {
   "line ends": ["line ends only", "only in line ends"],
 } as const;
 const SORT_ORDER = Object.keys(SORTS);
+const MOST_TOPS = 50;
 const LEAST_PATH_COLUMNS = 24;
 
 export interface Summary {
@@ -94,10 +95,15 @@ function withoutVersion(path: string, { from, to }: PackageReview): string {
 function bundleRow({ files, rest }: Bundle, short: (path: string) => string): Row {
   const { status, path } = files[0].change;
   if (files.length === 1) return { status, path: short(path), count: "", files };
-  const paths = files.map(({ change }) => short(change.path));
-  const tops = () => [...new Set(paths.map((each) => each.slice(0, each.indexOf("/") + 1) || each))].sort(byText);
+  const paths = files.map(({ change }) => change.path);
   const count = counted(files.length, rest ? "other file" : "file");
-  return { status, path: commonFolder(paths) || tops().join(", "), count, files };
+  return { status, path: short(commonFolder(paths)) || topFolders(paths).map(short).join(", "), count, files };
+}
+
+function topFolders(paths: readonly string[]): string[] {
+  return [...new Set(paths.map((path) => path.slice(0, path.indexOf("/") + 1) || path))]
+    .sort(byText)
+    .slice(0, MOST_TOPS);
 }
 
 function moveRows(moves: readonly Move[], lines: number, short: (path: string) => string): Row[] {

@@ -25,7 +25,8 @@ const MOST_DEPTH = 8;
 const FLAGGED_WEIGHT = 1e9;
 /** Each step into a folder costs so much priority, so that the summary goes wide before it goes deep. */
 const DEPTH_DISCOUNT = 0.5;
-const LEAST_SHARE_OF_FILE = 0.04;
+/** In a folder of more files than this, naming an average one would say nothing. */
+const CROWD = 25;
 
 export function sortOf({ noise, kind }: FoldedFile) {
   return noise ?? kind;
@@ -85,7 +86,7 @@ function insert(file: FoldedFile, top: Node, nodes: Node[]): Node {
 /** What came or went says more than what was edited, and a large edit more than a small one. */
 function weightOf(file: FoldedFile): number {
   if (file.flagged) return FLAGGED_WEIGHT;
-  if (file.noise) return 0;
+  if (file.noise || file.kind === "metadata") return 0;
   const { status, oldSize = 0, newSize = 0 } = file.change;
   const lines = changedLines(file) || Math.abs(newSize - oldSize) / 40;
   const weight = Math.sqrt(lines + 1) * (status === "modified" ? 1 : 3) * (file.used ? 8 : 1);
@@ -95,7 +96,7 @@ function weightOf(file: FoldedFile): number {
 /** Zero for what is not worth a line of its own. */
 function priorityOf({ parent, weight, size }: Node, top: Node): number {
   if (!parent || parent === top) return weight;
-  const oneOfMany = size === 1 && weight < parent.weight * LEAST_SHARE_OF_FILE;
+  const oneOfMany = size === 1 && parent.size > CROWD && weight < (1.5 * parent.weight) / parent.size;
   if (weight === 0 || ((parent.whole || oneOfMany) && weight < FLAGGED_WEIGHT)) return 0;
   return parent.priority * (weight / parent.weight) * (size < parent.size ? DEPTH_DISCOUNT : 1);
 }

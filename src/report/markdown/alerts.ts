@@ -4,8 +4,8 @@ import { quote, shorten } from "../../model/text.js";
 import { needsLook } from "../../model/verdict.js";
 import { versionText } from "../wording/figures.js";
 import { alertNotices, findingNotices, type Notice } from "../wording/findings.js";
-import { type Block, framed, shared } from "./budget.js";
-import { bullets, leftOut, paragraph } from "./elements.js";
+import { type Block, shared } from "./budget.js";
+import { bullets, leftOut, paragraph, titled } from "./elements.js";
 import { code, inline } from "./escape.js";
 import { ICONS } from "./overview.js";
 
@@ -31,13 +31,13 @@ export function packageAlerts(packages: readonly PackageReview[], links: ReportL
       most: MOST_NOTICES,
       noun: "finding",
     });
-    return framed(`#### ${title}\n\n`, list);
+    return titled(title, list);
   });
   return shared(sections, LEAST_BYTES, (count) => paragraph(`The findings of ${leftOut(count, "package")}`));
 }
 
 /** The rule's id is what a reader needs to look it up, or to silence it. */
 function noticeItem({ rule, line, evidence }: Notice): string {
-  const id = rule === "breaks-usage" ? "" : ` <sub>${rule}</sub>`;
+  const id = rule === "breaks-usage" ? "" : ` *(${rule})*`;
   return inline(line) + id + (evidence ? `<br>${code(shorten(evidence, EVIDENCE_LENGTH))}` : "");
 }

@@ -4,6 +4,9 @@
  */
 export type Block = (bytes: number) => string;
 
+/** No block gets more than so many equal shares, so none is written out at a length that it cannot have. */
+const MOST_SHARES = 3;
+
 export const NOTHING: Block = () => "";
 
 export function sizeOf(markdown: string): number {
@@ -51,11 +54,12 @@ export function framed(opening: string, block: Block, closing = ""): Block {
 }
 
 /** The form with the highest count, up to `most`, that fits. Forms are expected to grow with the count. */
-export function upTo(most: number, form: (count: number) => string): Block {
+export function upTo(most: number, make: (count: number) => string): Block {
+  const forms: string[] = [];
+  const form = (count: number) => (forms[count] ??= make(count));
   return (bytes) => {
     if (bytes <= 0) return form(0);
-    const whole = form(most);
-    if (sizeOf(whole) <= bytes) return whole;
+    if (sizeOf(form(most)) <= bytes) return form(most);
     let [fits, fails] = [0, most];
     while (fails - fits > 1) {
       const middle = Math.floor((fits + fails) / 2);
@@ -94,9 +98,10 @@ export function shared(
   return (bytes) => {
     const room = bytes - sizeOf(rest(blocks.length));
     const kept: { block: Block; floor: number; markdown: string }[] = [];
+    const ceiling = Math.min(room, Math.max(least, room / Math.min(blocks.length, most)) * MOST_SHARES);
     let needed = 0;
     for (const block of room > 0 ? blocks.slice(0, most) : []) {
-      const markdown = block(room);
+      const markdown = block(ceiling);
       const floor = sizeOf(block(0));
       needed += Math.max(floor, Math.min(least, sizeOf(markdown)));
       if (needed > room && (kept.length > 0 || floor > room)) break;

@@ -5,7 +5,7 @@ import { type Excerpt, excerptsOf } from "../fold/excerpts.js";
 import { fileSummary } from "../fold/file-summary.js";
 import { fold, type Folded } from "../fold/fold.js";
 import { repeatedListing } from "../fold/repeated-edits.js";
-import { breakText, brokenNames, searchText } from "../wording/api.js";
+import { apiSentences, countBrokenNames, searchText } from "../wording/api.js";
 import { diffCommand } from "../wording/command.js";
 import { factsOf } from "../wording/facts.js";
 import { counted, fullCounts } from "../wording/figures.js";
@@ -13,15 +13,16 @@ import { metadataSentences } from "../wording/metadata.js";
 import { releasesText } from "../wording/provenance.js";
 import { atMost, type Block, byPriority, firstOf, fixed, framed, NOTHING, optional, sizeOf, upTo } from "./budget.js";
 import { bullets, folded, paragraph, small } from "./elements.js";
-import { code, diffFence, fenceLine, htmlCode, inline } from "./escape.js";
+import { code, diffFence, htmlCode, inline } from "./escape.js";
 
 const MOST_NOTES = 20;
-const MOST_API_CHANGES = 30;
+const MOST_API_LINES = 12;
 const MOST_FILES_NAMED = 40;
 const ROLLED_UP_LINES = 24;
 const FILE_COLUMNS = 100;
 const MOST_REPEATED = 4;
 const MOST_DIFF_BYTES = 14_000;
+const FLAGGED_LINE_LENGTH = 600;
 const NAME_LENGTH = 100;
 
 /** Everything about one package that needs no look, folded. */
@@ -64,35 +65,44 @@ function files(pkg: PackageReview, folding: Folded): Block {
   return upTo(count <= MOST_FILES_NAMED ? count : ROLLED_UP_LINES, (lines) => {
     if (lines === 0) return "";
     const { rows, others } = summary(lines, FILE_COLUMNS);
-    return (rows.length > 0 ? diffFence(rows.map(fenceLine)) : "") + (others ? paragraph(others) : "");
+    return (rows.length > 0 ? diffFence(rows) : "") + (others ? paragraph(others) : "");
   });
 }
 
 function apiChanges(pkg: PackageReview, command: string | undefined): Block {
-  const names = brokenNames(pkg);
-  if (names.length === 0) return NOTHING;
-  const search = searchText(pkg);
-  const title = counted(names.length, "breaking API change");
-  const show = (changes: (typeof names)[number]) => inline([breakText(changes)]);
-  const list = bullets(names, { show, most: MOST_API_CHANGES, noun: "change", command });
-  const searched = search === undefined ? "" : paragraph(search);
-  return firstOf(folded(title, framed(searched, list)), fixed(paragraph(`${title}. ${search ?? ""}`.trimEnd())));
+  const count = countBrokenNames(pkg);
+  if (count === 0) return NOTHING;
+  const lead = paragraph(`**${counted(count, "breaking API change")}.** ${searchText(pkg) ?? ""}`.trimEnd());
+  const list = optional(() => {
+    return bullets(apiSentences(pkg), {
+      show: ({ text }) => inline([text]),
+      size: ({ names }) => names,
+      most: MOST_API_LINES,
+      noun: "change",
+      command,
+    });
+  });
+  return firstOf(framed(lead, list), fixed(lead));
 }
 
 function repeatedEdits({ repeated }: Folded): Block {
   return upTo(Math.min(repeated.length, MOST_REPEATED), (count) => {
-    return count > 0 ? diffFence(repeatedListing(repeated, count).map(fenceLine)) : "";
+    return count > 0 ? diffFence(repeatedListing(repeated, count)) : "";
   });
 }
 
 /** The files in the order of their interest, passing over any that does not fit. */
 function sourceDiff(folding: Folded, page: string | undefined): Block {
   const { shown, total } = excerptsOf(folding.files);
-  const sections = shown.map((excerpt) => excerptSection(excerpt, page));
+  const sections = shown.map((excerpt) => optional(() => fixed(excerptSection(excerpt, page))));
   const rest = (count: number) => paragraph(`The lines of ${counted(count, "more file")} are in the full diff.`);
   return (bytes) => {
     let spare = bytes - sizeOf(rest(total));
-    const fitting = sections.filter((section) => sizeOf(section) <= spare && (spare -= sizeOf(section)) >= 0);
+    const fitting = sections.flatMap((section) => {
+      const markdown = section(spare);
+      spare -= sizeOf(markdown);
+      return markdown || [];
+    });
     return fitting.join("") + (fitting.length > 0 && fitting.length < total ? rest(total - fitting.length) : "");
   };
 }
@@ -100,5 +110,5 @@ function sourceDiff(folding: Folded, page: string | undefined): Block {
 function excerptSection({ file, lines, whole }: Excerpt, page: string | undefined): string {
   const { path } = file.change;
   const title = inline([{ text: quote(path), href: page && page + pageFragment(path) }, whole ? "" : " (in part)"]);
-  return paragraph(title) + diffFence(lines.map(fenceLine));
+  return paragraph(title) + diffFence(lines, file.flagged ? FLAGGED_LINE_LENGTH : undefined);
 }

@@ -7,6 +7,10 @@ export function paragraph(markdown: string): string {
   return `${markdown}\n\n`;
 }
 
+export function titled(title: string, block: Block): Block {
+  return framed(`#### ${title}\n\n`, block);
+}
+
 export function small(markdown: string): string {
   return paragraph(`<sub>${markdown}</sub>`);
 }
@@ -24,19 +28,22 @@ export function leftOut(count: number, noun: string, command = REVIEW_COMMAND): 
 interface ListOptions<T> {
   readonly show: (item: T) => string;
   readonly most: number;
+  /** How many things an item tells of, when that is not one. */
+  readonly size?: (item: T) => number;
   /** What the items are, in the singular, and the command that lists them all. */
   readonly noun: string;
   readonly command?: string | undefined;
 }
 
 /** As many of the first items as fit, and a count of the others. */
-export function bullets<T>(items: readonly T[], { show, most, noun, command }: ListOptions<T>): Block {
+export function bullets<T>(items: readonly T[], { show, most, size = () => 1, noun, command }: ListOptions<T>): Block {
   let lines: string[] | undefined;
   // A last item takes no more room than the line that would count it.
   const wanted = items.length === most + 1 ? items.length : Math.min(most, items.length);
   return upTo(wanted, (count) => {
     const shown = count > 0 ? (lines ??= items.slice(0, wanted).map(show)).slice(0, count) : [];
-    if (count < items.length) shown.push(leftOut(items.length - count, count > 0 ? `more ${noun}` : noun, command));
+    const left = items.slice(count).reduce((sum, item) => sum + size(item), 0);
+    if (left > 0) shown.push(leftOut(left, count > 0 ? `more ${noun}` : noun, command));
     return shown.length > 0 ? paragraph(shown.map((line) => `- ${line}`).join("\n")) : "";
   });
 }

@@ -40,13 +40,8 @@ export function htmlCode(text: string): string {
   return `<code>${defuse(visible(text)).replaceAll(/[&<>]/g, (mark) => `&#${mark.charCodeAt(0)};`)}</code>`;
 }
 
-/** A raw line of a file or a listing, ready for `diffFence`. */
-export function fenceLine(line: string): string {
-  return defuse(visible(shorten(withoutCr(line), MOST_LINE_LENGTH)));
-}
-
-export function diffFence(fenceLines: readonly string[]): string {
-  const content = fenceLines.join("\n");
+export function diffFence(lines: readonly string[], lineLength = MOST_LINE_LENGTH): string {
+  const content = defuse(lines.map((line) => visible(shorten(withoutCr(line), lineLength))).join("\n"));
   const ticks = backticksAround(content, 3);
   return `${ticks}diff\n${content}\n${ticks}\n\n`;
 }

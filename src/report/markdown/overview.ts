@@ -10,7 +10,7 @@ export const ICONS: Record<Alert, string> = { high: "🛑", medium: "⚠️", fa
 const NO_BREAK_SPACE = "\u00A0";
 
 const COLUMNS: readonly (readonly [heading: string, show: (row: Row) => string])[] = [
-  ["Package", (row) => nameOf(row) + (row.transitive ? " <sub>transitive</sub>" : "")],
+  ["Package", (row) => nameOf(row) + (row.transitive ? " *(transitive)*" : "")],
   ["Update", ({ update }) => inline([update])],
   // One tilde in a cell strikes nothing through, and these figures are ours.
   ["Files", ({ files }) => files.replaceAll(/(?<!,) /g, NO_BREAK_SPACE)],

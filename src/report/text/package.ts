@@ -4,10 +4,11 @@ import { excerptsOf } from "../fold/excerpts.js";
 import { fileSummary } from "../fold/file-summary.js";
 import { fold, type Folded } from "../fold/fold.js";
 import { repeatedListing } from "../fold/repeated-edits.js";
-import { breakText, brokenNames, searchText } from "../wording/api.js";
+import { apiSentences, countBrokenNames, searchText } from "../wording/api.js";
 import { factsOf } from "../wording/facts.js";
 import { counted, fullCounts, updateText } from "../wording/figures.js";
 import { alertNotices, type Notice } from "../wording/findings.js";
+import type { Line } from "../wording/line.js";
 import { metadataSentences } from "../wording/metadata.js";
 import { releasesText } from "../wording/provenance.js";
 import { plain, type Terminal } from "./terminal.js";
@@ -19,9 +20,10 @@ export const MARKS = {
   info: ["-", undefined],
 } as const;
 
-/** How many lines a list gets, for a package on its own and for one of many. Findings and notes are never cut. */
-const ALONE = { files: 40, api: 20, repeated: 5 };
-const AMONG_OTHERS = { files: 10, api: 3, repeated: 1 };
+/** How much is told of a package. Findings and notes are never cut. */
+export type Detail = "full" | "brief" | "notes";
+
+const MOST_LINES = { full: { files: 40, api: 20, repeated: 5 }, brief: { files: 12, api: 4, repeated: 1 } };
 const INDENT = "  ";
 
 export function noticeLines(terminal: Terminal, { rule, severity, line, evidence }: Notice): string[] {
@@ -33,34 +35,33 @@ export function noticeLines(terminal: Terminal, { rule, severity, line, evidence
 }
 
 /** A package's sections; none when its row says everything. */
-export function packageSections(terminal: Terminal, pkg: PackageReview, alone: boolean): string[][] {
-  const most = alone ? ALONE : AMONG_OTHERS;
+export function packageSections(terminal: Terminal, pkg: PackageReview, detail: Detail): string[][] {
+  const title = terminal.wrap([titleOf(pkg)], { style: "bold", bare: true });
   const notices = [
     ...alertNotices(pkg, {}, Infinity).flatMap((notice) => noticeLines(terminal, notice)),
-    ...factsOf(pkg).flatMap((line) => terminal.wrap(line, { lead: `${INDENT}- ` })),
-    ...metadataSentences(pkg).flatMap((sentence) => terminal.wrap([sentence], { lead: `${INDENT}- ` })),
+    ...factsOf(pkg).flatMap((line) => bullet(terminal, line)),
   ];
-  const title = terminal.wrap([titleOf(pkg)], { style: "bold", bare: true });
-  if (pkg.outcome === "failed" || pkg.outcome === "removed") {
-    return notices.length > 0 || alone ? [[...title, ...notices]] : [];
+  if (detail === "notes" || pkg.outcome === "failed" || pkg.outcome === "removed") {
+    return notices.length > 0 || detail === "full" ? [[...title, ...notices]] : [];
   }
 
+  const most = MOST_LINES[detail];
   const folding = fold(pkg);
   const releases = releasesText(pkg);
-  const read = releases === undefined ? [] : terminal.wrap([releases], { lead: INDENT, style: "dim", bare: true });
   const { rows, others } = fileSummary(pkg, folding.files)(most.files, terminal.width - INDENT.length);
+  const prose = (sentence?: Sentence) => (sentence === undefined ? [] : terminal.wrap([sentence], { lead: INDENT }));
   return [
-    [...title, ...read],
-    notices,
-    apiChanges(terminal, pkg, most.api),
-    [
-      ...terminal.wrap([fullCounts(pkg)], { lead: INDENT }),
-      ...terminal.listing(rows, INDENT),
-      ...(others ? terminal.wrap([others], { lead: INDENT }) : []),
-    ],
+    [...title, ...notices, ...metadataSentences(pkg).flatMap((sentence) => bullet(terminal, [sentence]))],
+    [...prose(fullCounts(pkg)), ...terminal.listing(rows, INDENT), ...prose(others)],
     terminal.listing(repeatedListing(folding.repeated, most.repeated), INDENT),
-    ...(alone ? smallDiff(terminal, folding) : []),
+    apiChanges(terminal, pkg, most.api),
+    ...(detail === "full" ? smallDiff(terminal, folding) : []),
+    releases === undefined ? [] : terminal.wrap([releases], { lead: INDENT, style: "dim", bare: true }),
   ];
+}
+
+function bullet(terminal: Terminal, line: Line): string[] {
+  return terminal.wrap(line, { lead: `${INDENT}- ` });
 }
 
 function titleOf(pkg: PackageReview): Sentence {
@@ -69,17 +70,15 @@ function titleOf(pkg: PackageReview): Sentence {
 }
 
 function apiChanges(terminal: Terminal, pkg: PackageReview, most: number): string[] {
-  const names = brokenNames(pkg);
-  if (names.length === 0) return [];
+  const count = countBrokenNames(pkg);
+  if (count === 0) return [];
+  const shown = apiSentences(pkg).slice(0, most);
+  const left = shown.reduce((rest, { names }) => rest - names, count);
   return [
-    ...terminal.wrap([`${counted(names.length, "breaking API change")}. ${searchText(pkg) ?? ""}`], { lead: INDENT }),
-    ...names.slice(0, most).flatMap((changes) => terminal.wrap([breakText(changes)], { lead: `${INDENT}- ` })),
-    ...more(terminal, names.length - most, "change"),
+    ...terminal.wrap([`${counted(count, "breaking API change")}. ${searchText(pkg) ?? ""}`], { lead: INDENT }),
+    ...shown.flatMap(({ text }) => bullet(terminal, [text])),
+    ...(left > 0 ? bullet(terminal, [`${counted(left, "more change")}.`]) : []),
   ];
-}
-
-function more(terminal: Terminal, count: number, noun: string): string[] {
-  return count > 0 ? terminal.wrap([`and ${counted(count, `more ${noun}`)}`], { lead: INDENT, style: "dim" }) : [];
 }
 
 /** A sample of a larger diff would only scroll the findings away. */

@@ -16,6 +16,7 @@ const PREDICATES: Record<ApiChangeKind, (what: Sentence) => Sentence> = {
   "parameter-positional-only": (parameter) => `takes ${parameter} only by position`,
 };
 const MOST_PARAMETERS = 6;
+const MOST_MEMBERS = 15;
 
 /** What happened to one name: "`f` no longer takes `a` and `b`." */
 export function breakText(breaks: readonly [Break, ...Break[]]): Sentence {
@@ -33,6 +34,20 @@ export function brokenNames({ api }: PackageReview): [ApiChange, ...ApiChange[]]
     return { group, kept: Number(group[0].kind !== "removed"), depth: name.split(".").length };
   });
   return ranked.sort((a, b) => a.kept - b.kept || a.depth - b.depth).map(({ group }) => group);
+}
+
+/** The same in few sentences, each with the number of names that it tells of. Removals from one place share one. */
+export function apiSentences(pkg: PackageReview): { readonly text: Sentence; readonly names: number }[] {
+  const groups = groupBy(brokenNames(pkg), ([first]) => {
+    return first.kind === "removed" && first.name.includes(".")
+      ? first.name.slice(0, first.name.lastIndexOf("."))
+      : first;
+  });
+  return [...groups].map(([parent, group]) => {
+    if (typeof parent !== "string" || group.length === 1) return { text: breakText(group[0]), names: 1 };
+    const members = group.map(([{ name }]) => name.slice(parent.length + 1));
+    return { text: `Gone from ${quote(parent)}: ${quoteSome(members, MOST_MEMBERS)}.`, names: group.length };
+  });
 }
 
 export function countBrokenNames({ api }: PackageReview): number {

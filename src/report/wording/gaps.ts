@@ -21,12 +21,17 @@ export function gapsOf(review: Review, mostNames: number): Gap[] {
   const ofPackages = [...groupBy(entries, ({ entry }) => `${entry.what}\0${entry.why}`).values()].map((group) => {
     const [{ entry }] = group;
     const names = [...new Set(group.map(({ pkg }) => pkg.name))];
-    const obvious = review.packages.length === 1 || names.every((name) => entry.what.includes(quote(name)));
+    const obvious = review.packages.length === 1 || names.every((name) => mentions(entry.what, name));
     const wide = entry.retryable === true || group.some(({ pkg }) => pkg.outcome === "failed");
     return { line: gapLine(entry, obvious ? "" : ` (${quoteSome(names, mostNames)})`), wide };
   });
   const ofReview = review.notChecked.map((entry) => ({ line: gapLine(entry), wide: true }));
   return [...ofReview, ...ofPackages].sort((a, b) => Number(b.wide) - Number(a.wide));
+}
+
+/** By itself, or as the start of a dotted name. */
+function mentions(sentence: Sentence, name: string): boolean {
+  return sentence.includes(quote(name)) || sentence.includes(`\`${name}.`);
 }
 
 export function ignoredText({ ignored }: Review, mostNames: number): Sentence | undefined {

@@ -14,14 +14,20 @@ export function alertOf({ findings, outcome }: PackageReview): Alert | undefined
 
 /** Alerts first, then what is new, direct dependencies before transitive ones, and removals last. */
 export function rankPackages(packages: readonly PackageReview[]): PackageReview[] {
-  const ranked = packages.map((pkg) => ({ pkg, alert: ALERTS.indexOf(alertOf(pkg)) }));
+  const ranked = packages.map((pkg) => ({ pkg, urgency: urgencyOf(pkg) }));
   ranked.sort(
-    ({ pkg: a, alert: alertA }, { pkg: b, alert: alertB }) =>
-      alertA - alertB ||
+    ({ pkg: a, urgency: first }, { pkg: b, urgency: second }) =>
+      first - second ||
       Number(a.impact.length === 0) - Number(b.impact.length === 0) ||
       OUTCOMES.indexOf(a.outcome) - OUTCOMES.indexOf(b.outcome) ||
       Number(a.role === "transitive") - Number(b.role === "transitive") ||
       byText(a.name, b.name),
   );
   return ranked.map(({ pkg }) => pkg);
+}
+
+/** A grave sign of a hijacked release must not be pushed out of the comment by any number of broken imports. */
+function urgencyOf(pkg: PackageReview): number {
+  const grave = pkg.findings.some(({ severity, category }) => severity === "high" && category === "security");
+  return grave ? -1 : ALERTS.indexOf(alertOf(pkg));
 }

@@ -104,7 +104,7 @@ describe("the file summary", () => {
       ...times(90, (index) => ({ path: `demo/locale/l${index}/a.po`, old: "", new: lines(50) })),
     ];
     const findings = [finding("import-exec", "high", "Evaluates.", { path: "demo/f7.py" })];
-    expect(summary(withEdits(edits, { findings }), 4)).toMatchInlineSnapshot(`
+    expect(summary(withEdits(edits, { findings }), 3)).toMatchInlineSnapshot(`
      [
        "+ demo/new/ | 30 files | 1.4 kB",
        "! demo/f7.py | +3 | needs a look",

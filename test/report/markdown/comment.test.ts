@@ -99,6 +99,19 @@ test("a flood of one rule hides no other", () => {
   expect(open).toContain("491 more findings not shown");
 });
 
+test("API changes that are left out are counted by name", () => {
+  const api = times(60, (index) => ({ kind: "removed" as const, name: `demo.m${index % 20}.f${index}` }));
+  expect(renderMarkdown(one({ api }))).toContain("24 more changes not shown here; see `wheelwatch diff demo 1.0 1.1");
+});
+
+test("many small gaps are folded under their count, and a failed package never is", () => {
+  const notChecked = times(9, (index) => ({ what: `corner ${index}`, why: "it is dark" }));
+  const failed = packageOf({ name: "b", outcome: "failed", notChecked: [{ what: "`b`", why: "it is missing" }] });
+  const { open, text } = parse(renderMarkdown(reviewOf([packageOf({ notChecked }), failed])));
+  expect(open).toMatch(/b: it is missing[^]*Not checked: 9 things/);
+  expect([open, text].map((part) => part.includes("Corner 8 (demo)"))).toEqual([false, true]);
+});
+
 test("one cause is told once", () => {
   const notChecked = [{ what: "advisories", why: "the service is down", retryable: true as const }];
   const review = reviewOf(times(30, (index) => packageOf({ name: `p${index}`, notChecked })));
@@ -125,6 +138,7 @@ describe.each([
     ["transitive", one({ role: "transitive" })],
     ["demo >=1.0 → >=1.1: compared the two floors.", reviewOf([packageOf()], { ranges: [range] })],
     ["…@v1 → …@v2", reviewOf([], { other: [{ ...git, to: "git+https://x.example/lib@v2" }] })],
+    ["Gone from demo: a and b.", one({ api: ["demo.a", "demo.b"].map((name) => ({ kind: "removed", name })) })],
     ["2 breaking API changes", one(broken)],
     ["demo.run no longer takes a and now requires b.", one(broken)],
     ["No use found in this repository's 12 Python files.", one(broken)],
@@ -165,6 +179,14 @@ describe("the budget", () => {
     expect(comment.slice(0, 1_000)).toContain("which runs");
   });
 
+  test("no number of broken imports pushes out a grave security finding", () => {
+    const impact = [{ kind: "removed", name: "demo.old", file: "app.py", line: 4 }] as const;
+    const breaks = { impact, findings: [finding("breaks-usage", "high", "Breaks.")] };
+    expect(renderMarkdown(bumps(1_000, (index) => (index === 999 ? { findings: [pth] } : breaks)))).toContain(
+      "which runs",
+    );
+  });
+
   test("findings that do not fit are counted", () => {
     const comment = renderMarkdown(
       bumps(1_000, () => ({ findings: [pth] })),
@@ -176,11 +198,11 @@ describe("the budget", () => {
   });
 
   test("detail is shared fairly", () => {
-    const sizes = renderMarkdown(bumps(6), { maxBytes: 12_000 })
+    const sizes = renderMarkdown(bumps(5), { maxBytes: 10_000 })
       .split("<details>")
       .slice(1)
       .map(({ length }) => length);
-    expect(sizes).toHaveLength(6);
+    expect(sizes).toHaveLength(5);
     expect(Math.max(...sizes) / Math.min(...sizes)).toBeLessThan(1.3);
   });
 

@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { encodePath } from "../../../src/model/links.js";
 import { quote } from "../../../src/model/text.js";
 import { COMMENT_MARKER, renderMarkdown } from "../../../src/report/markdown/comment.js";
-import { cell, diffFence, fenceLine, inline } from "../../../src/report/markdown/escape.js";
+import { cell, diffFence, inline } from "../../../src/report/markdown/escape.js";
 import { awkwardReview, awkwardText, RUNS, UNSEEN } from "../awkward.js";
 import { parse } from "./parse.js";
 
@@ -11,7 +11,7 @@ const links = {
   source: (file: string, line?: number) => `https://ours.example/blob/${encodePath(file)}#L${line}`,
   fullDiff: () => "https://ours.example/diff",
 };
-const OUR_TAGS = "h3 h4 p strong ul li br sub a code pre details summary table thead tbody tr th td".split(" ");
+const OUR_TAGS = "h3 h4 p em strong ul li br sub a code pre details summary table thead tbody tr th td".split(" ");
 const LINKED_BY_GITHUB = /@\w|#\d|GH-\d|:\/\/|www\.|:smile:|deadbeef|\$/;
 
 test.each([
@@ -38,7 +38,7 @@ test("a cell keeps its text, whatever pipes it holds", () => {
 test("no line closes a fence", () => {
   fc.assert(
     fc.property(fc.array(awkwardText, { minLength: 1 }), (lines) => {
-      expect(parse(`${diffFence(lines.map(fenceLine))}after`).paths).toEqual(["pre", "pre code", "p"]);
+      expect(parse(`${diffFence(lines)}after`).paths).toEqual(["pre", "pre code", "p"]);
     }),
     RUNS,
   );

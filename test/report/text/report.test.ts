@@ -18,8 +18,6 @@ test("one package is told in full, with its diff when that is small", () => {
    "This update needs a look
 
    demo 1.0 → 1.1
-     Read: the py3-none-any wheels of 1.0 and 1.1, sha256 verified.
-
     !! Starts \`sh\` at import. See \`demo/a.py:1\`. [import-process]
 
      1 file changed, 4 the same
@@ -30,8 +28,9 @@ test("one package is told in full, with its diff when that is small", () => {
      -a = 1
      +a = run()
 
-   \`--format diff\` shows every changed line, and \`--format json\` every list in
-   full.
+     Read: the py3-none-any wheels of 1.0 and 1.1, sha256 verified.
+
+   For every change: \`--format diff\`, \`html\` or \`json\`.
    "
   `);
 });
@@ -47,6 +46,12 @@ test("several packages get an overview", () => {
      " ?  other  1.0 → 1.1            not compared",
    ]
   `);
+});
+
+test("among many packages, only those with something to tell get a section", () => {
+  const quiet = Array.from({ length: 9 }, (_, index) => ({ ...risky, name: `quiet${index}`, findings: [] }));
+  const text = renderText(reviewOf([...quiet, risky]), PLAIN);
+  expect([text.match(/quiet\d/g)?.length, text.match(/^\w+ 1\.0 → 1\.1$/gm)]).toEqual([9, ["demo 1.0 → 1.1"]]);
 });
 
 test("colour changes no word", () => {
