@@ -4,6 +4,7 @@ import { type Finding, finding, type Severity } from "../../../model/finding.js"
 import { quoteSome } from "../../../model/text.js";
 import { parseRecord, type RecordRow } from "../../../python/record.js";
 import { metadataText } from "../../content.js";
+import { kindOf } from "../file-kinds.js";
 import { groupBy } from "../grouping.js";
 import type { Rule, Scan } from "../scan.js";
 
@@ -72,9 +73,10 @@ function isAtOdds(member: Member, rows: readonly RecordRow[]): boolean {
   });
 }
 
+/** A build that edits its binaries or metadata after hashing them does so every time. That excuses no changed code. */
 function wasAtOdds(scan: Scan, member: Member, oldRows: readonly RecordRow[] | null | undefined): boolean {
-  const old = scan.changed.get(member) ?? member;
-  return !!oldRows?.length && isAtOdds(old, oldRows);
+  const old = scan.changed.get(member);
+  return !!oldRows?.length && !(old && kindOf(member) !== "other") && isAtOdds(old ?? member, oldRows);
 }
 
 function equal(a: Uint8Array, b: Uint8Array): boolean {

@@ -1,15 +1,17 @@
-import type { Distribution } from "../../../model/distribution.js";
+import type { Distribution, Member } from "../../../model/distribution.js";
 import type { Sources } from "../../sources.js";
 import { Behaviour } from "./combinations.js";
 import { ImportTime } from "./import-time.js";
 import { Tracer } from "./origins.js";
 import { Program } from "./program.js";
 import { Resolver } from "./resolver.js";
+import type { Module } from "./scope.js";
+import type { Part } from "./sketch.js";
 
 /** The questions that the call rules ask of one release. Nothing is read until one is asked. */
 export interface Analysis {
   readonly program: Program;
-  readonly tracer: Tracer;
+  readonly resolver: Resolver;
   readonly importTime: ImportTime;
   readonly behaviour: Behaviour;
 }
@@ -17,14 +19,47 @@ export interface Analysis {
 export function analyse(distribution: Distribution, sources: Sources): Analysis {
   const program = new Program(distribution, sources);
   const resolver = new Resolver(program);
-  const tracer = new Tracer(resolver);
-  return { program, tracer, importTime: new ImportTime(resolver), behaviour: new Behaviour(tracer) };
+  return { program, resolver, importTime: new ImportTime(resolver), behaviour: new Behaviour(new Tracer(resolver)) };
 }
 
 /** Both releases. An added package has no old one. */
 export interface Analyses {
   readonly old: Analysis | null;
   readonly new: Analysis;
+  readonly changes: readonly Change[];
+}
+
+/** The parts of a module that its other version lacks. */
+function partsNotIn(parts: readonly Part[], others: readonly Part[]): Part[] {
+  const counts = new Map<string, number>();
+  for (const { key } of others) counts.set(key, (counts.get(key) ?? 0) + 1);
+  return parts.filter(({ key }) => {
+    const count = counts.get(key) ?? 0;
+    if (count > 0) counts.set(key, count - 1);
+    return count === 0;
+  });
+}
+
+/** The changed Python files among `pairs`, each with what its other version lacks. */
+export function changesOf(
+  pairs: Iterable<readonly [Member, Member | null]>,
+  side: Analysis,
+  other: Analysis | null,
+): Change[] {
+  return [...pairs].flatMap(([member, counterpart]) => {
+    const module = side.program.moduleOf(member);
+    if (!module) return [];
+    const before = counterpart && other?.program.moduleOf(counterpart);
+    return {
+      module,
+      parts: partsNotIn(side.program.partsOf(module), (before && other?.program.partsOf(before)) || []),
+    };
+  });
+}
+
+export interface Change {
+  readonly module: Module;
+  readonly parts: readonly Part[];
 }
 
 /** Gives the second and later items of a key, within one list, keys of their own. */

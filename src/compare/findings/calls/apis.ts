@@ -61,7 +61,7 @@ export const LOADS_CODE = anyOf(
 
 export const DECODES = anyOf(
   "base64.(\\w+decode|decode(bytes|string))|binascii.(a2b_\\w+|unhexlify)|(bytes|bytearray).fromhex",
-  `(zlib|gzip|bz2|lzma|compression.\\w+)(.\\w+${CALLED})?.decompress|marshal.loads?`,
+  `(zlib|gzip|bz2|lzma|compression.\\w+)(.\\w+${CALLED})?.decompress|marshal.loads`,
 );
 
 /** The encodings of `codecs.decode` that hide text, as against those that only spell it. */

@@ -3,17 +3,22 @@ import { quoteSome } from "../../../model/text.js";
 import { explainProblem } from "../../../python/syntax/parser.js";
 import { groupBy } from "../grouping.js";
 import type { Scan } from "../scan.js";
-import { analyse, type Analysis } from "./analysis.js";
-import type { Effect } from "./invocations.js";
+import { analyse, type Analysis, changesOf } from "./analysis.js";
+import { type Effect, fingerprint } from "./invocations.js";
 import { callFinding, combinationFinding, importFinding } from "./messages.js";
 import { type ImportNews, newAtImport } from "./new-at-import.js";
 import { newInFunctions } from "./new-in-functions.js";
+import { isImportedInRelease, newlyImported } from "./newly-imported.js";
+import { isQuery } from "./shell.js";
+import { hasTelltale } from "./telltales.js";
 
 /** The rules about what Python code calls. Each call is reported once, under the rule that says the most. */
 export function findCalls(scan: Scan): { findings: Finding[]; notChecked: NotChecked[] } {
-  const analyses = { old: scan.old && analyse(scan.old, scan.sources), new: analyse(scan.new, scan.sources) };
+  const [old, now] = [scan.old && analyse(scan.old, scan.sources), analyse(scan.new, scan.sources)];
+  const analyses = { old, new: now, changes: changesOf(scan.changed, now, old) };
   const { effects, combinations } = newInFunctions(scan, analyses);
-  const atImport = groupBy(newAtImport(scan, analyses, effects), ({ effect }) => effect.site).map(([first]) => first);
+  const reached = [...newAtImport(scan, analyses, effects), ...newlyImported(analyses)];
+  const atImport = groupBy(reached, ({ effect }) => effect.site).map(([first]) => first);
   const importers = new Map(atImport.map(({ effect, module }) => [effect.site, module]));
   const combined = new Set(combinations.map(({ sink }) => sink.site));
   const combinedScopes = new Set(combinations.map(({ site }) => site.scope));
@@ -26,21 +31,31 @@ export function findCalls(scan: Scan): { findings: Finding[]; notChecked: NotChe
       return combinationFinding(group, importer ? "high" : "medium", importer);
     },
   );
-  const ofImports = groupBy(
-    atImport.filter(({ effect }) => !combined.has(effect.site)),
-    ({ effect }) => `${effect.effect} ${effect.site.scope.module.member.path}`,
-  ).map((group) => importFinding(group, severityAtImport(group[0], scan)));
+  const graded = atImport
+    .filter(({ effect }) => !isSpokenFor(effect))
+    .map((news) => ({ ...news, severity: old ? severityInUpdate(news) : severityInAddedPackage(news, now) }));
+  const ofImports = groupBy(graded, ({ effect: { effect, site }, severity }) =>
+    severity === "info" ? effect : `${effect} ${site.scope.module.member.path}`,
+  ).map((group) => importFinding(group, group[0].severity));
   // In an added package every call is new, and saying so tells nothing.
   const lone = scan.old ? effects.filter((effect) => !isSpokenFor(effect) && !importers.has(effect.site)) : [];
   const ofCalls = groupBy(lone, ({ effect }) => effect).map(callFinding);
   return { findings: [...ofCombinations, ...ofImports, ...ofCalls], notChecked: gaps(scan, analyses.new) };
 }
 
-/** Many ordinary packages have always generated code or bound a library at import. It is beginning to that is rare. */
-function severityAtImport({ effect: { effect } }: ImportNews, { old }: Scan): Severity {
-  const reachesOut = effect === "process" || effect === "network";
-  if (old) return reachesOut ? "high" : "medium";
-  return reachesOut ? "medium" : "info";
+function severityInUpdate({ effect: { effect } }: ImportNews): Severity {
+  return effect === "process" || effect === "network" ? "high" : "medium";
+}
+
+/** Many packages have always generated code, bound a library or asked `git` at import. It is beginning to that is rare. */
+function severityInAddedPackage({ effect, module }: ImportNews, analysis: Analysis): Severity {
+  if (effect.effect === "native") return "info";
+  if (effect.effect === "exec") return hasTelltale(fingerprint(effect)) ? "medium" : "info";
+  if (effect.effect === "process" && isQuery(fingerprint(effect))) return "info";
+  const isTest = /(^|\.)(tests?|testing|conftest)(\.|$)|(^|\.)test_/.test(module.name);
+  return isTest && !isImportedInRelease(module, analysis, (importer) => !/test/.test(importer.name))
+    ? "info"
+    : "medium";
 }
 
 function gaps(scan: Scan, { program, importTime }: Analysis): NotChecked[] {

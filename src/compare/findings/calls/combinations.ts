@@ -1,9 +1,10 @@
+import { Answers } from "./answers.js";
 import { LOADS_CODE } from "./apis.js";
 import { type ApiCall, type Effect, effectAmong, fingerprint, invocationsAt, mainArguments } from "./invocations.js";
 import type { Invocation, OwnCall } from "./invocations.js";
 import { spell } from "./literals.js";
 import { type Origin, type Tracer, withoutParameters } from "./origins.js";
-import { Answers, remember } from "./remember.js";
+import { remember } from "./remember.js";
 import type { Scope, Site } from "./scope.js";
 import { type CombinationRule, isDownloader, isSender, runsItsArguments, shellCombination } from "./shell.js";
 
@@ -36,11 +37,13 @@ const MOST_FLOWS = 50;
 /** What the functions of one release do. */
 export class Behaviour {
   readonly #tracer: Tracer;
-  readonly #flows = new Answers<Flow>();
-  readonly #acts = new Answers<Act>();
+  readonly #flows: Answers<Flow>;
+  readonly #acts: Answers<Act>;
 
   constructor(tracer: Tracer) {
     this.#tracer = tracer;
+    this.#flows = new Answers(tracer.resolver.program);
+    this.#acts = new Answers(tracer.resolver.program);
   }
 
   /** The effects that a body has by itself. */

@@ -1,9 +1,11 @@
 import { dottedName } from "../../../python/syntax/walk.js";
 import { argumentsFor, type Effect, effectAmong, type Invocation, invocationsAt, invoke } from "./invocations.js";
 import type { OwnCall } from "./invocations.js";
+import { literal } from "./literals.js";
 import { remember } from "./remember.js";
 import type { Resolver } from "./resolver.js";
 import { type Definition, isClass, type Module, nameOf, type Scope, type Site } from "./scope.js";
+import { hasTelltale } from "./telltales.js";
 
 /** An effect, and the call at a module's top level that leads to it. */
 export interface Reached {
@@ -13,15 +15,12 @@ export interface Reached {
 
 /** What one call does by itself, and the bodies that it runs. */
 interface Step {
-  readonly site: Site;
   readonly effect: Effect | null;
   readonly callees: readonly Definition[];
 }
 
 /** Steps taken in one release. The largest real ones need a few tens of thousands. */
 const MOST_STEPS = 5_000_000;
-/** Rounds of looking for the callers of a function. */
-const MOST_CALLER_ROUNDS = 4;
 
 /** What running a module's top level leads to, through the release's own functions and classes. */
 export class ImportTime {
@@ -36,47 +35,33 @@ export class ImportTime {
     return this.#stepsLeft <= 0;
   }
 
-  readonly effectsOf = remember((module: Module): Reached[] => {
-    if (module.runsOn === "command") return [];
-    return this.#entries(module).flatMap(({ site: entry, effect, callees }) => {
-      const effects = new Set([...(effect ? [effect] : []), ...callees.flatMap(this.#below)]);
-      return [...effects].map((each) => ({ effect: each, entry }));
-    });
-  });
+  readonly effectsOf = remember((module: Module) => this.effectsOn(module, () => true));
 
-  /** The modules whose import may run one of these bodies: those that name it, or name a function that calls it. */
-  modulesThatMayRun(scopes: readonly Scope[]): Set<Module> {
-    const modules = new Set<Module>();
-    const known = new Set(scopes.flatMap(({ definition }) => definition ?? []));
-    let wanted = [...known];
-    for (let round = 0; round < MOST_CALLER_ROUNDS && wanted.length > 0; round++) {
-      const names = new Set(wanted.map(nameInCalls));
-      const mention = new RegExp(`\\b(?:${[...names].join("|")})\\b`);
-      const homes = new Set(wanted.map(({ parent }) => parent.module));
-      const mentions = ({ text }: Module) => mention.test(text);
-      const found = this.#resolver.program.modules.filter((module) => homes.has(module) || mentions(module));
-      for (const module of found) modules.add(module);
-      const isCaller = (definition: Definition) =>
-        this.#steps(this.#resolver.program.inside(definition)).some(({ callees }) => callees.some((c) => known.has(c)));
-      wanted = found
-        .flatMap((module) => this.#resolver.program.definitionsIn(module, (text) => mention.test(text)))
-        .filter((definition) => !known.has(definition) && isCaller(definition));
-      for (const definition of wanted) known.add(definition);
-    }
-    return modules;
+  /** Those that begin on some lines only. The line of a class stands for its body. */
+  effectsOn(module: Module, includes: (line: number) => boolean): Reached[] {
+    if (module.runsOn === "command") return [];
+    const sites = this.#scopesAtImport(module, includes).flatMap((scope) => scope.sites);
+    return sites.flatMap((entry) => {
+      const step = (includes(entry.call.line) || module.runsOn === "build") && this.#step(entry);
+      const effects = step
+        ? new Set([...(step.effect ? [step.effect] : []), ...step.callees.flatMap(this.#below)])
+        : [];
+      return [...effects].map((effect) => ({ effect, entry }));
+    });
   }
 
   /** A class's body runs with the code around it. A build also runs the command classes of its script. */
-  #entries(module: Module): Step[] {
+  #scopesAtImport(module: Module, includes: (line: number) => boolean): Scope[] {
     const { program } = this.#resolver;
     const scopes = [program.topLevel(module)];
     for (const scope of scopes) {
       for (const definition of scope.definitions.values()) {
         const isCommand = module.runsOn === "build" && isClass(scope) && nameOf(definition) === "run";
-        if (isCommand || runsInPlace(definition)) scopes.push(program.inside(definition));
+        if (isCommand || (runsInPlace(definition) && includes(definition.node.line)))
+          scopes.push(program.inside(definition));
       }
     }
-    return scopes.flatMap(this.#steps);
+    return scopes;
   }
 
   readonly #below = remember((start: Definition): Effect[] => {
@@ -94,16 +79,17 @@ export class ImportTime {
     return effects;
   });
 
-  readonly #steps = remember((scope: Scope): Step[] =>
-    scope.sites.flatMap((site) => {
-      if (site.dormant) return [];
-      const direct = invocationsAt(site, this.#resolver);
-      const all = [...direct, ...direct.flatMap((one) => (one.kind === "own" ? this.#callbacks(one) : []))];
-      const effect = effectAmong(all);
-      const callees = effect ? [] : all.flatMap((one) => (one.kind === "own" ? one.definition : []));
-      return effect || callees.length > 0 ? [{ site, effect, callees }] : [];
-    }),
-  );
+  readonly #steps = remember((scope: Scope) => scope.sites.flatMap((site) => this.#step(site) ?? []));
+
+  readonly #step = remember((site: Site): Step | null => {
+    if (site.dormant) return null;
+    const direct = invocationsAt(site, this.#resolver);
+    const all = [...direct, ...direct.flatMap((one) => (one.kind === "own" ? this.#callbacks(one) : []))];
+    const effect = effectAmong(all);
+    if (effect) return isInert(effect) ? null : { effect, callees: [] };
+    const callees = all.flatMap((one) => (one.kind === "own" ? one.definition : []));
+    return callees.length > 0 ? { effect, callees } : null;
+  });
 
   /** A function that is only passed is not run, unless the one that gets it calls it. */
   #callbacks(call: OwnCall): Invocation[] {
@@ -132,9 +118,12 @@ function runsInPlace({ node, dormant }: Definition): boolean {
   return node.kind === "class" && !dormant;
 }
 
-/** A constructor or other special method goes by its class's name. */
-function nameInCalls(definition: Definition): string {
-  const name = nameOf(definition);
-  const owner = definition.parent.definition;
-  return owner && (name.startsWith("__") || name === "lambda") ? nameInCalls(owner) : name;
+/** One function's definition, or Python 2's `exec` statement. */
+const COMPATIBILITY_SOURCE = /^(?:exec \w+ in [\w, ]+|\s*(?:async )?def \w+\([\w\s,*=]*\):.*)$/;
+
+/** Code for several Pythons keeps in a string the syntax that one of them would refuse. */
+function isInert({ effect, arguments: [source], site }: Effect): boolean {
+  const text = effect === "exec" ? literal(source?.value, site.scope) : null;
+  const [first = "", ...body] = text?.trim().split(/[\r\n]/) ?? [];
+  return COMPATIBILITY_SOURCE.test(first) && body.every((line) => /^([ \t]|$)/.test(line)) && !hasTelltale(text ?? "");
 }

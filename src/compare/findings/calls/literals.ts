@@ -28,6 +28,8 @@ export function spell(expression: Expression, scope: Scope, budget = { steps: MO
       return join(childrenOf(expression), "");
     case "operation":
       return ["+", "%", "/"].includes(expression.operator) ? join(expression.operands, "") : UNKNOWN;
+    case "subscript":
+      return reversed(expression) ?? UNKNOWN;
     case "call":
       return spellCall(expression, join);
     case "name": {
@@ -51,6 +53,15 @@ function spellCall({ callee, arguments: list }: Call, join: (parts: readonly Exp
   }
   // What a call makes of its arguments is not known, but they still tell one call from another.
   return UNKNOWN + join(values, UNKNOWN);
+}
+
+/** The value of `"literal"[::-1]`. The tree does not tell it from `[:-1]`, which nobody applies to a literal. */
+export function reversed({ object, index }: Extract<Expression, { kind: "subscript" }>): string | null {
+  const [step, other] = index.kind === "operation" && index.operator === ":" ? index.operands : [];
+  const isBackwards = step?.kind === "operation" && step.operator === "-" && !other;
+  return isBackwards && object.kind === "string"
+    ? Array.from(object.value.slice(-MOST_LENGTH)).reverse().join("")
+    : null;
 }
 
 /** The string that an expression is, when all of it is known. */

@@ -18,10 +18,11 @@ const EFFECTS: Record<EffectKind, { readonly rule: RuleId; readonly does: string
 export function importFinding(group: Group<ImportNews>, severity: Severity): Finding {
   const [{ effect, module, line }] = group;
   const { rule, does } = EFFECTS[effect.effect];
-  const { scope, call } = effect.site;
-  const isDirect = scope.module === module && call.line === line;
-  const route = isDirect ? "" : ` in ${subjectOf(effect.site)}, reached from its line ${line}`;
-  const message = `${occasion(module)} ${does}: ${callName(effect.api)}${route}${andMore(group)}.`;
+  const isDirect = effect.site.scope.module === module && effect.site.call.line === line;
+  const call = callName(effect.api);
+  const message = isDirect
+    ? `${occasion(module)} ${does} with ${call}${andMore(group)}.`
+    : `${occasion(module)} (line ${line}) reaches ${subjectOf(effect.site)}, which ${does} with ${call}${andMore(group)}.`;
   return finding(rule, severity, message, placeOf(effect.site));
 }
 
@@ -35,7 +36,7 @@ export function combinationFinding(group: Group<Combination>, severity: Severity
 
 export function callFinding(group: Group<Effect>): Finding {
   const [{ site, effect, api }] = group;
-  const message = `${subjectOf(site)} ${EFFECTS[effect].does} when it is run: ${callName(api)}${andMore(group)}.`;
+  const message = `${subjectOf(site)} ${EFFECTS[effect].does} with ${callName(api)} when it is run${andMore(group)}.`;
   return finding("new-call", "info", message, placeOf(site));
 }
 

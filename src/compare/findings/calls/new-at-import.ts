@@ -1,11 +1,15 @@
 import { groupBy } from "../grouping.js";
 import { type Scan, withoutKnown } from "../scan.js";
 import { type Analyses, type Analysis, numbered } from "./analysis.js";
+import { linesLeadingTo, linesOverChanges, type Located } from "./callers.js";
 import type { Reached } from "./import-time.js";
 import { type Effect, fingerprint } from "./invocations.js";
-import { importedBy, spell, UNKNOWN } from "./literals.js";
+import { spell, UNKNOWN } from "./literals.js";
 import { effectKey } from "./new-in-functions.js";
-import { type Module, qualifiedName } from "./scope.js";
+import type { Program } from "./program.js";
+import { calledName, type Module, ownerName } from "./scope.js";
+import { linesOf } from "./sketch.js";
+import { hasTelltale, mayCall, mentions } from "./telltales.js";
 
 /** An effect that importing `module` newly has, by way of its line `line`. */
 export interface ImportNews {
@@ -16,12 +20,43 @@ export interface ImportNews {
 
 /** `newEffects` are the calls that are new in changed functions, which an unchanged module may have been running all along. */
 export function newAtImport(scan: Scan, analyses: Analyses, newEffects: readonly Effect[]): ImportNews[] {
-  const { old, new: now } = analyses;
-  const changed = [...scan.changed.keys()].flatMap((member) => now.program.moduleOf(member) ?? []);
-  const callers = old ? now.importTime.modulesThatMayRun(newEffects.map(({ site }) => site.scope)) : [];
-  const signs = [...new Set([...changed, ...callers])].flatMap((module) => signsOf(module, now));
-  if (!old) return signs;
-  return [...withoutOld(scan, old, signs), ...newlyImported(scan, old, now, changed)];
+  const { old, new: now, changes } = analyses;
+  const located = changes.flatMap(({ module, parts }) => parts.map((part) => ({ module, part })));
+  const lines = [
+    ...located.filter(({ part }) => part.kind === "line" && mayCall(part.text)),
+    ...(old ? linesOverChanges(changes, now.program) : []),
+    ...(old
+      ? linesLeadingTo(
+          functionsWith(newEffects, now.program, (module) => module),
+          now.program,
+        )
+      : []),
+  ];
+  const builds = changes.map(({ module }) => module).filter(({ runsOn }) => runsOn === "build");
+  const signs = [...new Set([...modulesWithEffects(lines, now), ...builds])].flatMap((module) => signsOf(module, now));
+  return old ? withoutOld(scan, old, signs) : signs;
+}
+
+/** The functions in which these effects lie, or their namesakes in another version of their module. */
+function functionsWith(
+  effects: readonly Effect[],
+  program: Program,
+  find: (module: Module) => Module | null,
+): Located[] {
+  return groupBy(effects, ({ site }) => site.scope.module).flatMap((group) => {
+    const names = new Set(group.map(({ site }) => ownerName(site.scope)).filter(Boolean));
+    const module = find(group[0].site.scope.module);
+    return module ? program.partsOf(module).flatMap((part) => (names.has(part.name) ? { module, part } : [])) : [];
+  });
+}
+
+/** Following a few lines is cheap. A module is followed whole only once they lead somewhere. */
+function modulesWithEffects(lines: readonly Located[], { importTime }: Analysis): Module[] {
+  return groupBy(lines, ({ module }) => module).flatMap((group) => {
+    const [{ module }] = group;
+    const numbers = linesOf(group.map(({ part }) => part));
+    return importTime.effectsOn(module, (line) => numbers.has(line)).length > 0 ? module : [];
+  });
 }
 
 function signsOf(module: Module, { importTime }: Analysis) {
@@ -44,23 +79,30 @@ function withoutOld<S extends ImportNews & { key: string }>(scan: Scan, old: Ana
   const predecessors = new Map(scan.pairs.map((pair) => [pair.new, pair.old]));
   const predecessor = ({ member }: Module) => {
     const before = predecessors.get(member);
-    return (before && old.program.moduleOf(before)) || [];
+    return (before && old.program.moduleOf(before)) || null;
   };
-  const sameBodies = (left: readonly S[]) => {
-    const scopes = left.map(({ effect }) => effect.site.scope).filter(({ definition }) => definition);
-    const names = new Set(scopes.map(qualifiedName));
-    const words = scopes.map((scope) => qualifiedName(scope).split(".").at(-1));
-    const homes = [...new Set(scopes.flatMap(({ module }) => predecessor(module)))];
-    const bodies = words.length > 0 ? homes.flatMap((home) => old.program.definitionsIn(home, () => true)) : [];
-    return bodies.map(old.program.inside).filter((scope) => names.has(qualifiedName(scope)));
-  };
-  const searches: ((left: readonly S[]) => Iterable<Module>)[] = [
-    (left) => left.flatMap(({ module }) => predecessor(module)),
+  const searches: ((left: readonly S[]) => Module[])[] = [
+    (left) => left.flatMap(({ module }) => predecessor(module) ?? []),
+    (left) => {
+      const functions = functionsWith(
+        left.map(({ effect }) => effect),
+        old.program,
+        predecessor,
+      );
+      return modulesWithEffects(linesLeadingTo(functions, old.program), old);
+    },
     (left) => {
       const sizes = new Set(left.map(({ module }) => module.member.size));
-      return old.program.modules.filter(({ member }) => scan.former.has(member) || sizes.has(member.size));
+      // Code that came from another file still has the name of its call or function in it.
+      const namesIt = mentions(
+        new Set(left.flatMap(({ effect: { site } }) => [calledName(site), ownerName(site.scope)])),
+      );
+      const mayHaveHeld = (module: Module) =>
+        (scan.former.has(module.member) || sizes.has(module.member.size)) &&
+        (namesIt(module.text) ||
+          old.program.partsOf(module).some(({ kind, text }) => kind === "line" && hasTelltale(text)));
+      return old.program.modules.filter(mayHaveHeld);
     },
-    (left) => old.importTime.modulesThatMayRun(sameBodies(left)),
   ];
   return searches.reduce(
     (left, search) => {
@@ -68,47 +110,5 @@ function withoutOld<S extends ImportNews & { key: string }>(scan: Scan, old: Ana
       return withoutKnown(left, known);
     },
     [...signs],
-  );
-}
-
-/** A module whose import always had an effect, and that the release itself now imports for the first time. */
-function newlyImported(scan: Scan, old: Analysis, now: Analysis, changed: readonly Module[]): ImportNews[] {
-  return changed.flatMap((module) => {
-    if (module.runsOn !== "import" || isTest(module)) return [];
-    const before = scan.changed.get(module.member);
-    const oldModule = before && old.program.moduleOf(before);
-    const oldLines = new Set(oldModule?.text.split("\n"));
-    const lines = module.text.split("\n");
-    return importsOf(module, now).flatMap(({ target, line }) => {
-      if (oldLines.has(lines[line - 1] ?? "") || !old.program.moduleNamed(target.name)) return [];
-      const effects = now.importTime.effectsOf(target);
-      if (effects.length === 0 || wasImported(target, old)) return [];
-      return effects.map(({ effect }) => ({ effect, module, line }));
-    });
-  });
-}
-
-function isTest({ name }: Module): boolean {
-  return /(^|\.)test_/.test(name);
-}
-
-function importsOf(module: Module, { program, tracer }: Analysis): { target: Module; line: number }[] {
-  const scope = program.topLevel(module);
-  const dynamic = scope.sites.flatMap(({ call, dormant }) => {
-    const isImport = !dormant && "name" in call.callee && /^(__import__|import_module)$/.test(call.callee.name);
-    const name = isImport && tracer.resolver.apisOf(call.callee, scope)[0] && importedBy("", call.arguments, scope);
-    return name ? { module: name, line: call.line } : [];
-  });
-  return [...scope.imports, ...dynamic].flatMap(({ module: name, line }) => {
-    const target = program.moduleNamed(name);
-    return target && !`${module.name}.`.startsWith(`${name}.`) ? { target, line } : [];
-  });
-}
-
-function wasImported({ name }: Module, old: Analysis): boolean {
-  const word = name.slice(name.lastIndexOf(".") + 1);
-  const importers = old.program.modules.filter(({ text }) => text.includes(word));
-  return importers.some((module) =>
-    importsOf(module, old).some(({ target }) => `${target.name}.`.startsWith(`${name}.`)),
   );
 }

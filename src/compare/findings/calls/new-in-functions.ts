@@ -1,23 +1,23 @@
 import type { Member } from "../../../model/distribution.js";
 import { type Scan, withoutKnown } from "../scan.js";
-import { type Analyses, type Analysis, numbered } from "./analysis.js";
+import { type Analyses, type Analysis, type Change, changesOf, numbered } from "./analysis.js";
 import type { Combination } from "./combinations.js";
+import { joinsHelpers } from "./helpers.js";
 import { type Effect, fingerprint } from "./invocations.js";
-import { type Module, nameOf, type Scope } from "./scope.js";
-import { changedSince, mayHoldSigns, usesAny } from "./telltales.js";
+import { calledName, ownerName, type Scope } from "./scope.js";
+import type { Part } from "./sketch.js";
+import { mentions } from "./telltales.js";
 
 export interface FunctionNews {
   readonly effects: readonly Effect[];
   readonly combinations: readonly Combination[];
 }
 
-type Sign = { readonly key: string; readonly module: Module } & ({ effect: Effect } | { combination: Combination });
+type Sign = { readonly key: string; readonly scope: Scope } & ({ effect: Effect } | { combination: Combination });
 
 /** The effects and combinations in changed code that the old release's changed or removed code did not have. */
-export function newInFunctions(scan: Scan, { old, new: now }: Analyses): FunctionNews {
-  const changed = [...scan.changed.keys()].flatMap((member) => now.program.moduleOf(member) ?? []);
-  const counterpart = ({ member }: Module) => scan.changed.get(member) ?? null;
-  const signs = signsIn(now, changed, (module) => textOf(old, counterpart(module)));
+export function newInFunctions(scan: Scan, { old, new: now, changes }: Analyses): FunctionNews {
+  const signs = signsIn(now, changes);
   const news = old && signs.length > 0 ? withoutOld(scan, old, now, signs) : signs;
   return {
     effects: news.flatMap((sign) => ("effect" in sign ? sign.effect : [])),
@@ -28,61 +28,58 @@ export function newInFunctions(scan: Scan, { old, new: now }: Analyses): Functio
 /** The old release is searched as the new one was, with the roles turned round. */
 function withoutOld(scan: Scan, old: Analysis, now: Analysis, signs: readonly Sign[]): Sign[] {
   const successors = new Map(scan.pairs.map((pair) => [pair.old, pair.new]));
-  const search = (members: Iterable<Member>) => {
-    const modules = [...members].flatMap((member) => old.program.moduleOf(member) ?? []);
-    return signsIn(old, modules, ({ member }) => textOf(now, successors.get(member)));
+  const owners = new Set(signs.map(({ scope }) => ownerName(scope)));
+  const search = (members: Iterable<Member>, other: Analysis | null, named?: ReadonlySet<string>) => {
+    const pairs = [...members].map((member) => [member, successors.get(member) ?? null] as const);
+    return signsIn(old, changesOf(pairs, old, other), named);
   };
-  const counterparts = new Set(signs.flatMap(({ module }) => scan.changed.get(module.member) ?? []));
-  const left = withoutKnown(signs, search(counterparts));
+  const counterparts = new Set(signs.flatMap(({ scope }) => scan.changed.get(scope.module.member) ?? []));
+  const left = withoutKnown(signs, search(counterparts, now, owners));
   if (left.length === 0) return [];
 
   // Code that came from another file still has the name of its call in it.
-  const names = new Set(left.map((sign) => lastName("effect" in sign ? sign.effect : sign.combination)));
-  const sizes = new Set(left.map(({ module }) => module.member.size));
-  const others = (scan.old?.members ?? []).filter((member) => !counterparts.has(member));
-  const moved = others.filter((member) => scan.former.has(member) && usesAny(textOf(old, member), names));
-  const copied = others.filter((member) => sizes.has(member.size)).flatMap((one) => old.program.moduleOf(one) ?? []);
-  return withoutKnown(left, [...search(moved), ...signsIn(old, copied, () => "")]);
-}
-
-function lastName({ site: { call } }: Effect | Combination): string {
-  return "name" in call.callee ? call.callee.name : "getattr";
-}
-
-function textOf(analysis: Analysis | null, member: Member | null | undefined): string {
-  return (member && analysis?.program.moduleOf(member)?.text) || "";
-}
-
-/** Looks at the bodies that differ from the other release's text, and that have a telltale or call one that does. */
-function signsIn(analysis: Analysis, modules: readonly Module[], otherText: (module: Module) => string): Sign[] {
-  const { program, tracer, behaviour } = analysis;
-  const bodies = (module: Module, isOfInterest: (text: string) => boolean) => {
-    const isChanged = changedSince(otherText(module));
-    const definitions = program.definitionsIn(module, (text) => isOfInterest(text) && isChanged(text));
-    return [program.topLevel(module), ...definitions.map(program.inside)];
-  };
-  const direct = new Map(
-    modules.filter(({ text }) => mayHoldSigns(text)).map((one) => [one, bodies(one, tracer.telltalesIn(one))]),
+  const namesCall = mentions(
+    new Set(left.map((sign) => calledName(("effect" in sign ? sign.effect : sign.combination).site))),
   );
-  const active = [...direct.values()].flat().filter((scope) => behaviour.effectsIn(scope).length > 0);
-  const helpers = new Set(active.flatMap(({ definition }) => (definition ? nameOf(definition) : [])));
-  for (const name of helpers) if (name.startsWith("__") || name.length < 4) helpers.delete(name);
-  const callsHelper = (text: string) => usesAny(text, helpers);
+  const sizes = new Set(left.map(({ scope }) => scope.module.member.size));
+  const others = (scan.old?.members ?? []).filter((member) => !counterparts.has(member));
+  const moved = others.filter((one) => scan.former.has(one) && namesCall(old.program.moduleOf(one)?.text ?? ""));
+  const copied = others.filter(({ size }) => sizes.has(size));
+  return withoutKnown(left, [...search(moved, now), ...search(copied, null)]);
+}
 
-  return modules.flatMap((module) => {
-    const callers = callsHelper(module.text) ? bodies(module, callsHelper) : [];
-    const scopes = new Set([...(direct.get(module) ?? []), ...callers]);
-    return numbered([...scopes].flatMap((scope) => signsOf(scope, analysis)));
+/**
+ * Looks at the changed parts that have a telltale, and at those that call a changed function with an effect.
+ * The parts named in `owners` are looked at whether they changed or not, so that like is held against like.
+ */
+function signsIn(analysis: Analysis, changes: readonly Change[], owners?: ReadonlySet<string>): Sign[] {
+  const { program, behaviour } = analysis;
+  const direct = changes.map(({ module, parts }) => {
+    const isNamed = ({ kind, name, classes }: Part) =>
+      owners?.has(name) && (kind === "function" || classes.length === 0);
+    const named = owners ? program.partsOf(module).filter(isNamed) : [];
+    const [hasTelltale, joins] = [program.telltalesIn(module), joinsHelpers(module, program)];
+    const telling = parts.filter(({ kind, text }) => hasTelltale(text) || (kind === "function" && joins(text)));
+    return program.scopesOf(module, [...telling, ...named]);
+  });
+  const helpers = direct.flat().filter((scope) => behaviour.effectsIn(scope).length > 0);
+  const callsHelper = mentions(new Set(helpers.map(ownerName).filter((name) => !name.startsWith("__"))));
+
+  return changes.flatMap(({ module, parts }, index) => {
+    const callers = program.scopesOf(
+      module,
+      parts.filter(({ text }) => callsHelper(text)),
+    );
+    return numbered([...new Set([...(direct[index] ?? []), ...callers])].flatMap((scope) => signsOf(scope, analysis)));
   });
 }
 
 function signsOf(scope: Scope, { behaviour }: Analysis): Sign[] {
-  const { module } = scope;
-  const effects = behaviour.effectsIn(scope).map((effect) => ({ key: effectKey(effect), module, effect }));
+  const effects = behaviour.effectsIn(scope).map((effect) => ({ key: effectKey(effect), scope, effect }));
   const combinations = behaviour.combinationsIn(scope).map((combination) => {
     const { rule, sink, origin } = combination;
     const key = `${rule} ${fingerprint(sink)} ${origin?.kind} ${origin?.detail ?? origin?.name}`;
-    return { key, module, combination };
+    return { key, scope, combination };
   });
   return [...effects, ...combinations];
 }

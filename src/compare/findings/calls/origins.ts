@@ -1,13 +1,14 @@
 import type { Argument, Call, Expression } from "../../../python/syntax/tree.js";
-import { childrenOf, descendants, dottedName } from "../../../python/syntax/walk.js";
-import { CREDENTIAL_PATH, DECODES, HIDING_CODEC, SECRET_VARIABLE } from "./apis.js";
+import { childrenOf, dottedName } from "../../../python/syntax/walk.js";
+import { Answers } from "./answers.js";
+import { CREDENTIAL_PATH, SECRET_VARIABLE } from "./apis.js";
+import { decoderOf, hasXor } from "./decoding.js";
 import { argumentsFor, effectAmong, fingerprint, type Invocation, invocationsAt } from "./invocations.js";
 import type { OwnCall } from "./invocations.js";
-import { literal, spell } from "./literals.js";
-import { Answers, remember } from "./remember.js";
+import { literal, reversed, spell } from "./literals.js";
+import { remember } from "./remember.js";
 import type { Resolver } from "./resolver.js";
-import { type Binding, type Definition, lookUp, type Module, type Scope } from "./scope.js";
-import { telltalesOf } from "./telltales.js";
+import { type Binding, type Definition, lookUp, type Scope } from "./scope.js";
 
 /** Where some of an expression's data may come from. */
 export interface Origin {
@@ -31,18 +32,17 @@ const READS_FILE = /(^|\.)(open|read_text|read_bytes|netrc|dotenv_values|glob|it
 /** Follows data backwards through assignments, calls and the release's own helpers. */
 export class Tracer {
   readonly resolver: Resolver;
-  readonly #answers = new Answers<Origin>();
+  readonly #answers: Answers<Origin>;
 
   constructor(resolver: Resolver) {
     this.resolver = resolver;
+    this.#answers = new Answers(resolver.program);
   }
-
-  readonly telltalesIn = remember((module: Module) => telltalesOf(this.resolver.program.topLevel(module)));
 
   /** The body of a helper, when its text shows that it is worth parsing. */
   readonly bodyOf = remember((definition: Definition): Scope | null => {
     const { node, parent } = definition;
-    const isWorthIt = node.kind === "lambda" || this.telltalesIn(parent.module)(node.body.text);
+    const isWorthIt = node.kind === "lambda" || this.resolver.program.telltalesIn(parent.module)(node.body.text);
     return isWorthIt ? this.resolver.program.inside(definition) : null;
   });
 
@@ -73,13 +73,14 @@ export class Tracer {
   #trace(expression: Expression, scope: Scope): Origins {
     switch (expression.kind) {
       case "string":
-        return CREDENTIAL_PATH.test(expression.value) ? [{ kind: "credential-path", name: expression.value }] : [];
+        return isCredentialPath(expression.value) ? [{ kind: "credential-path", name: expression.value }] : [];
       case "name":
         return this.#name(expression.name, expression.line, scope);
       case "attribute":
         if (/^environb?$/.test(expression.name) && this.#isEnvironment(expression, scope)) return [ENVIRONMENT];
-        return [...this.#stored(scope, dottedName(expression) ?? ""), ...this.of([expression.object], scope)];
+        return [...this.#attribute(expression, scope), ...this.of([expression.object], scope)];
       case "subscript":
+        if (reversed(expression) !== null) return [{ kind: "decoded", name: "[::-1]" }];
         return this.#entry(expression.object, expression.index, scope);
       case "call":
         return this.#result(expression, scope);
@@ -88,7 +89,7 @@ export class Tracer {
       case "operation":
         return /^(not|is|in|[=!<>])/.test(expression.operator) ? [] : this.of(expression.operands, scope);
       case "comprehension":
-        return [...decodedByHand(expression.elements), ...this.of(expression.elements, scope)];
+        return [...(hasXor(expression.elements) ? [XOR] : []), ...this.of(expression.elements, scope)];
       case "lambda":
         return [];
       default:
@@ -108,6 +109,18 @@ export class Tracer {
       const origins = this.#stored(owner, name);
       return owner === scope ? origins : withoutParameters(origins);
     });
+  }
+
+  /** An attribute of `self` also holds what `__init__` put there. */
+  #attribute(expression: Expression, scope: Scope): Origins {
+    const dotted = dottedName(expression) ?? "";
+    const [, name] = /^self\.(\w+)$/.exec(dotted) ?? [];
+    const owner = scope.definition?.parent.definition;
+    const initializer = name && owner && this.resolver.initializerSetting(owner, name);
+    return [
+      ...this.#stored(scope, dotted),
+      ...(initializer ? withoutParameters(this.#stored(initializer, dotted)) : []),
+    ];
   }
 
   #stored(scope: Scope, name: string): Origins {
@@ -173,32 +186,16 @@ export class Tracer {
   }
 }
 
+const XOR: Origin = { kind: "decoded", name: "^" };
 const ENVIRONMENT: Origin = { kind: "environment", name: "os.environ" };
+
+function isCredentialPath(text: string): boolean {
+  return CREDENTIAL_PATH.test(text) && !/(\.pub|known_hosts)$/.test(text);
+}
 
 function variable(key: Expression, scope: Scope): Origins {
   const name = literal(key, scope);
   return name !== null && SECRET_VARIABLE.test(name) ? [{ kind: "token", name }] : [];
-}
-
-function decoderOf({ callee, arguments: list }: Call, apis: readonly string[], scope: Scope): string | undefined {
-  const [first, second] = list.map(({ value }) => value);
-  if (apis.includes("codecs.decode") && HIDING_CODEC.test(literal(second, scope) ?? "")) return "codecs.decode";
-  if (apis.includes("map") && first && dottedName(first) === "chr") return "chr";
-  const numbers =
-    first?.kind === "sequence" && first.items.length > 1 && first.items.every((one) => one.kind === "constant");
-  if (numbers && (apis.includes("bytes") || apis.includes("bytearray"))) return "bytes";
-  if (callee.kind === "attribute" && callee.name === "decrypt") return "decrypt";
-  return apis.find((api) => DECODES.test(api));
-}
-
-/** `chr(n) for n in …` and `byte ^ key for …` */
-function decodedByHand(elements: readonly Expression[]): Origins {
-  return elements
-    .flatMap((element) => descendants(element))
-    .flatMap((part): Origins => {
-      if (part.kind === "operation" && part.operator === "^") return [{ kind: "decoded", name: "^" }];
-      return part.kind === "call" && dottedName(part.callee) === "chr" ? [{ kind: "decoded", name: "chr" }] : [];
-    });
 }
 
 export function withoutParameters(origins: Origins): Origins {

@@ -1,11 +1,14 @@
 import type { Distribution, Member } from "../../../model/distribution.js";
+import { limit } from "../../../model/limits.js";
 import type { Block, Problem } from "../../../python/syntax/tree.js";
 import type { ModuleFiles, Sources } from "../../sources.js";
 import { kindOf } from "../file-kinds.js";
 import { buildScripts } from "../unasked/build-code.js";
 import { remember } from "./remember.js";
 import { buildScope } from "./scope-builder.js";
-import type { Definition, Module, Scope } from "./scope.js";
+import { type Definition, isInFunction, type Module, type Scope } from "./scope.js";
+import { linesOf, type Part, sketch } from "./sketch.js";
+import { mayHaveTelltales, telltalesOf } from "./telltales.js";
 
 /** The Python code of one release. Each part is parsed when it is first asked for. */
 export class Program {
@@ -15,6 +18,7 @@ export class Program {
   readonly #distribution: Distribution;
   readonly #sources: Sources;
   readonly #buildScripts: ReadonlySet<Member>;
+  #depth = 0;
   #modules: readonly Module[] | undefined;
 
   constructor(distribution: Distribution, sources: Sources) {
@@ -65,17 +69,41 @@ export class Program {
     return buildScope(module, definition, parameters ?? [], this.#statements(module, node.body.parse()));
   });
 
-  /** The functions, lambdas and classes of a module at any depth, looking only into bodies whose text is of interest. */
-  definitionsIn(module: Module, isOfInterest: (text: string) => boolean): Definition[] {
-    const found: Definition[] = [];
+  readonly partsOf = remember(({ text, member }: Module): readonly Part[] => {
+    const parts = sketch(text);
+    if (!parts) this.problems.set(member, "nestingDepth");
+    return parts ?? [];
+  });
+
+  /** The names of a module's plain functions that have a telltale. */
+  readonly tellingFunctionsOf = remember((module: Module): ReadonlySet<string> => {
+    const parts = mayHaveTelltales(module.text) ? this.partsOf(module) : [];
+    const functions = parts.filter(({ kind, classes }) => kind === "function" && classes.length === 0);
+    return new Set(functions.filter(({ text }) => this.telltalesIn(module)(text)).map(({ name }) => name));
+  });
+
+  readonly telltalesIn = remember((module: Module) => telltalesOf(this.partsOf(module)));
+
+  /** The bodies in which these parts of a module lie, with the functions and lambdas nested in them. */
+  scopesOf(module: Module, parts: readonly Part[]): Scope[] {
+    if (parts.length === 0) return [];
+    const lines = linesOf(parts);
+    const owners = new Set(parts.flatMap(({ kind, classes }) => (kind === "line" ? (classes.at(-1)?.line ?? 0) : [])));
     const scopes = [this.topLevel(module)];
     for (const scope of scopes) {
       for (const definition of scope.definitions.values()) {
-        if (definition.node.kind !== "lambda" && !isOfInterest(definition.node.body.text)) continue;
-        found.push(definition);
-        scopes.push(this.inside(definition));
+        if (isInFunction(scope) || lines.has(definition.node.line)) scopes.push(this.inside(definition));
       }
     }
+    return scopes.filter((scope) => isInFunction(scope) || owners.has(scope.definition?.node.line ?? 0));
+  }
+
+  /** Follows one more name or call, unless that would pass the nesting limit. */
+  oneLevelDown<T>({ member }: Module, follow: () => readonly T[]): readonly T[] {
+    const isTooDeep = ++this.#depth > limit("nestingDepth");
+    if (isTooDeep) this.problems.set(member, "nestingDepth");
+    const found = isTooDeep ? [] : follow();
+    this.#depth--;
     return found;
   }
 

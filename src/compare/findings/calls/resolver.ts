@@ -1,10 +1,10 @@
 import { limit } from "../../../model/limits.js";
 import type { Argument, Call, Expression } from "../../../python/syntax/tree.js";
 import { dottedName } from "../../../python/syntax/walk.js";
+import { Answers } from "./answers.js";
 import { canonical, libraryName } from "./apis.js";
 import { importedBy, literal } from "./literals.js";
 import type { Program } from "./program.js";
-import { Answers } from "./remember.js";
 import { type Binding, bodyText, type Definition, isClass, lookUp, type Scope } from "./scope.js";
 import { api, asLibrary, distinct, instancesOf, isBound, type Value, type Values } from "./values.js";
 
@@ -13,10 +13,11 @@ const MOST_ENTRIES = 200;
 /** Follows names, imports, attributes and returns to what they may stand for. */
 export class Resolver {
   readonly program: Program;
-  readonly #answers = new Answers<Value>();
+  readonly #answers: Answers<Value>;
 
   constructor(program: Program) {
     this.program = program;
+    this.#answers = new Answers(program);
   }
 
   valuesOf(expression: Expression | null | undefined, scope: Scope): Values {
@@ -51,6 +52,13 @@ export class Resolver {
   basesOf({ node, parent }: Definition): Values {
     const bases = node.kind === "class" ? node.bases.filter(({ keyword }) => keyword === null) : [];
     return bases.flatMap(({ value }) => this.valuesOf(value.kind === "subscript" ? value.object : value, parent));
+  }
+
+  /** The body of a class's `__init__`, when its text names that attribute. */
+  initializerSetting(owner: Definition, name: string): Scope | null {
+    const binding = this.program.inside(owner).bindings.get("__init__")?.at(-1);
+    const sets = binding?.kind === "definition" && bodyText(binding.definition).includes(`self.${name}`);
+    return sets ? this.program.inside(binding.definition) : null;
   }
 
   #ask(scope: Scope, question: unknown, answer: () => Values): Values {
@@ -151,10 +159,9 @@ export class Resolver {
   #member(definition: Definition, name: string): Values {
     return this.#ask(this.program.inside(definition), `. ${name}`, () => {
       const body = this.program.inside(definition);
-      const initializer = body.bindings.get("__init__")?.at(-1);
-      const sets = initializer?.kind === "definition" && bodyText(initializer.definition).includes(`self.${name}`);
-      const set = sets ? this.#bound(this.program.inside(initializer.definition), `self.${name}`) : [];
-      if (sets || body.bindings.has(name)) return [...this.#bound(body, name), ...set];
+      const initializer = this.initializerSetting(definition, name);
+      const set = initializer ? this.#bound(initializer, `self.${name}`) : [];
+      if (set.length > 0 || body.bindings.has(name)) return [...this.#bound(body, name), ...set];
       return this.basesOf(definition).flatMap((base) => instancesOf(base).flatMap((one) => this.attribute(one, name)));
     });
   }

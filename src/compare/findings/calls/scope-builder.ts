@@ -30,6 +30,7 @@ export function buildScope(
 class ScopeBuilder {
   readonly #scope: Scope;
   #dormant = false;
+  #hasSubclassHook = false;
 
   constructor(scope: Scope) {
     this.#scope = scope;
@@ -51,7 +52,7 @@ class ScopeBuilder {
       if (statement.kind === "if") {
         let isSettled = dormant;
         for (const { test, body } of statement.branches) {
-          const truth = truthAtImport(test, this.#scope.module);
+          const truth = truthAtImport(test, this.#scope);
           this.#block(body, isSettled || truth === false);
           isSettled ||= truth === true;
         }
@@ -114,7 +115,13 @@ class ScopeBuilder {
     this.#bind(name, { kind: "definition", line, definition: this.#define(node) });
     for (const decorator of node.decorators) this.#imply(decorator, { kind: "name", line: line + 1, name });
     if (node.kind === "class") {
-      for (const base of node.bases) if (base.keyword === "metaclass") this.#imply(base.value);
+      for (const { keyword, value } of node.bases) {
+        if (keyword === "metaclass") this.#imply(value);
+        // Only when the hook is in sight, since looking for it means parsing every base.
+        else if (this.#hasSubclassHook)
+          this.#imply({ kind: "attribute", line, object: value, name: "__init_subclass__" });
+      }
+      this.#hasSubclassHook ||= node.body.text.includes("__init_subclass__");
       return;
     }
     // Defaults and annotations are evaluated with the `def`. Only a second bracket can be a call.

@@ -77,6 +77,27 @@ export function isClass({ definition }: Scope): boolean {
   return definition?.node.kind === "class";
 }
 
+/** The function or method, not nested in another, that a scope is or lies in. */
+function outermostFunction(scope: Scope): Definition | null {
+  const { definition } = scope;
+  return definition && (outermostFunction(definition.parent) ?? (isClass(scope) ? null : definition));
+}
+
+/** The name of that function, or "" outside all functions. */
+export function ownerName(scope: Scope): string {
+  const owner = outermostFunction(scope);
+  return owner?.node.kind === "def" ? owner.node.name : "";
+}
+
+/** The last word before a call's bracket. */
+export function calledName({ call: { callee } }: Site): string {
+  return "name" in callee ? callee.name : "getattr";
+}
+
+export function isInFunction(scope: Scope): boolean {
+  return outermostFunction(scope) !== null;
+}
+
 /** The scopes whose bindings of a name its use on a line may see, and whether a builtin may be meant. */
 export function lookUp(scope: Scope, name: string, line: number): { owners: Scope[]; mayBeBuiltin: boolean } {
   const owners: Scope[] = [];

@@ -40,3 +40,13 @@ export function isDownloader(command: string): boolean {
 export function runsItsArguments(command: string): boolean {
   return !/^\w/.test(command) || STARTS_WITH_INTERPRETER.test(command);
 }
+
+const QUERY =
+  /^(?:\S*\/)?(?:git (?:rev-parse|describe|log|status|diff|show)\b|(?:uname|lscpu|sysctl|sw_vers|lsb_release|nproc|getconf|ldd|ldconfig|which|pkg-config|nvidia-smi|ps)\b|[\w+.-]+ (?:--version|-print-\w+)$)/;
+
+/** Whether a command only asks about the system or the checkout. */
+export function isQuery(command: string): boolean {
+  return (
+    QUERY.test(command) && !/[;&`]|\$\(/.test(command) && !PIPED_TO_INTERPRETER.test(command) && !isSender(command)
+  );
+}

@@ -1,79 +1,98 @@
-// Looks at text alone, to spare the parser the functions that cannot hold a sign.
-import { descendants } from "../../../python/syntax/walk.js";
+// Looks at text alone, to spare the parser the code that cannot hold a sign.
 import { CREDENTIAL_PATH } from "./apis.js";
-import type { Binding, Scope } from "./scope.js";
+import type { Part } from "./sketch.js";
+
+export type TextTest = (text: string) => boolean;
 
 /** A word of every call in apis.ts that is made without an alias, and of the helpers that usually wrap one. */
 const TELLTALE = new RegExp(
   [
     String.raw`\b(?:subprocess|pty|pexpect|ctypes|cffi|runpy|marshal|binascii|codecs|socket|aiohttp|httpx|httplib2?)\.`,
-    String.raw`\b(?:urllib[23]|ftplib|smtplib|telnetlib|pycurl|wget|websockets?|requests)\.[a-zA-Z]`,
+    String.raw`\b(?:urllib[23]|ftplib|smtplib|telnetlib|pycurl|wget|websockets?|requests|multiprocessing)\.[a-zA-Z]`,
     String.raw`\b(?:import|from) (?:subprocess|pty|ctypes|socket|urllib\.request|requests|httpx|base64|zlib|marshal)\b`,
     String.raw`\bfrom os import|\b(?:exec|eval|execfile|exec_|__import__|system|[pP]open|startfile|fromhex|decrypt) ?\(`,
     String.raw`\b(?:exec|spawn)[lv]p?e?\(|posix_spawn|create_subprocess|open_connection|HTTPS?Connection|build_opener`,
     String.raw`urlopen|urlretrieve|download\w{0,30}\(|\.(?:post|sendall)\(|\d\ddecode|decompress|environb?\b(?!\.get\(|\[)`,
-    String.raw`getattr\((?:os|subprocess|ctypes|builtins|__builtins__)\b|import_module\(["']|__builtins__`,
-    String.raw`\.(?:ssh|aws|netrc|pypirc|npmrc|kube)\b`,
+    String.raw`getattr\((?:os|subprocess|ctypes|builtins)\b|import_module\(["']|__builtins__|\bos\.(?:system|popen|fork)`,
+    String.raw`\.(?:ssh|aws|netrc|pypirc|npmrc|kube|env|git-credentials)["'/]|= ?(?:exec|eval)\b`,
   ].join("|"),
 );
 
-const API_MODULE =
-  /^(subprocess|pty|pexpect|ctypes|_?socket|urllib(\.request|[23])|http\.client|requests|httpx|aiohttp|base64|binascii|zlib|marshal|builtins)\b/;
-const API_NAME = /^(system|popen|(exec|spawn)[lv]p?e?|environb?|request|client|exec|eval|urlopen|urlretrieve)$/;
+const API_MODULES = String.raw`(?:subprocess|pty|pexpect|ctypes|_?socket|urllib(?:\.request|[23])|http\.client|requests|httpx|aiohttp|base64|binascii|zlib|marshal|builtins)`;
+const API_NAMES = String.raw`(?:system|popen|(?:exec|spawn)[lv]p?e?|environb?|request|client|exec|eval|urlopen|urlretrieve)`;
+const FROM_API = new RegExp(String.raw`^from ${API_MODULES}\b`);
+const IS_API = new RegExp(String.raw`^(?:${API_MODULES}|${API_NAMES})$`);
+const NAMES_API = new RegExp(
+  String.raw`\b(?:${API_MODULES}|exec|eval)\b|\bos\.(?!environ\.get|environ\[)${API_NAMES}\b`,
+);
 
 export function hasTelltale(text: string): boolean {
+  // Python reads `ｅｘｅｃ` as `exec`.
   return TELLTALE.test(text) || (/[\uff00-\uffef\ud835]/.test(text) && TELLTALE.test(text.normalize("NFKC")));
 }
 
-/** Whether a module's text may hold a sign, by the words of its calls or of the imports that give them other names. */
-export function mayHoldSigns(text: string): boolean {
-  return hasTelltale(text) || /\b(subprocess|socket|requests|httpx|ctypes|exec|eval|system|popen)\b/.test(text);
+/** Whether a whole module has a telltale, or imports one under another name. */
+export function mayHaveTelltales(source: string): boolean {
+  return hasTelltale(source) || /\bimport os as\b/.test(source);
 }
 
-/** A test for the bodies in a module, which also knows the other names that its top level gives to telltales. */
-export function telltalesOf(topLevel: Scope): (text: string) => boolean {
-  if (topLevel.starImports.some((module) => module === "os" || API_MODULE.test(module))) return () => true;
+/** A test for the code of a module, which also knows the other names that its top level gives to telltales. */
+export function telltalesOf(parts: readonly Part[]): TextTest {
   const aliases = new Set<string>();
-  for (const [name, bindings] of topLevel.bindings) {
-    if (bindings.some((binding) => isAlias(name, binding, aliases))) aliases.add(name);
+  for (const { kind, text } of parts) {
+    if (kind === "line") for (const name of aliasesIn(text, aliases)) aliases.add(name);
   }
-  return (text) => hasTelltale(text) || usesAny(text, aliases);
+  if (aliases.has("*")) return () => true;
+  const usesAlias = mentions(aliases);
+  return (text) => hasTelltale(text) || usesAlias(text);
 }
 
-export function usesAny(text: string, names: ReadonlySet<string>): boolean {
-  return names.size > 0 && (text.match(/[A-Za-z_]\w*/g) ?? []).some((word) => names.has(word));
-}
+const LONGEST_ALIAS_LINE = 2_000;
 
-function isAlias(name: string, binding: Binding, aliases: ReadonlySet<string>): boolean {
-  if (binding.kind === "import") {
-    if (binding.name === null) return API_MODULE.test(binding.module) && !binding.module.startsWith(name);
+function aliasesIn(line: string, known: ReadonlySet<string>): string[] {
+  const text = line.slice(0, LONGEST_ALIAS_LINE);
+  const [start, target] = /^(?:from [\w.]+ )?import\b|^(\w+) ?(?::[^=]{1,80})?=/.exec(text) ?? [];
+  if (!start) return [];
+  const rest = text.slice(start.length);
+  if (target) {
+    const words = rest.match(/[\w./~-]+/g) ?? [];
+    const isTelling = (word: string) => known.has(word.split(".", 1)[0] ?? "") || CREDENTIAL_PATH.test(word);
+    return NAMES_API.test(rest) || hasTelltale(rest) || words.some(isTelling) ? [target] : [];
+  }
+  return [...rest.matchAll(/([\w.]+|\*)(?:\s+as\s+(\w+))?/g)].flatMap(([, name = "", alias]) => {
+    if (start === "import") return alias && (name === "os" || IS_API.test(name)) ? alias : [];
     // Most of what is imported from a network client is its exceptions and types.
-    const isType = /^[A-Z]/.test(binding.name) && !/(Popen|DLL|Session|Client|Manager|Connection)$/.test(binding.name);
-    return API_NAME.test(binding.name) || (API_MODULE.test(binding.module) && !isType);
-  }
-  if (binding.kind !== "value" || binding.value.kind === "dict" || binding.value.kind === "sequence") return false;
-  return descendants(binding.value).some((part) => {
-    if (part.kind === "string") return CREDENTIAL_PATH.test(part.value) || API_MODULE.test(part.value);
-    if (part.kind === "attribute") return API_NAME.test(part.name) && part.name !== "environ";
-    return part.kind === "name" && (aliases.has(part.name) || API_MODULE.test(part.name) || API_NAME.test(part.name));
+    const isType = /^[A-Z]/.test(name) && !/(Popen|DLL|Session|Client|Manager|Connection)$/.test(name);
+    const isApi = FROM_API.test(start) || (name === "*" && start === "from os import");
+    return IS_API.test(name) || (isApi && !isType) ? (alias ?? name) : [];
   });
 }
 
-/** Tells whether a body is absent from an older text, by its pairs of neighbouring lines. */
-export function changedSince(oldText: string): (text: string) => boolean {
-  let known: Set<string> | undefined;
-  return (text) => {
-    known ??= new Set([...linePairs(oldText), ...linesOf(oldText)]);
-    const pairs = linePairs(text);
-    const isKnown = (piece: string) => known?.has(piece);
-    return !(pairs.length > 0 ? pairs : linesOf(text)).every(isKnown);
-  };
+/** Past this many names, one pattern for them all is slower than looking each word up. */
+const MOST_ALTERNATIVES = 32;
+
+/** A test for any of these names as a whole word. */
+export function mentions(names: ReadonlySet<string>): TextTest {
+  const words = [...names].filter((name) => /^\w+$/.test(name));
+  if (words.length === 0) return () => false;
+  if (words.length > MOST_ALTERNATIVES) return (text) => (text.match(/\w+/g) ?? []).some((word) => names.has(word));
+  const pattern = new RegExp(String.raw`\b(?:${words.join("|")})\b`);
+  return (text) => pattern.test(text);
 }
 
-function linesOf(text: string): string[] {
-  return text.split("\n").map((line) => line.trim());
-}
+/** What most modules call at their top level. A release that defines one of these names is followed all the same. */
+const INERT =
+  /^(?:property|setter|staticmethod|classmethod|overload|abstractmethod|dataclass|contextmanager|getLogger|TypeVar|frozenset|set|dict|list|tuple|object|import|in|not|and|or|if|else)$/;
 
-function linePairs(text: string): string[] {
-  return linesOf(text).flatMap((line, index, lines) => (index > 0 ? `${lines[index - 1]}\n${line}` : []));
+/** Whether a line outside all functions may call something that is not plainly inert. */
+export function mayCall(text: string): boolean {
+  if (/^(from|import) [^;]*$/.test(text)) return false;
+  const decorator = /^@[\w.]*?(\w*)$/.exec(text.slice(0, 200).trim())?.[1];
+  if (decorator !== undefined) return !INERT.test(decorator);
+  if (text.startsWith("@") || text.includes("metaclass")) return true;
+  for (let at = text.indexOf("(", 1); at !== -1; at = text.indexOf("(", at + 1)) {
+    const before = text.slice(Math.max(0, at - 24), at).trimEnd();
+    if (/[\w)\]\\\x80-\uffff]$/.test(before) && !INERT.test(before.split(/\W/).at(-1) ?? "")) return true;
+  }
+  return false;
 }

@@ -20,24 +20,39 @@ interface Run {
 }
 
 export function findBlobs(text: string): Blob[] {
-  const dense = runsOf(text, /[!-~]{24,}/g, 24).flatMap((run) => denseBlob(run) ?? []);
-  const numbers = /(?:[\da-f]\)?(?:, ?| ?\+ ?chr\()\w{1,3}){6}|\d,\s+\d+,\s+\d+,\s+\d+,\s+\d+,|0x\w\w?,\s*0x/i.test(
-    text,
-  )
-    ? runsOf(text, /\b(?:0x[\da-f]{1,2}|\d{1,3})\b/gi, 8).flatMap((run) => numberBlob(run) ?? [])
-    : [];
-  const escaped = /\\(?:x|u00|[0-3]\d\d)/.test(text)
-    ? runsOf(text, /\\(?:(?:x|u00)[\da-f]{2}|[0-3][0-7]{2})/gi, 32).flatMap((run) => escapedBlob(run, text) ?? [])
-    : [];
-  return withoutOverlaps([...escaped, ...numbers, ...dense]);
+  const runs = (looksLike: (sample: string) => boolean, piece: RegExp, glue: RegExp) =>
+    hasStretch(text, looksLike) ? runsOf(text, piece, glue) : [];
+  const escaped = runs(looksEscaped, /\\(?:(?:x|u00)[\da-f]{2}|[0-3][0-7]{2})/gi, /^.{0,32}$/);
+  const numbers = runs(looksNumeric, /\b(?:0x[\da-f]{1,2}|\d{1,3})\b/gi, /^(,|\)\+chr\(|)$/);
+  const dense = runs(looksDense, /(?<![!-~])[!-~]{24,}/g, /^.{0,24}$/);
+  return withoutOverlaps([
+    ...escaped.flatMap((run) => escapedBlob(run, text) ?? []),
+    ...numbers.flatMap((run) => numberBlob(run) ?? []),
+    ...dense.flatMap((run) => denseBlob(run) ?? []),
+  ]);
 }
 
-/** The long runs of `piece` in which no gap holds more than `glue` characters besides whitespace. */
-function runsOf(text: string, piece: RegExp, glue: number): Run[] {
+const SAMPLE = 300;
+const STRIDE = (BLOB_LENGTH - SAMPLE) / 2;
+
+/** Every blob covers two samples in a row, so nearly all files are cleared by reading a fraction of them. */
+function hasStretch(text: string, looksLike: (sample: string) => boolean): boolean {
+  let inRow = 0;
+  for (let at = 0; at < text.length && inRow < 2; at += STRIDE)
+    inRow = looksLike(text.slice(at, at + SAMPLE)) ? inRow + 1 : 0;
+  return inRow === 2;
+}
+
+const looksEscaped = (sample: string) => sample.split("\\").length > 8;
+const looksNumeric = (sample: string) => share(sample, /[^\s\d,a-fxchr()+]+/gi) > 0.95;
+const looksDense = (sample: string) => share(sample, /(?<!\S)\S{1,23}(?!\S)/g) > 0.7;
+
+/** The long runs of `piece` whose gaps, without their whitespace, match `glue`. */
+function runsOf(text: string, piece: RegExp, glue: RegExp): Run[] {
   const runs: Run[] = [];
   let run: Run | undefined;
   for (const { 0: match, index } of text.matchAll(piece)) {
-    if (!run || !isGlue(text, run.end, index, glue)) {
+    if (!run || !isGlue(text.slice(run.end, index), glue)) {
       if (run && run.end - run.start >= BLOB_LENGTH) runs.push(run);
       run = { start: index, end: index, pieces: [] };
     }
@@ -48,10 +63,8 @@ function runsOf(text: string, piece: RegExp, glue: number): Run[] {
   return runs;
 }
 
-function isGlue(text: string, start: number, end: number, most: number): boolean {
-  let visible = 0;
-  for (let at = start; at < end && visible <= most; at++) if (text.charCodeAt(at) > 0x20) visible++;
-  return visible <= most;
+function isGlue(gap: string, glue: RegExp): boolean {
+  return gap === "" || (gap.length < SAMPLE && glue.test(gap.replaceAll(/\s+/g, "")));
 }
 
 const FAMILIAR_START = /^.{0,200}?(iVBORw0KGgo|\/9j\/|R0lGOD|d09GM|d09GR|PHN2Zy|AAABAA|data:(image|font)\/|MII[A-Z])/;

@@ -2,6 +2,7 @@ import type { Member } from "../../../model/distribution.js";
 import { finding } from "../../../model/finding.js";
 import { quote } from "../../../model/text.js";
 import { isRecord } from "../../content.js";
+import { classifyBinary } from "../binaries/classify.js";
 import { type FileKind, kindOf } from "../file-kinds.js";
 import { andMore, groupBy } from "../grouping.js";
 import { newSigns, type Rule, type Scan } from "../scan.js";
@@ -28,7 +29,7 @@ function signsIn({ sources }: Scan, member: Member): TextSign[] {
   if (isRecord(member)) return [];
   const kind = kindOf(member);
   const text = (kind === "python" ? sources.text(member) : null) ?? textOf(member);
-  if (text === null) return [];
+  if (text === null || classifyBinary(member)) return [];
   const signs = CHECKS.flatMap((check) => check(text, kind));
   const isData = signs.length > 0 && !isCode(member, kind, text, signs);
   // A key of its own, so that what moves from data into code is news.

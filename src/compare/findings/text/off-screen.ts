@@ -6,13 +6,16 @@ import type { TextCheck, TextSign } from "./sign.js";
 /** Generated code aligns columns and continuation lines widely, but nobody aligns a second statement. */
 const LEAST = { besideSemicolon: 80, insideLine: 150, indentation: 200, blankLines: 200 };
 const TAB_WIDTH = 8;
-const GAP = /[ \t\f\r\n]{80,}|\t{10}[ \t\f]*/g;
+const GAP = /(?<![ \t\f\r\n])[ \t\f\r\n]{19,}/g;
+const HALF_GAP = LEAST.besideSemicolon / 2;
 
 /** Code that whitespace pushes past the edge of an editor or a diff. */
 export const offScreenCode: TextCheck = (text, kind) => {
+  if (!mayHaveGap(text)) return [];
   const [lineAt, isProse] = [lineFinder(text), proseFinder(text)];
   const signs: TextSign[] = [];
   for (const { 0: gap, index } of text.matchAll(GAP)) {
+    if (gap.length < LEAST.besideSemicolon && !gap.includes("\t")) continue;
     const after = index + gap.length;
     const hidden = text.slice(after, after + 200).split(/[\r\n]/, 1)[0] ?? "";
     const what =
@@ -24,6 +27,15 @@ export const offScreenCode: TextCheck = (text, kind) => {
   }
   return signs;
 };
+
+/** A wide gap without tabs covers a whole stride, so most characters need no look. */
+function mayHaveGap(text: string): boolean {
+  if (text.includes("\t")) return true;
+  for (let at = 0; at < text.length; at += HALF_GAP) {
+    if (text.charCodeAt(at) <= 0x20 && text.slice(at, at + HALF_GAP).trimEnd() === "") return true;
+  }
+  return false;
+}
 
 function measure(gap: string, besideSemicolon: boolean): string | null {
   const lines = gap.split("\n");

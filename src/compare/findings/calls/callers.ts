@@ -1,0 +1,75 @@
+import type { Change } from "./analysis.js";
+import type { Program } from "./program.js";
+import type { Module } from "./scope.js";
+import { nameInCalls, type Part } from "./sketch.js";
+import { mentions, type TextTest } from "./telltales.js";
+
+const MOST_ROUNDS = 4;
+
+export interface Located {
+  readonly module: Module;
+  readonly part: Part;
+}
+
+/**
+ * The lines outside all functions that may lead to these functions, told by names alone: they name one of them, or a
+ * function that does. Only code that also names the function's module or class is taken to mean it.
+ */
+export function linesLeadingTo(functions: readonly Located[], program: Program): Located[] {
+  const lines = new Map<Part, Located>();
+  const known = new Set(functions.map(({ part }) => part));
+  let wanted = functions;
+  for (let round = 0; round < MOST_ROUNDS && wanted.length > 0; round++) {
+    const namesOne = mentions(new Set(wanted.map(({ part }) => nameInCalls(part))));
+    const namesOwner = mentions(new Set(wanted.flatMap(ownerNames)));
+    const homes = new Set(wanted.map(({ module }) => module));
+    const found = program.modules
+      .filter((module) => homes.has(module) || (namesOne(module.text) && namesOwner(module.text)))
+      .flatMap((module) => program.partsOf(module).flatMap((part) => (namesOne(part.text) ? { module, part } : [])));
+    for (const one of found) if (one.part.kind === "line") lines.set(one.part, one);
+    wanted = found.filter(({ part }) => part.kind === "function" && !known.has(part));
+    for (const { part } of wanted) known.add(part);
+  }
+  return [...lines.values()];
+}
+
+/** A plain function may be re-exported from anywhere, so its own name has to do. */
+function ownerNames({ module, part }: Located): string[] {
+  const owner = part.classes.at(-1);
+  return owner ? [owner.name, module.name.slice(module.name.lastIndexOf(".") + 1)] : [part.name];
+}
+
+/** The lines outside all functions that may now do something else, because what they name has changed. */
+export function linesOverChanges(changes: readonly Change[], program: Program): Located[] {
+  const linesUsing = (module: Module, uses: TextTest) =>
+    program
+      .partsOf(module)
+      .filter(({ kind, text }) => kind === "line" && uses(text) && !/^(from|import) [^;]*$/.test(text))
+      .map((part) => ({ module, part }));
+
+  // Every import begins in a top-level package, so those are searched for the changed functions of any module.
+  const packages = new Set(
+    changes.flatMap(({ module }) => program.moduleNamed(module.name.split(".", 1)[0] ?? "") ?? []),
+  );
+  const namesChanged = mentions(new Set(changes.flatMap(({ parts }) => parts.filter(isFunction).map(nameInCalls))));
+  return [
+    ...[...packages].flatMap((module) => linesUsing(module, namesChanged)),
+    ...changes.flatMap((change) => linesUsing(change.module, usesChange(change, program))),
+  ];
+}
+
+/** Within one module: a changed function, a function that names one, or a telltale's name when a changed line has one. */
+function usesChange({ module, parts }: Change, program: Program): TextTest {
+  const names = new Set(parts.filter(isFunction).map(nameInCalls));
+  const namesChanged = mentions(names);
+  const plainFunctions = program.partsOf(module).filter((part) => isFunction(part) && part.classes.length === 0);
+  const callers = plainFunctions.filter(({ text }) => namesChanged(text)).map(({ name }) => name);
+  const namesOne = mentions(new Set([...names, ...callers]));
+  const hasTelltale = program.telltalesIn(module);
+  const mayBeRebound = parts.some(({ kind, text }) => kind === "line" && hasTelltale(text));
+  return (text) => namesOne(text) || (mayBeRebound && hasTelltale(text));
+}
+
+function isFunction({ kind }: Part): boolean {
+  return kind === "function";
+}

@@ -1,0 +1,40 @@
+import type { Program } from "./program.js";
+import { remember } from "./remember.js";
+import { absoluteName, type Module } from "./scope.js";
+import type { TextTest } from "./telltales.js";
+
+const FROM_IMPORT = /^from (\.*)([\w.]*) import\b/;
+const IMPORTED_NAME = /(\w+)(?:\s+as\s+(\w+))?/g;
+const CALLED_NAME = /(?<![\w.])(?:(\w+)\.)?(\w+)\(/g;
+
+/**
+ * A test for code that calls two or more of the release's own functions with a telltale. It may join them into a
+ * combination while having no telltale itself.
+ */
+export function joinsHelpers(module: Module, program: Program): TextTest {
+  let imported: Map<string, { from: string; name: string }> | undefined;
+  const isHelper = remember((call: string) => {
+    imported ??= importedNames(module, program);
+    const [first = "", second] = call.split(".");
+    const { from, name } = imported.get(first) ?? { from: module.name, name: first };
+    const home = program.moduleNamed(second ? `${from}.${name}` : from);
+    return home !== null && program.tellingFunctionsOf(home).has(second ?? name);
+  });
+  return (text) => {
+    const calls = new Set(Array.from(text.matchAll(CALLED_NAME), ([call]) => call.slice(0, -1)));
+    return calls.size > 1 && [...calls].filter(isHelper).length > 1;
+  };
+}
+
+function importedNames(module: Module, program: Program) {
+  const names = new Map<string, { from: string; name: string }>();
+  for (const { kind, text } of program.partsOf(module)) {
+    const [start, dots = "", relative = ""] = (kind === "line" && FROM_IMPORT.exec(text)) || [];
+    if (!start) continue;
+    const from = absoluteName(module, dots.length, relative);
+    for (const [, name = "", alias] of text.slice(start.length).matchAll(IMPORTED_NAME)) {
+      names.set(alias ?? name, { from, name });
+    }
+  }
+  return names;
+}

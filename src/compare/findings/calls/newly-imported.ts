@@ -1,0 +1,71 @@
+import type { Analyses, Analysis } from "./analysis.js";
+import { groupBy } from "../grouping.js";
+import { importedBy } from "./literals.js";
+import type { ImportNews } from "./new-at-import.js";
+import { remember } from "./remember.js";
+import type { Module } from "./scope.js";
+import { linesOf } from "./sketch.js";
+import { mayHaveTelltales, mayCall } from "./telltales.js";
+
+/** The effects of modules that always had them at import, and that the release itself now imports for the first time. */
+export function newlyImported({ old, new: now, changes }: Analyses): ImportNews[] {
+  if (!old) return [];
+  const { program, importTime } = now;
+  const kept = [...program.importable.keys()].filter((name) => old.program.importable.has(name));
+  const byLastName = new Map(groupBy(kept, lastName).map((names) => [lastName(names[0]), names]));
+  const mayAct = remember((name: string) => {
+    const module = program.moduleNamed(name);
+    const parts = module && mayHaveTelltales(module.text) ? program.partsOf(module) : [];
+    return parts.some(({ kind, text }) => kind === "line" && mayCall(text));
+  });
+  const namesActor = remember((word: string) => byLastName.get(word)?.some(mayAct) ?? false);
+  const newEffects = remember((target: Module) => {
+    const effects = old.program.importable.has(target.name) && mayAct(target.name) ? importTime.effectsOf(target) : [];
+    return effects.length > 0 && isImportedInRelease(target, old) ? [] : effects;
+  });
+
+  return changes.flatMap(({ module, parts }) => {
+    const imports = parts.filter(({ kind, text }) => kind === "line" && text.includes("import"));
+    const lines = linesOf(imports.filter(({ text }) => text.match(/\w+/g)?.some(namesActor)));
+    // A test imports whatever it tests.
+    if (lines.size === 0 || module.runsOn !== "import" || /(^|\.)test_/.test(module.name)) return [];
+    return importsOf(module, now)
+      .filter(({ line }) => lines.has(line))
+      .flatMap(({ target, line }) => newEffects(target).map(({ effect }) => ({ effect, module, line })));
+  });
+}
+
+/** Whether the top level of another module imports this one. */
+export function isImportedInRelease({ name }: Module, analysis: Analysis, counts = (_module: Module) => true): boolean {
+  const word = lastName(name);
+  const { program } = analysis;
+  const namesIt = (module: Module) =>
+    module.text.includes(word) &&
+    program.partsOf(module).some(({ kind, text }) => kind === "line" && text.includes(word));
+  const importsIt = (module: Module) => importsOf(module, analysis).some(({ target }) => isWithin(target.name, name));
+  return program.modules.some(
+    (module) => counts(module) && !isWithin(module.name, name) && namesIt(module) && importsIt(module),
+  );
+}
+
+function importsOf(module: Module, { program, resolver }: Analysis): { target: Module; line: number }[] {
+  const scope = program.topLevel(module);
+  const dynamic = scope.sites.flatMap(({ call, dormant }) => {
+    const isImport = !dormant && "name" in call.callee && /^(__import__|import_module)$/.test(call.callee.name);
+    const name = isImport && resolver.apisOf(call.callee, scope).length > 0 && importedBy("", call.arguments, scope);
+    return name ? { module: name, line: call.line } : [];
+  });
+  return [...scope.imports, ...dynamic].flatMap(({ module: name, line }) => {
+    // A module's own packages have been imported before it.
+    const target = !isWithin(module.name, name) && program.moduleNamed(name);
+    return target ? { target, line } : [];
+  });
+}
+
+function isWithin(name: string, outer: string): boolean {
+  return `${name}.`.startsWith(`${outer}.`);
+}
+
+function lastName(name: string): string {
+  return name.slice(name.lastIndexOf(".") + 1);
+}
