@@ -1,6 +1,7 @@
 import type { Distribution, Member } from "../model/distribution.js";
 import { limit } from "../model/limits.js";
 import { decodeText } from "../python/encoding.js";
+import { unparsed } from "../python/syntax/parser.js";
 import type { Block, PythonParser } from "../python/syntax/tree.js";
 import { remember } from "./remember.js";
 
@@ -31,7 +32,7 @@ export function createSources(parser: PythonParser): Sources {
   });
   const parseText = remember((content: string) => parser.parse(content));
   const parse = remember((member: Member): Block | null => {
-    if (member.size > limit("pythonFileBytes")) return { statements: [], problem: "pythonFileBytes" };
+    if (member.size > limit("pythonFileBytes")) return unparsed("pythonFileBytes");
     const content = text(member);
     return content === null ? null : parseText(content);
   });

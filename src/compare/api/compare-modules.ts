@@ -8,13 +8,15 @@ import type { Obstacle } from "./surface/obstacles.js";
 import type { Binding } from "./surface/scope.js";
 import type { Surface } from "./surface/surface.js";
 
+import { sharedDependencies } from "./written-alike.js";
+
 /** Compares the names of the modules that two releases share. */
 export class ModuleComparison {
   readonly #old: Surface;
   readonly #new: Surface;
   readonly #objects: ObjectComparison;
-  /** For each module that was examined: its imports that are written alike in both releases, and not yet followed. */
-  readonly #unfollowed = new Map<string, Map<string, string>>();
+  /** For each module that was examined: its names that are written as before, by the names that they depend on. */
+  readonly #waiting = new Map<string, Map<string, string[]>>();
 
   constructor(old: Surface, next: Surface, objects: ObjectComparison) {
     this.#old = old;
@@ -25,13 +27,13 @@ export class ModuleComparison {
   /** Empty until the module is examined. */
   readonly difference = remember((module: string) => new Difference("module", module));
 
-  /** An import that is written as before is followed only once something of its name is known to differ. */
+  /** A name that is written as before is followed only once something that it depends on is known to differ. */
   examine(module: string, differing: ReadonlySet<string>): void {
-    const unfollowed = this.#unfollowed.get(module) ?? this.#compareNames(module);
-    this.#unfollowed.set(module, unfollowed);
-    for (const [name, imported] of unfollowed) {
-      if (!differing.has(imported)) continue;
-      unfollowed.delete(name);
+    const waiting = this.#waiting.get(module) ?? this.#compareNames(module);
+    this.#waiting.set(module, waiting);
+    for (const [name, dependencies] of waiting) {
+      if (!dependencies.some((dependency) => differing.has(dependency))) continue;
+      waiting.delete(name);
       this.#link(module, name);
     }
   }
@@ -50,15 +52,15 @@ export class ModuleComparison {
     return new Set(`${text} ${lazyStub?.text ?? ""}`.match(/\w+/g));
   });
 
-  #compareNames(module: string): Map<string, string> {
-    const unfollowed = new Map<string, string>();
+  #compareNames(module: string): Map<string, string[]> {
+    const waiting = new Map<string, string[]>();
     const [before, after] = [this.#old.modules.namespace(module).names, this.#new.modules.namespace(module).names];
     for (const [name, binding] of before) {
       if (binding.standing === "typing" || binding.standing === "incidental" || isMachinery(name)) continue;
       const counterpart = after.get(name);
       const isThere = counterpart !== undefined && counterpart.standing !== "typing";
-      const imported = isThere && sameImport(binding, counterpart);
-      if (imported) unfollowed.set(name, imported);
+      const dependencies = isThere && sharedDependencies(binding, counterpart);
+      if (dependencies) waiting.set(name, dependencies);
       else if (isThere || this.#new.modules.files.has(`${module}.${name}`)) this.#link(module, name);
       else this.#lose(module, name, binding);
     }
@@ -66,7 +68,7 @@ export class ModuleComparison {
       if (!before.has(name) && this.#new.modules.files.has(`${module}.${name}`)) this.#link(module, name);
     }
     this.#compareExports(module);
-    return unfollowed;
+    return waiting;
   }
 
   #compareExports(module: string): void {
@@ -125,11 +127,4 @@ export class ModuleComparison {
     else this.difference(parent).removed.push({ ...described, identity: module });
     return obstacle === null;
   }
-}
-
-/** The name that both bindings import from one place, if they do. */
-function sameImport(old: Binding, next: Binding): string | null {
-  if (old.kind === "import" && next.kind === "import")
-    return old.module === next.module && old.name === next.name ? old.name : null;
-  return old.kind === "lazy" && next.kind === "lazy" && old.hints.join() === next.hints.join() ? old.name : null;
 }

@@ -9,6 +9,8 @@ import { type Ancestor, type ClassMember, isOwn } from "./surface/classes.js";
 import { type ClassEntity, type Entity, type FunctionEntity, keyOf } from "./surface/entities.js";
 import type { Surface } from "./surface/surface.js";
 
+import { hasSameBody, sharedDependencies } from "./written-alike.js";
+
 type Definition = ClassEntity | FunctionEntity;
 
 /** The special methods whose loss takes a syntax away from callers. `object` stands in for most others. */
@@ -59,10 +61,8 @@ export class ObjectComparison {
 
   #isWrittenAlike(old: ClassEntity, next: ClassEntity): boolean {
     const [before, after] = [this.#old.classes.resolutionOrder(old), this.#new.classes.resolutionOrder(next)];
-    const header = ({ node }: ClassEntity) =>
-      JSON.stringify(node.decorators, (key, value) => (key === "line" ? 0 : value));
     const isAlike = (a: Ancestor, b: Ancestor = "") => {
-      return isOwn(a) && isOwn(b) ? a.node.body.text === b.node.body.text && header(a) === header(b) : a === b;
+      return isOwn(a) && isOwn(b) ? hasSameBody(a.node, b.node) : a === b;
     };
     return before.length === after.length && before.every((ancestor, index) => isAlike(ancestor, after[index]));
   }
@@ -142,6 +142,7 @@ export class ObjectComparison {
   }
 
   #link(difference: Difference, name: OldName, old: ClassMember, next: ClassMember): void {
+    if (sharedDependencies(old.binding, next.binding)?.length === 0) return;
     const entity = this.#old.memberEntity(old);
     const target = this.compare(entity, this.#new.memberEntity(next));
     const isOnlyNamed = entity.kind !== "function" && old.binding.kind !== "class";

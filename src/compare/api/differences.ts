@@ -44,7 +44,7 @@ export function findDifferences(releases: Releases): Differences {
     const visit = (names: readonly string[]) => names.forEach((name) => changes.isShared(name) && pending.add(name));
     for (const { module, name } of news) {
       if (module === "") continue;
-      pending.add(parentName(module));
+      pending.add(module).add(parentName(module));
       visit(releases.importers().ofStar(module));
       const word = name ?? lastName(module);
       if (!differingNames.has(word)) visit(releases.importers().ofName(word));

@@ -1,11 +1,11 @@
 import { lastName } from "../../python/syntax/imports.js";
-import { dottedName } from "../../python/syntax/walk.js";
+
 import type { Modules } from "./surface/modules.js";
 import type { Binding } from "./surface/scope.js";
 
 /** Python gives every module these, or reads them itself. */
 const MACHINERY = /^__(?:all|getattr|dir|path|doc|name|file|package|spec|loader|annotations|docformat|metaclass)__$/;
-const TYPE_VARIABLES = new Set(["TypeVar", "ParamSpec", "TypeVarTuple"]);
+const TYPE_VARIABLE = /^\w+ = (?:\w+\.)?(?:TypeVar|ParamSpec|TypeVarTuple)\(/;
 const TEST_SUITE = /(?:^|\.)(?:tests|conftest)(?:\.|$)/;
 const TEST_MODULE = /(?:^|\.)(?:tests?|testing)\.(?:.*\.)?test_\w+$/;
 
@@ -39,7 +39,7 @@ export function isPublicName(module: string, name: string, binding: Binding, mod
     case "import":
       return binding.explicit || isReExport(module, name, binding.module, modules);
     case "value":
-      return binding.value?.kind !== "call" || !TYPE_VARIABLES.has(lastName(dottedName(binding.value.callee) ?? ""));
+      return !TYPE_VARIABLE.test(binding.node?.text ?? "");
     default:
       return true;
   }

@@ -1,20 +1,20 @@
 import { Unparsable } from "./grammar.js";
 import type { LineParser, Piece } from "./line-parser.js";
 import type { Clause, Outline } from "./outline.js";
+import { lateStatement, LateValue, plainImport, unknown } from "./shortcuts.js";
 import { normalizeIdentifier } from "./snippet.js";
 import type { Block, Deferred, Expression, Problem, Statement, Statements } from "./tree.js";
 
 const CONTINUATIONS = new Set(["elif", "else", "except", "finally"]);
 const DEFINED_NAME = /^[\s\\]*([\w\x80-\uffff]+) */;
 const DOCSTRING_START = /^[rRuU]?("""|''')/;
-/** Stands for an expression that does not parse, so that the block below it is not lost. */
-const unknown = (line: number): Expression => ({ kind: "constant", line, text: "..." });
 
 /** Builds the statements of one scope. The scopes inside it are left for later. */
 export class BlockBuilder {
   readonly #outline: Outline;
   readonly #parser: LineParser;
-  #problem: Problem | null = null;
+  readonly #lateValues: LateValue[] = [];
+  #omission: Problem | null = null;
 
   constructor(outline: Outline, parser: LineParser) {
     this.#outline = outline;
@@ -23,7 +23,14 @@ export class BlockBuilder {
 
   build(clause: Pick<Clause, "inline" | "below">): Block {
     const statements = this.#body(clause);
-    return { statements, problem: this.#problem };
+    const [omission, values] = [this.#omission, this.#lateValues];
+    return {
+      statements,
+      omission,
+      get problem() {
+        return omission ?? values.find((value) => value.problem)?.problem ?? null;
+      },
+    };
   }
 
   #body(clause: Pick<Clause, "inline" | "below"> | undefined, into: Statement[] = []): Statements {
@@ -41,15 +48,18 @@ export class BlockBuilder {
         into.push(compound);
         continue;
       }
-      if (first.keyword === "") this.#addSimple(first.head, into);
-      if (first.keyword !== "" || first.below.first < first.below.end) this.#problem ??= "syntax";
+      if (first.keyword === "") this.#addSimple(first.head, into, first.separators);
+      if (first.keyword !== "" || first.below.first < first.below.end) this.#omission ??= "syntax";
       this.#body(first, into);
     }
     return into;
   }
 
-  #addSimple(piece: Piece, into: Statement[]): void {
+  #addSimple(piece: Piece, into: Statement[], separators = Infinity): void {
     if (doesNothing(piece.text)) return;
+    const plain = plainImport(piece) ?? lateStatement(piece, separators, this.#parser);
+    if (plain instanceof LateValue) this.#lateValues.push(plain);
+    if (plain) return void into.push(plain);
     for (const statement of this.#attempt(() => this.#parser.statements(piece), [])) into.push(statement);
   }
 
@@ -135,7 +145,7 @@ export class BlockBuilder {
       return parse();
     } catch (error) {
       if (!(error instanceof Unparsable)) throw error;
-      this.#problem ??= error.problem;
+      this.#omission ??= error.problem;
       return fallback;
     }
   }

@@ -10,13 +10,15 @@ export interface LogicalLine {
   readonly indent: number;
   /** The offset of the first colon outside brackets, strings and lambdas, or -1. */
   readonly colon: number;
+  /** How many `=` and `;` stand before that colon, outside brackets and strings. */
+  readonly separators: number;
 }
 
 const [TAB, NEWLINE, FORM_FEED, SPACE, QUOTE, HASH, APOSTROPHE, COLON, EQUALS, BACKSLASH] = [
   9, 10, 12, 32, 34, 35, 39, 58, 61, 92,
 ];
 const [OPEN_ROUND, CLOSE_ROUND, OPEN_SQUARE, CLOSE_SQUARE, OPEN_CURLY, CLOSE_CURLY] = [40, 41, 91, 93, 123, 125];
-const LETTER_L = 108;
+const [SEMICOLON, LETTER_L] = [59, 108];
 const LAMBDA = /(?<![\w\x80-\uffff])lambda(?![\w\x80-\uffff])/y;
 const AFTER_TEMPLATE_PREFIX = /(?<=(?<![\w\x80-\uffff])(?:[ft]r?|r[ft]))/iy;
 const INDENTATION = /(?:[ \t\f]|\\\n)*/y;
@@ -41,8 +43,8 @@ export function logicalLines(text: string): LogicalLine[] {
       continue;
     }
     for (; nextNewline !== -1 && nextNewline < start; line++) nextNewline = text.indexOf("\n", nextNewline + 1);
-    const { end, colon } = scanLine(text, start);
-    lines.push({ start, end, line, indent: widthOf(text, at, start), colon });
+    const { end, colon, separators } = scanLine(text, start);
+    lines.push({ start, end, line, indent: widthOf(text, at, start), colon, separators });
     at = endOfLine(text, end);
   }
   return lines;
@@ -71,10 +73,11 @@ function endOfLine(text: string, at: number): number {
   return end === -1 ? text.length : end;
 }
 
-function scanLine(text: string, start: number): { end: number; colon: number } {
+function scanLine(text: string, start: number): Pick<LogicalLine, "end" | "colon" | "separators"> {
   let depth = 0;
   let lambdas = 0;
   let colon = -1;
+  let separators = 0;
   let at = start;
   for (; at < text.length; at++) {
     const code = text.charCodeAt(at);
@@ -86,13 +89,19 @@ function scanLine(text: string, start: number): { end: number; colon: number } {
     else if (code === CLOSE_ROUND || code === CLOSE_SQUARE || code === CLOSE_CURLY) depth--;
     else if (code === BACKSLASH) at++;
     else if (depth > 0 || colon !== -1) continue;
+    else if (code === EQUALS || code === SEMICOLON) separators++;
     else if (code === LETTER_L && matchesAt(LAMBDA, text, at)) lambdas++;
     else if (code === COLON && text.charCodeAt(at + 1) !== EQUALS && lambdas-- === 0) colon = at;
   }
-  return { end: Math.min(at, text.length), colon };
+  // What an unclosed bracket or string swallows must not pass for one plain statement.
+  return {
+    end: Math.min(at, text.length),
+    colon,
+    separators: depth === 0 && at <= text.length ? separators : Infinity,
+  };
 }
 
-/** The offset after the string whose opening quote is at `start`. An unclosed one ends with its line. */
+/** The offset after the string whose opening quote is at `start`. An unclosed one ends with its line, or past the text. */
 function skipString(text: string, start: number, nesting: number): number {
   const mark = text.charAt(start);
   const closing = text.startsWith(mark.repeat(3), start) ? mark.repeat(3) : mark;
@@ -109,7 +118,7 @@ function skipString(text: string, start: number, nesting: number): number {
     else if (text.startsWith(closing, at)) return at + closing.length;
     else at++;
   }
-  return text.length;
+  return text.length + 1;
 }
 
 /** The offset after a replacement field of an f-string, which may hold strings in the same quotes (PEP 701). */

@@ -11,6 +11,8 @@ export interface Clause {
   /** What follows the colon on the same line. */
   readonly inline: Piece | null;
   readonly below: Span;
+  /** Of a simple statement: its `=` and `;` outside brackets, and infinity when it has a colon there. */
+  readonly separators?: number;
 }
 
 /** The logical lines from `first` up to but not including `end`. */
@@ -69,7 +71,7 @@ export class Outline {
     return line;
   }
 
-  #clause({ start, end, line, colon }: LogicalLine, below: Span, inMatch: boolean): Clause {
+  #clause({ start, end, line, colon, separators }: LogicalLine, below: Span, inMatch: boolean): Clause {
     const text = this.#text;
     if (text[start] === "@")
       return { keyword: "@", head: { text: text.slice(start + 1, end), line }, inline: null, below };
@@ -77,7 +79,10 @@ export class Outline {
     const keyword = colon === -1 ? undefined : KEYWORD.exec(text)?.[1];
     // `match` and `case` are also ordinary names.
     const isName = (keyword === "match" && below.first === below.end) || (keyword === "case" && !inMatch);
-    if (!keyword || isName) return { keyword: "", head: { text: text.slice(start, end), line }, inline: null, below };
+    if (!keyword || isName) {
+      const head = { text: text.slice(start, end), line };
+      return { keyword: "", head, inline: null, below, separators: colon === -1 ? separators : Infinity };
+    }
     const head = { text: text.slice(KEYWORD.lastIndex, colon), line };
     const rest = text.slice(colon + 1, end).trim();
     return {

@@ -3,17 +3,21 @@ import { BlockBuilder } from "./blocks.js";
 import type { Grammar } from "./grammar.js";
 import { LineParser } from "./line-parser.js";
 import { Outline } from "./outline.js";
-import type { Problem, PythonParser } from "./tree.js";
+import type { Block, Problem, PythonParser } from "./tree.js";
 
 export function createPythonParser(grammar: Grammar): PythonParser {
   return {
     parse(text) {
-      if (text.length > limit("pythonFileBytes")) return { statements: [], problem: "pythonFileBytes" };
+      if (text.length > limit("pythonFileBytes")) return unparsed("pythonFileBytes");
       const outline = new Outline(text);
-      if (outline.tooDeep) return { statements: [], problem: "nestingDepth" };
+      if (outline.tooDeep) return unparsed("nestingDepth");
       return new BlockBuilder(outline, new LineParser(grammar)).build({ inline: null, below: outline.whole });
     },
   };
+}
+
+export function unparsed(problem: Problem): Block {
+  return { statements: [], omission: problem, problem };
 }
 
 /** A clause for `NotChecked.why`. */

@@ -11,7 +11,7 @@ export function toSimpleStatement(node: SyntaxNode, source: Snippet): Statement 
     case "expression_statement": {
       const first = firstChild(node);
       if (first.type.endsWith("assignment")) return toAssignment(first, source);
-      return { kind: "expression", line, value: tupleOrOnly(values(), line) };
+      return { kind: "expression", line, text: source.text(node), value: tupleOrOnly(values(), line) };
     }
     case "import_statement":
       return { kind: "import", line, names: importedNames(node, source) };
@@ -35,7 +35,7 @@ export function toSimpleStatement(node: SyntaxNode, source: Snippet): Statement 
       const left = firstChild(firstChild(node));
       const targets = values([left.type === "generic_type" ? firstChild(left) : left]);
       const value = toExpression(field(node, "right"), source);
-      return { kind: "assign", line, targets, operator: "=", annotation: null, value };
+      return { kind: "assign", line, text: source.text(node), targets, operator: "=", annotation: null, value };
     }
     case "pass_statement":
     case "break_statement":
@@ -56,6 +56,7 @@ function toAssignment(node: SyntaxNode, source: Snippet): Statement {
   return {
     kind: "assign",
     line: source.line(node),
+    text: source.text(node),
     targets,
     operator: optionalField(node, "operator")?.type ?? "=",
     annotation: annotation ? toExpression(annotation, source) : null,

@@ -11,7 +11,9 @@ export type Problem = "syntax" | "pythonFileBytes" | "parseSeconds" | "nestingDe
 /** A module, or the body of a function or class. */
 export interface Block {
   readonly statements: readonly Statement[];
-  /** Set when statements are missing. The others are sound. A deferred part answers for itself. */
+  /** Set when statements are missing. The others are sound. */
+  readonly omission: Problem | null;
+  /** An omission, or a value that does not parse and reads as `...`. Asking parses every value, but no deferred part. */
   readonly problem: Problem | null;
 }
 
@@ -95,7 +97,7 @@ export type Statement =
   | FunctionDefinition
   | ClassDefinition
   | Assignment
-  | Node<"expression", { value: Expression }>
+  | ExpressionStatement
   | Node<"return" | "raise" | "assert" | "del", { values: readonly Expression[] }>
   | Node<"global" | "nonlocal", { names: readonly string[] }>
   | If
@@ -135,10 +137,19 @@ export type ClassDefinition = Node<
   { name: string; decorators: readonly Expression[]; bases: readonly Argument[]; body: Deferred<Block> }
 >;
 
-/** `a = b = value`, `a: annotation`, `a += value` or `type a = value`. */
+/** Its value is parsed when first read, so look at the text first. */
+export type ExpressionStatement = Node<"expression", { text: string; value: Expression }>;
+
+/** `a = b = value`, `a: annotation`, `a += value` or `type a = value`. Here too the value may be parsed when first read. */
 export type Assignment = Node<
   "assign",
-  { targets: readonly Expression[]; operator: string; annotation: Expression | null; value: Expression | null }
+  {
+    text: string;
+    targets: readonly Expression[];
+    operator: string;
+    annotation: Expression | null;
+    value: Expression | null;
+  }
 >;
 
 /** `if` and each `elif` are branches. */

@@ -45,7 +45,7 @@ export function callTarget(
       const method = binding && surface.memberEntity({ owner, binding, mayBeOverridden: false });
       if (method) return method.kind === "function" ? { ...method, receiver: "bound" } : null;
       if (generatesConstructor(owner, surface)) return owner;
-      if (owner.node.body.parse().problem || wrappersOf(owner).length > 0) return null;
+      if (owner.node.body.parse().omission || wrappersOf(owner).length > 0) return null;
     }
   }
   return entity;

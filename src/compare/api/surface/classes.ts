@@ -6,7 +6,7 @@ import { remember, rememberRecursive } from "../../remember.js";
 import { foreignMembers, isMarker } from "./builtins.js";
 import { type ClassEntity, type Entity, OPAQUE, type Place } from "./entities.js";
 import type { Obstacle } from "./obstacles.js";
-import { type Binding, prevailing, readScope, type Scope } from "./scope.js";
+import { assignedValue, type Binding, prevailing, readScope, type Scope } from "./scope.js";
 import type { Modules } from "./modules.js";
 
 /** A class of the release, or the dotted name of a foreign one, which is "" when it is computed. */
@@ -100,7 +100,7 @@ export class Classes {
         continue;
       }
       const { body } = ancestor.node;
-      const obstacle = body.parse().problem ?? this.#shaperObstacle(ancestor, name);
+      const obstacle = body.parse().omission ?? this.#shaperObstacle(ancestor, name);
       if (obstacle) return obstacle;
       if (this.#isPatched(ancestor) || (!isMethod && SETS_ANY_ON_INSTANCE.test(body.text))) return "computed";
     }
@@ -143,8 +143,8 @@ export class Classes {
     const set = [...entity.node.body.text.matchAll(OWN_ATTRIBUTE)].flatMap(
       ([, plain, quoted]) => plain ?? quoted ?? [],
     );
-    const slots = prevailing(this.scope(entity).bindings.get("__slots__"));
-    const listed = slots?.kind === "value" && slots.value?.kind === "sequence" ? slots.value.items : [];
+    const slots = assignedValue(prevailing(this.scope(entity).bindings.get("__slots__")));
+    const listed = slots?.kind === "sequence" ? slots.items : [];
     return new Set([...set, ...listed.flatMap((item) => (item.kind === "string" ? item.value : []))]);
   });
 

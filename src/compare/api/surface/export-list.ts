@@ -1,6 +1,6 @@
 import type { Expression, Statement } from "../../../python/syntax/tree.js";
 import { dottedName } from "../../../python/syntax/walk.js";
-import { prevailing, type Scope } from "./scope.js";
+import { assignedValue, prevailing, type Scope } from "./scope.js";
 
 /** A module's `__all__`. */
 export interface ExportList {
@@ -32,7 +32,8 @@ export function exportList(scope: Scope, listOf: (module: string) => ExportList 
     const bindings = scope.bindings.get(name) ?? [];
     exact &&= bindings.length > 0 && (name === ALL || !scope.altered.has(name));
     for (const binding of bindings) {
-      if (binding.kind === "value" && binding.value) pending.push(binding.value);
+      const value = assignedValue(binding);
+      if (value) pending.push(value);
       else addList(binding.kind === "import" && binding.name === ALL ? binding.module : null);
     }
   }
@@ -68,7 +69,7 @@ function additions(statement: Statement): readonly Expression[] {
 }
 
 function argumentsOf(statement: Statement, methods: readonly string[]): Expression[] {
-  if (statement.kind !== "expression" || statement.value.kind !== "call") return [];
+  if (statement.kind !== "expression" || !statement.text.startsWith(ALL) || statement.value.kind !== "call") return [];
   const callee = dottedName(statement.value.callee);
   const matches = methods.some((method) => callee === `${ALL}.${method}`);
   return matches ? statement.value.arguments.map((argument) => argument.value) : [];

@@ -59,7 +59,7 @@ export function fieldParameters(entity: ClassEntity, surface: Surface): CallPara
     }
     const generator = generatorOf(ancestor, surface);
     if (!generator) continue;
-    if (ancestor.node.body.parse().problem) return null;
+    if (ancestor.node.body.parse().omission) return null;
     for (const [name, parameter] of ownFields(ancestor, generator, surface)) {
       // attrs moves a redefined field to the end, where dataclasses keeps its place.
       if (generator.library === "attrs") fields.delete(name);

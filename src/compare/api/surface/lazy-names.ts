@@ -1,7 +1,7 @@
 // A module's `__getattr__` (PEP 562) serves names that no statement binds.
 import type { Expression, FunctionDefinition, Statements } from "../../../python/syntax/tree.js";
 import { descendants, dottedName, flatten } from "../../../python/syntax/walk.js";
-import { prevailing, type Scope } from "./scope.js";
+import { assignedValue, prevailing, type Scope } from "./scope.js";
 
 export interface LazyNames {
   /** Each with the strings listed beside it, of which one may name its module. */
@@ -37,10 +37,7 @@ function installsHook(target: Expression): boolean {
 }
 
 function tablesNamed(names: readonly string[], scope: Scope): Expression[] {
-  return [...new Set(names)].flatMap((name) => {
-    const binding = prevailing(scope.bindings.get(name));
-    return binding?.kind === "value" && binding.value ? binding.value : [];
-  });
+  return [...new Set(names)].flatMap((name) => assignedValue(prevailing(scope.bindings.get(name))) ?? []);
 }
 
 /** Reads both `{"module": ["name"]}` and `{"name": "module"}`. */
@@ -107,5 +104,5 @@ function namesTested(test: Expression, parameter: string, scope: Scope): [string
 /** The value of a name that is bound once, and that no statement of the module adds to. */
 function constantTable(name: string, scope: Scope): Expression | null {
   const [binding, ...others] = scope.bindings.get(name) ?? [];
-  return binding?.kind === "value" && others.length === 0 && !scope.altered.has(name) ? binding.value : null;
+  return others.length === 0 && !scope.altered.has(name) ? assignedValue(binding) : null;
 }

@@ -1,10 +1,10 @@
 import type { Member } from "../../../model/distribution.js";
-import type { Expression, Statement } from "../../../python/syntax/tree.js";
-import { dottedName } from "../../../python/syntax/walk.js";
+import type { Statement } from "../../../python/syntax/tree.js";
+
 import type { ModuleFiles, Sources } from "../../sources.js";
 import { type LazyNames, lazyNames } from "./lazy-names.js";
 import type { Obstacle } from "./obstacles.js";
-import { alteredBy, readScope, type Scope } from "./scope.js";
+import { readScope, type Scope } from "./scope.js";
 
 /** What a module says by itself, before any of its imports is followed. */
 export interface ModuleSource {
@@ -33,7 +33,8 @@ const WRITES_NAMESPACE = new RegExp(
   "m",
 );
 const GLOBAL_STATEMENT = /[ \t]global ([\w, ]+)/g;
-const NAMESPACES = new Set(["globals", "locals", "vars"]);
+/** At module level: `exec(code)`, `locals().update(names)`, `locals()[name] = value` or `install(globals())`. */
+const HANDS_OVER_NAMESPACE = /^(?:exec|locals|vars)\(|^[\w.]+\([^]*\b(?:globals|locals|vars)\(\)\s*[,)]/;
 
 /** The file that tells a module's names. A stub speaks only for compiled code, since one beside source may be stale. */
 export function describingFile(files: ModuleFiles, isCompiled: boolean): Member | undefined {
@@ -42,12 +43,12 @@ export function describingFile(files: ModuleFiles, isCompiled: boolean): Member 
 
 export function readModule(files: ModuleFiles, isCompiled: boolean, sources: Sources): ModuleSource {
   const read = (member: Member | undefined) => {
-    const block = member ? sources.parse(member) : { statements: [], problem: null };
+    const block = member ? sources.parse(member) : { statements: [], omission: null };
     const text = (member && sources.text(member)) ?? "";
     return {
       text,
       scope: readScope(block?.statements ?? [], files),
-      problem: block ? block.problem : "unread",
+      problem: block ? block.omission : "unread",
     } as const;
   };
   const file = describingFile(files, isCompiled);
@@ -69,15 +70,6 @@ function declaredGlobal(text: string): string[] {
   return [...text.matchAll(GLOBAL_STATEMENT)].flatMap(([, names = ""]) => names.split(/[, ]+/));
 }
 
-/** `exec(code)`, `install(globals())`, `locals().update(names)` or `locals()[name] = value`. */
 function writesNamespace(statement: Statement): boolean {
-  if (alteredBy(statement).some(isNamespace)) return true;
-  if (statement.kind !== "expression" || statement.value.kind !== "call") return false;
-  return (
-    dottedName(statement.value.callee) === "exec" || statement.value.arguments.some(({ value }) => isNamespace(value))
-  );
-}
-
-function isNamespace(value: Expression): boolean {
-  return value.kind === "call" && NAMESPACES.has(dottedName(value.callee) ?? "");
+  return "text" in statement && HANDS_OVER_NAMESPACE.test(statement.text);
 }

@@ -24,7 +24,8 @@ type Origin =
   | { readonly kind: "import"; readonly module: string; readonly name: string; readonly explicit: boolean }
   | { readonly kind: "def"; readonly node: FunctionDefinition }
   | { readonly kind: "class"; readonly node: ClassDefinition }
-  | { readonly kind: "value"; readonly value: Expression | null; readonly annotation: Expression | null }
+  /** Its node is null when the value cannot be told, as in `a, b = c`. */
+  | { readonly kind: "value"; readonly node: Assignment | null }
   /** Listed for a module's `__getattr__`, perhaps beside the module that holds it. */
   | { readonly kind: "lazy"; readonly name: string; readonly hints: readonly string[] };
 
@@ -40,7 +41,8 @@ export interface Scope {
   readonly statements: readonly Statement[];
 }
 
-export const UNKNOWN_VALUE = { kind: "value", value: null, annotation: null } as const;
+export const UNKNOWN_VALUE = { kind: "value", node: null } as const;
+const ALTERATION = /^(\w+)(?:\[|\.\w+\(| ?[+|]=)/;
 const SUREST_FIRST: readonly Standing[] = ["usual", "fallback", "incidental", "typing"];
 
 export function weaker(a: Standing, b: Standing): Standing {
@@ -84,7 +86,8 @@ class ScopeReader implements Scope {
         this.read(statement.final, standing);
       } else {
         this.#bindNames(statement, standing);
-        for (const target of alteredBy(statement)) if (target.kind === "name") this.altered.add(target.name);
+        const altered = "text" in statement ? ALTERATION.exec(statement.text)?.[1] : undefined;
+        if (altered) this.altered.add(altered);
         const inner = statement.kind === "with" ? standing : weaker(standing, "incidental");
         for (const block of blocksOf(statement)) this.read(block, inner);
       }
@@ -138,7 +141,9 @@ class ScopeReader implements Scope {
         bind(statement.name, { kind: "class", node: statement });
         break;
       case "assign":
-        for (const [name, origin] of assigned(statement)) bind(name, origin, statement.value ? "usual" : "incidental");
+        for (const [name, origin] of assigned(statement)) {
+          bind(name, origin, statement.annotation && !statement.value ? "incidental" : "usual");
+        }
         break;
       case "for":
         for (const name of boundNames(statement.target)) bind(name, UNKNOWN_VALUE, "incidental");
@@ -155,20 +160,14 @@ class ScopeReader implements Scope {
 
 function assigned(statement: Assignment): [string, Origin][] {
   if (statement.operator !== "=") return [];
-  const { value, annotation } = statement;
+
   return statement.targets.flatMap((target): [string, Origin][] => {
-    if (target.kind === "name") return [[target.name, { kind: "value", value, annotation }]];
+    if (target.kind === "name") return [[target.name, { kind: "value", node: statement }]];
     return boundNames(target).map((name) => [name, UNKNOWN_VALUE]);
   });
 }
 
-/** The values that a statement changes in place. */
-export function alteredBy(statement: Statement): readonly Expression[] {
-  if (statement.kind === "expression") {
-    const { value } = statement;
-    return value.kind === "call" && value.callee.kind === "attribute" ? [value.callee.object] : [];
-  }
-  if (statement.kind !== "assign") return [];
-  if (statement.operator !== "=") return statement.targets;
-  return statement.targets.flatMap((target) => (target.kind === "subscript" ? target.object : []));
+/** The expression that a name is last given. */
+export function assignedValue(binding: Binding | undefined): Expression | null {
+  return binding?.kind === "value" ? (binding.node?.value ?? null) : null;
 }

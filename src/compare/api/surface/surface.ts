@@ -1,7 +1,7 @@
 import type { Distribution } from "../../../model/distribution.js";
 import { limit } from "../../../model/limits.js";
 import { lastName, parentName } from "../../../python/syntax/imports.js";
-import type { Expression } from "../../../python/syntax/tree.js";
+import type { Assignment, Expression } from "../../../python/syntax/tree.js";
 import { decoratorNames } from "../../../python/syntax/walk.js";
 import type { Sources } from "../../sources.js";
 import { Classes, type ClassMember } from "./classes.js";
@@ -9,6 +9,7 @@ import { type Entity, type FunctionEntity, OPAQUE, type Place } from "./entities
 import { Modules } from "./modules.js";
 import { type Binding, prevailing } from "./scope.js";
 
+const ASSIGNS_LITERAL = /^\w+ = [[{"'\d]/;
 const PROPERTY = /property$|^(?:setter|getter|deleter)$|^cache_readonly$|^reify$/i;
 
 /** What one release offers to those who import it, told from its source alone. */
@@ -82,12 +83,16 @@ export class Surface {
         return functionOf(binding.node, place);
       case "lazy":
         return this.#lazy(binding.name, binding.hints, place.module);
-      case "value": {
-        const stated =
-          binding.annotation && !place.owner ? instanceOf(this.#annotated(binding.annotation, place)) : OPAQUE;
-        return stated === OPAQUE && binding.value ? this.evaluate(binding.value, place) : stated;
-      }
+      case "value":
+        return binding.node ? this.#assigned(binding.node, place) : OPAQUE;
     }
+  }
+
+  #assigned(node: Assignment, place: Place): Entity {
+    const stated = node.annotation && !place.owner ? instanceOf(this.#annotated(node.annotation, place)) : OPAQUE;
+    return stated === OPAQUE && !ASSIGNS_LITERAL.test(node.text) && node.value
+      ? this.evaluate(node.value, place)
+      : stated;
   }
 
   #annotated(annotation: Expression, place: Place): Entity {
