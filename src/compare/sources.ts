@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import type { Distribution, Member } from "../model/distribution.js";
 import { limit } from "../model/limits.js";
 import { decodeText } from "../python/encoding.js";
@@ -30,11 +31,16 @@ export function createSources(parser: PythonParser): Sources {
     const bytes = member.size > limit("pythonFileBytes") ? null : member.read();
     return bytes && decodeText(bytes);
   });
-  const parseText = remember((content: string) => parser.parse(content));
+  // By digest, since V8 hashes a long string by its length alone.
+  const blocks = new Map<string, Block>();
   const parse = remember((member: Member): Block | null => {
     if (member.size > limit("pythonFileBytes")) return unparsed("pythonFileBytes");
     const content = text(member);
-    return content === null ? null : parseText(content);
+    if (content === null) return null;
+    const digest = createHash("sha256").update(content).digest("base64");
+    const block = blocks.get(digest) ?? parser.parse(content);
+    blocks.set(digest, block);
+    return block;
   });
   return { text, parse, modules: remember(modulesOf) };
 }

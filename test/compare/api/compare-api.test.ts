@@ -252,12 +252,12 @@ const CASES: Record<string, Record<string, Case>> = {
   },
 };
 
+const matcherFor = (text: string) => (text.startsWith("?") ? expect.stringContaining(text.slice(1)) : text);
+
 describe.each(Object.entries(CASES))("%s", (_group, cases) => {
   test.each(Object.entries(cases))("%s", async (_name, [old, next, expected]) => {
     const { changes, notChecked } = await compare(old, next);
-    expect([...changes.map(brief), ...notChecked.map(({ why }) => why)]).toEqual(
-      expected.map((text) => (text.startsWith("?") ? expect.stringContaining(text.slice(1)) : text)),
-    );
+    expect([...changes.map(brief), ...notChecked.map(({ why }) => why)]).toEqual(expected.map(matcherFor));
   });
 });
 

@@ -130,14 +130,12 @@ export class Classes {
     return null;
   }
 
-  #isPatched({ node, place }: ClassEntity): boolean {
-    const inBody = this.#patchedNames(node.body.text);
-    return inBody.has("cls") || inBody.has("") || this.#patchedNames(this.#modules.text(place.module)).has(node.name);
-  }
-
-  readonly #patchedNames = remember((text: string) => {
-    return new Set([...text.matchAll(SETS_ANY_ON_CLASS)].map(([, name = ""]) => name));
+  readonly #isPatched = remember(({ node, place }: ClassEntity): boolean => {
+    const inBody = patchedNames(node.body.text);
+    return inBody.has("cls") || inBody.has("") || this.#patchedInModule(place.module).has(node.name);
   });
+
+  readonly #patchedInModule = remember((module: string) => patchedNames(this.#modules.text(module)));
 
   readonly #attributes = remember((entity: ClassEntity): ReadonlySet<string> => {
     const set = [...entity.node.body.text.matchAll(OWN_ATTRIBUTE)].flatMap(
@@ -158,4 +156,9 @@ export class Classes {
 function compatibleBases(base: Expression): Expression[] | null {
   const matches = base.kind === "call" && dottedName(base.callee)?.endsWith("with_metaclass");
   return matches ? base.arguments.map(({ value }) => value) : null;
+}
+
+/** The names on which `setattr` sets computed attributes, and "" when `locals()` is written to. */
+function patchedNames(text: string): Set<string> {
+  return new Set([...text.matchAll(SETS_ANY_ON_CLASS)].map(([, name = ""]) => name));
 }
