@@ -47,7 +47,9 @@ export function inlineAsset(tag: "script" | "style", source: string): Markup {
 
 /** Data for the page's script. With no `<` it cannot end its element, and with nothing unseen it may go to a terminal. */
 export function dataBlock(id: string, value: unknown): Markup {
-  const json = replaceUnseen(JSON.stringify(value).replaceAll("<", "\\u003c"), jsonEscape);
+  // In pieces, since one pass would hold all its matches at once. The halves of a cut character are escaped, and rejoin.
+  const escape = (piece: string) => replaceUnseen(piece.replaceAll("<", "\\u003c"), jsonEscape);
+  const json = JSON.stringify(value).replaceAll(/[^]{1,20000}/g, escape);
   return new Markup(`<script type="application/json" id="${sourceOf(id)}">${json}</script>\n`);
 }
 

@@ -180,6 +180,13 @@ test("noise starts closed, and a file with a finding leads whatever it is", () =
   ]);
 });
 
+test.each(["", "x"])("a long line of astral characters arrives whole, after %j", (start) => {
+  const pkg = packageOf(changesOf([{ path: "a.txt", new: `${start}${"😀".repeat(30_000)}\n` }]));
+  const { html, json } = read(reviewOf([pkg]));
+  expect(html).not.toMatch(/\p{Cs}/u);
+  expect(json("hunks-0")).toEqual(pkg.patches[0]!.hunks);
+});
+
 test("a long list is folded, and what even that cannot hold is counted", () => {
   const api = Array.from({ length: 5_010 }, (_, index) => ({ kind: "removed" as const, name: `demo.f${index}` }));
   const { text } = read(reviewOf([packageOf({ api })]));
