@@ -14,6 +14,7 @@ const BROWSERS = ["chromium", "chromium-browser", "google-chrome"];
 const DIFF_CLASSES = { "+": "pl-mi1", "-": "pl-md", "!": "pl-mc", "#": "pl-c", "@": "pl-mdr" };
 const STYLE = `
   body.markdown-body { box-sizing: border-box; width: ${WIDTH}px; margin: 0; padding: 16px; font-size: 14px; }
+  body.markdown-body { font-family: -apple-system, "Segoe UI", Inter, "Noto Sans", sans-serif; }
   .markdown-body details { margin-bottom: 16px; }`;
 
 function findBrowser() {

@@ -23,9 +23,13 @@ function quietHeadline({ packages, findings }: Review, listed: number): string {
   if (packages.length === 0 && listed > 0)
     return `${counted(listed, "dependency change")}, with no releases to compare`;
   if (packages.length === 0) return findings.length > 0 ? "No versions changed" : "No dependency changes found";
-  if (listed > 0) return `Nothing stands out in ${counted(packages.length, "update")}; ${listed} more not compared`;
+  const these = packages.length === 1 ? "this update" : `these ${packages.length} updates`;
+  // With no repository searched, only the reader can tell whether a break matters.
+  const unsearched = packages.some(({ api, search }) => api.length > 0 && !search);
+  const verdict = unsearched ? "Only API changes stand out" : "Nothing stands out";
+  if (listed > 0) return `${verdict} in ${counted(packages.length, "update")}; ${listed} more not compared`;
   if (packages.every(({ outcome }) => outcome === "removed")) return `${counted(packages.length, "package")} removed`;
-  return `Nothing stands out in ${packages.length === 1 ? "this update" : `these ${packages.length} updates`}`;
+  return `${verdict} in ${these}`;
 }
 
 function share(count: number, total: number): string {

@@ -7,6 +7,7 @@ const gap = { what: "something", why: "a reason" };
 const quiet = packageOf({ findings: [finding("new-call", "info", "Calls.")] });
 const risky = packageOf({ findings: [finding("yanked", "medium", "Is yanked.")] });
 const failed = packageOf({ outcome: "failed", notChecked: [gap] });
+const api = [{ kind: "removed", name: "demo.old" }] as const;
 const git = { name: "a", why: "git", from: "x", to: "y", locations: [] } as const;
 const range = { name: "demo", from: ">=1", to: ">=2", note: "a note", locations: [] };
 
@@ -21,6 +22,8 @@ test.each([
     "Nothing stands out in this update, but not everything was checked",
     reviewOf([packageOf({ notChecked: [{ ...gap, retryable: true }] })]),
   ],
+  ["Only API changes stand out in this update", reviewOf([packageOf({ api })])],
+  ["Nothing stands out in this update", reviewOf([packageOf({ api, search: { files: 3, modules: [] } })])],
   ["1 package removed", reviewOf([packageOf({ outcome: "removed", to: null })])],
   ["2 dependency changes, with no releases to compare", reviewOf([], { other: [git], ranges: [range] })],
   ["This update needs a look", reviewOf([risky])],

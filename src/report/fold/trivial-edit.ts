@@ -10,6 +10,8 @@ export type TrivialEdit = (typeof TRIVIAL_EDITS)[number];
 export type Spellings = readonly (readonly [old: string, new: string])[];
 
 const INDENTATION_MATTERS = /\.(?:py[iwx]?|px[di]|pth|ya?ml)$/;
+/** A bundle's one line would make millions of tokens. */
+const MOST_SPLIT_LENGTH = 2_000;
 const TOKEN = /"[^"]*"|'[^']*'|\w+|[^ \t]/g;
 /** As it is, with a dash before a pre-release, and its numbers alone or as a tuple. */
 const SPELLINGS: readonly ((version: string) => string)[] = [
@@ -40,7 +42,7 @@ function editOf({ removed, added }: Run, keepsIndentation: boolean, versions: Sp
   if (pairwise(removed, added, (a, b) => withoutCr(a) === withoutCr(b))) return "line ends";
   const [before = [], after = []] = [removed, added].map((lines) => lines.filter((line) => !isBlank(line)));
   const sameCode = (a: string, b: string) => tokens(a, keepsIndentation) === tokens(b, keepsIndentation);
-  if (pairwise(before, after, sameCode)) return "whitespace";
+  if (pairwise(before, after, (a, b) => a.length + b.length < MOST_SPLIT_LENGTH && sameCode(a, b))) return "whitespace";
   const sameButVersion = (a: string, b: string) => versions.some(([old, next]) => a.split(old).join(next) === b);
   return pairwise(before, after, sameButVersion) ? "version" : undefined;
 }

@@ -10,7 +10,7 @@ import { otherRow, packageRow, rangeLine, type Row } from "../wording/overview.j
 import { readText } from "../wording/provenance.js";
 import { rankPackages } from "../wording/rank.js";
 import { packageAlerts, reviewFindings } from "./alerts.js";
-import { atMost, type Block, byPriority, firstOf, fixed, framed, lazy, NOTHING, optional, shared } from "./budget.js";
+import { atMost, type Block, byPriority, firstOf, fixed, lazy, NOTHING, optional, shared, sizeOf } from "./budget.js";
 import { packageDetails } from "./details.js";
 import { bullets, folded, leftOut, paragraph, small, titled } from "./elements.js";
 import { inline } from "./escape.js";
@@ -56,8 +56,8 @@ export function renderMarkdown(review: Review, { links = {}, maxBytes = COMMENT_
     [7, atMost(maxBytes / 8, blindSpots(gaps.slice(openGaps.length)))],
     [0, footer(review)],
   ]);
-  const bare = fixed(opening + paragraph(leftOut(rows.length, "update")));
-  return `${firstOf(framed(opening, body), bare, fixed(opening))(maxBytes).trimEnd() || opening.trimEnd()}\n`;
+  const fitting = firstOf(body, fixed(paragraph(leftOut(rows.length, "update"))), NOTHING);
+  return `${(opening + fitting(maxBytes - sizeOf(opening))).trimEnd()}\n`;
 }
 
 function lineList(lines: readonly Line[], noun: string): Block {

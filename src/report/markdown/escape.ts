@@ -6,7 +6,7 @@ import { visible } from "../visible.js";
 import type { Line } from "../wording/line.js";
 
 // GitHub finds mentions, references, addresses, emoji and maths after parsing, so only a code span stops them.
-const LINKABLE = /[@$`]|#\w|:\S|www\.|gh-\d|[\da-f]{7}/i;
+const LINKABLE = /[@$`]|#\w|:\S|www\.|gh-\d|\b[\da-f]{7,40}\b/i;
 const MARKUP = /[\\*_[\]<>&~#]/g;
 const BLOCK_START = /^(?:[-+=]|\d{1,9}[.)](?= |$))/;
 const MOST_SENTENCE_LENGTH = 1_000;

@@ -13,7 +13,7 @@ const TRUST: Record<Trust, string> = {
 };
 
 /** Which files were read, when they came out, and how far they are trusted. */
-export function releasesText({ from, to, outcome }: PackageReview): Sentence | undefined {
+export function releasesText({ from, to, outcome, withheld }: PackageReview): Sentence | undefined {
   const releases = [from, to].flatMap((release) => (release?.filename ? [release] : []));
   if (releases.length === 0 || outcome === "failed") return undefined;
   const [tag, otherTag] = new Set(releases.map(tagOf));
@@ -26,7 +26,7 @@ export function releasesText({ from, to, outcome }: PackageReview): Sentence | u
     return (alike ? versionText(release.version) : quote(release.filename ?? "")) + remarksOn(release, !trust);
   });
   const wheels = alike ? `the ${quote(shorten(tag, TAG_LENGTH))} ${releases.length > 1 ? "wheels" : "wheel"} of ` : "";
-  const source = indexes.length > 0 ? `, from ${quoteSome(indexes)}` : "";
+  const source = indexes.length > 0 && !withheld ? `, from ${quoteSome(indexes)}` : "";
   return `Read: ${wheels}${joinWords(names)}${source}${trust ? `, ${TRUST[trust]}` : ""}.`;
 }
 

@@ -28,9 +28,10 @@ test.each([
   ["a.js", "  f()\n", "\tf()\n", "whitespace"],
   ["a.py", "if a:\n    f()\n    g()\n", "if a:\n    f()\ng()\n", undefined],
   ["a.py", 'rm("/tmp/a")\n', 'rm("/ tmp/a")\n', undefined],
+  ["a.py", "f(); g()\n", `f();${" ".repeat(2_000)}g()\n`, undefined],
   ["a.py", "not a\n", "nota\n", undefined],
   ["a.py", "# a f()\n", "# a\rf()\n", undefined],
-])("in %s, %j to %j is noise: %s", (path, old, next, noise) => {
+])("edit %# in %s is told from noise", (path, old, next, noise) => {
   expect(fold(withEdits([{ path, old, new: next }])).files[0]!.noise).toBe(noise);
 });
 

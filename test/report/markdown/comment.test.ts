@@ -112,6 +112,11 @@ test("many small gaps are folded under their count, and a failed package never i
   expect([open, text].map((part) => part.includes("Corner 8 (demo)"))).toEqual([false, true]);
 });
 
+test("a withheld package gets no command, and its index is not named", () => {
+  const to = releaseOf("demo", "1.1", { index: "https://private.example/simple/" });
+  expect(renderMarkdown(one({ to, private: true, withheld: true }))).not.toMatch(/private\.example|wheelwatch diff/);
+});
+
 test("one cause is told once", () => {
   const notChecked = [{ what: "advisories", why: "the service is down", retryable: true as const }];
   const review = reviewOf(times(30, (index) => packageOf({ name: `p${index}`, notChecked })));

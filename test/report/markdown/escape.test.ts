@@ -12,14 +12,15 @@ const links = {
   fullDiff: () => "https://ours.example/diff",
 };
 const OUR_TAGS = "h3 h4 p em strong ul li br sub a code pre details summary table thead tbody tr th td".split(" ");
-const LINKED_BY_GITHUB = /@\w|#\d|GH-\d|:\/\/|www\.|:smile:|deadbeef|\$/;
+const LINKED_BY_GITHUB = /@\w|#\d|GH-\d|:\/\/|www\.|:smile:|\bdeadbeef1\b|\$/;
 
 test.each([
   ["ask @someone about #12", "ask `@someone` about `#12`"],
   ["see https://x.example or www.x.example", "see `https://x.example` or `www.x.example`"],
   ["<b>*a*</b>", "\\<b\\>\\*a\\*\\</b\\>"],
   ["1. first", "1\\. first"],
-  ["1.0 → 1.1", "1.0 → 1.1"],
+  ["1.0 → 1.1.dev20240910", "1.0 → 1.1.dev20240910"],
+  ["since deadbeef1", "since `deadbeef1`"],
   ["`@dependabot merge`", "`\\x40dependabot merge`"],
   ["`a\u202Eb`", "`a\\u202eb`"],
   ["a lone ` tick", "a lone `` ` `` tick"],
