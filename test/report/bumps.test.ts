@@ -1,6 +1,9 @@
 import { expect, test } from "@jest/globals";
+import fc from "fast-check";
 import { renderBumpsMarkdown, renderBumpsText } from "../../src/report/bumps.js";
 import { bumpsOf, pinChangeOf } from "../support/reviews.js";
+import { awkwardText, RUNS, UNSEEN } from "./awkward.js";
+import { parse } from "./markdown/parse.js";
 
 const OPTIONS = { width: 100, colour: false };
 const { sites, to } = pinChangeOf("any", null, "1", "pyproject.toml");
@@ -57,5 +60,18 @@ test("Markdown says the same", () =>
    - \`uv.lock\`: line 3 holds a merge conflict.
    "
   `));
+
+test("whatever a dependency file holds stays text", () => {
+  fc.assert(
+    fc.property(fc.tuple(awkwardText, awkwardText, awkwardText, awkwardText), (texts) => {
+      const awkward = bumpsOf({ changes: [pinChangeOf(...texts)] });
+      const markdown = renderBumpsMarkdown(awkward);
+      expect(markdown + renderBumpsText(awkward, OPTIONS)).not.toMatch(UNSEEN);
+      const inRow = parse(markdown).paths.filter((path) => path.startsWith("table tbody tr td"));
+      expect(inRow.filter((path) => !path.endsWith(" td code"))).toEqual(Array(4).fill("table tbody tr td"));
+    }),
+    RUNS,
+  );
+});
 
 test("no change is one line", () => expect(renderBumpsText(bumpsOf(), OPTIONS)).toBe("No dependency changes\n"));

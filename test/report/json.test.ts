@@ -4,8 +4,11 @@ import { expect, test } from "@jest/globals";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import fc from "fast-check";
 import { bumpsJson, packageJson, reviewJson } from "../../src/report/json.js";
+import { buildWheel } from "../support/archives.js";
+import { checkoutOf } from "../support/checkout.js";
+import { startIndex } from "../support/index-server.js";
 import { bumpsOf, changesOf, packageOf, pinChangeOf, reviewOf } from "../support/reviews.js";
-import { ROOT } from "../support/sandbox.js";
+import { ROOT, wheelwatch } from "../support/sandbox.js";
 import { awkwardReview, RUNS, UNSEEN } from "./awkward.js";
 
 const source = readFileSync(join(ROOT, "schemas/report.schema.json"), "utf8");
@@ -45,6 +48,35 @@ test("a pin is listed once, with its versions and every place that holds it", ()
 });
 
 test("an empty review has every list", () => expect(valid(reviewJson(reviewOf())).packages).toEqual([]));
+
+test("what the commands print holds to the schema", async () => {
+  const index = await startIndex({
+    files: [
+      buildWheel({ version: "1.0", files: { "demo/__init__.py": "def old(): ...\n" } }),
+      buildWheel({ version: "2.0", files: { "demo/__init__.py": "", "x.pth": "import os\n" } }),
+      buildWheel({ name: "fresh", files: { "fresh.py": "" } }),
+    ],
+  });
+  const app = { "app.py": "from demo import old\n" };
+  const { root: cwd } = checkoutOf(
+    { ...app, "requirements.txt": "demo==1.0\ngone==1\nwide>=1\nlib @ git+https://x.example/lib@v1\n" },
+    { ...app, "requirements.txt": "demo==2.0\nfresh==1.0\nwide>=2\nlib @ git+https://x.example/lib@v2\n" },
+  );
+  const print = async (...args: string[]) => {
+    const { stdout } = await wheelwatch([...args, "--format", "json"], {
+      cwd,
+      env: { WHEELWATCH_INDEX_URL: index.url },
+    });
+    return valid(stdout);
+  };
+  try {
+    expect((await print("review")).packages[0].impact).toHaveLength(1);
+    expect((await print("diff", "demo", "1.0", "2.0")).summary.added).toBe(1);
+    expect((await print("bumps")).changes).toHaveLength(3);
+  } finally {
+    await index.close();
+  }
+});
 
 test("whatever strangers write comes back unchanged, and holds nothing that a terminal would obey", () => {
   fc.assert(

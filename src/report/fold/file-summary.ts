@@ -15,8 +15,8 @@ interface Row {
   readonly files: readonly FoldedFile[];
 }
 
-/** The signs that a `diff` fence colours, in the order of the summary. */
-const SIGNS = { added: "+", removed: "-", renamed: "#", modified: "!" } as const;
+/** In the order of the summary. A `diff` fence colours all but `~`, which lets the rarer rows stand out. */
+const SIGNS = { added: "+", removed: "-", renamed: "#", modified: "~" } as const;
 const STATUSES = Object.keys(SIGNS);
 /** How each sort is named beside a row, and after a count of files. */
 const SORTS = {
@@ -132,13 +132,15 @@ function layOut(rows: readonly Row[], columns: number): string[] {
   const cells = rows.map((row) => [row.count, amount(row), remark(row)]);
   const figures = alignColumns(cells, ["right", "right", "left"]);
   const room = Math.max(LEAST_PATH_COLUMNS, columns - 4 - Math.max(0, ...figures.map(columnsOf)));
-  const paths = rows.map(
-    ({ status, path }) => `${SIGNS[status]} ${elide(visible(path).replaceAll("\t", "\\t"), room)}`,
-  );
+  const paths = rows.map((row) => `${signOf(row)} ${elide(visible(row.path).replaceAll("\t", "\\t"), room)}`);
   return alignColumns(
     paths.map((path, index) => [path, figures[index] ?? ""]),
     ["left", "left"],
   );
+}
+
+function signOf({ status, files }: Row): string {
+  return status === "modified" && files[0]?.flagged ? "!" : SIGNS[status];
 }
 
 /** The size of what came or went; for an edit its lines, or its change of size where lines say nothing. */

@@ -84,8 +84,8 @@ describe("the file summary", () => {
        "+ demo/fast.so | 4 B | binary",
        "- demo/gone.py | 5 B",
        "# demo/{old.py → new.py} | moved",
-       "! demo/b.py | +2 −1",
-       "! *.dist-info/METADATA | +1 −1 | version only",
+       "~ demo/b.py | +2 −1",
+       "~ *.dist-info/METADATA | +1 −1 | version only",
      ]
     `);
   });
@@ -109,7 +109,7 @@ describe("the file summary", () => {
      [
        "+ demo/new/ | 30 files | 1.4 kB",
        "! demo/f7.py | +3 | needs a look",
-       "! demo/ | 19 other files | +57",
+       "~ demo/ | 19 other files | +57",
      ]
     `);
     const pkg = withEdits(edits);

@@ -47,7 +47,7 @@ test("a routine update takes a few lines, with its whole diff folded", () => {
    <details><summary><code>demo</code>: 1 file changed, 9 the same</summary>
 
    \`\`\`diff
-   ! demo/a.py  +1 −1
+   ~ demo/a.py  +1 −1
    \`\`\`
 
    \`demo/a.py\`
