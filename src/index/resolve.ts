@@ -3,7 +3,6 @@ import { WheelwatchError } from "../model/errors.js";
 import type { Finding, NotChecked } from "../model/finding.js";
 import { quote } from "../model/text.js";
 import { normalizeName } from "../python/name.js";
-import { parseInterpreter } from "../python/tags.js";
 import type { Resolution, ResolveRequest } from "./catalog.js";
 import { absenceError, type FindProject, isComplete, lookUp, unheard } from "./choice/lookup.js";
 import { type Choice, choosePair } from "./choice/pair.js";
@@ -26,41 +25,43 @@ export interface ResolveContext {
 }
 
 export async function resolve(request: ResolveRequest, context: ResolveContext): Promise<Resolution> {
-  const { name } = request;
-  // A wrong target is the caller's mistake, and no gap in a review.
-  parseInterpreter(request.target.python);
-  let sides: readonly [Release | null, Release] | undefined;
+  const { name, from, to } = request;
+  const { router, findProject } = context;
+  const find = async (pin: Pin) =>
+    releaseOf(pin, await lookUp(normalizeName(name), router.route(name, pin.source), findProject));
   try {
-    sides = await findReleases(request, context);
-    return await resolved(request, ...sides, context);
+    // Both sides are routed before either is asked for, so that a name which one side keeps private goes nowhere.
+    for (const pin of [to, from]) if (pin) router.route(name, pin.source);
   } catch (error) {
-    const cause = gap(quote(name), error);
-    if (!sides)
-      return { outcome: "failed", private: true, findings: tieChanged(request, context.router), notChecked: [cause] };
-    const releases = sides.filter((side) => side !== null);
-    const others = unheardOf(releases).filter(({ why }) => why !== cause.why);
-    // Where it was not found, it may belong to any of the indexes, and to one that did not answer most of all.
-    const isPrivate = releases.some(
-      ({ lookup }) => lookup.unasked.length > 0 || lookup.routes.some((route) => route.private),
-    );
-    const to = sides[1];
-    const alone = choosePair(null, to, request.target)?.to;
-    const findings = [...withdrawn(to), ...(alone ? yanked(to, alone) : []), ...tieChanged(request, context.router)];
-    return { outcome: "failed", private: isPrivate, findings, notChecked: [cause, ...others] };
+    return {
+      outcome: "failed",
+      private: true,
+      findings: tieChanged(request, router),
+      notChecked: [gap(quote(name), error)],
+    };
   }
+  const [old, next] = await Promise.all([from && find(from), find(to)]);
+  return resolved(request, old, next, context).catch((error: unknown) =>
+    failed(request, old, next, gap(quote(name), error), router),
+  );
 }
 
-/** Both sides are routed before either is asked for, so that a name which one side keeps private goes nowhere. */
-function findReleases(
-  { name, from, to }: ResolveRequest,
-  { router, findProject }: ResolveContext,
-): Promise<[Release | null, Release]> {
-  const plan = (pin: Pin) => {
-    const routing = router.route(name, pin.source);
-    return async () => releaseOf(pin, await lookUp(normalizeName(name), routing, findProject));
+function failed(
+  request: ResolveRequest,
+  from: Release | null,
+  to: Release,
+  cause: NotChecked,
+  router: Router,
+): Resolution {
+  const releases = from ? [from, to] : [to];
+  const alone = choosePair(null, to, request.target);
+  return {
+    outcome: "failed",
+    // What was not found may belong to any of the indexes, and to one that was not asked most of all.
+    private: releases.some(({ lookup }) => lookup.unasked.length > 0 || lookup.routes.some((route) => route.private)),
+    findings: [...withdrawn(to), ...(alone ? yanked(to, alone.to) : []), ...tieChanged(request, router)],
+    notChecked: [cause, ...unheardOf(releases).filter(({ why }) => why !== cause.why)],
   };
-  const [findNew, findOld] = [plan(to), from && plan(from)];
-  return Promise.all([findOld && findOld(), findNew()]);
 }
 
 async function resolved(
@@ -101,12 +102,8 @@ function choose({ filenames, target }: ResolveRequest, from: Release | null, to:
   const only = (release: Release, filename: string | null | undefined): Release => {
     const available = filename ? release.available.filter((file) => file.filename === filename) : release.available;
     if (available.length > 0) return { ...release, available };
-    throw missing(
-      release,
-      filename
-        ? `file named ${quote(filename)}`
-        : `wheel or sdist of ${quote(`${release.lookup.name} ${release.version}`)}`,
-    );
+    const wanted = quote(filename ?? `${release.lookup.name} ${release.version}`);
+    throw missing(release, filename ? `file named ${wanted}` : `wheel or sdist of ${wanted}`);
   };
   const after = only(to, filenames?.to);
   const choice = choosePair(from && only(from, filenames?.from), after, target);

@@ -102,6 +102,13 @@ describe("publishers", () => {
     });
   });
 
+  test("the same cause is told, whichever side fails first", async () => {
+    const { index, resolve } = await published(github);
+    index.fail({ path: "/integrity/demo/1.0/", status: 503 });
+    index.fail({ path: "/integrity/demo/2.0/", status: 404 });
+    expect((await resolve()).notChecked[0].why).toMatch("HTTP 503");
+  });
+
   test("are not asked for when no findings are wanted", async () => {
     const { index, resolve } = await published(github);
     await resolve({ filesOnly: true });

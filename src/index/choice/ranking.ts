@@ -1,7 +1,6 @@
-import type { Target } from "../../model/settings.js";
 import { byText } from "../../model/text.js";
 import { SDIST_EXTENSIONS, type WheelName } from "../../python/filename.js";
-import { architectures, compareBuilds, parsePlatform, type Platform, type TagRank } from "../../python/tags.js";
+import { compareBuilds, type TagRank } from "../../python/tags.js";
 import { compareVersionTexts } from "../../python/version.js";
 import type { ListedFile } from "../simple/project.js";
 
@@ -24,7 +23,7 @@ function least<T>(items: readonly T[], compare: (a: T, b: T) => number): T | und
 }
 
 /** pip's order: not yanked, then the highest local version, the best tag and the highest build tag. */
-function bestBy<T extends ListedFile>(files: readonly T[], score: (file: T) => number | null): T | undefined {
+export function bestBy<T extends ListedFile>(files: readonly T[], score: (file: T) => number | null): T | undefined {
   const scored = files
     .map((file) => ({ file, score: score(file) ?? Infinity }))
     .filter((each) => each.score < Infinity);
@@ -47,33 +46,4 @@ export function bestWheel(files: readonly ListedFile[], rank: TagRank): ListedWh
 
 export function bestSdist(files: readonly ListedFile[]): ListedFile | undefined {
   return bestBy(files, ({ parsed }) => (parsed.kind === "sdist" ? SDIST_EXTENSIONS.indexOf(parsed.extension) : null));
-}
-
-/** Among wheels that the target does not take: by platform first, then by Python. */
-export function nearestWheel(wheels: readonly ListedWheel[], target: Target, minor: number): ListedWheel | undefined {
-  const home = parsePlatform(target.platform);
-  return bestBy(wheels, ({ parsed }) => {
-    const platform = Math.min(...parsed.platforms.map((tag) => platformDistance(parsePlatform(tag), home)));
-    return (
-      platform * 1000 +
-      Math.min(...parsed.pythons.map((tag) => pythonDistance(tag, minor))) * 2 +
-      Number(parsed.abis.some((abi) => abi.endsWith("t")))
-    );
-  });
-}
-
-function platformDistance(platform: Platform, home: Platform): number {
-  if (platform.family === "any") return 0;
-  const system = ({ family }: Platform) => (family.endsWith("linux") ? "linux" : family);
-  const arch = (name: string) => name.replace("amd64", "x86_64").replace("arm64", "aarch64");
-  const sameArch = architectures(platform).map(arch).includes(arch(home.arch));
-  return (
-    4 * Number(system(platform) !== system(home)) + 2 * Number(!sameArch) + Number(platform.family !== home.family)
-  );
-}
-
-function pythonDistance(tag: string, minor: number): number {
-  const [, kind, digits] = /^([a-z]+)3(\d{0,2})$/.exec(tag) ?? [];
-  if (kind === undefined) return 400;
-  return (kind === "cp" || kind === "py" ? 0 : 200) + (digits ? Math.abs(Number(digits) - minor) : 0);
 }

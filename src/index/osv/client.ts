@@ -33,6 +33,13 @@ export interface Osv {
   record(hit: Hit, signal: AbortSignal | undefined): Promise<OsvRecord>;
 }
 
+/** One query, with the hits of its pages so far and the token of its next. */
+interface Paging {
+  readonly query: Query;
+  readonly hits: Map<string, Hit>;
+  token?: string | undefined;
+}
+
 const QUERIES_PER_BATCH = 1_000;
 /** A page holds about a thousand hits of a query. */
 const MOST_PAGES = 20;
@@ -46,7 +53,7 @@ export function createOsv(service: Service, getDocument: GetDocument, store: Sto
     new WheelwatchError("bad-reply", `${hostOf(service.url)} ${what}`, { retryable: true });
 
   async function queryBatch(queries: readonly Query[], signal: AbortSignal | undefined): Promise<Hit[][]> {
-    const all = queries.map((query) => ({ query, hits: new Map<string, Hit>(), token: textOf(undefined) }));
+    const all: Paging[] = queries.map((query) => ({ query, hits: new Map() }));
     for (let open = all, page = 0; open.length > 0; open = open.filter(({ token }) => token), page++) {
       if (page === MOST_PAGES) throw unusable("sends pages of advisories without end");
       const body = JSON.stringify({

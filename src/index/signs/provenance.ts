@@ -36,10 +36,10 @@ export async function compareProvenance(
     return { findings: [finding("attestation-lost", severity, message)], notChecked: [] };
   }
   try {
-    const [before, after] = await Promise.all([
-      publishersOf(from, getDocument, signal),
-      publishersOf(to, getDocument, signal),
-    ]);
+    const asked = [publishersOf(from, getDocument, signal), publishersOf(to, getDocument, signal)] as const;
+    // When both fail, the one that is reported must not depend on which was quicker.
+    await Promise.allSettled(asked);
+    const [before, after] = await Promise.all(asked);
     const changeOf = (key: keyof Publisher) => {
       const known = new Set(before.map((publisher) => publisher[key].toLowerCase()));
       const fresh = after.map((publisher) => publisher[key]).filter((value) => !known.has(value.toLowerCase()));

@@ -36,7 +36,7 @@ export function hashesOf(digestFor: (algorithm: Algorithm) => unknown): Hashes {
   const hashes: Partial<Record<Algorithm, string>> = {};
   for (const algorithm of ALGORITHMS) {
     const digest = digestFor(algorithm);
-    if (typeof digest === "string" && digest !== "") hashes[algorithm] = digest.toLowerCase();
+    if (typeof digest === "string" && digest.trim() !== "") hashes[algorithm] = digest.trim().toLowerCase();
   }
   return hashes;
 }

@@ -1,0 +1,99 @@
+import type { Target } from "../../model/settings.js";
+import {
+  architectures,
+  formatInterpreter,
+  parseInterpreter,
+  parsePlatform,
+  type Platform,
+  rankFor,
+} from "../../python/tags.js";
+import type { ListedFile } from "../simple/project.js";
+import { bestBy, bestSdist, bestWheel, isPure, type ListedWheel, wheelsOf } from "./ranking.js";
+
+type Files = readonly ListedFile[];
+
+/** Takes one file from a release, if it has one of the kind. */
+type Picker = (files: Files) => ListedFile | undefined;
+
+/** How many Python versions either side of the target's are tried. */
+const PYTHON_REACH = 12;
+
+/** The way to take a file from each of these releases, so that the files are comparable and near to the target. */
+export function pickerFor(before: Files | null, after: Files, target: Target): Picker {
+  const suitsBoth = (pick: Picker) => pick(after) !== undefined && (before === null || pick(before) !== undefined);
+  const forTarget = wheelPicker(target);
+  if (suitsBoth(forTarget)) return forTarget;
+
+  const forOtherPythons = otherPythons(target).map(wheelPicker);
+  const ladder = [forTarget, ...forOtherPythons, bestSdist, (files: Files) => nearestWheel(wheelsOf(files), target)];
+  const eachItsNearest: Picker = (files) => ladder.find((pick) => pick(files))?.(files);
+  const installed = forTarget(after);
+  // A pure wheel is what every installer takes, and a release with only an sdist has no wheel to be paired by.
+  if (installed && isPure(installed)) return eachItsNearest;
+  if (before === null || wheelsOf(before).length === 0 || wheelsOf(after).length === 0) return eachItsNearest;
+  // A wheel that the target does take matters more than a pair that it has no use for.
+  const foreign = installed ? [] : [bestSdist, sharedSlotPicker(before, after, target)];
+  return [...forOtherPythons, ...foreign].find(suitsBoth) ?? eachItsNearest;
+}
+
+function wheelPicker(target: Target): Picker {
+  const rank = rankFor(target);
+  return (files) => bestWheel(files, rank);
+}
+
+/** The nearest first, and the newer of two as near. */
+function otherPythons(target: Target): Target[] {
+  const { major, minor, freeThreaded } = parseInterpreter(target.python);
+  const steps = Array.from({ length: PYTHON_REACH }, (_, at) => [at + 1, -at - 1]).flat();
+  const minors = [0, ...steps].map((step) => minor + step).filter((each) => each >= 0 && each < 100);
+  const builds = [freeThreaded, !freeThreaded].flatMap((threads) =>
+    minors.map((each) => ({ major, minor: each, freeThreaded: threads })),
+  );
+  return builds.slice(1).map((build) => ({ ...target, python: formatInterpreter(build) }));
+}
+
+function sharedSlotPicker(before: Files, after: Files, target: Target): Picker {
+  const oldSlots = new Set(wheelsOf(before).map(slotOf));
+  const shared = wheelsOf(after).filter((wheel) => oldSlots.has(slotOf(wheel)));
+  const nearest = nearestWheel(shared, target);
+  const slot = nearest && slotOf(nearest);
+  return (files) => {
+    const inSlot = wheelsOf(files).filter((wheel) => slotOf(wheel) === slot);
+    return nearestWheel(inSlot, target);
+  };
+}
+
+/** Equal for the wheels of two releases that serve the same machines, though the oldest system they take may differ. */
+function slotOf({ parsed }: ListedWheel): string {
+  const { family, arch } = parsePlatform(parsed.platforms[0] ?? "");
+  return [parsed.abis.includes("abi3") ? "" : parsed.pythons, parsed.abis, family, arch].join(" ");
+}
+
+/** Among wheels that the target does not take: by platform first, then by Python, with free-threaded builds last. */
+function nearestWheel(wheels: readonly ListedWheel[], target: Target): ListedWheel | undefined {
+  const home = parsePlatform(target.platform);
+  const { minor } = parseInterpreter(target.python);
+  return bestBy(wheels, ({ parsed: { platforms, pythons, abis } }) => {
+    const platform = Math.min(...platforms.map((tag) => platformDistance(parsePlatform(tag), home)));
+    const python = Math.min(...pythons.map((tag) => pythonDistance(tag, minor)));
+    return platform * 1000 + python * 2 + Number(abis.some((abi) => abi.endsWith("t")));
+  });
+}
+
+/** Another system is further than another processor, and that is further than another libc. */
+function platformDistance(platform: Platform, home: Platform): number {
+  if (platform.family === "any") return 0;
+  const system = ({ family }: Platform) => (family.endsWith("linux") ? "linux" : family);
+  const processor = (arch: string) => arch.replace("amd64", "x86_64").replace("arm64", "aarch64");
+  const sameProcessor = architectures(platform).map(processor).includes(processor(home.arch));
+  return (
+    4 * Number(system(platform) !== system(home)) + 2 * Number(!sameProcessor) + Number(platform.family !== home.family)
+  );
+}
+
+/** Any CPython 3 is nearer than another implementation, and that is nearer than Python 2. */
+function pythonDistance(tag: string, minor: number): number {
+  const [, kind, digits] = /^([a-z]+)3(\d{0,2})$/.exec(tag) ?? [];
+  if (kind === undefined) return 400;
+  return (kind === "cp" || kind === "py" ? 0 : 200) + (digits ? Math.abs(Number(digits) - minor) : 0);
+}
