@@ -42,7 +42,13 @@ export function createRouter({ defaultIndex, otherIndexes }: IndexConfig, audien
     if (!isValidName(written)) throw new WheelwatchError("usage", `${quote(written)} is not a valid package name`);
     const name = normalizeName(written);
     const isPrivate = matchesAny(index.privatePackages, name);
-    return { index, name, isDefault: index === defaultIndex, private: isPrivate, scope: scopeOf(index, isPrivate) };
+    return {
+      index,
+      name,
+      isDefault: index.url === defaultIndex.url,
+      private: isPrivate,
+      scope: scopeOf(index, isPrivate),
+    };
   }
 
   /** Another path on the same host is another index, so only the whole address will do. */

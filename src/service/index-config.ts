@@ -31,7 +31,7 @@ export async function readIndexConfig(env: Environment, { mode, dataDir }: Optio
   const [list, netrc] = await Promise.all([readList(env), mode === "cli" ? readNetrc(env) : NO_NETRC]);
   const address = defaultAddress(env, mode);
   const listed = list.find(({ url }) => canonical(url) === address.url);
-  const others = list.filter(({ url }) => canonical(url) !== address.url);
+  const others = list.filter((entry) => entry !== listed);
   if (mode === "server") others.forEach(requireRepositories);
   const contact = baseUrl(env.WHEELWATCH_PUBLIC_URL ?? "");
   return {
@@ -71,19 +71,15 @@ function canonical(url: string): string {
 /** The value is never repeated, since it may hold a password. */
 function addressIn(value: string, what: string): Address {
   const url = baseUrl(value);
-  const { username, password, pathname, search, hash } = URL.parse(value) ?? {};
-  // With an unescaped `/`, `?` or `#` in it, a password would be read as a port and a path.
-  if (
-    url === null ||
-    (!username && !password && /^\/[^/]*@/.test(pathname ?? "")) ||
-    `${search}${hash}`.includes("@")
-  ) {
+  const { username = "", password = "", pathname = "", search = "", hash = "" } = URL.parse(value) ?? {};
+  // With an unescaped `/`, `?` or `#` in it, part of a password would be read as the host or the port.
+  if (url === null || /^\/[^/]*@/.test(pathname) || (search + hash).includes("@")) {
     throw new WheelwatchError("config", `${what} is not a valid http or https address`, {
       remedy: "Write it as https://HOST/PATH/, with any user name and password percent-encoded.",
     });
   }
   return username || password
-    ? { url, credentials: { username: unescape(username ?? ""), password: unescape(password ?? "") } }
+    ? { url, credentials: { username: unescape(username), password: unescape(password) } }
     : { url };
 }
 
@@ -108,8 +104,8 @@ function serviceOf({ url, credentials: given, fileHosts = [] }: Address, { machi
   for (const host of [origin, ...fileHosts].map((each) => new URL(each))) {
     const named = machines.get(host.host) ?? machines.get(host.hostname);
     // As in pip, a user name alone is a token only when .netrc has nothing better.
-    const found =
-      host.origin === origin ? (given?.password ? given : (named ?? given ?? fallback)) : machines.get(host.host);
+    const own = given?.password ? given : (named ?? given ?? fallback);
+    const found = host.origin === origin ? own : machines.get(host.host);
     if (found) credentials.set(host.origin, found);
   }
   return { url, credentials, fileHosts };

@@ -69,6 +69,15 @@ test("HTTPS asks for a tunnel, and a refusal names the proxy", async () => {
   expect(proxy.seen).toEqual([`CONNECT ${new URL(index.url).host} ${LOGIN}`]);
 });
 
+test("a proxy that is down is named, and not the index", async () => {
+  const [dead, index] = [await serve(), await serve()];
+  await dead.close();
+  const { resolve } = await connect(index.url, { env: { HTTP_PROXY: dead.origin } });
+  expect((await resolve()).notChecked).toMatchObject([
+    { why: expect.stringMatching(/^the proxy for/), retryable: true },
+  ]);
+});
+
 test("fetch goes through the proxy too", async () => {
   const [proxy, index] = [await startProxy(), await serve({ files: [wheel("1.0")] })];
   const reply = await createFetch(readProxySettings({ http_proxy: proxy.url }))(`${index.url}demo/`);

@@ -160,6 +160,18 @@ describe("the default index", () => {
     expect(JSON.stringify(resolution)).not.toMatch("s3cret");
   });
 
+  test("may have other credentials for other repositories", async () => {
+    const index = await serve({ files, auth });
+    const list = [
+      { url: index.url, username: "other", password: "wrong", repositories: ["other/*"] },
+      { url: index.url, ...auth, repositories: ["acme/*"] },
+    ];
+    const { resolve, indexes } = await connect(index.url, { list, audience: repository("acme/app") });
+    const resolution = await resolve();
+    expect([resolution.outcome, resolution.to.index]).toEqual(["resolved", undefined]);
+    expect(await resolve({}, indexes.catalog(repository("other/app")))).toMatchObject({ outcome: "failed" });
+  });
+
   test("names no password when it denies access", async () => {
     const index = await serve({ files, auth });
     const { notChecked } = await (await connect(withLogin(index.url, "outdated"))).resolve();

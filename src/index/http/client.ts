@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { WheelwatchError } from "../../model/errors.js";
 import { limit, pastLimit } from "../../model/limits.js";
 import type { IndexConfig, Service } from "../config.js";
+import { proxyFor } from "../proxy.js";
 import { untilAborted } from "./abort.js";
 import { authorization, hostOf, isAllowed, resolveLink, UnlistedHostError } from "./access.js";
 import { networkError, type ReplyHead } from "./failures.js";
@@ -58,7 +59,7 @@ export function createHttp({ proxy, timing, userAgent }: IndexConfig): Http {
       return reply;
     } catch (error) {
       request.signal?.throwIfAborted();
-      const failure = networkError(url, error);
+      const failure = networkError(url, error, proxyFor(proxy, url) !== null);
       // Nobody has heard from this host for the whole time, so those in line would each wait as long in vain.
       if (failure.code === "timeout" && lane.replies === repliesBefore) lane.turnAway(failure);
       throw failure;

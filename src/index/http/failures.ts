@@ -53,7 +53,7 @@ const CAUSES = new Map([
 ]);
 
 /** A socket's own message is left out: it may hold addresses, and differs from run to run. */
-export function networkError(url: URL, cause: unknown): WheelwatchError {
+export function networkError(url: URL, cause: unknown, proxied = false): WheelwatchError {
   if (cause instanceof WheelwatchError) return cause;
   const code = codeOf(cause) ?? "";
   // undici reports a refused tunnel as the first, and a demand to sign in as the second.
@@ -64,7 +64,8 @@ export function networkError(url: URL, cause: unknown): WheelwatchError {
     });
   }
   const why = CAUSES.get(code) ?? "the connection broke";
-  return new WheelwatchError("unreachable", `${hostOf(url)} could not be reached: ${why}`, { retryable: true });
+  const server = proxied ? `the proxy for ${hostOf(url)}` : hostOf(url);
+  return new WheelwatchError("unreachable", `${server} could not be reached: ${why}`, { retryable: true });
 }
 
 /** An expected failure as a gap in the review. Anything else, such as an abort, is thrown on. */

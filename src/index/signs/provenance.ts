@@ -1,5 +1,5 @@
 import { WheelwatchError } from "../../model/errors.js";
-import { finding } from "../../model/finding.js";
+import { finding, type Finding, type Severity } from "../../model/finding.js";
 import { quote, quoteSome } from "../../model/text.js";
 import { compareVersionTexts } from "../../python/version.js";
 import type { Observations } from "../catalog.js";
@@ -15,8 +15,6 @@ interface Publisher {
   readonly workflow: string;
 }
 
-const NOTHING: Observations = { findings: [], notChecked: [] };
-
 /** Goes by what the index states (PEP 740). No signature is verified. */
 export async function compareProvenance(
   from: ListedFile,
@@ -24,7 +22,7 @@ export async function compareProvenance(
   getDocument: GetDocument,
   signal: AbortSignal | undefined,
 ): Promise<Observations> {
-  if (from.provenance === undefined || from.route.index !== to.route.index) return NOTHING;
+  if (from.provenance === undefined || from.route.index !== to.route.index) return { findings: [], notChecked: [] };
   // Going back to a release from before the project took up attestations, or moved, is no sign of anything.
   const goesBack =
     from.uploaded && to.uploaded
@@ -40,24 +38,22 @@ export async function compareProvenance(
     // When both fail, the one that is reported must not depend on which was quicker.
     await Promise.allSettled(asked);
     const [before, after] = await Promise.all(asked);
-    const changeOf = (key: keyof Publisher) => {
-      const known = new Set(before.map((publisher) => publisher[key].toLowerCase()));
-      const fresh = after.map((publisher) => publisher[key]).filter((value) => !known.has(value.toLowerCase()));
-      return (
-        fresh.length > 0 &&
-        `${quoteSome(fresh)}, where the old release had ${quoteSome(before.map((publisher) => publisher[key]))}.`
-      );
-    };
-    const [identity, workflow] = [changeOf("identity"), changeOf("workflow")];
-    if (identity)
-      return { findings: [finding("publisher-changed", severity, `The publisher is ${identity}`)], notChecked: [] };
-    return {
-      findings: workflow ? [finding("publisher-changed", "info", `The publishing workflow is ${workflow}`)] : [],
-      notChecked: [],
-    };
+    return { findings: publisherChanged(before, after, severity), notChecked: [] };
   } catch (error) {
     return { findings: [], notChecked: [gap("the publisher", error)] };
   }
+}
+
+function publisherChanged(before: Publisher[], after: Publisher[], severity: Severity): Finding[] {
+  const changeOf = (key: keyof Publisher) => {
+    const old = before.map((publisher) => publisher[key]);
+    const known = new Set(old.map((value) => value.toLowerCase()));
+    const fresh = after.map((publisher) => publisher[key]).filter((value) => !known.has(value.toLowerCase()));
+    return fresh.length > 0 ? `${quoteSome(fresh)}, where the old release had ${quoteSome(old)}` : null;
+  };
+  const [identity, workflow] = [changeOf("identity"), changeOf("workflow")];
+  if (identity) return [finding("publisher-changed", severity, `The publisher is ${identity}.`)];
+  return workflow ? [finding("publisher-changed", "info", `The publishing workflow is ${workflow}.`)] : [];
 }
 
 async function publishersOf(
