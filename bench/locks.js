@@ -7,7 +7,6 @@ import { findBumps } from "../dist/bumps/find-bumps.js";
 const SIZES = [2_000, 20_000];
 const BYTES_PER_PACKAGE = 2_500;
 const BUMPED_EVERY = 100;
-const RUNS = 3;
 
 const FORMATS = {
   "uv.lock": {
@@ -71,7 +70,7 @@ async function timeOnce(change, expected) {
   return { seconds: (performance.now() - start) / 1e3, cpuSeconds: (user + system) / 1e6 };
 }
 
-/** A row for each format and size: the median run, which parses both sides and pairs them. */
+/** A row for each format and size: one run, which parses both sides and pairs them. */
 export async function measureLocks() {
   const rows = [];
   for (const [path, format] of Object.entries(FORMATS)) {
@@ -83,9 +82,7 @@ export async function measureLocks() {
         head: snapshotOf(path, after),
         notChecked: [],
       };
-      const runs = [];
-      while (runs.length < RUNS) runs.push(await timeOnce(change, packages / BUMPED_EVERY));
-      const { seconds, cpuSeconds } = runs.toSorted((a, b) => a.cpuSeconds - b.cpuSeconds)[RUNS >> 1];
+      const { seconds, cpuSeconds } = await timeOnce(change, packages / BUMPED_EVERY);
       const round = (value) => Number(value.toFixed(2));
       rows.push({
         file: path,

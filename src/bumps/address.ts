@@ -1,4 +1,5 @@
 import type { LockedFile, OtherChange } from "../model/bumps.js";
+import { limit, limitError } from "../model/limits.js";
 import type { Direct } from "./dependency.js";
 
 const SECRET_PARAMETER = /token|secret|sig|key|pass|pwd|auth|cred|jwt|code|^x-(?:amz|goog)-/i;
@@ -51,6 +52,7 @@ function kindOf(address: string): OtherChange["why"] {
 }
 
 export function direct(name: string | null, address: string, files: readonly LockedFile[] = []): Direct {
+  if (address.length > limit("requirementBytes")) throw limitError("requirementBytes", "an address");
   return { kind: "direct", name, why: kindOf(address), address: withoutCredentials(address), files };
 }
 

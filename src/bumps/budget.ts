@@ -5,6 +5,9 @@ import { formatBytes, formatCount } from "../model/text.js";
 export const MOST_ITEMS = 2_000_000;
 export const MOST_BYTES_IN_ALL = 512_000_000;
 
+/** The entries of one package are matched against each other, and against those in other files. */
+export const MOST_ENTRIES_OF_A_NAME = 1_000;
+
 export function tooManyItems(subject: string): WheelwatchError {
   return new WheelwatchError("limit", `${subject} past the limit of ${formatCount(MOST_ITEMS)} lines and values`);
 }

@@ -59,7 +59,7 @@ export interface Fault {
 /** Where a manifest sends the packages of its project. */
 export interface IndexPolicy {
   /** For a package that is singled out, by name or by pattern. */
-  sourceOf(name: string): PackageSource | undefined;
+  readonly sourceOf: (name: string) => PackageSource | undefined;
   readonly otherwise?: PackageSource | undefined;
   /** The indexes that are declared, to tell at a glance whether they changed. Empty when there are none. */
   readonly settings: string;

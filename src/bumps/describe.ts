@@ -1,12 +1,12 @@
 import type { Location, Neighbour, OtherChange, Pin, PinChange, RangeChange, Site } from "../model/bumps.js";
 import { parseVersion } from "../python/version.js";
 import { compareUrl } from "./address.js";
+import type { Context } from "./context.js";
 import { anyMarker, type Dependency, type Direct, type Pinned, type Ranged } from "./dependency.js";
+import type { FilePair, FileVersion } from "./file-pair.js";
 import { groupBy } from "./groups.js";
 import type { Alike, Move } from "./pairing.js";
-import type { FilePair, FileVersion } from "./select.js";
 import { sourceKey, strictest } from "./source.js";
-import type { Context } from "./surroundings.js";
 
 /** One version of a file, with all that is needed to describe a change in it. */
 export interface Place extends Context {
@@ -15,7 +15,7 @@ export interface Place extends Context {
   readonly neighbours: Site["neighbours"];
 }
 
-export interface Places {
+interface Places {
   readonly old: Place | null;
   readonly next: Place | null;
 }

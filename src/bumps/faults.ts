@@ -1,9 +1,9 @@
 import type { NotChecked } from "../model/finding.js";
 import { quote } from "../model/text.js";
 import type { Fault, Templated } from "./dependency.js";
+import { type FilePair, type FileVersion, versionsOf } from "./file-pair.js";
 import { resolveInclude } from "./includes.js";
 import { truncationOf } from "./parse-file.js";
-import { type FilePair, type FileVersion, versionsOf } from "./select.js";
 import type { Side } from "./sides.js";
 
 export interface Unreadable {
@@ -18,7 +18,9 @@ export interface Unreadable {
 /** Why a file cannot be compared with its old version; null when it can. */
 export function unreadable(pair: FilePair): Unreadable | null {
   const { old, next } = pair;
-  const [oldFault, newFault] = [faultOf(old, next), faultOf(next, old)];
+  // An old lock with no packages is a project's first, and not one that was cut short.
+  const oldFault = old?.content.dependencies.length === 0 ? old.content.fault : faultOf(old, next);
+  const newFault = faultOf(next, old);
   const [fault, file] = newFault ? [newFault, next] : [oldFault, old];
   if (!fault || !file) return null;
   const where = [fault.line === undefined ? "" : `line ${fault.line}`, newFault ? "" : "the old version"]

@@ -3,13 +3,13 @@ import { WheelwatchError } from "../model/errors.js";
 import type { RepositoryChange } from "../model/repository.js";
 import { locationOf, neighboursIn, otherChanges, type Place, pinChanges, rangeChanges } from "./describe.js";
 import { lostIncludes, unexpanded, type Unreadable, unreadable } from "./faults.js";
-
+import { type FilePair, type FileVersion, versionsOf } from "./file-pair.js";
 import { mergeOtherChanges, mergePinChanges, mergeRangeChanges } from "./merge.js";
 import { pairDependencies } from "./pairing.js";
 import { supportedPython } from "./project.js";
 import { mergeRepins, observeRepins, type RepinEvent } from "./repins.js";
 import { type Rerouting, reroutingOf } from "./rerouting.js";
-import { type FilePair, type FileVersion, selectFiles, versionsOf } from "./select.js";
+import { selectFiles } from "./select.js";
 import { type BySide, type Side, type Sides, sidesOf } from "./sides.js";
 import { type Surroundings, surroundingsOf } from "./surroundings.js";
 

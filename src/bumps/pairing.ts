@@ -62,7 +62,7 @@ function pairPackage(old: readonly Dependency[], next: readonly Dependency[], in
   );
   const directs = sortOut(
     (entry) => entry.kind === "direct",
-    ({ address }) => address.replace(/#egg=[^&]*$/, ""),
+    ({ address }) => address.replace(/#egg=[^&#]*$/, ""),
   );
   const templated = sortOut(
     (entry) => entry.kind === "templated",

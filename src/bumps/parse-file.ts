@@ -1,8 +1,10 @@
 import { WheelwatchError } from "../model/errors.js";
-import { quote } from "../model/text.js";
+import { formatCount, quote } from "../model/text.js";
 import { decodeText } from "../python/encoding.js";
+import { MOST_ENTRIES_OF_A_NAME } from "./budget.js";
 import type { DependencyFile, Fault, Format } from "./dependency.js";
 import { lineAt } from "./documents/lines.js";
+import { groupBy } from "./groups.js";
 
 /** Never rejects for what the bytes hold: a file that cannot be read comes back with a `fault`. */
 export async function parseFile(bytes: Uint8Array, path: string, format: Format): Promise<DependencyFile> {
@@ -10,11 +12,22 @@ export async function parseFile(bytes: Uint8Array, path: string, format: Format)
   const accident = accidentIn(text);
   try {
     const file = await format.parse(text, path);
+    checkRepeats(file);
     return accident ? { ...file, fault: accident } : file;
   } catch (error) {
     if (!(error instanceof WheelwatchError)) throw error;
     return faulty(
       accident ?? { kind: error.code === "limit" ? "limit" : "broken", why: error.message, line: error.line },
+    );
+  }
+}
+
+function checkRepeats({ dependencies }: DependencyFile): void {
+  for (const [name, entries] of groupBy(dependencies, (dependency) => dependency.name)) {
+    if (name === null || entries.length <= MOST_ENTRIES_OF_A_NAME) continue;
+    throw new WheelwatchError(
+      "limit",
+      `${quote(name)} is past the limit of ${formatCount(MOST_ENTRIES_OF_A_NAME)} entries for one package`,
     );
   }
 }

@@ -2,13 +2,13 @@ import { posix } from "node:path";
 import type { Site } from "../model/bumps.js";
 import { parseSpecifier } from "../python/specifier.js";
 import type { Format } from "./dependency.js";
+import type { FileVersion } from "./file-pair.js";
 import { formatOf } from "./formats/formats.js";
 import { pipfile } from "./formats/pipenv.js";
 import { pyproject } from "./formats/pyproject.js";
 import { pythonVersion } from "./formats/python-version.js";
 import { setupCfg } from "./formats/setup-cfg.js";
 import { uvToml } from "./formats/uv-toml.js";
-import type { FileVersion } from "./select.js";
 import { fileIfListed, type Side } from "./sides.js";
 
 /** The files around a dependency file that bear on its meaning. */

@@ -46,17 +46,23 @@ export function createReader(snapshot: Snapshot): Reader {
     return file;
   }
 
+  async function fetchMany(paths: readonly string[]): Promise<void> {
+    for await (const { path, bytes } of snapshot.readMany(paths)) {
+      spend(bytes.length, 0);
+      preloaded.set(path, bytes);
+    }
+  }
+
   const files = memoize((format: Format) => memoize((path: string) => inTurn(() => load(path, format))));
+  const fetches: Promise<void>[] = [];
   return {
     file: (path, format) => files(format)(path),
     async preload(paths) {
       const wanted = paths.filter((path) => !seen.has(path));
       wanted.forEach(admit);
-      if (wanted.length <= READS_AT_ONCE) return;
-      for await (const { path, bytes } of snapshot.readMany(wanted)) {
-        spend(bytes.length, 0);
-        preloaded.set(path, bytes);
-      }
+      if (wanted.length > READS_AT_ONCE) fetches.push(fetchMany(wanted));
+      // An earlier call may still be fetching some of these.
+      await Promise.all(fetches);
     },
   };
 }

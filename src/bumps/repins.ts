@@ -48,10 +48,17 @@ const NO_HASHES: Observation = { kind: "file", what: "has lost its hashes, so th
 
 function fileChanges(from: readonly LockedFile[], to: readonly LockedFile[]): Observation[] {
   // Hashes that come for the first time only narrow what is accepted.
-  if (from.length === 0) return [];
+  if (from.length === 0 || areSame(from, to)) return [];
   if (from.some(hasHash) && !to.some(hasHash)) return [NO_HASHES];
   const areNamed = [from, to].every((files) => files.every(({ filename }) => filename !== undefined));
   return areNamed ? namedFileChanges(from, to) : bareHashChanges(from, to);
+}
+
+/** A shortcut for nearly every package of a lock. */
+function areSame(from: readonly LockedFile[], to: readonly LockedFile[]): boolean {
+  const isSame = ({ filename, url, hashes: { sha256 } }: LockedFile, other: LockedFile | undefined) =>
+    sha256 !== undefined && sha256 === other?.hashes.sha256 && filename === other.filename && url === other.url;
+  return from.length === to.length && from.every((file, position) => isSame(file, to[position]));
 }
 
 function hasHash({ hashes }: LockedFile): boolean {

@@ -1,9 +1,9 @@
 import { posix } from "node:path";
 import { DEFAULT_SOURCE } from "../model/bumps.js";
+import { type FilePair, type FileVersion, versionsOf } from "./file-pair.js";
 import { formatOfIncluded, type IncludeGraph } from "./includes.js";
 import { locksIn } from "./project.js";
 import type { SourceOf } from "./repins.js";
-import { type FilePair, type FileVersion, versionsOf } from "./select.js";
 import type { BySide, Sides } from "./sides.js";
 import type { Surroundings } from "./surroundings.js";
 

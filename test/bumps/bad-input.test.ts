@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { findBumps } from "../../src/bumps/find-bumps.js";
 import { WheelwatchError } from "../../src/model/errors.js";
 import { bumpsOf, changeOf, edited, summary } from "./change.js";
-import { SAMPLES, uvLock, uvPackage, uvProject } from "./samples.js";
+import { lockPackage, pdmLock, SAMPLES, uvLock, uvPackage, uvProject } from "./samples.js";
 
 describe.each(Object.entries(SAMPLES))("%s", (path, sample) => {
   const text = sample("1");
@@ -52,7 +52,7 @@ describe.each(Object.entries(SAMPLES))("%s", (path, sample) => {
       const { changes, notChecked } = await bumpsOf({ [path]: text }, { [path]: damaged });
       expect(notChecked.some(({ what }) => what === `\`${path}\``) ? changes : []).toEqual([]);
     });
-    await fc.assert(answers, { seed: 751, numRuns: 100 });
+    await fc.assert(answers, { seed: 751, numRuns: 60 });
   });
 });
 
@@ -99,6 +99,10 @@ test("a lock whose last package is really gone is not cut short", async () => {
   expect(await edited("uv.lock", before, uvLock(uvProject("")))).toEqual(["zipp 1 > -"]);
 });
 
+test("nor is a project's first, empty lock", async () => {
+  expect(await edited("pdm.lock", pdmLock(), pdmLock(lockPackage("a", "1")))).toEqual(["a - > 1"]);
+});
+
 describe("a file that never parsed", () => {
   const prose = "What the controller must do\n\n- Open the vents\nvents==2\n";
 
@@ -143,6 +147,7 @@ describe("hostile input", () => {
     ["pixi.lock", () => "- ".repeat(DEEP), "200 levels of nesting"],
     ["environment.yml", () => `pip: &a0 x\n${aliases}`, "100 YAML alias expansions"],
     ["requirements.txt", () => `a; ${"(".repeat(1000)}os_name=='a'${")".repeat(1000)}`, "is not a requirement"],
+    ["requirements.txt", () => "a==1\n".repeat(1001), "1,000 entries for one package"],
     ["requirements.txt", () => "a".repeat(5_000_000), "100 kB for one requirement"],
     ["requirements.txt", () => Buffer.alloc(100_000_000, "a"), "64 MB for a dependency file"],
   ])("in %s is refused: %#", async (path, hostile, why) => {

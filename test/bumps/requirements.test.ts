@@ -156,6 +156,15 @@ describe("requests", () => {
     expect(change.requests).toEqual(requests);
   });
 
+  test("the files that may include a changed one are fetched together, and once", async () => {
+    const unchanged = Object.fromEntries(
+      Array.from({ length: 100 }, (_, n) => [`s${n}/requirements.txt`, "-r ../pins"]),
+    );
+    const change = changeOf({ ...unchanged, pins: "a==1" }, { ...unchanged, pins: "a==2" });
+    expect(summary(await findBumps(change))).toEqual(["a 1 > 2"]);
+    expect(change.requests).toEqual(["head tree", "base pins", "head pins", "head many"]);
+  });
+
   test("one bump in forty files is one entry, and three requests", async () => {
     const services = (text: string) =>
       Object.fromEntries(Array.from({ length: 40 }, (_, n) => [`s${n}/requirements.txt`, text]));

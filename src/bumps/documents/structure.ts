@@ -10,13 +10,20 @@ export function nestedTooDeeply(line: number): WheelwatchError {
 /** Refuses TOML or JSON that would exhaust the stack or the memory, before a parser sees it. */
 export function checkStructure(text: string): void {
   const marks = /"""|'''|["'#[\]{}=.:]/g;
-  let [depth, items] = [0, 0];
+  let [depth, items, strings] = [0, 0, 0];
   for (let match = marks.exec(text); match !== null; match = marks.exec(text)) {
     const [mark] = match;
-    if (mark === "]" || mark === "}") depth--;
-    else if (!"[{=.:".includes(mark)) marks.lastIndex = endOf(mark, text, marks.lastIndex);
-    else if (++items > MOST_ITEMS) throw tooManyItems("it is");
-    else if ("[{".includes(mark) && ++depth > limit("nestingDepth")) throw nestedTooDeeply(lineAt(text, match.index));
+    if ("]}".includes(mark)) {
+      depth--;
+    } else if ("[{=.:".includes(mark)) {
+      items++;
+      if ("[{".includes(mark)) depth++;
+    } else {
+      strings++;
+      marks.lastIndex = endOf(mark, text, marks.lastIndex);
+    }
+    if (depth > limit("nestingDepth")) throw nestedTooDeeply(lineAt(text, match.index));
+    if (Math.max(items, strings) > MOST_ITEMS) throw tooManyItems("it is");
   }
 }
 

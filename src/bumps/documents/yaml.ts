@@ -2,13 +2,15 @@ import type { CST, Document } from "yaml";
 import { messageOf, WheelwatchError } from "../../model/errors.js";
 import { limit, pastLimit } from "../../model/limits.js";
 import { MOST_ITEMS, tooManyItems } from "../budget.js";
+import { memoize } from "../memo.js";
 import { badFile, isTable, type Table } from "./fields.js";
 import { nestedTooDeeply } from "./structure.js";
 
 export interface YamlDocument {
   /** Every scalar is text, so that `3.10` stays what it is. */
   readonly root: Table;
-  readonly lineOf: (...path: readonly (string | number)[]) => number | undefined;
+  /** The line of each item of the list at this path. */
+  readonly linesAt: (key: string, ...path: readonly (string | number)[]) => readonly (number | undefined)[];
 }
 
 /** YAML forbids tabs in indentation, but editors put them there, for four spaces or for two. */
@@ -20,7 +22,7 @@ export async function parseYaml(text: string): Promise<YamlDocument> {
 }
 
 async function parseStrictly(text: string): Promise<YamlDocument> {
-  const { Composer, isNode, Lexer, LineCounter, Parser } = await import("yaml");
+  const { Composer, isCollection, isNode, isSeq, Lexer, LineCounter, Parser } = await import("yaml");
   const lines = new LineCounter();
   lines.addNewLine(0);
   const lineAt = (offset: number) => lines.linePos(offset).line;
@@ -28,10 +30,11 @@ async function parseStrictly(text: string): Promise<YamlDocument> {
   // The parser is fed by hand, to stop it before it exhausts the stack or the memory.
   const parser = new Parser(lines.addNewLine);
   const tokens: CST.Token[] = [];
-  let count = 0;
+  let [count, aliases] = [0, 0];
   for (const lexeme of new Lexer().lex(text)) {
     for (const token of parser.next(lexeme)) tokens.push(token);
     if (++count > MOST_ITEMS) throw tooManyItems("it is");
+    if (lexeme.startsWith("*") && ++aliases > limit("yamlAliases")) throw tooManyAliases();
     if (parser.stack.length > limit("nestingDepth")) throw nestedTooDeeply(lineAt(parser.offset));
     if (tokens.at(-1)?.type === "error") break;
   }
@@ -45,21 +48,28 @@ async function parseStrictly(text: string): Promise<YamlDocument> {
     throw badFile(`it is not valid YAML (${error.code.toLowerCase().replaceAll("_", " ")})`, lineAt(error.pos[0]));
   const root = document && valueOf(document);
   if (!isTable(root)) throw badFile("it is not a YAML map", 1);
+  const topNodes = memoize((key: string) => document?.get(key, true));
   return {
     root,
-    lineOf(...path) {
-      const node = document?.getIn(path, true);
-      return isNode(node) && node.range ? lineAt(node.range[0]) : undefined;
+    linesAt(key, ...path) {
+      const top = topNodes(key);
+      const list = path.length > 0 && isCollection(top) ? top.getIn(path, true) : top;
+      return isSeq(list)
+        ? list.items.map((item) => (isNode(item) && item.range ? lineAt(item.range[0]) : undefined))
+        : [];
     },
   };
+}
+
+function tooManyAliases(): WheelwatchError {
+  return new WheelwatchError("limit", `it is ${pastLimit("yamlAliases")}`);
 }
 
 function valueOf(document: Document): unknown {
   try {
     return document.toJS({ maxAliasCount: limit("yamlAliases") });
   } catch (error) {
-    if (messageOf(error).includes("alias count"))
-      throw new WheelwatchError("limit", `it is ${pastLimit("yamlAliases")}`);
+    if (messageOf(error).includes("alias count")) throw tooManyAliases();
     throw badFile("it is not valid YAML (an alias has no anchor)");
   }
 }

@@ -25,14 +25,13 @@ export const condaEnvironment: Format = {
 };
 
 async function readPipLists(text: string): Promise<DependencyFile> {
-  const { root, lineOf } = await parseYaml(text);
+  const { root, linesAt } = await parseYaml(text);
   const entries = root.dependencies === "" ? [] : listAt(root, "dependencies");
+  const starts = linesAt("dependencies");
   const lines = entries.flatMap((entry, position) => {
     if (!isTable(entry) || !entry.pip) return [];
-    const start = lineOf("dependencies", position) ?? 1;
-    return atLine(start, () => textsAt(entry, "pip")).map((line, at) => {
-      return { text: line, number: lineOf("dependencies", position, "pip", at) ?? start };
-    });
+    const [start, numbers] = [starts[position] ?? 1, linesAt("dependencies", position, "pip")];
+    return atLine(start, () => textsAt(entry, "pip")).map((line, at) => ({ text: line, number: numbers[at] ?? start }));
   });
   const file = readPipLines(lines);
   return { ...file, fault: file.fault && { ...file.fault, kind: "broken" } };

@@ -53,8 +53,10 @@ export const pipfileLock: Format = {
     const meta = tableAt(lock, "_meta");
     if ("pipfile-spec" in meta) checkLockVersion(text, meta, "pipfile-spec", [1, 2, 3, 4, 5, 6]);
     const lineOf = lineFinder(text);
+    const entries = readCategories(lock, tablesAt(meta, "sources"), (_, key) => lineOf("", key));
     return {
-      dependencies: readCategories(lock, tablesAt(meta, "sources"), (_, key) => lineOf("", key)),
+      // An entry with no version locks nothing.
+      dependencies: entries.filter((entry) => entry.kind !== "range" || entry.written !== ""),
       python: pythonSpecifier(firstTextAt(tableAt(meta, "requires"), "python_full_version", "python_version")),
     };
   },

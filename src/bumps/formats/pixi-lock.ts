@@ -24,12 +24,13 @@ export const pixiLock: Format = {
   kind: "lock",
   matches: (path) => posix.basename(path) === "pixi.lock",
   async parse(text) {
-    const { root, lineOf } = await parseYaml(text);
+    const { root, linesAt } = await parseYaml(text);
     checkLockVersion(text, root, "version", [4, 5, 6, 7]);
     if (!("packages" in root)) throw badFile("it ends before its `packages` list", lineAt(text, text.trimEnd().length));
     const indexes = indexesByOrigin(tableAt(root, "environments"));
+    const lines = linesAt("packages");
     const dependencies = tablesAt(root, "packages").flatMap((fields, position) => {
-      const line = lineOf("packages", position);
+      const line = lines[position];
       const dependency = atLine(line, () => dependencyOf(fields, indexes));
       return dependency === null ? [] : [{ ...dependency, line }];
     });

@@ -1,5 +1,4 @@
 import { DEFAULT_SOURCE, type PackageSource } from "../../model/bumps.js";
-import { formatCount } from "../../model/text.js";
 import { normalizeName } from "../../python/name.js";
 import type { Dependency, IndexPolicy } from "../dependency.js";
 import { badFile, requiredTextAt, type Table, tableAt, tablesAt, textAt, textsAt } from "../documents/fields.js";
@@ -8,7 +7,10 @@ import { sourceAt, strictest, withExtraIndexes } from "../source.js";
 import { poetryEntries } from "./pyproject-poetry.js";
 import { uvSources } from "./pyproject-uv.js";
 
-/** Where uv, Poetry and PDM are told to look. A package from a folder or a repository is on no index at all. */
+/** Each of PDM's patterns is tried on every package. */
+const MOST_PATTERNS = 200;
+
+/** Where uv,Poetry and PDM are told to look. A package from a folder is on no index at all. */
 export function indexPolicy(tool: Table, dependencies: readonly Dependency[]): IndexPolicy {
   const unindexed = new Map(
     dependencies.flatMap((entry) =>
@@ -52,26 +54,28 @@ function lookUp(indexes: readonly Table[]): (name: string) => PackageSource {
 /** The first index decides; when that is PyPI, the others are asked as well. */
 function firstOf(indexes: readonly Table[]): PackageSource | undefined {
   const [first] = indexes;
-  return (
-    first &&
-    withExtraIndexes(
-      sourceOfIndex(first),
-      indexes.flatMap((index) => textAt(index, "url") ?? []),
-    )
-  );
+  const urls = indexes.flatMap((index) => textAt(index, "url") ?? []);
+  return first && withExtraIndexes(sourceOfIndex(first), urls);
+}
+
+/** A package may have several entries, under different markers. */
+function strictestByName(ties: readonly (readonly [name: string, source: PackageSource])[]): IndexPolicy["sourceOf"] {
+  const byName = groupBy(ties, ([name]) => name);
+  return (name) => {
+    const sources = byName.get(name)?.map(([, source]) => source);
+    return sources && strictest(sources);
+  };
 }
 
 /** uv takes a package from the first index that has it, so an index ahead of PyPI may hold any name. */
 export function uvPolicy(uv: Table): IndexPolicy {
   const indexes = tablesAt(uv, "index");
   const named = lookUp(indexes);
-  const singledOut = new Map<string, PackageSource>();
-  for (const [name, sources] of uvSources(uv)) {
-    const ties = sources.flatMap((source) =>
-      source.workspace === true ? [sourceAt(".")] : "index" in source ? [named(requiredTextAt(source, "index"))] : [],
-    );
-    if (ties.length > 0) singledOut.set(name, strictest(ties));
-  }
+  const ties = [...uvSources(uv)].flatMap(([name, sources]) =>
+    sources
+      .filter((source) => source.workspace === true || "index" in source)
+      .map((source) => [name, source.workspace ? sourceAt(".") : named(requiredTextAt(source, "index"))] as const),
+  );
   const settings = [uv, tableAt(uv, "pip")];
   const searched = indexes.filter((index) => index.explicit !== true);
   const first = firstOf([
@@ -81,7 +85,7 @@ export function uvPolicy(uv: Table): IndexPolicy {
   ]);
   const extra = settings.flatMap((table) => textsAt(table, "extra-index-url"));
   return {
-    sourceOf: (name) => singledOut.get(name),
+    sourceOf: strictestByName(ties),
     otherwise: extra.length > 0 ? withExtraIndexes(first ?? DEFAULT_SOURCE, extra) : first,
     settings: settingsOf(indexes),
   };
@@ -92,26 +96,20 @@ function poetryPolicy(poetry: Table): IndexPolicy {
   const indexes = tablesAt(poetry, "source");
   const named = lookUp(indexes);
   const ties = poetryEntries(poetry).flatMap(({ key, constraints }) =>
-    constraints.flatMap((fields) =>
-      "source" in fields ? [{ name: normalizeName(key), source: named(requiredTextAt(fields, "source")) }] : [],
-    ),
+    constraints
+      .filter((fields) => "source" in fields)
+      .map((fields) => [normalizeName(key), named(requiredTextAt(fields, "source"))] as const),
   );
-  const singledOut = new Map(
-    Array.from(
-      groupBy(ties, ({ name }) => name),
-      ([name, group]) => [name, strictest(group.map(({ source }) => source))],
-    ),
-  );
-  const byPriority = groupBy(
-    indexes,
-    (index) =>
-      textAt(index, "priority") ??
-      (index.default === true ? "default" : index.secondary === true ? "secondary" : "primary"),
-  );
+  const byPriority = groupBy(indexes, priorityOf);
   const withPriority = (...priorities: string[]) => priorities.flatMap((priority) => byPriority.get(priority) ?? []);
   const [primary, later] = [withPriority("default", "primary"), withPriority("secondary", "supplemental")];
   const order = primary.length === 0 && later.length > 0 ? [{ name: "pypi" }, ...later] : [...primary, ...later];
-  return { sourceOf: (name) => singledOut.get(name), otherwise: firstOf(order), settings: settingsOf(indexes) };
+  return { sourceOf: strictestByName(ties), otherwise: firstOf(order), settings: settingsOf(indexes) };
+}
+
+/** Before Poetry 1.5, flags stood for priorities. */
+function priorityOf(index: Table): string {
+  return textAt(index, "priority") ?? ["default", "secondary"].find((flag) => index[flag] === true) ?? "primary";
 }
 
 /** PDM pools its sources as pip does. One called "pypi" replaces PyPI, and `include_packages` binds names to one. */
@@ -121,8 +119,7 @@ function pdmPolicy(pdm: Table): IndexPolicy {
     const source = sourceOfIndex(index);
     return textsAt(index, "include_packages").map((pattern) => ({ pattern: normalizeName(pattern), source }));
   });
-  if (bindings.length > MOST_PATTERNS)
-    throw badFile(`it has more than ${formatCount(MOST_PATTERNS)} \`include_packages\` patterns`);
+  if (bindings.length > MOST_PATTERNS) throw badFile(`it binds more than ${MOST_PATTERNS} patterns to sources`);
   const pypi = indexes.find((index) => index.name === "pypi");
   const inOrder = pypi !== undefined && tableAt(pdm, "resolution")["respect-source-order"] === true;
   return {
@@ -131,9 +128,6 @@ function pdmPolicy(pdm: Table): IndexPolicy {
     settings: settingsOf(indexes) + bindings.map(({ pattern }) => pattern).join(),
   };
 }
-
-/** Each is tried on every package. */
-const MOST_PATTERNS = 1000;
 
 /** Looks only at what comes before a glob's first wildcard and after its last, so it never misses a match. */
 function mayMatch(pattern: string, name: string): boolean {

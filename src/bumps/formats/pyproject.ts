@@ -8,8 +8,8 @@ import { type LineFinder, lineFinder } from "../documents/lines.js";
 import { parseToml } from "../documents/toml.js";
 import { readRequirement } from "../pip/requirement.js";
 import { pythonSpecifier } from "./poetry-constraint.js";
-import { poetryDependencies } from "./pyproject-poetry.js";
 import { indexPolicy } from "./pyproject-indexes.js";
+import { poetryDependencies } from "./pyproject-poetry.js";
 import { withUvSources } from "./pyproject-uv.js";
 
 /** The lists of requirements: a table's header, and the key in it. With no key, each of the table's values is one. */

@@ -30,7 +30,7 @@ function parseDependency(text: string, editable: boolean): Dependency | null {
 }
 
 /** A pin when the specifier names one version, and else a range. */
-export function specified(name: string, specifier: Specifier): Pinned | Ranged {
+function specified(name: string, specifier: Specifier): Pinned | Ranged {
   const version = pinnedVersion(specifier);
   if (version !== null) return { kind: "pin", name, version, files: [] };
   const written = formatSpecifier(specifier);

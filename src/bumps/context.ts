@@ -1,0 +1,131 @@
+import { DEFAULT_SOURCE, type PackageSource } from "../model/bumps.js";
+import { anyMarker, type Dependency, type DependencyFile, type Pinned, type Ranged } from "./dependency.js";
+import type { FileVersion } from "./file-pair.js";
+import { groupBy } from "./groups.js";
+import { type IncludeGraph, twinOf } from "./includes.js";
+import { memoize } from "./memo.js";
+import { sourceAt, sourceOfFiles, strictest } from "./source.js";
+
+type Indexed = Pinned | Ranged;
+
+/** What other files add to the entries of one file. */
+export interface Context {
+  readonly sourceOf: (dependency: Indexed) => PackageSource;
+  /** Whether a lock or a compiled file of the same project pins the package. */
+  isLocked(name: string): boolean;
+  /** The role, marker and extras, completed from the manifest where a lock omits them. */
+  describe(dependency: Indexed): Pick<Dependency, "role" | "marker" | "extras">;
+}
+
+/** A file that may list the same packages, and where it takes each from. */
+export interface Companion {
+  readonly content: DependencyFile;
+  /** Its pins decide what is installed. */
+  readonly locks: boolean;
+  /** For the entries that state none. */
+  readonly source?: PackageSource;
+}
+
+export function lockContext(manifests: readonly FileVersion[]): Context {
+  const declarations = (name: string) => manifests.flatMap(({ content }) => entriesOf(content, name));
+  // A manifest that takes its dependencies from other files does not tell which packages are transitive.
+  const listsAll =
+    manifests.some(({ content }) => content.dependencies.length > 0) &&
+    manifests.every(({ content }) => !content.fault && !content.directives?.length);
+  const undeclaredRole = listsAll ? "transitive" : undefined;
+  const general = generalSource(manifests);
+  return {
+    sourceOf(dependency) {
+      const files = dependency.kind === "pin" ? dependency.files : [];
+      return dependency.source ?? sourceOfFiles(files, singledOut(manifests, dependency.name) ?? general);
+    },
+    isLocked: () => false,
+    describe(dependency) {
+      if (dependency.role !== undefined) return dependency;
+      const declared = declarations(dependency.name).filter(({ role }) => role === "direct");
+      const role = declared.length > 0 ? "direct" : undeclaredRole;
+      const extras = [dependency, ...declared].flatMap((entry) => entry.extras ?? []);
+      return { role, extras, marker: dependency.marker ?? anyMarker(declared.map(({ marker }) => marker)) };
+    },
+  };
+}
+
+export function manifestContext(
+  manifests: readonly FileVersion[],
+  locks: readonly Companion[],
+  requirements: readonly Companion[],
+): Context {
+  const general = generalSource(manifests);
+  return {
+    sourceOf({ name, source }) {
+      // A lock has seen the indexes, and knows which of them holds the package.
+      const locked = recordedSources(locks, name);
+      const inferred = locked.length > 0 ? locked : [general, ...recordedSources(requirements, name)];
+      return source ?? singledOut(manifests, name) ?? strictest(inferred);
+    },
+    isLocked: (name) => [...locks, ...requirements].some((companion) => pins(companion, name)),
+    describe: (dependency) => dependency,
+  };
+}
+
+/** An export often drops the indexes of its lock, so a name that the project ties is tied here too. */
+export function requirementsContext(
+  file: FileVersion,
+  graph: IncludeGraph,
+  manifests: readonly FileVersion[],
+  locks: readonly Companion[],
+): Context {
+  const own = graph.sourceOf(file.path);
+  const general = file.content.compiled ? generalSource(manifests) : DEFAULT_SOURCE;
+  const related = graph.relativesOf(file.path).flatMap((path) => [path, twinOf(path) ?? path]);
+  const relatives = [...new Set(related)].flatMap((path) => {
+    const content = graph.files.get(path);
+    const locksFile = content?.compiled === true || path === twinOf(file.path) || /constraint/i.test(path);
+    return content && path !== file.path ? [{ content, locks: locksFile }] : [];
+  });
+  return {
+    sourceOf({ name }) {
+      const recorded = recordedSources(locks, name);
+      return strictest([
+        own,
+        singledOut(manifests, name) ?? DEFAULT_SOURCE,
+        ...(recorded.length > 0 ? recorded : [general]),
+      ]);
+    },
+    isLocked: (name) => relatives.some((relative) => pins(relative, name)),
+    describe: (dependency) => dependency,
+  };
+}
+
+function singledOut(manifests: readonly FileVersion[], name: string): PackageSource | undefined {
+  return manifests.map(({ content }) => content.policy?.sourceOf(name)).find(Boolean);
+}
+
+/** A manifest that cannot be read may name any index, so PyPI must not stand in for it. */
+function generalSource(manifests: readonly FileVersion[]): PackageSource {
+  return strictest(
+    manifests.flatMap(({ path, content }) =>
+      content.fault && path.endsWith(".toml") ? sourceAt(path) : (content.policy?.otherwise ?? []),
+    ),
+  );
+}
+
+function recordedSources(companions: readonly Companion[], name: string): PackageSource[] {
+  return companions.flatMap(({ content, source }) => {
+    if (content.own?.has(name)) return [sourceAt(".")];
+    return entriesOf(content, name).flatMap((entry) => entry.source ?? source ?? []);
+  });
+}
+
+function pins({ content, locks }: Companion, name: string): boolean {
+  return locks && entriesOf(content, name).some(({ kind }) => kind === "pin");
+}
+
+const entriesByName = memoize(
+  (content: DependencyFile) => groupBy(content.dependencies, ({ name }) => name),
+  new WeakMap(),
+);
+
+function entriesOf(content: DependencyFile, name: string): readonly Dependency[] {
+  return entriesByName(content).get(name) ?? [];
+}
