@@ -1,7 +1,7 @@
 import { WheelwatchError } from "../model/errors.js";
 import { limit, limitError } from "../model/limits.js";
 import type { Snapshot } from "../model/repository.js";
-import { MOST_BYTES_IN_ALL, MOST_ITEMS, tooManyBytes, tooManyItems } from "./budget.js";
+import { MOST_BYTES_IN_ALL, MOST_REQUIREMENTS, tooManyBytes, tooManyRequirements } from "./budget.js";
 import type { DependencyFile, Format } from "./dependency.js";
 import { memoize } from "./memo.js";
 import { faulty, parseFile } from "./parse-file.js";
@@ -22,15 +22,15 @@ export function createReader(snapshot: Snapshot): Reader {
   const seen = new Set<string>();
   const preloaded = new Map<string, Uint8Array>();
   const inTurn = limiter(READS_AT_ONCE);
-  const spent = { bytes: 0, items: 0 };
+  const spent = { bytes: 0, requirements: 0 };
 
   function admit(path: string): void {
     if (seen.add(path).size > limit("dependencyFiles")) throw limitError("dependencyFiles", "their number");
   }
 
-  function spend(bytes: number, items: number): void {
+  function spend(bytes: number, requirements: number): void {
     if ((spent.bytes += bytes) > MOST_BYTES_IN_ALL) throw tooManyBytes(SUBJECT);
-    if ((spent.items += items) > MOST_ITEMS) throw tooManyItems(SUBJECT);
+    if ((spent.requirements += requirements) > MOST_REQUIREMENTS) throw tooManyRequirements(SUBJECT);
   }
 
   async function load(path: string, format: Format): Promise<DependencyFile | null> {

@@ -147,6 +147,8 @@ describe("hostile input", () => {
     ["pixi.lock", () => "- ".repeat(DEEP), "200 levels of nesting"],
     ["environment.yml", () => `pip: &a0 x\n${aliases}`, "100 YAML alias expansions"],
     ["requirements.txt", () => `a; ${"(".repeat(1000)}os_name=='a'${")".repeat(1000)}`, "is not a requirement"],
+    ["pixi.lock", () => `a: [${",".repeat(3_000_000)}]`, "not valid YAML"],
+    ["requirements.txt", () => "a\n".repeat(500_001), "500,000 requirements"],
     ["requirements.txt", () => "a==1\n".repeat(1001), "1,000 entries for one package"],
     ["requirements.txt", () => "a".repeat(5_000_000), "100 kB for one requirement"],
     ["requirements.txt", () => Buffer.alloc(100_000_000, "a"), "64 MB for a dependency file"],

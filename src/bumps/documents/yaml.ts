@@ -30,13 +30,15 @@ async function parseStrictly(text: string): Promise<YamlDocument> {
   // The parser is fed by hand, to stop it before it exhausts the stack or the memory.
   const parser = new Parser(lines.addNewLine);
   const tokens: CST.Token[] = [];
-  let [count, aliases] = [0, 0];
+  let [count, aliases, previous] = [0, 0, ""];
   for (const lexeme of new Lexer().lex(text)) {
     for (const token of parser.next(lexeme)) tokens.push(token);
     if (++count > MOST_ITEMS) throw tooManyItems("it is");
     if (lexeme.startsWith("*") && ++aliases > limit("yamlAliases")) throw tooManyAliases();
     if (parser.stack.length > limit("nestingDepth")) throw nestedTooDeeply(lineAt(parser.offset));
-    if (tokens.at(-1)?.type === "error") break;
+    // Only the first error is reported, and a file of nothing but errors would cost a stack trace for each.
+    if (tokens.at(-1)?.type === "error" || (lexeme === "," && previous === ",")) break;
+    previous = lexeme;
   }
   for (const token of parser.end()) tokens.push(token);
 

@@ -1,4 +1,5 @@
 import { limit } from "../../model/limits.js";
+import { MOST_REQUIREMENTS, tooManyRequirements } from "../budget.js";
 import type { Line } from "../documents/lines.js";
 
 /** A line with its continuations, and the comments at its end and indented below it. */
@@ -19,6 +20,7 @@ export function statementsOf(lines: Iterable<Line>): Statement[] {
     const code = (start === -1 ? text : text.slice(0, start)).trim();
     if (code !== "" || !/^\s/.test(text)) comments = [];
     if (code !== "") statements.push({ line: number, text: code, comments });
+    if (statements.length > MOST_REQUIREMENTS) throw tooManyRequirements("it is");
     if (start !== -1 && text.length <= limit("requirementBytes"))
       comments.push(text.slice(text.indexOf("#", start) + 1).trim());
   }
