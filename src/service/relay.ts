@@ -1,19 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "pino";
 import type { Probot } from "probot";
-import { z } from "zod";
 import { WheelwatchError } from "../model/errors.js";
 import { limit, limitError } from "../model/limits.js";
+import { deliverySchema } from "./webhooks.js";
 
 const RECONNECT_MS = 2_000;
 const LONGEST_RECONNECT_MS = 60_000;
-
-const messageSchema = z.object({
-  "x-github-delivery": z.string(),
-  "x-github-event": z.string(),
-  "x-hub-signature-256": z.string(),
-  body: z.unknown(),
-});
 
 export interface RelayOptions {
   readonly url: string;
@@ -61,14 +54,9 @@ async function* linesOf(chunks: AsyncIterable<string>): AsyncIterable<string> {
 /** Anyone can write to a channel, so a message counts only when its signature holds. */
 async function deliver(data: string, probot: Probot, log: Logger): Promise<void> {
   try {
-    const message = messageSchema.safeParse(JSON.parse(data)).data;
-    if (!message) return;
-    await probot.webhooks.verifyAndReceive({
-      id: message["x-github-delivery"],
-      name: message["x-github-event"],
-      signature: message["x-hub-signature-256"],
-      payload: JSON.stringify(message.body),
-    });
+    const message: { readonly body?: unknown } = JSON.parse(data);
+    const delivery = deliverySchema.safeParse(message).data;
+    if (delivery) await probot.webhooks.verifyAndReceive({ ...delivery, payload: JSON.stringify(message.body) });
   } catch (error) {
     log.warn({ err: error }, "refused a message from the relay");
   }

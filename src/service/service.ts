@@ -63,7 +63,7 @@ async function run(options: ServiceOptions, queue: Queue, reviewer: Reviewer, pa
   const { probot } = app;
 
   const routes = healthRoutes(queue, metrics);
-  if (takesWebhooks) routes.push(await webhookRoute({ probot, queue, accounts, log, metrics }));
+  if (takesWebhooks) routes.push(webhookRoute({ probot, queue, accounts, log, metrics }));
   if (takesWebhooks && pages) routes.push(pages.handle);
   const server = port === null ? null : await listen(host, port, routes, log);
   const runner = jobRunner(app, reviewer, pages);

@@ -1,18 +1,31 @@
+import type { IncomingMessage } from "node:http";
 import type { Logger } from "pino";
 import type { Probot } from "probot";
+import { z } from "zod";
 import { orderFor } from "../github/events.js";
-import { jobKey } from "../github/job.js";
 import { messageOf } from "../model/errors.js";
 import { limit, pastLimit } from "../model/limits.js";
 import { readBody, reply, route, type Route } from "./http.js";
+import { jobFields } from "./log.js";
 import type { Metrics } from "./metrics.js";
 import type { Queue } from "./queue/queue.js";
 
 export const WEBHOOK_PATH = "/api/github/webhooks";
 export const EVENTS = ["pull_request", "merge_group", "check_run", "check_suite"] as const;
 
-/** At 9 s Probot answers 202, which GitHub takes for a success, whether or not the job is stored. */
-const STORE_MS = 8_000;
+/** The headers that make a request a webhook. A relay passes them on under the same names. */
+export const deliverySchema = z
+  .object({ "x-github-delivery": z.string(), "x-github-event": z.string(), "x-hub-signature-256": z.string() })
+  .transform((headers) => ({
+    id: headers["x-github-delivery"],
+    name: headers["x-github-event"],
+    signature: headers["x-hub-signature-256"],
+  }));
+
+/** Probot wraps whatever refused a webhook: its own check of the signature, or our handler. */
+const refusedSchema = z.object({
+  errors: z.tuple([z.object({ status: z.number(), message: z.string() })], z.unknown()),
+});
 
 export interface WebhookOptions {
   readonly probot: Probot;
@@ -23,44 +36,58 @@ export interface WebhookOptions {
 }
 
 /** The Probot app: it turns each event into a stored job, and does nothing else before it answers. */
-export async function webhookRoute(options: WebhookOptions): Promise<Route> {
+export function webhookRoute(options: WebhookOptions): Route {
   const { probot, metrics } = options;
   probot.on([...EVENTS], async ({ id, name, payload }) => {
     const result = await receive(name, payload, { ...options, log: options.log.child({ delivery: id }) });
     metrics.events.inc({ result });
   });
-  const middleware = await probot.getNodeMiddleware({ path: WEBHOOK_PATH });
-
   return route("POST", WEBHOOK_PATH, async (request, response) => {
     const stopClock = metrics.webhookSeconds.startTimer();
-    response.on("finish", () => stopClock({ status: response.statusCode }));
-    // Probot would buffer a body of any size before it looks at the signature.
-    const body = await readBody(request, limit("webhookBytes"));
-    if (body === null) return reply(response, 413, `The request is ${pastLimit("webhookBytes")}.`);
-    await middleware(Object.assign(request, { body, url: WEBHOOK_PATH }), response);
+    const [status, text] = await answer(request, probot);
+    reply(response, status, text);
+    stopClock({ status });
   });
+}
+
+/**
+ * Probot's own middleware buffers a body of any size, and after 9 s answers 202, which GitHub takes for a success
+ * whether or not the job was stored.
+ */
+async function answer(request: IncomingMessage, probot: Probot): Promise<[number, string]> {
+  const payload = await readBody(request, limit("webhookBytes"));
+  if (payload === null) return [413, `The request is ${pastLimit("webhookBytes")}.`];
+  const delivery = deliverySchema.safeParse(request.headers).data;
+  if (!delivery) return [400, "A webhook needs X-GitHub-Delivery, X-GitHub-Event and X-Hub-Signature-256."];
+  try {
+    await probot.webhooks.verifyAndReceive({ ...delivery, payload });
+    return [200, "ok"];
+  } catch (error) {
+    const [refused] = refusedSchema.safeParse(error).data?.errors ?? [];
+    if (!refused) throw error;
+    return [refused.status, refused.message];
+  }
 }
 
 async function receive(event: string, payload: unknown, { queue, accounts, log }: WebhookOptions): Promise<string> {
   const order = readOrder(event, payload);
   if (!order) return "ignored";
   const { action, job } = order;
-  const fields = { job: jobKey(job), repository: `${job.owner}/${job.repo}` };
+  const fields = jobFields(job);
   if (accounts && !accounts.has(job.owner.toLowerCase())) {
     log.info(fields, "ignored an event from an account that is not in WHEELWATCH_ALLOWED_ACCOUNTS");
     return "refused";
   }
-  const store = async () => {
+  try {
     // A close may arrive after the reopen that undid it. So pending work is brought forward, and finds out itself.
     if (action === "drop" && !(await queue.has(job))) return "ignored";
     await queue.add(job);
-    log.info(fields, "stored a job");
-    return "queued";
-  };
-  return inTime(store()).catch((error: unknown) => {
+  } catch (error) {
     log.error({ ...fields, err: error }, "a job could not be stored");
     throw refusal(503, "the job could not be stored; the server's log says why");
-  });
+  }
+  log.info(fields, "stored a job");
+  return "queued";
 }
 
 function readOrder(event: string, payload: unknown): ReturnType<typeof orderFor> {
@@ -71,14 +98,6 @@ function readOrder(event: string, payload: unknown): ReturnType<typeof orderFor>
   }
 }
 
-function inTime<T>(task: Promise<T>): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const timer = setTimeout(() => reject(new Error(`the queue did not answer in ${STORE_MS} ms`)), STORE_MS);
-    void task.then(resolve, reject).finally(() => clearTimeout(timer));
-  });
-}
-
-/** Probot answers with the status and the message of what a handler throws. */
 function refusal(status: number, message: string): Error {
   return Object.assign(new Error(message), { status });
 }

@@ -40,7 +40,7 @@ test.each([
   ["GET", "/diff/anything", 404],
   ["POST", "/metrics", 405],
   ["GET", "/api/github/webhooks", 405],
-  ["POST", "/api/github/webhooks", 415],
+  ["POST", "/api/github/webhooks", 400],
 ])("%s %s gets %d", async (method, path, status) => {
   expect((await fetch(stack.server.url + path, { method })).status).toBe(status);
 });

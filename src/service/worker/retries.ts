@@ -13,22 +13,28 @@ const MOST_FAULTS = 3;
 const MOST_CRASHES = 5;
 /** From here on a job runs alone, so that it is not blamed for its neighbour's crashes. */
 const SUSPECT_CRASHES = 2;
+const UPTIME_SECONDS_BY_CRASHES = [0, 0, 0, 10, 60];
 
 const CRASHED = "its worker stopped each time, as it does when memory runs out";
 const FAULT = "an internal error, which the server's log describes";
-
-// Each rule says when a job runs next, or with null that it is finished.
 
 export function mustRunAlone({ crashes, givenUp }: Tries): boolean {
   return crashes >= SUSPECT_CRASHES && givenUp === undefined;
 }
 
-/** The delays keep a job that was merely in flight out of the way of whatever is killing the process. */
+/**
+ * How long a process must have lived before it runs the job. While something else kills every process soon after
+ * its start, the job that is first in line would otherwise be in flight each time, and take the blame.
+ */
+export function uptimeNeededMs({ crashes, givenUp }: Tries): number {
+  return givenUp === undefined ? (UPTIME_SECONDS_BY_CRASHES[crashes] ?? 0) * SECOND_MS : 0;
+}
+
+/** Like each rule below, this says when the job runs next, or with null that it is finished. */
 export function afterCrash(tries: Tries): Retry | null {
   const crashes = tries.crashes + 1;
   if (crashes >= MOST_CRASHES) return giveUp(tries, CRASHED);
-  const delayMs = crashes < SUSPECT_CRASHES ? 0 : jittered(2 * SECOND_MS * 4 ** (crashes - SUSPECT_CRASHES));
-  return { delayMs, tries: { ...tries, crashes, started: false } };
+  return { delayMs: 0, tries: { ...tries, crashes, started: false } };
 }
 
 /** Once the tries run out, the comment that names the gaps stands. */

@@ -1,12 +1,13 @@
 import type { Logger } from "pino";
-import { type JobOutcome, jobKey, type ReviewJob } from "../../github/job.js";
+import type { JobOutcome, ReviewJob } from "../../github/job.js";
 import { codeOf, WheelwatchError } from "../../model/errors.js";
+import { jobFields } from "../log.js";
 import type { Metrics } from "../metrics.js";
 import { waitBeforeRun } from "../pacing.js";
 import type { Claim, Queue, Retry } from "../queue/queue.js";
 import type { Tries } from "../queue/ticket.js";
 import { createGate } from "./gate.js";
-import { afterCrash, afterError, afterPause, afterUnfinished, mustRunAlone } from "./retries.js";
+import { afterCrash, afterError, afterPause, afterUnfinished, mustRunAlone, uptimeNeededMs } from "./retries.js";
 
 /** The last resort against a run that hangs. Every step in it has a shorter limit of its own. */
 const RUN_MS = 3_600_000;
@@ -42,17 +43,19 @@ interface Ending {
 export function startWorker({ queue, runner, concurrency, log, metrics }: WorkerOptions): Worker {
   const gate = createGate();
   const runs = new Set<AbortController>();
+  const startedAt = performance.now();
   let draining = false;
 
   async function handle(claim: Claim): Promise<Retry | null> {
     const { job, tries } = claim;
     if (tries.started) {
       metrics.crashes.inc();
-      log.warn({ ...logFields(job), crashes: tries.crashes + 1 }, "the last run of this job died with its process");
+      log.warn({ ...jobFields(job), crashes: tries.crashes + 1 }, "the last run of this job died with its process");
       return afterCrash(tries);
     }
-    const pauseMs = await waitBeforeRun(queue.holds, job.installationId);
-    if (pauseMs > 0) return afterPause(tries, pauseMs);
+    const tooYoungMs = Math.ceil(startedAt + uptimeNeededMs(tries) - performance.now());
+    const waitMs = Math.max(tooYoungMs, await waitBeforeRun(queue.holds, job.installationId));
+    if (waitMs > 0) return afterPause(tries, waitMs);
     return gate(mustRunAlone(tries), async () => (draining ? { delayMs: 0, tries } : run(claim)));
   }
 
@@ -63,7 +66,7 @@ export function startWorker({ queue, runner, concurrency, log, metrics }: Worker
     const { result, retry, details } = await supervise(claim.signal, (signal) => attempt(runner, job, tries, signal));
     const seconds = Number(stopClock({ result }).toFixed(3));
     const level = result === "failed" || result === "given_up" ? "warn" : "info";
-    log[level]({ ...logFields(job), result, seconds, ...details, retryInMs: retry?.delayMs }, "ran a job");
+    log[level]({ ...jobFields(job), result, seconds, ...details, retryInMs: retry?.delayMs }, "ran a job");
     return retry;
   }
 
@@ -109,8 +112,4 @@ async function attempt(runner: JobRunner, job: ReviewJob, tries: Tries, signal: 
     const result = codeOf(error) === "rate-limited" ? "rate_limited" : "failed";
     return { result, retry: afterError(tries, error), details: { err: error } };
   }
-}
-
-function logFields(job: ReviewJob): object {
-  return { job: jobKey(job), repository: `${job.owner}/${job.repo}` };
 }

@@ -64,6 +64,14 @@ test("a job that was in flight during two crashes runs alone", async () => {
   expect(order.slice(4, 6).sort()).toEqual(["+3", "+4"]);
 });
 
+test("a job's last tries are not spent in a process that has only just started", async () => {
+  const ran: ReviewJob[] = [];
+  const stored = [2, 3, 4].map((crashes): [ReviewJob, object] => [pullJob(crashes), { crashes }]);
+  await start({ run: async (job) => (ran.push(job), DONE) }, stored);
+  await untilCounts(queue, { delayed: 2 });
+  expect(ran).toEqual([pullJob(2)]);
+});
+
 test("a job that keeps killing its worker is not run again, and the report of that is retried", async () => {
   const causes: string[] = [];
   const reportGivenUp = async (_: ReviewJob, cause: string) => {
