@@ -45,7 +45,7 @@ export async function reviewPackage(subject: Subject, context: ReviewContext): P
   let isPublic = false;
   try {
     context.signal?.throwIfAborted();
-    const resolution = await catalog.resolve({ name, from, to, target, filenames });
+    const resolution = await catalog.resolve({ name, from, to, target, filenames, filesOnly: !parts.analysis });
     const { findings, notChecked } = resolution;
     review = observe(review, { private: resolution.private, findings, notChecked });
     isPublic = !resolution.private && to.source.kind === "default";
