@@ -2,6 +2,7 @@
 import { availableParallelism, cpus, loadavg } from "node:os";
 import { parseArgs } from "node:util";
 import "../test/support/loopback-only.cjs";
+import { locks } from "./speed/locks.js";
 import { pairs } from "./speed/pairs.js";
 import { ranges } from "./speed/ranges.js";
 import { review } from "./speed/review.js";
@@ -9,7 +10,7 @@ import { scaling } from "./speed/scaling.js";
 import { webhook } from "./speed/webhook.js";
 import { openWheels } from "./speed/wheels.js";
 
-const PARTS = { pairs, review, ranges, scaling, webhook };
+const PARTS = { pairs, review, ranges, scaling, locks, webhook };
 
 const { values, positionals } = parseArgs({
   options: { wheels: { type: "string" }, runs: { type: "string", default: "5" } },

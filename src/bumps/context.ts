@@ -1,9 +1,9 @@
 import { DEFAULT_SOURCE, type PackageSource } from "../model/bumps.js";
 import { anyMarker, type Dependency, type DependencyFile, type Pinned, type Ranged } from "./dependency.js";
 import type { FileVersion } from "./file-pair.js";
-import { groupBy } from "./groups.js";
+import { groupBy } from "../model/group.js";
 import { type IncludeGraph, twinOf } from "./includes.js";
-import { memoize } from "./memo.js";
+import { memoize } from "../model/memo.js";
 import { sourceAt, sourceOfFiles, strictest } from "./source.js";
 
 type Indexed = Pinned | Ranged;

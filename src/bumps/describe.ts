@@ -4,7 +4,7 @@ import { compareUrl } from "./address.js";
 import type { Context } from "./context.js";
 import { anyMarker, type Dependency, type Direct, type Pinned, type Ranged } from "./dependency.js";
 import type { FilePair, FileVersion } from "./file-pair.js";
-import { groupBy } from "./groups.js";
+import { groupBy } from "../model/group.js";
 import type { Alike, Move } from "./pairing.js";
 import { sourceKey, strictest } from "./source.js";
 

@@ -6,6 +6,7 @@ import { lostIncludes, unexpanded, type Unreadable, unreadable } from "./faults.
 import { type FilePair, type FileVersion, versionsOf } from "./file-pair.js";
 import { mergeOtherChanges, mergePinChanges, mergeRangeChanges } from "./merge.js";
 import { pairDependencies } from "./pairing.js";
+import { type ParseFile, parseFile } from "./parse-file.js";
 import { supportedPython } from "./project.js";
 import { mergeRepins, observeRepins, type RepinEvent } from "./repins.js";
 import { type Rerouting, reroutingOf } from "./rerouting.js";
@@ -20,9 +21,10 @@ import { type Surroundings, surroundingsOf } from "./surroundings.js";
 export async function findBumps(
   change: RepositoryChange,
   isIgnoredPath: (path: string) => boolean = () => false,
+  parse: ParseFile = parseFile,
 ): Promise<Bumps> {
   try {
-    const bumps = await compareSides(change, sidesOf(change, isIgnoredPath));
+    const bumps = await compareSides(change, sidesOf(change, isIgnoredPath, parse));
     return { ...bumps, notChecked: [...change.notChecked, ...bumps.notChecked] };
   } catch (error) {
     if (!(error instanceof WheelwatchError) || error.code !== "limit" || error.retryable) throw error;

@@ -4,7 +4,7 @@ import { originOf } from "./address.js";
 import type { DependencyFile, Directive, Format } from "./dependency.js";
 import { formatOf } from "./formats/formats.js";
 import { requirements } from "./formats/requirements.js";
-import { groupBy } from "./groups.js";
+import { groupBy } from "../model/group.js";
 import { fileIfListed, type Side } from "./sides.js";
 import { extraIndexesOf, sourceAt, strictest, withExtraIndexes } from "./source.js";
 

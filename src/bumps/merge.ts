@@ -3,7 +3,7 @@ import type { OtherChange, Pin, PinChange, RangeChange } from "../model/bumps.js
 import { byText } from "../model/text.js";
 import { compareVersionTexts, versionKey } from "../python/version.js";
 import { formatOf } from "./formats/formats.js";
-import { distinct, groupBy } from "./groups.js";
+import { distinct, groupBy } from "../model/group.js";
 import { admitsKey } from "./pairing.js";
 import { sourceKey, strictest } from "./source.js";
 

@@ -2,7 +2,7 @@ import { byText } from "../model/text.js";
 import { parseSpecifier, specifierKey } from "../python/specifier.js";
 import { compareVersionTexts, versionKey } from "../python/version.js";
 import type { Dependency, Direct, Pinned, Ranged, Templated } from "./dependency.js";
-import { groupBy } from "./groups.js";
+import { groupBy } from "../model/group.js";
 
 /** The entries of a file that say the same: one version for several platforms, say, or in several groups. */
 export type Alike<Entry> = readonly [Entry, ...Entry[]];

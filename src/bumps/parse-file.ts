@@ -1,10 +1,12 @@
 import { WheelwatchError } from "../model/errors.js";
-import { formatCount, quote } from "../model/text.js";
+import { limit, limitError } from "../model/limits.js";
+import { quote } from "../model/text.js";
 import { decodeText } from "../python/encoding.js";
-import { MOST_ENTRIES_OF_A_NAME } from "./budget.js";
 import type { DependencyFile, Fault, Format } from "./dependency.js";
 import { lineAt } from "./documents/lines.js";
-import { groupBy } from "./groups.js";
+import { groupBy } from "../model/group.js";
+
+export type ParseFile = typeof parseFile;
 
 /** Never rejects for what the bytes hold: a file that cannot be read comes back with a `fault`. */
 export async function parseFile(bytes: Uint8Array, path: string, format: Format): Promise<DependencyFile> {
@@ -24,11 +26,7 @@ export async function parseFile(bytes: Uint8Array, path: string, format: Format)
 
 function checkRepeats({ dependencies }: DependencyFile): void {
   for (const [name, entries] of groupBy(dependencies, (dependency) => dependency.name)) {
-    if (name === null || entries.length <= MOST_ENTRIES_OF_A_NAME) continue;
-    throw new WheelwatchError(
-      "limit",
-      `${quote(name)} is past the limit of ${formatCount(MOST_ENTRIES_OF_A_NAME)} entries for one package`,
-    );
+    if (name !== null && entries.length > limit("entriesOfName")) throw limitError("entriesOfName", quote(name));
   }
 }
 

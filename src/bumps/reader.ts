@@ -1,10 +1,9 @@
 import { WheelwatchError } from "../model/errors.js";
 import { limit, limitError } from "../model/limits.js";
 import type { Snapshot } from "../model/repository.js";
-import { MOST_BYTES_IN_ALL, MOST_REQUIREMENTS, tooManyBytes, tooManyRequirements } from "./budget.js";
 import type { DependencyFile, Format } from "./dependency.js";
-import { memoize } from "./memo.js";
-import { faulty, parseFile } from "./parse-file.js";
+import { memoize } from "../model/memo.js";
+import { faulty, type ParseFile } from "./parse-file.js";
 
 /** Reads and parses each file of a snapshot once. */
 export interface Reader {
@@ -15,10 +14,10 @@ export interface Reader {
 }
 
 const READS_AT_ONCE = 8;
-const SUBJECT = "what there is to read is";
+const SUBJECT = "what there is to read";
 
 /** Past a limit on all the files together, a call rejects with a `limit` error. */
-export function createReader(snapshot: Snapshot): Reader {
+export function createReader(snapshot: Snapshot, parse: ParseFile): Reader {
   const seen = new Set<string>();
   const preloaded = new Map<string, Uint8Array>();
   const inTurn = limiter(READS_AT_ONCE);
@@ -29,8 +28,8 @@ export function createReader(snapshot: Snapshot): Reader {
   }
 
   function spend(bytes: number, requirements: number): void {
-    if ((spent.bytes += bytes) > MOST_BYTES_IN_ALL) throw tooManyBytes(SUBJECT);
-    if ((spent.requirements += requirements) > MOST_REQUIREMENTS) throw tooManyRequirements(SUBJECT);
+    if ((spent.bytes += bytes) > limit("allDependencyBytes")) throw limitError("allDependencyBytes", SUBJECT);
+    if ((spent.requirements += requirements) > limit("requirements")) throw limitError("requirements", SUBJECT);
   }
 
   async function load(path: string, format: Format): Promise<DependencyFile | null> {
@@ -41,7 +40,7 @@ export function createReader(snapshot: Snapshot): Reader {
     if (bytes === null) return null;
     if (bytes === "too large") return faulty({ kind: "limit", why: limitError("dependencyFileBytes", "it").message });
     if (ready === undefined) spend(bytes.length, 0);
-    const file = await parseFile(bytes, path, format);
+    const file = await parse(bytes, path, format);
     spend(0, file.dependencies.length + (file.directives?.length ?? 0));
     return file;
   }

@@ -2,7 +2,7 @@ import type { Location, LockedFile, PackageSource, Repin } from "../model/bumps.
 import { byText, quote, quoteSome, type Sentence } from "../model/text.js";
 import { originOf } from "./address.js";
 import type { Pinned } from "./dependency.js";
-import { distinct, groupBy } from "./groups.js";
+import { distinct, groupBy } from "../model/group.js";
 import type { Alike, Stay } from "./pairing.js";
 import { extraIndexesOf, indexKey, sourceKey } from "./source.js";
 

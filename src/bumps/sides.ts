@@ -2,8 +2,9 @@ import { posix } from "node:path";
 import type { RepositoryChange, TreeEntry } from "../model/repository.js";
 import { byText } from "../model/text.js";
 import type { DependencyFile, Format } from "./dependency.js";
-import { groupBy } from "./groups.js";
-import { once } from "./memo.js";
+import { groupBy } from "../model/group.js";
+import { once } from "../model/memo.js";
+import type { ParseFile } from "./parse-file.js";
 import { createReader, type Reader } from "./reader.js";
 
 export interface Listing {
@@ -26,13 +27,13 @@ export type Sides = BySide<Side>;
 const VENDORED = /(?:^|\/)(?:node_modules|site-packages|dist-packages|\.venv|\.tox)\//;
 
 /** The sides differ only in the changed files, so one tree lists both, and any other file is read once, at the head. */
-export function sidesOf(change: RepositoryChange, isIgnoredPath: (path: string) => boolean): Sides {
+export function sidesOf(change: RepositoryChange, isIgnoredPath: (path: string) => boolean, parse: ParseFile): Sides {
   const isIgnored = (path: string) => VENDORED.test(path) || isIgnoredPath(path);
   const oldPaths = new Set(
     change.files.flatMap(({ status, path, oldPath }) => (status === "added" ? [] : (oldPath ?? path))),
   );
   const newPaths = new Set(change.files.flatMap(({ status, path }) => (status === "removed" ? [] : path)));
-  const [base, head] = [createReader(change.base), createReader(change.head)];
+  const [base, head] = [createReader(change.base, parse), createReader(change.head, parse)];
 
   const headListing = once(async () => {
     const { entries, complete } = await change.head.tree();

@@ -3,7 +3,7 @@ import { type Companion, type Context, lockContext, manifestContext, requirement
 import type { FileVersion } from "./file-pair.js";
 import { formatOf } from "./formats/formats.js";
 import { type IncludeGraph, twinOf, walkIncludes } from "./includes.js";
-import { memoize, once } from "./memo.js";
+import { memoize, once } from "../model/memo.js";
 import { isScriptLock, locksIn, type Project, projectOf } from "./project.js";
 import type { Side } from "./sides.js";
 

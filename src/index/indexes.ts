@@ -18,6 +18,8 @@ import { checkNewDependencies } from "./signs/new-dependencies.js";
 import { createProjects } from "./simple/project.js";
 import { createStore } from "./store.js";
 
+const OSV_IS_OFF = { what: "advisories", why: "`WHEELWATCH_OSV_URL` is `off`" };
+
 /** One serves a whole process: its catalogs share connections, the cache and the requests under way. */
 export interface Indexes {
   catalog(audience: Audience, watchers?: Watchers): Catalog;
@@ -53,7 +55,7 @@ export function createIndexes(config: IndexConfig): Indexes {
         advisories: async (questions) =>
           osv
             ? findAdvisories(osv, questions, signal)
-            : questions.map(() => ({ advisories: [], findings: [], notChecked: [] })),
+            : questions.map(() => ({ advisories: [], findings: [], notChecked: [OSV_IS_OFF] })),
       };
     },
     async close() {

@@ -1,6 +1,6 @@
-/** `Map.groupBy`, which Node 20 lacks. */
-export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
-  const groups = new Map<K, T[]>();
+/** `Map.groupBy`, which Node 20 lacks. Groups stand in the order of their first members. */
+export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, [Item, ...Item[]]> {
+  const groups = new Map<Key, [Item, ...Item[]]>();
   for (const item of items) {
     const key = keyOf(item);
     const group = groups.get(key);
@@ -8,4 +8,9 @@ export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K,
     else groups.set(key, [item]);
   }
   return groups;
+}
+
+/** The first item with each key. */
+export function distinct<Item>(items: Iterable<Item>, keyOf: (item: Item) => string): Item[] {
+  return Array.from(groupBy(items, keyOf).values(), ([first]) => first);
 }

@@ -10,6 +10,11 @@ type Unit = "bytes" | "count" | "seconds";
 export const LIMITS = {
   changedFiles: [3_000, "count", "changed files in a pull request"],
   dependencyFileBytes: [64 * MB, "bytes", "a dependency file"],
+  // A parsed item takes a hundred times the memory of its text, so a limit on bytes alone is not enough.
+  dependencyFileItems: [2_000_000, "count", "lines and values in a dependency file"],
+  entriesOfName: [1_000, "count", "entries for one package in a file"],
+  allDependencyBytes: [512 * MB, "bytes", "the dependency files of one commit"],
+  requirements: [500_000, "count", "requirements in one commit"],
   dependencyFiles: [2_000, "count", "dependency files read in one review"],
   requirementBytes: [100_000, "bytes", "one requirement, version or marker"],
   nestingDepth: [200, "count", "levels of nesting"],

@@ -3,7 +3,10 @@ import type { PackageReview } from "../model/review.js";
 import { observe } from "./package-review.js";
 import type { Draft } from "./review-package.js";
 
-const NOT_ASKED = { what: "advisories", why: "its name is not sent to a public service" };
+const NOT_ASKED = {
+  what: "advisories",
+  why: "the name of a package from a private or other index is not sent to a public service",
+};
 
 /** Asks about all public packages in one batch. A private name is never sent. */
 export async function addAdvisories(drafts: readonly Draft[], catalog: Catalog): Promise<PackageReview[]> {

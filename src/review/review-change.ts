@@ -12,6 +12,7 @@ import { globMatcher } from "./glob.js";
 import { ignoreFindings } from "./ignoring.js";
 import { addImpact } from "./impact.js";
 import { createLimiter } from "./limiter.js";
+import { parsingIn } from "./parsing.js";
 import { withinPatchShare } from "./patch-share.js";
 import type { Pool } from "./pool.js";
 import { reviewRange } from "./ranges.js";
@@ -31,11 +32,11 @@ export async function reviewChange(request: ReviewRequest, context: ReviewContex
     list.filter(({ name }) => !isIgnored(name ?? ""));
   const inTurn = createLimiter(PACKAGES_AT_ONCE);
 
-  const bumps = await findBumps(change, isIgnoredPath);
+  const bumps = await findBumps(change, isIgnoredPath, parsingIn(pool));
   const ranges = await Promise.all(
     heeded(bumps.ranges).map((range) => inTurn(() => reviewRange(range, bumps, context.catalog))),
   );
-  const subjects = distinct(
+  const subjects = mergeSubjects(
     heeded(bumps.changes),
     ranges.flatMap(({ subject }) => subject ?? []),
   );
@@ -67,7 +68,7 @@ export async function reviewChange(request: ReviewRequest, context: ReviewContex
 }
 
 /** A range often stands for the very releases that a pin or another range does. */
-function distinct(pinned: readonly Subject[], ranged: readonly Subject[]): Subject[] {
+function mergeSubjects(pinned: readonly Subject[], ranged: readonly Subject[]): Subject[] {
   const keyOf = ({ name, from, to }: Subject) =>
     JSON.stringify([name, to?.source, ...[from, to].map((pin) => pin && versionKey(pin.version))]);
   const subjects = [...pinned];

@@ -12,6 +12,13 @@ export const TASKS = {
     return new TextEncoder().encode(JSON.stringify(await compareArchives(task)));
   },
 
+  async parseDependencyFile({ bytes, path }: { bytes: Uint8Array; path: string }) {
+    const { formatOf } = await import("../bumps/formats/formats.js");
+    const { parseFile } = await import("../bumps/parse-file.js");
+    const format = formatOf(path);
+    return format && parseFile(bytes, path, format);
+  },
+
   async planRanges(archives: Sides<ArchiveInput>) {
     const { nextRanges } = await import("../wheel/range-plan.js");
     return nextRanges(archives);

@@ -71,6 +71,22 @@ test("a dependency file that does not parse fails a gate, since it may hide any 
   expect(fails(await pipeline.review(bump(), { settings: { impact: false } }), "high")).toBe(false);
 });
 
+test("a large lock, which a worker parses, gives the same review as a small one", async () => {
+  const pipeline = await pipelineOn(await indexOf({ files: releases() }), { threads: 1 });
+  const lock = (version, padding) => ({
+    "uv.lock": `version = 1\n[[package]]\nname = "demo"\nversion = "${version}"\nsource = { registry = "https://pypi.org/simple" }\n${padding}`,
+  });
+  const reviewWith = (padding) => pipeline.review(changeOf(lock("1.0", padding), lock("2.0", padding)));
+  const large = await reviewWith("# padding\n".repeat(30_000));
+  expect(large.packages).toMatchObject([{ outcome: "compared" }]);
+  expect(large).toEqual(await reviewWith(""));
+});
+
+test("with the advisory service off, the review says that none was asked", async () => {
+  const pipeline = await pipelineOn(await indexOf({ files: releases() }), { env: { WHEELWATCH_OSV_URL: "off" } });
+  expect((await pipeline.compare()).notChecked).toEqual([{ what: "advisories", why: "`WHEELWATCH_OSV_URL` is `off`" }]);
+});
+
 test("a diff alone asks for no analysis", async () => {
   const index = await indexOf({ files: releases("demo", PTH) });
   const review = await (await pipelineOn(index)).review(bump(USER), { parts: { patches: true, analysis: false } });

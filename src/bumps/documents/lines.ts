@@ -1,4 +1,4 @@
-import { MOST_ITEMS, tooManyItems } from "../budget.js";
+import { limit, limitError } from "../../model/limits.js";
 
 export interface Line {
   readonly number: number;
@@ -8,7 +8,7 @@ export interface Line {
 export function* linesOf(text: string, lineEnd = /\n/g): Generator<Line> {
   let [start, number] = [0, 1];
   for (const end of text.matchAll(lineEnd)) {
-    if (number > MOST_ITEMS) throw tooManyItems("it is");
+    if (number > limit("dependencyFileItems")) throw limitError("dependencyFileItems", "it");
     yield { number: number++, text: text.slice(start, end.index) };
     start = end.index + end[0].length;
   }

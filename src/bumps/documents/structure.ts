@@ -1,6 +1,5 @@
 import { WheelwatchError } from "../../model/errors.js";
-import { limit, pastLimit } from "../../model/limits.js";
-import { MOST_ITEMS, tooManyItems } from "../budget.js";
+import { limit, limitError, pastLimit } from "../../model/limits.js";
 import { lineAt } from "./lines.js";
 
 export function nestedTooDeeply(line: number): WheelwatchError {
@@ -23,7 +22,7 @@ export function checkStructure(text: string): void {
       marks.lastIndex = endOf(mark, text, marks.lastIndex);
     }
     if (depth > limit("nestingDepth")) throw nestedTooDeeply(lineAt(text, match.index));
-    if (Math.max(items, strings) > MOST_ITEMS) throw tooManyItems("it is");
+    if (Math.max(items, strings) > limit("dependencyFileItems")) throw limitError("dependencyFileItems", "it");
   }
 }
 

@@ -1,8 +1,7 @@
 import type { CST, Document } from "yaml";
 import { messageOf, WheelwatchError } from "../../model/errors.js";
-import { limit, pastLimit } from "../../model/limits.js";
-import { MOST_ITEMS, tooManyItems } from "../budget.js";
-import { memoize } from "../memo.js";
+import { limit, limitError, pastLimit } from "../../model/limits.js";
+import { memoize } from "../../model/memo.js";
 import { badFile, isTable, type Table } from "./fields.js";
 import { nestedTooDeeply } from "./structure.js";
 
@@ -33,7 +32,7 @@ async function parseStrictly(text: string): Promise<YamlDocument> {
   let [count, aliases, previous] = [0, 0, ""];
   for (const lexeme of new Lexer().lex(text)) {
     for (const token of parser.next(lexeme)) tokens.push(token);
-    if (++count > MOST_ITEMS) throw tooManyItems("it is");
+    if (++count > limit("dependencyFileItems")) throw limitError("dependencyFileItems", "it");
     if (lexeme.startsWith("*") && ++aliases > limit("yamlAliases")) throw tooManyAliases();
     if (parser.stack.length > limit("nestingDepth")) throw nestedTooDeeply(lineAt(parser.offset));
     // Only the first error is reported, and a file of nothing but errors would cost a stack trace for each.

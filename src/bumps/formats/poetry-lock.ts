@@ -17,7 +17,7 @@ import {
 } from "../documents/fields.js";
 import { lineAt } from "../documents/lines.js";
 import { parseToml } from "../documents/toml.js";
-import { groupBy } from "../groups.js";
+import { groupBy } from "../../model/group.js";
 import { sourceAt } from "../source.js";
 import {
   checkLockVersion,

@@ -2,7 +2,7 @@ import { DEFAULT_SOURCE, type PackageSource } from "../../model/bumps.js";
 import { normalizeName } from "../../python/name.js";
 import type { Dependency, IndexPolicy } from "../dependency.js";
 import { badFile, requiredTextAt, type Table, tableAt, tablesAt, textAt, textsAt } from "../documents/fields.js";
-import { groupBy } from "../groups.js";
+import { groupBy } from "../../model/group.js";
 import { sourceAt, strictest, withExtraIndexes } from "../source.js";
 import { poetryEntries } from "./pyproject-poetry.js";
 import { uvSources } from "./pyproject-uv.js";

@@ -2,7 +2,7 @@ import { normalizeName } from "../../python/name.js";
 import { direct } from "../address.js";
 import { type Dependency, everyMarker } from "../dependency.js";
 import { isTable, type Table, tableAt, textAt } from "../documents/fields.js";
-import { groupBy } from "../groups.js";
+import { groupBy } from "../../model/group.js";
 import { addressIn } from "./pyproject-poetry.js";
 
 /** `[tool.uv.sources]` by name. A package may have several, told apart by markers. */

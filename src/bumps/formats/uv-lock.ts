@@ -15,7 +15,7 @@ import {
   textsAt,
 } from "../documents/fields.js";
 import { parseToml } from "../documents/toml.js";
-import { groupBy } from "../groups.js";
+import { groupBy } from "../../model/group.js";
 import { sourceAt } from "../source.js";
 import { checkLockVersion, distributionsOf, lockedFile, type LockEntry, pinned, readEntries } from "./lock-entries.js";
 import { type Edge, markersAlong } from "./uv-markers.js";

@@ -1,5 +1,5 @@
 import { anyMarker, everyMarker } from "../dependency.js";
-import { groupBy } from "../groups.js";
+import { groupBy } from "../../model/group.js";
 
 export interface Edge {
   readonly name: string;

@@ -1,5 +1,4 @@
-import { limit } from "../../model/limits.js";
-import { MOST_REQUIREMENTS, tooManyRequirements } from "../budget.js";
+import { limit, limitError } from "../../model/limits.js";
 import type { Line } from "../documents/lines.js";
 
 /** A line with its continuations, and the comments at its end and indented below it. */
@@ -20,7 +19,7 @@ export function statementsOf(lines: Iterable<Line>): Statement[] {
     const code = (start === -1 ? text : text.slice(0, start)).trim();
     if (code !== "" || !/^\s/.test(text)) comments = [];
     if (code !== "") statements.push({ line: number, text: code, comments });
-    if (statements.length > MOST_REQUIREMENTS) throw tooManyRequirements("it is");
+    if (statements.length > limit("requirements")) throw limitError("requirements", "it");
     if (start !== -1 && text.length <= limit("requirementBytes"))
       comments.push(text.slice(text.indexOf("#", start) + 1).trim());
   }

@@ -1,10 +1,9 @@
 // How long it takes to find the bumps in a large lock, and whether that grows in step with its size.
-// Run `npm run build`, then `node bench/locks.js`.
 import { createHash } from "node:crypto";
-import { fileURLToPath } from "node:url";
-import { findBumps } from "../dist/bumps/find-bumps.js";
+import { findBumps } from "../../dist/bumps/find-bumps.js";
+import { ratioRow, sideBySide } from "./measure.js";
 
-const SIZES = [2_000, 20_000];
+const SIZES = [20_000, 2_000];
 const BYTES_PER_PACKAGE = 2_500;
 const BUMPED_EVERY = 100;
 
@@ -61,39 +60,23 @@ function snapshotOf(path, bytes) {
   };
 }
 
-async function timeOnce(change, expected) {
-  const [start, cpuStart] = [performance.now(), process.cpuUsage()];
-  const { changes, notChecked } = await findBumps(change);
-  if (changes.length !== expected)
-    throw new Error(`found ${changes.length} of ${expected} bumps: ${JSON.stringify(notChecked)}`);
-  const { user, system } = process.cpuUsage(cpuStart);
-  return { seconds: (performance.now() - start) / 1e3, cpuSeconds: (user + system) / 1e6 };
+/** Parses both sides and pairs them, in this process. */
+function findingBumps(path, packages) {
+  const [base, head] = [false, true].map((isNew) => snapshotOf(path, generate(FORMATS[path], packages, isNew)));
+  return async () => {
+    const started = performance.now();
+    const { changes } = await findBumps({ files: [{ status: "modified", path }], base, head, notChecked: [] });
+    if (changes.length !== packages / BUMPED_EVERY) throw new Error(`found ${changes.length} bumps in ${path}`);
+    return { ms: performance.now() - started };
+  };
 }
 
-/** A row for each format and size: one run, which parses both sides and pairs them. */
-export async function measureLocks() {
-  const rows = [];
-  for (const [path, format] of Object.entries(FORMATS)) {
-    for (const packages of SIZES) {
-      const [before, after] = [generate(format, packages, false), generate(format, packages, true)];
-      const change = {
-        files: [{ status: "modified", path }],
-        base: snapshotOf(path, before),
-        head: snapshotOf(path, after),
-        notChecked: [],
-      };
-      const { seconds, cpuSeconds } = await timeOnce(change, packages / BUMPED_EVERY);
-      const round = (value) => Number(value.toFixed(2));
-      rows.push({
-        file: path,
-        packages,
-        megabytes: round(after.length / 1e6),
-        seconds: round(seconds),
-        cpuSeconds: round(cpuSeconds),
-      });
-    }
+export async function* locks({ runs }) {
+  for (const path of Object.keys(FORMATS)) {
+    const times = await sideBySide(
+      runs,
+      SIZES.map((packages) => findingBumps(path, packages)),
+    );
+    yield ratioRow(`both sides of a 50 MB ${path}`, "5 MB", times);
   }
-  return rows;
 }
-
-if (process.argv[1] === fileURLToPath(import.meta.url)) console.table(await measureLocks());
