@@ -103,6 +103,14 @@ describe("blobs", () => {
   });
 });
 
+test.each([
+  ["encoded-blob", "A"],
+  ["off-screen-code", " "],
+  ["invisible-characters", "a\u200b"],
+])("%s is found in a line of megabytes", async (rule, piece) => {
+  expect(await alarms({}, { "demo/a.sh": `x=${piece.repeat(12_000_000 / piece.length)};y` })).toEqual([rule]);
+});
+
 describe("off-screen code", () => {
   const WIDE = " ".repeat(300);
 

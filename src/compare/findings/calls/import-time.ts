@@ -19,8 +19,10 @@ interface Step {
   readonly callees: readonly Definition[];
 }
 
-/** Steps taken in one release. The largest real ones need a few tens of thousands. */
-const MOST_STEPS = 5_000_000;
+/** Steps taken in one release, which bounds the cost of many entries into one large call graph. */
+const MOST_STEPS = 500_000;
+/** In steps: each effect that is reached is spelled out and compared. */
+const COST_OF_EFFECT = 5;
 
 /** What running a module's top level leads to, through the release's own functions and classes. */
 export class ImportTime {
@@ -42,10 +44,10 @@ export class ImportTime {
     if (module.runsOn === "command") return [];
     const sites = this.#scopesAtImport(module, includes).flatMap((scope) => scope.sites);
     return sites.flatMap((entry) => {
-      const step = (includes(entry.call.line) || module.runsOn === "build") && this.#step(entry);
-      const effects = step
-        ? new Set([...(step.effect ? [step.effect] : []), ...step.callees.flatMap(this.#below)])
-        : [];
+      const step = (includes(entry.call.line) || module.runsOn === "build") && !this.isExhausted && this.#step(entry);
+      if (!step) return [];
+      const effects = new Set(step.effect ? [step.effect] : step.callees.flatMap(this.#below));
+      this.#stepsLeft -= effects.size * COST_OF_EFFECT;
       return [...effects].map((effect) => ({ effect, entry }));
     });
   }

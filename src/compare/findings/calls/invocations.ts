@@ -58,13 +58,9 @@ export function invoke(callee: Value, called: Called, resolver: Resolver): Invoc
     });
 }
 
-const STARTED = new WeakMap<Scope, boolean>();
-
 /** A function may hand its thread to a caller. A module has to start its own. */
-function isStarted(scope: Scope): boolean {
-  const starts = ({ call: { callee } }: Site) => callee.kind === "attribute" && /^(start|run)$/.test(callee.name);
-  if (!STARTED.has(scope)) STARTED.set(scope, scope.definition !== null || scope.sites.some(starts));
-  return STARTED.get(scope) === true;
+function isStarted({ definition, startsThread }: Scope): boolean {
+  return definition !== null || startsThread;
 }
 
 /** The function among a call's arguments, run with the others. */
@@ -73,7 +69,7 @@ function handedOver(site: Site, resolver: Resolver): Invocation[] {
   const target = list.find(({ keyword }) => keyword === "target" || keyword === "function");
   const handed = target ?? list.find(({ value }) => resolver.valuesOf(value, site.scope).length > 0);
   if (!handed) return [];
-  const rest = list.filter((one, index) => (target ? one.keyword === "args" : index > list.indexOf(handed)));
+  const rest = target ? list.filter(({ keyword }) => keyword === "args") : list.slice(list.indexOf(handed) + 1);
   const unpacked = rest.flatMap((one) => {
     const { value } = one;
     const items = value.kind === "sequence" && (value.type === "tuple" || one.keyword === "args") ? value.items : null;

@@ -23,6 +23,7 @@ export function buildScope(
     definitions: new Map(),
     sites: [],
     returns: [],
+    startsThread: false,
   });
   return builder.build(statements);
 }
@@ -165,6 +166,7 @@ class ScopeBuilder {
     this.#scope.sites.push({ call, scope: this.#scope, dormant: this.#dormant });
     const { callee } = call;
     if (callee.kind !== "attribute") return;
+    this.#scope.startsThread ||= callee.name === "start" || callee.name === "run";
     const values = call.arguments.map(({ value }) => value);
     if (ADDING_METHODS.has(callee.name) || /^write_(bytes|text)$/.test(callee.name)) this.#addTo(callee.object, values);
     // `json.dump(data, file)` and `shutil.copyfileobj(source, file)`

@@ -57,6 +57,8 @@ export interface Scope {
   readonly definitions: Map<Definition["node"], Definition>;
   readonly sites: Site[];
   readonly returns: Expression[];
+  /** It calls some object's `start` or `run`. */
+  startsThread: boolean;
 }
 
 export function nameOf({ node }: Definition): string {

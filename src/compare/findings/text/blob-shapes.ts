@@ -19,12 +19,13 @@ interface Run {
   readonly pieces: string[];
 }
 
+// Patterns here say `x{24}x*`, since `x{24,}` overflows the engine's stack on a line of megabytes.
 export function findBlobs(text: string): Blob[] {
   const runs = (looksLike: (sample: string) => boolean, piece: RegExp, glue: RegExp) =>
     hasStretch(text, looksLike) ? runsOf(text, piece, glue) : [];
   const escaped = runs(looksEscaped, /\\(?:(?:x|u00)[\da-f]{2}|[0-3][0-7]{2})/gi, /^.{0,32}$/);
   const numbers = runs(looksNumeric, /\b(?:0x[\da-f]{1,2}|\d{1,3})\b/gi, /^(,|\)\+chr\(|)$/);
-  const dense = runs(looksDense, /(?<![!-~])[!-~]{24,}/g, /^.{0,24}$/);
+  const dense = runs(looksDense, /(?<![!-~])[!-~]{24}[!-~]*/g, /^.{0,24}$/);
   return withoutOverlaps([
     ...escaped.flatMap((run) => escapedBlob(run, text) ?? []),
     ...numbers.flatMap((run) => numberBlob(run) ?? []),
@@ -73,7 +74,7 @@ const DIGEST_LENGTHS = new Set([32, 40, 56, 64, 96, 128]);
 function denseBlob({ start, end, pieces }: Run): Blob | null {
   const length = end - start;
   const whole = pieces.join("");
-  const words = pieces.flatMap((piece) => piece.match(/[\w+/=-]{24,}/g) ?? []);
+  const words = pieces.flatMap((piece) => piece.match(/[\w+/=-]{24}[\w+/=-]*/g) ?? []);
   const payload = words.join("");
   const isPlain = payload.length >= Math.max(BLOB_LENGTH, whole.length * 0.8);
   const encoding = isPlain

@@ -13,6 +13,8 @@ const RIGHT_TO_LEFT_LETTER = /[\u05d0-\u05ea\u0620-\u06d3\u0710-\u07b1]/;
 const NOT_ASCII = /[^\0-\x7f]/;
 /** The tags of a regional flag's emoji. */
 const LONGEST_ORDINARY_RUN = 7;
+/** Real text has a few dozen at most. */
+const MOST_SIGNS = 1_000;
 const CONTEXT = 40;
 
 /** Characters that reorder a line or show as nothing, where no script or emoji calls for them. */
@@ -25,11 +27,13 @@ export const invisibleCharacters: TextCheck = (text, kind) => {
     const after = text.slice(index + run.length, Math.min(line.end, index + run.length + CONTEXT));
     if (isWriting(run, before, after)) continue;
     const inProse = () => /(^|\s)# [^'"]*$/.test(before) || (kind === "python" && isProse(index));
-    const severity = severityOf(run, before, after, inProse);
+    const isFlood = signs.length === MOST_SIGNS;
+    const severity = isFlood ? "high" : severityOf(run, before, after, inProse);
     const what = `${REORDERING.test(run) ? "bidirectional control" : "invisible"} characters (${codePoints(run)})`;
     const key = `invisible ${severity} ${/\w*$/.exec(before)?.[0]}${run}${/^\w*/.exec(after)?.[0]}`;
     const evidence = excerpt(before + run + after);
     signs.push({ key, rule: "invisible-characters", severity, what, line: line.number, evidence });
+    if (isFlood) break;
   }
   return signs;
 };

@@ -6,7 +6,7 @@ import type { TextCheck, TextSign } from "./sign.js";
 /** Generated code aligns columns and continuation lines widely, but nobody aligns a second statement. */
 const LEAST = { besideSemicolon: 80, insideLine: 150, indentation: 200, blankLines: 200 };
 const TAB_WIDTH = 8;
-const GAP = /(?<![ \t\f\r\n])[ \t\f\r\n]{19,}/g;
+const GAP = /(?<![ \t\f\r\n])[ \t\f\r\n]{19}[ \t\f\r\n]*/g;
 const HALF_GAP = LEAST.besideSemicolon / 2;
 
 /** Code that whitespace pushes past the edge of an editor or a diff. */
