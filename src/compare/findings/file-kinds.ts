@@ -18,7 +18,7 @@ export function suffixOf(member: Member): string {
 }
 
 /** The member's name, when it lands directly in a folder that `site` reads. On Windows, the data root is one. */
-export function siteName({ destination, installPath }: Member): string | null {
+function siteName({ destination, installPath }: Member): string | null {
   const inSiteFolder = destination === "site-packages" || destination === "data";
   return inSiteFolder && !installPath.includes("/") ? installPath : null;
 }

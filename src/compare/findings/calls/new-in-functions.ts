@@ -8,7 +8,7 @@ import { calledName, ownerName, type Scope } from "./scope.js";
 import type { Part } from "./sketch.js";
 import { mentions } from "./telltales.js";
 
-export interface FunctionNews {
+interface FunctionNews {
   readonly effects: readonly Effect[];
   readonly combinations: readonly Combination[];
 }

@@ -12,7 +12,7 @@ export interface Module {
   readonly runsOn: "import" | "build" | "command";
 }
 
-export type Lambda = Extract<Expression, { kind: "lambda" }>;
+type Lambda = Extract<Expression, { kind: "lambda" }>;
 
 /** A function, lambda or class and the scope that defines it. Its body is not parsed until someone looks inside. */
 export interface Definition {

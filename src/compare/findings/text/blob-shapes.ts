@@ -1,7 +1,7 @@
 /** "About 10 kB" of source text. */
 export const BLOB_LENGTH = 9_000;
 
-export interface Blob {
+interface Blob {
   readonly start: number;
   readonly length: number;
   /** A noun phrase: "base64 text". */
