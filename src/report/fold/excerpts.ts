@@ -10,7 +10,7 @@ export interface Excerpt {
   readonly whole: boolean;
 }
 
-export interface Excerpts {
+interface Excerpts {
   /** The most worth reading first. */
   readonly shown: readonly Excerpt[];
   /** How many files have lines worth reading. */

@@ -7,7 +7,7 @@ const TRIVIAL_EDITS = ["line ends", "whitespace", "version"] as const;
 export type TrivialEdit = (typeof TRIVIAL_EDITS)[number];
 
 /** Each way to write the old version, with the new one written likewise. */
-export type Spellings = readonly (readonly [old: string, new: string])[];
+type Spellings = readonly (readonly [old: string, new: string])[];
 
 const INDENTATION_MATTERS = /\.(?:py[iwx]?|px[di]|pth|ya?ml)$/;
 /** A bundle's one line would make millions of tokens. */

@@ -2,7 +2,7 @@ import { alignColumns, columnsOf } from "../columns.js";
 import type { Line } from "../wording/line.js";
 import type { Style, Terminal } from "./terminal.js";
 
-export interface TextRow {
+interface TextRow {
   /** Plain text. */
   readonly cells: readonly string[];
   readonly notes: Line;

@@ -49,13 +49,3 @@ function fieldSentences(field: string, changes: readonly MetadataChange[]): Sent
   });
   return [...some("Adds", added), ...some("Drops", dropped), ...changed];
 }
-
-/** Each change as the lines of a diff, with those of extras last. */
-export function metadataListing({ metadata }: PackageReview): string[][] {
-  return metadata
-    .toSorted((a, b) => Number(isOptional(a)) - Number(isOptional(b)))
-    .map(({ field, from, to }) => [
-      ...(from === null ? [] : [`- ${field}: ${from}`]),
-      ...(to === null ? [] : [`+ ${field}: ${to}`]),
-    ]);
-}
