@@ -1,4 +1,4 @@
-import { groupBy } from "../group.js";
+import { groupBy } from "../../model/group.js";
 import type { FoldedFile } from "./fold.js";
 
 /** Files that went from one folder to another and kept their places below it, or one file that was renamed. */

@@ -1,4 +1,4 @@
-import { groupBy } from "../group.js";
+import { groupBy } from "../../model/group.js";
 import { changedLines, type FoldedFile } from "./fold.js";
 
 /** Files of one status and sort that share a line of the summary. */

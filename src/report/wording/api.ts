@@ -1,7 +1,7 @@
 import type { ApiChange, ApiChangeKind } from "../../model/api.js";
 import type { PackageReview } from "../../model/review.js";
 import { joinWords, quote, quoteSome, type Sentence } from "../../model/text.js";
-import { groupBy } from "../group.js";
+import { groupBy } from "../../model/group.js";
 import { counted } from "./figures.js";
 
 type Break = Pick<ApiChange, "kind" | "name" | "parameter" | "base">;

@@ -5,7 +5,7 @@ import type { PackageReview } from "../../model/review.js";
 import type { RuleId } from "../../model/rules.js";
 import { quote } from "../../model/text.js";
 import { bySeverity } from "../../model/verdict.js";
-import { groupBy } from "../group.js";
+import { groupBy } from "../../model/group.js";
 import { breakText } from "./api.js";
 import { joinLines, type Line } from "./line.js";
 

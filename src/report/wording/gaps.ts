@@ -1,7 +1,7 @@
 import type { NotChecked } from "../../model/finding.js";
 import type { Review } from "../../model/review.js";
 import { quote, quoteSome, type Sentence } from "../../model/text.js";
-import { groupBy } from "../group.js";
+import { groupBy } from "../../model/group.js";
 import { capitalise, type Line } from "./line.js";
 import { rankPackages } from "./rank.js";
 

@@ -1,6 +1,6 @@
 import type { MetadataChange, PackageReview } from "../../model/review.js";
 import { quote, quoteSome, type Sentence } from "../../model/text.js";
-import { groupBy } from "../group.js";
+import { groupBy } from "../../model/group.js";
 import { capitalise } from "./line.js";
 
 const NOUNS = new Map([

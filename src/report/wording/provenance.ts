@@ -1,6 +1,6 @@
 import type { PackageReview, ReleaseInfo, Trust } from "../../model/review.js";
 import { joinWords, quote, quoteSome, type Sentence, shorten } from "../../model/text.js";
-import { groupBy } from "../group.js";
+import { groupBy } from "../../model/group.js";
 import { counted, versionText } from "./figures.js";
 
 const TAG_LENGTH = 36;
