@@ -5,7 +5,7 @@
 const IMPORT =
   /(?:from[ \t]{1,40}([\w.]{1,300})[\s\\]{0,40})?\bimport\b[ \t]*(\([^)#]*(?:#.*[^)#]*)*|.*(?:(?<=\\)\r?\n.*)*)/g;
 
-export interface WrittenImport {
+interface WrittenImport {
   /** The module after `from`, with its leading dots; null for a plain `import`. */
   readonly from: string | null;
   /** All that follows `import`. */

@@ -24,7 +24,7 @@ export interface BrokenObject {
   readonly star?: { readonly kept: readonly string[]; readonly lost: readonly string[] };
 }
 
-export interface BrokenMember {
+interface BrokenMember {
   readonly name: string;
   /** A place in `objects`. */
   readonly object: number;

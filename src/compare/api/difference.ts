@@ -10,7 +10,7 @@ export interface OldName {
   readonly isInherited: boolean;
 }
 
-export interface Removal extends OldName {
+interface Removal extends OldName {
   /** Equal for all paths to one removed thing. */
   readonly identity: string;
 }

@@ -7,7 +7,7 @@ import type { Differences } from "./differences.js";
 import { isInTestSuite, isPublicModule } from "./public-names.js";
 import type { Obstacle } from "./surface/obstacles.js";
 
-export interface PublicChanges {
+interface PublicChanges {
   readonly changes: ApiChange[];
   /** Public names that may or may not be gone. */
   readonly hidden: ReadonlyMap<Obstacle, readonly string[]>;

@@ -13,7 +13,7 @@ export interface Passed {
   readonly moreKeywords: boolean;
 }
 
-export interface CallBreak {
+interface CallBreak {
   readonly kind: ApiChangeKind;
   readonly parameter: string;
   readonly line: number;

@@ -11,7 +11,7 @@ import { Repository } from "./repository.js";
 import { Resolver } from "./resolver.js";
 import { Search } from "./search.js";
 
-export interface PackageImpact {
+interface PackageImpact {
   readonly impact: Impact[];
   /** The package's modules that the repository imports or takes names from. */
   readonly modules: string[];

@@ -32,7 +32,7 @@ import type { Resolver, Site } from "./resolver.js";
 import type { Scope } from "./scope.js";
 import { PROBE, type Value } from "./values.js";
 
-export interface Observer {
+interface Observer {
   use(packageIndex: number, impact: Impact): void;
   imports(module: string): void;
   /** The repository puts a removed name back. */

@@ -155,7 +155,7 @@ export type Assignment = Node<
 /** `if` and each `elif` are branches. */
 export type If = Node<"if", { branches: readonly Branch[]; otherwise: Statements }>;
 
-export interface Branch {
+interface Branch {
   readonly test: Expression;
   readonly body: Statements;
 }

@@ -109,7 +109,7 @@ export function descendants(expression: Expression, into: Expression[] = []): Ex
   return into;
 }
 
-export function defaultsOf(parameters: readonly Parameter[]): Expression[] {
+function defaultsOf(parameters: readonly Parameter[]): Expression[] {
   return present(parameters.map((parameter) => parameter.default));
 }
 

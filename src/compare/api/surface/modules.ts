@@ -8,7 +8,7 @@ import type { Obstacle } from "./obstacles.js";
 import { type Binding, prevailing, type Standing, UNKNOWN_VALUE, weaker } from "./scope.js";
 
 /** Every name that a module has once it is imported, its submodules aside. */
-export interface Namespace {
+interface Namespace {
   readonly names: ReadonlyMap<string, Binding>;
   /** Why it may have more, its own `__getattr__` aside. */
   readonly obstacle: Obstacle | null;
