@@ -16,6 +16,8 @@ export function headline(review: Review): string {
   if (flagged > 0) return `${share(flagged, total)} ${flagged === 1 ? "needs" : "need"} a look${andFailed}`;
   if (needsLook(review)) return `The dependency files need a look${andFailed}`;
   if (failed > 0) return `${share(failed, total)} could not be compared`;
+  if (total === 0 && review.notChecked.some(({ hidesUpdates }) => hidesUpdates))
+    return "The dependency changes could not be read";
   return quietHeadline(review, listed) + (hasWideGap(review) ? ", but not everything was checked" : "");
 }
 

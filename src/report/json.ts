@@ -3,7 +3,7 @@ import type { Bumps, Location, OtherChange } from "../model/bumps.js";
 import type { Finding, NotChecked } from "../model/finding.js";
 import type { PackageReview, ReleaseInfo, Review } from "../model/review.js";
 import { type DependencyChange, pinChanges, rangeChanges } from "./dependency-changes.js";
-import { replaceUnseen } from "./visible.js";
+import { jsonEscape, replaceUnseen } from "./visible.js";
 
 const SCHEMA_VERSION = 1;
 
@@ -38,10 +38,6 @@ function document(fields: object): string {
   const json = JSON.stringify({ schemaVersion: SCHEMA_VERSION, ...fields }, null, 2);
   // JSON.stringify leaves C1 controls and bidirectional marks raw, and a terminal would obey them.
   return `${replaceUnseen(json, (character) => (character === "\n" ? character : jsonEscape(character)))}\n`;
-}
-
-function jsonEscape(character: string): string {
-  return character.replaceAll(/[^]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 
 function pick<T, K extends keyof T>(value: T, ...keys: K[]): object {

@@ -27,7 +27,7 @@ export async function reviewRange(change: RangeChange, bumps: Bumps, catalog: Ca
     if (!versions) return noting(note);
     const pin = (version: string) => ({ version, source, files: [] });
     const subject = { name, from: versions.from === null ? null : pin(versions.from), to: pin(versions.to), sites };
-    return { ...noting(note), subject };
+    return { ...noting(`read ${note}`), subject };
   } catch (error) {
     const gap = gapFrom(`the releases that the range of ${quote(name)} admits`, error);
     return { ...noting("its releases could not be listed"), gap };

@@ -14,6 +14,7 @@ const range = { name: "demo", from: ">=1", to: ">=2", note: "a note", locations:
 test.each([
   ["No dependency changes to review", reviewOf()],
   ["No dependency changes to review", reviewOf([], { ignored: ["a"] })],
+  ["The dependency changes could not be read", reviewOf([], { notChecked: [{ ...gap, hidesUpdates: true }] })],
   ["No dependency changes found, but not everything was checked", reviewOf([], { notChecked: [gap] })],
   ["Nothing stands out in this update", reviewOf([quiet], { ranges: [range] })],
   ["Nothing stands out in these 2 updates", reviewOf([quiet, quiet])],

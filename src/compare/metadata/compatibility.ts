@@ -35,7 +35,7 @@ function droppedPython({ old, new: next }: BothNeeds, site: Site): [string, Find
   const supported = supportedPythons(site);
   const dropped = supported.filter((version) => allows(old?.python, version) && !allows(next.python, version));
   const isAnyPatch = site.python.file.endsWith(".python-version");
-  const names = [...groupBy(dropped, seriesOf)].flatMap(([series, [first = series]]) => {
+  const names = [...groupBy(dropped, seriesOf)].flatMap(([series, [first]]) => {
     const remains = supported.some((version) => seriesOf(version) === series && allows(next.python, version));
     if (!remains) return series;
     return isAnyPatch || first.endsWith(`.${LATEST_PATCH}`) ? [] : first;

@@ -1,6 +1,6 @@
 import type { Sentence } from "../../model/text.js";
 import { splitSentence } from "../sentence.js";
-import { replaceUnseen, visible } from "../visible.js";
+import { jsonEscape, replaceUnseen, visible } from "../visible.js";
 
 /** HTML that we wrote. Only this module makes it, so a plain string can never pass for it. */
 class Markup {
@@ -51,8 +51,4 @@ export function dataBlock(id: string, value: unknown): Markup {
   const escape = (piece: string) => replaceUnseen(piece.replaceAll("<", "\\u003c"), jsonEscape);
   const json = JSON.stringify(value).replaceAll(/[^]{1,20000}/g, escape);
   return new Markup(`<script type="application/json" id="${sourceOf(id)}">${json}</script>\n`);
-}
-
-function jsonEscape(character: string): string {
-  return character.replaceAll(/[^]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }

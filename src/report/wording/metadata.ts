@@ -47,5 +47,7 @@ function fieldSentences(field: string, changes: readonly MetadataChange[]): Sent
   const changed = changes.flatMap(({ from, to }) => {
     return from === null || to === null ? [] : `${capitalise(noun ?? quote(field))}: ${quote(from)} → ${quote(to)}.`;
   });
+  if (field === "Wheel" && dropped.length > 0)
+    return [`No longer has a wheel for ${quoteSome(dropped, MOST_VALUES)}.`, ...changed];
   return [...some("Adds", added), ...some("Drops", dropped), ...changed];
 }
