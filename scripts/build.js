@@ -1,27 +1,32 @@
-// Builds dist/: the compiled source, and the files that it loads at run time.
-import { execFileSync } from "node:child_process";
+// Builds dist/: the compiled source, the bundles, and the files that they load at run time.
+import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { chmodSync, cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { createRequire } from "node:module";
-import { dirname, join } from "node:path";
+import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { bundleCommand } from "./build/command.js";
+import { bundlePage, PAGE_SOURCE } from "./build/page.js";
 
-const require = createRequire(import.meta.url);
-const folderOf = (name) => dirname(require.resolve(`${name}/package.json`));
-const { bin } = JSON.parse(readFileSync("package.json", "utf8"));
+function compile(project) {
+  const tsc = ["node_modules/typescript/bin/tsc", "--project", project];
+  if (spawnSync(process.execPath, tsc, { stdio: "inherit" }).status !== 0) process.exit(1);
+}
+
+/** Cached results are keyed by this, so that none outlives the code or the libraries that made it. */
+function sourceDigest() {
+  const sources = readdirSync("src", { recursive: true }).filter((path) => path.endsWith(".ts"));
+  const inputs = ["package.json", ...sources.sort().map((path) => join("src", path))];
+  return inputs.reduce((hash, path) => hash.update(readFileSync(path)), createHash("sha256")).digest("hex");
+}
 
 rmSync("dist", { recursive: true, force: true });
-execFileSync(process.execPath, [join(folderOf("typescript"), "bin/tsc")], { stdio: "inherit" });
+compile(".");
+compile(PAGE_SOURCE);
+await bundlePage("dist/report/html/assets.js");
+await bundleCommand("dist/cli/main.js", "dist/bundle/wheelwatch.cjs");
+await bundleCommand("dist/review/worker.js", "dist/bundle/worker.cjs");
+chmodSync("dist/bundle/wheelwatch.cjs", 0o755);
 
 // Only the grammar's WebAssembly is used. Shipping a copy spares users its native addon.
-const grammar = folderOf("tree-sitter-python");
-cpSync(join(grammar, "tree-sitter-python.wasm"), "dist/assets/tree-sitter-python.wasm");
-cpSync(join(grammar, "LICENSE"), "dist/assets/tree-sitter-python.LICENSE");
-
-// Cached results are keyed by this, so that none outlives the code or the libraries that made it.
-const sources = readdirSync("src", { recursive: true }).filter((path) => path.endsWith(".ts"));
-const inputs = ["package.json", ...sources.sort().map((path) => join("src", path))];
-const digest = inputs.reduce((hash, path) => hash.update(readFileSync(path)), createHash("sha256"));
-writeFileSync("dist/assets/analysis-version", digest.digest("hex"));
-
-if (existsSync("scripts/build-page.js")) await import("./build-page.js");
-if (existsSync(bin.wheelwatch)) chmodSync(bin.wheelwatch, 0o755);
+cpSync("node_modules/tree-sitter-python/tree-sitter-python.wasm", "dist/assets/tree-sitter-python.wasm");
+cpSync("node_modules/tree-sitter-python/LICENSE", "dist/assets/tree-sitter-python.LICENSE");
+writeFileSync("dist/assets/analysis-version", sourceDigest());

@@ -36,7 +36,7 @@ export function createPool(threads: number): Pool {
 async function startWorkers(threads: number): Promise<Piscina> {
   const { Piscina } = await import("piscina");
   return new Piscina({
-    filename: new URL("../../dist/review/worker.js", import.meta.url).href,
+    filename: new URL("../../dist/bundle/worker.cjs", import.meta.url).href,
     name: "handle",
     minThreads: 0,
     maxThreads: threads,
