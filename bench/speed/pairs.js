@@ -13,6 +13,7 @@ const PAIRS = [
 ];
 const UNZIP = 'unzip -q "$1" -d old && unzip -q "$2" -d new';
 const GRIFFE_CHECK = fileURLToPath(new URL("griffe_check.py", import.meta.url));
+const FLOOR = fileURLToPath(new URL("floor.js", import.meta.url));
 const PYTHON = process.env.GRIFFE_PYTHON ?? "python3";
 const DIFFERENT = { statuses: [1] };
 
@@ -29,7 +30,10 @@ export async function* pairs({ runs, wheels }) {
     const format = (which) => () => timed(ours("diff", ...files, "--format", which));
     const byHand = () => timed(["sh", "-c", `${UNZIP} && git diff --no-index -M old new`, "-", ...files], DIFFERENT);
     const against = "unzip twice, git diff";
-    yield ratioRow(`diff, ${name}`, against, await sideBySide(runs, [format("diff"), byHand]), targets.byHand);
+    const floor = () => timed([process.execPath, FLOOR, ...files]);
+    const [mine, least, theirs] = await sideBySide(runs, [format("diff"), floor, byHand]);
+    yield ratioRow(`diff, ${name}`, against, [mine, theirs], targets.byHand);
+    yield ratioRow(`Node's floor, ${name}`, against, [least, theirs]);
 
     if (targets.diffoscope && installed.diffoscope) {
       const times = await sideBySide(runs, [format("diff"), () => timed(["diffoscope", ...files], DIFFERENT)]);

@@ -1,3 +1,4 @@
+import { isAscii } from "node:buffer";
 import yauzl from "yauzl";
 import { messageOf } from "../model/errors.js";
 import { limit, limitError } from "../model/limits.js";
@@ -50,8 +51,7 @@ export function readZipDirectory(directory: Buffer, end: ZipEnd): ZipEntry[] {
 /** As Python's zipfile does: backslashes stay, and a NUL ends the name. */
 function decodeName(flags: number, raw: Buffer, extraFields: yauzl.ExtraField[]): string {
   // CP437 and UTF-8 agree on ASCII, and the latter is far quicker to decode.
-  const isAscii = raw.every((byte) => byte < 0x80);
-  const name = yauzl.getFileNameLowLevel(isAscii ? flags | UTF8_NAME : flags, raw, extraFields, true);
+  const name = yauzl.getFileNameLowLevel(isAscii(raw) ? flags | UTF8_NAME : flags, raw, extraFields, true);
   return name.includes("\0") ? name.slice(0, name.indexOf("\0")) : name;
 }
 

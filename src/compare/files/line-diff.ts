@@ -1,4 +1,4 @@
-import { searchEdits, type SearchBudget } from "./search.js";
+import { findMatches, type SearchBudget } from "./search.js";
 import { type Side, slideGroups } from "./slide.js";
 
 /** How far to look around a common line for the unmatched ones that would drown it. */
@@ -16,22 +16,24 @@ export function diffLines(
   const known = new Map<string, number>();
   const [oldIds, newIds] = [idsOf(oldLines, head, tail, known), idsOf(newLines, head, tail, known)];
 
-  const edits = searchEdits(
-    keepMatchable(oldIds, countsOf(newIds, known.size), oldLines.length),
-    keepMatchable(newIds, countsOf(oldIds, known.size), newLines.length),
-    budget,
-  );
-  if (!edits) return [wholly(old), wholly(next)];
-  for (const [side, matched] of [
-    [old, edits.old],
-    [next, edits.new],
-  ] as const) {
-    side.changed.fill(1, head, side.lines.length - tail);
-    for (const position of matched) side.changed[head + position] = 0;
+  const oldKept = keepMatchable(oldIds, countsOf(newIds, known.size), oldLines.length);
+  const newKept = keepMatchable(newIds, countsOf(oldIds, known.size), newLines.length);
+  const matches = findMatches(oldKept.ids, newKept.ids, budget);
+  if (!matches) return [wholly(old), wholly(next)];
+
+  old.changed.fill(1, head, oldLines.length - tail);
+  next.changed.fill(1, head, newLines.length - tail);
+  for (const [oldAt, newAt, length] of matches) {
+    unmark(old.changed.subarray(head), oldKept.positions, oldAt, length);
+    unmark(next.changed.subarray(head), newKept.positions, newAt, length);
   }
   slideGroups(old, next);
   slideGroups(next, old);
   return [old, next];
+}
+
+function unmark(changed: Uint8Array, positions: Int32Array, start: number, length: number): void {
+  for (let at = start; at < start + length; at++) changed[positions[at] ?? 0] = 0;
 }
 
 function wholly(side: Side): Side {
@@ -73,15 +75,17 @@ function countsOf(ids: Int32Array, distinct: number): Int32Array {
  */
 function keepMatchable(ids: Int32Array, countsInOther: Int32Array, lineCount: number) {
   const common = Math.min(2 ** Math.ceil(Math.log2(lineCount + 1) / 2), 1024);
-  const kept: { ids: number[]; positions: number[] } = { ids: [], positions: [] };
+  const kept = new Int32Array(ids.length);
+  const positions = new Int32Array(ids.length);
+  let length = 0;
   for (let at = 0; at < ids.length; at++) {
     const id = ids[at] ?? 0;
     const count = countsInOther[id] ?? 0;
     if (count === 0 || (count >= common && isDrowned(ids, countsInOther, at, common))) continue;
-    kept.ids.push(id);
-    kept.positions.push(at);
+    kept[length] = id;
+    positions[length++] = at;
   }
-  return kept;
+  return { ids: kept.subarray(0, length), positions };
 }
 
 function isDrowned(ids: Int32Array, countsInOther: Int32Array, at: number, common: number): boolean {

@@ -6,12 +6,6 @@ export interface SearchBudget {
   left: number;
 }
 
-/** Lines as numbers, and where each stands in its file. */
-interface Sequence {
-  readonly ids: readonly number[];
-  readonly positions: readonly number[];
-}
-
 /** A run of lines that both sequences share: where it starts in each, and its length. */
 type Match = readonly [oldAt: number, newAt: number, length: number];
 
@@ -25,29 +19,12 @@ export function searchBudget(): SearchBudget {
   return { left: FULL_SEARCHES * limit("diffEdits") ** 2 };
 }
 
-/** The positions of the lines that stay, on each side; null when finding them is too costly. */
-export function searchEdits(
-  old: Sequence,
-  next: Sequence,
-  budget: SearchBudget,
-): { old: number[]; new: number[] } | null {
-  const matches = shortest(old.ids, next.ids, QUICK_EDITS)?.matches ?? betweenAnchors(old.ids, next.ids, budget);
-  if (!matches) return null;
-  const staying: { old: number[]; new: number[] } = { old: [], new: [] };
-  for (const [oldAt, newAt, length] of matches) {
-    for (let step = 0; step < length; step++) {
-      staying.old.push(old.positions[oldAt + step] ?? 0);
-      staying.new.push(next.positions[newAt + step] ?? 0);
-    }
-  }
-  return staying;
+/** What stays of two sequences of line ids; null when finding it is too costly. */
+export function findMatches(old: Int32Array, next: Int32Array, budget: SearchBudget): Match[] | null {
+  return shortest(old, next, QUICK_EDITS)?.matches ?? betweenAnchors(old, next, budget);
 }
 
-function shortest(
-  old: readonly number[],
-  next: readonly number[],
-  mostEdits: number,
-): { matches: Match[]; edits: number } | null {
+function shortest(old: Int32Array, next: Int32Array, mostEdits: number): { matches: Match[]; edits: number } | null {
   if (old.length === 0 || next.length === 0) return { matches: [], edits: 0 };
   if (old.length === next.length && old.every((id, at) => id === next[at]))
     return { matches: [[0, 0, old.length]], edits: 0 };
@@ -55,7 +32,9 @@ function shortest(
   const surplus = Math.abs(old.length - next.length);
   const isLopsided = Math.min(old.length, next.length) * surplus <= mostEdits ** 2;
   if (surplus > mostEdits && !isLopsided) return null;
-  const parts = diffArrays([...old], [...next], { maxEditLength: mostEdits + (isLopsided ? surplus : 0) });
+  const parts = diffArrays(Array.from(old), Array.from(next), {
+    maxEditLength: mostEdits + (isLopsided ? surplus : 0),
+  });
   if (!parts) return null;
 
   const matches: Match[] = [];
@@ -70,7 +49,7 @@ function shortest(
 }
 
 /** Patience diff: lines that each side holds once, and in one order, stay. Only the stretches between them are searched. */
-function betweenAnchors(old: readonly number[], next: readonly number[], budget: SearchBudget): Match[] | null {
+function betweenAnchors(old: Int32Array, next: Int32Array, budget: SearchBudget): Match[] | null {
   const matches: Match[] = [];
   let [oldAt, newAt] = [0, 0];
   for (const anchor of [...anchorsOf(old, next), [old.length, next.length, 0] as const]) {
@@ -78,7 +57,7 @@ function betweenAnchors(old: readonly number[], next: readonly number[], budget:
     if (oldEnd > oldAt && newEnd > newAt) {
       const affordable = Math.min(Math.sqrt(budget.left), LINE_VISITS / (oldEnd - oldAt + newEnd - newAt));
       const allowed = Math.floor(Math.min(limit("diffEdits"), Math.max(QUICK_EDITS, affordable)));
-      const found = shortest(old.slice(oldAt, oldEnd), next.slice(newAt, newEnd), allowed);
+      const found = shortest(old.subarray(oldAt, oldEnd), next.subarray(newAt, newEnd), allowed);
       budget.left = Math.max(0, budget.left - (found?.edits ?? allowed) ** 2);
       if (!found) return null;
       for (const match of found.matches) matches.push([oldAt + match[0], newAt + match[1], match[2]]);
@@ -95,7 +74,7 @@ interface Chain {
   readonly before: Chain | undefined;
 }
 
-function anchorsOf(old: readonly number[], next: readonly number[]): Match[] {
+function anchorsOf(old: Int32Array, next: Int32Array): Match[] {
   const [inOld, inNew] = [onlyPlaces(old), onlyPlaces(next)];
   // Of the rising chains of each length, the one that ends lowest.
   const chains: Chain[] = [];
@@ -116,7 +95,7 @@ function anchorsOf(old: readonly number[], next: readonly number[]): Match[] {
 }
 
 /** Where each id stands, or -1 for one that repeats. */
-function onlyPlaces(ids: readonly number[]): Map<number, number> {
+function onlyPlaces(ids: Int32Array): Map<number, number> {
   const places = new Map<number, number>();
   ids.forEach((id, at) => places.set(id, places.has(id) ? -1 : at));
   return places;

@@ -28,6 +28,15 @@ class Run {
     return true;
   }
 
+  /** Moves down by so many unchanged lines, past any runs between them. */
+  skip(lines: number): void {
+    const { changed } = this.#side;
+    let at = this.end;
+    for (let left = lines; left > 0; at++) if (changed[at] === 0) left--;
+    this.start = this.end = at;
+    this.#growDown();
+  }
+
   previous(): void {
     this.end = this.start -= 1;
     this.#growUp();
@@ -52,11 +61,12 @@ class Run {
   }
 
   #growUp(): void {
-    while (this.#side.changed[this.start - 1]) this.start--;
+    while (this.start > 0 && this.#side.changed[this.start - 1]) this.start--;
   }
 
   #growDown(): void {
-    while (this.#side.changed[this.end]) this.end++;
+    const { changed } = this.#side;
+    while (this.end < changed.length && changed[this.end]) this.end++;
   }
 }
 
@@ -66,9 +76,14 @@ class Run {
  */
 export function slideGroups(side: Side, other: Side): void {
   const [run, opposite] = [new Run(side), new Run(other)];
-  do {
-    if (run.length > 0) settle(run, opposite, side.lines);
-  } while (run.next() && opposite.next());
+  for (let found = side.changed.indexOf(1); found >= 0; found = side.changed.indexOf(1, run.end)) {
+    const unchanged = found - run.end;
+    if (unchanged > 0) {
+      run.skip(unchanged);
+      opposite.skip(unchanged);
+    }
+    settle(run, opposite, side.lines);
+  }
 }
 
 function settle(run: Run, opposite: Run, lines: readonly string[]): void {

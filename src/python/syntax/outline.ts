@@ -33,7 +33,7 @@ export class Outline {
   readonly tooDeep: boolean = false;
 
   constructor(text: string) {
-    this.#text = text.replace(/^\uFEFF/, "").replaceAll(/\r\n?/g, "\n");
+    this.#text = (text.includes("\r") ? text.replaceAll(/\r\n?/g, "\n") : text).replace(/^\uFEFF/, "");
     this.#lines = logicalLines(this.#text);
     this.#ends = new Uint32Array(this.#lines.length).fill(this.#lines.length);
     const open: number[] = [];
