@@ -30,13 +30,13 @@ export async function printReview(
   render = RENDERERS[options.format],
 ): Promise<void> {
   if (options.failOn && fails(review, options.failOn)) process.exitCode = 1;
-  const packages = await Promise.all(review.packages.map((each) => showingOnly(options.path ?? [], each)));
+  const packages = review.packages.map((each) => showingOnly(options.path ?? [], each));
   await print(await render({ ...review, packages }));
 }
 
-async function showingOnly(globs: readonly string[], review: PackageReview): Promise<PackageReview> {
+function showingOnly(globs: readonly string[], review: PackageReview): PackageReview {
   if (globs.length === 0) return review;
-  const matches = await globMatcher(globs);
+  const matches = globMatcher(globs);
   const isShown = (...paths: (string | null | undefined)[]) => paths.some((path) => path && matches(path));
   return {
     ...review,

@@ -1,14 +1,39 @@
 export type Matcher = (text: string) => boolean;
 
-/** Globs as in .gitignore: `**` crosses folders, a glob with no slash matches at any depth, and a folder covers what is in it. */
-export async function globMatcher(globs: readonly string[]): Promise<Matcher> {
-  if (globs.length === 0) return () => false;
-  const { default: picomatch } = await import("picomatch");
-  const patterns = globs.flatMap((glob) => {
-    const name = glob.replace(/\/$/, "");
-    const anchored = name.includes("/") ? name.replace(/^\.?\//, "") : `**/${name}`;
-    return anchored === "" ? [] : [anchored, `${anchored}/**`];
-  });
-  const matches = picomatch(patterns, { dot: true, noextglob: true, nonegate: true });
-  return (text) => matches(text);
+/** One character of a glob, or a set of them in brackets. */
+const UNIT = /\[[!^]?[\w.-]+\]|[^]/g;
+
+/**
+ * Globs as in .gitignore: `**` crosses folders, a glob with no slash matches at any depth, and a folder covers what is
+ * in it. Strangers write both the globs and the paths, and the usual libraries can take exponential time on those.
+ */
+export function globMatcher(globs: readonly string[]): Matcher {
+  const patterns = globs.filter((glob) => /[^/]/.test(glob)).map(patternOf);
+  return (text) => patterns.some((pattern) => pattern.test(`${text}/`));
+}
+
+function patternOf(glob: string): RegExp {
+  const name = glob.replace(/\/$/, "");
+  const segments = name.includes("/") ? name.split("/").filter((part) => !["", "."].includes(part)) : ["**", name];
+  let groups = 0;
+  // The earliest match leaves the most for the rest, so it is taken for good and never tried again.
+  const earliest = (skipped: string, wanted: string) => `(?=(?<g${++groups}>${skipped}*?${wanted}))\\k<g${groups}>`;
+
+  function segmentPattern(segment: string): string {
+    const [first = "", ...pieces] = segment.split(/\*+/).map((piece) => piece.replaceAll(UNIT, unitPattern));
+    const last = pieces.pop();
+    return `${first}${pieces.map((piece) => earliest("[^/]", piece)).join("")}${last === undefined ? "" : `[^/]*${last}`}/`;
+  }
+
+  const runs = [""];
+  for (const segment of segments) runs.push(segment === "**" ? "" : `${runs.pop()}${segmentPattern(segment)}`);
+  return new RegExp(`^${runs.map((run, at) => (at === 0 ? run : earliest("(?:[^/]*/)", run))).join("")}`);
+}
+
+function unitPattern(unit: string): string {
+  if (unit === "?") return "[^/]";
+  if (unit.length === 1) return unit.replace(/[$()*+.[\\\]^{|}]/, "\\$&");
+  // A range that runs backwards holds nothing, and would be no regular expression.
+  const set = unit.slice(1, -1).replaceAll(/([\w.-])-([\w.-])/g, (range, low, high) => (low <= high ? range : ""));
+  return `(?!/)[${set.replace(/^!/, "^")}]`;
 }

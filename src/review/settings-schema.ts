@@ -3,14 +3,10 @@ import { RULES, type RuleId } from "../model/rules.js";
 import { PLATFORM_TAG, PYTHON_TARGET } from "../model/settings.js";
 import { versionSpecifier } from "./ignoring.js";
 
-/** Each wildcard multiplies the time that a glob can take on a long path. */
-const MOST_WILDCARDS = 4;
+/** Each is tried on every path of the repository. */
+const MOST_GLOBS = 500;
 
-const glob = z
-  .string()
-  .min(1)
-  .max(200)
-  .refine((text) => text.split(/\*+/).length - 1 <= MOST_WILDCARDS, `expected at most ${MOST_WILDCARDS} wildcards`);
+const globs = z.array(z.string().min(1).max(200)).max(MOST_GLOBS);
 
 const ruleIds = Object.keys(RULES).filter((id): id is RuleId => id in RULES);
 
@@ -42,8 +38,8 @@ export const settingsSchema = z
       .describe("The environment for which wheels are chosen."),
     ignore: z
       .strictObject({
-        packages: z.array(glob).describe("Names or globs of packages that are not reviewed."),
-        paths: z.array(glob).describe("Globs of the repository's files and folders that are not read."),
+        packages: globs.describe("Names or globs of packages that are not reviewed."),
+        paths: globs.describe("Globs of the repository's files and folders that are not read."),
         findings: z.array(findingIgnore).describe("Findings that no longer need a look."),
       })
       .partial(),

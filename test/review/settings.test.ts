@@ -51,7 +51,7 @@ test.each([
   ["fail-on: low", 'line 1: `fail-on`: expected one of "high", "medium", "never"'],
   ["ignore:\n  findings:\n    - rule: yanked", "line 3: `ignore.findings.reason`: expected a reason"],
   ["ignore:\n  findings:\n    - { rule: nope, reason: x }", "expected the id of a rule"],
-  ["ignore:\n  paths: ['*a*a*a*a*a*a*a*b']", "at most 4 wildcards"],
+  [`ignore:\n  paths: [${"a, ".repeat(501)}]`, "500"],
   ["target: { python: three }", "expected a Python version"],
   ["a: [1\nb: 2", "line 2: it is not valid YAML"],
   ["- a list", "expected object"],
@@ -91,6 +91,27 @@ test.each([
   ["a/*.py", "a/b/c.py", false],
   ["a/**/*.py", "a/.b/c.py", true],
   ["!a", "b", false],
-])("the glob %s matches %s: %s", async (glob, path, matches) => {
-  expect((await globMatcher([glob]))(path)).toBe(matches);
+  ["./a", "a/b", true],
+  ["a/**", "a/b/c", true],
+  ["**/b/**/d*", "a/b/b/c/dd/e", true],
+  ["types-*", "types", false],
+  ["*a*b", "xaybzb", true],
+  ["v?/[a-c].py", "v1/b.py", true],
+  ["[!a-c].py", "b.py", false],
+  ["[z-a]", "m", false],
+  ["app/(old)+", "app/(old)+/x.py", true],
+  ["[", "[", true],
+  ["/", "a", false],
+])("the glob %s matches %s: %s", (glob, path, matches) => {
+  expect(globMatcher([glob])(path)).toBe(matches);
+});
+
+test.each(["(a+)+b", `${"*a".repeat(50)}b`, `${"**/a*/".repeat(30)}b`])("the glob %s does not backtrack", (glob) => {
+  expect(["a".repeat(4000), "a/".repeat(2000)].filter(globMatcher([glob]))).toEqual([]);
+});
+
+test("any text is a glob", () => {
+  const glob = fc.string({ unit: fc.constantFrom(..."ab.-*?/[]!^\\()".split("")), maxLength: 12 });
+  const property = fc.property(glob, (text) => expect(() => globMatcher([text])("a/b")).not.toThrow());
+  fc.assert(property, { seed: 1, numRuns: Number(process.env.FUZZ_RUNS ?? 2000) });
 });

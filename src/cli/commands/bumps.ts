@@ -9,7 +9,7 @@ import { print, terminalOptions } from "../output.js";
 
 export async function bumps(options: Revisions & ReportOptions): Promise<void> {
   const { change, settings } = await openCheckout(options);
-  const found = await findBumps(change, await globMatcher(settings.ignorePaths));
+  const found = await findBumps(change, globMatcher(settings.ignorePaths));
   const mistakes = settings.mistake ? [{ what: quote(SETTINGS_PATH), why: settings.mistake }] : [];
   await print(await render({ ...found, notChecked: [...mistakes, ...found.notChecked] }, options.format));
 }
