@@ -7,7 +7,7 @@ import { twinOf } from "./includes.js";
 import { statesVersion } from "./pip/read-lines.js";
 import { fileIfListed, type Side, type Sides } from "./sides.js";
 
-/** Nobody keeps requirements under these names, so a change to them alone costs no request. */
+/** Hardly anyone keeps requirements under these names, so such a file is read only when something includes it. */
 const OTHER_EXTENSIONS = new Set(
   `py pyi pyx pxd pyc ipynb md mdx markdown rst adoc tex html htm css scss less js jsx mjs cjs ts tsx vue svelte map
   json jsonl json5 yml yaml toml xml csv tsv sql proto graphql j2 jinja jinja2 mako po pot mo snap patch diff log

@@ -4,7 +4,10 @@ import { type FilePair, readPairs, versionsOf } from "./file-pair.js";
 import { formatOf } from "./formats/formats.js";
 import { walkIncludes } from "./includes.js";
 import { sample } from "./sample.js";
-import type { Sides } from "./sides.js";
+import type { Side, Sides } from "./sides.js";
+
+/** So many files are read on the mere chance that they include a changed file which does not look the part. */
+const FEW_INCLUDERS = 8;
 
 /** The changed dependency files: those that are named as such, those that look the part, and those that are included. */
 export async function selectFiles(files: readonly ChangedFile[], sides: Sides): Promise<FilePair[]> {
@@ -17,8 +20,12 @@ export async function selectFiles(files: readonly ChangedFile[], sides: Sides): 
   const known = [...named, ...recognised];
   const knownPaths = new Set(known.flatMap(versionsOf).map(({ path }) => path));
   const rest = unnamed.filter(({ path }) => !knownPaths.has(path));
-  if (!plausible && (rest.length === 0 || !known.some(hasIncludes))) return known;
+  if (rest.length === 0 || !(plausible || known.some(hasIncludes) || (await hasFewIncluders(sides.head)))) return known;
   return [...known, ...(await readPairs(await reachedFiles(rest, knownPaths, sides), sides))];
+}
+
+async function hasFewIncluders(head: Side): Promise<boolean> {
+  return [...(await head.listing()).entries.keys()].filter(mayInclude).length <= FEW_INCLUDERS;
 }
 
 /** Those of the files that something includes, and the links that may lead to one of them. */

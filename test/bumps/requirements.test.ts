@@ -142,18 +142,29 @@ describe("which files count", () => {
 
 describe("requests", () => {
   const repository = { "requirements.txt": "a==1", "docs/requirements.txt": "b==1", "uv.lock": "version = 1" };
+  const includers = ["head docs/requirements.txt", "head requirements.txt"];
 
   test.each<[string, string, string, string[]]>([
-    ["app/main.py", "a = 1", "a = 2", []],
-    ["README.md", "a", "b", []],
-    ["Dockerfile", "FROM a", "FROM b", []],
-    ["notes.txt", "Some words", "Other words", ["head tree", "base notes.txt", "head notes.txt"]],
+    ["app/main.py", "a = 1", "a = 2", ["head tree", ...includers]],
+    ["Dockerfile", "FROM a", "FROM b", ["head tree", ...includers]],
+    ["notes.txt", "Some words", "Other words", ["head tree", "base notes.txt", "head notes.txt", ...includers]],
     ["pyproject.toml", "[tool.ruff]", "[tool.mypy]", ["base pyproject.toml", "head pyproject.toml"]],
     ["requirements.txt", "a==1", "a==1 # why", ["base requirements.txt", "head requirements.txt"]],
   ])("a change to %s that moves no dependency is cheap", async (path, before, after, requests) => {
     const change = changeOf({ ...repository, [path]: before }, { ...repository, [path]: after });
     await findBumps(change);
     expect(change.requests).toEqual(requests);
+  });
+
+  test("a change to source code costs one listing where there are many files that might include it", async () => {
+    const many = Object.fromEntries(Array.from({ length: 9 }, (_, n) => [`s${n}/requirements.txt`, "a==1"]));
+    const change = changeOf({ ...many, "main.py": "a = 1" }, { ...many, "main.py": "a = 2" });
+    await findBumps(change);
+    expect(change.requests).toEqual(["head tree"]);
+  });
+
+  test.each(["deps.json", "base.py", "README"])("an included file counts even under the name %s", async (path) => {
+    expect(await edited(path, "a==1", "a==2", { "requirements.txt": `-r ${path}` })).toEqual(["a 1 > 2"]);
   });
 
   test("the files that may include a changed one are fetched together, and once", async () => {
