@@ -72,6 +72,8 @@ export interface DependencyFile {
   readonly policy?: IndexPolicy;
   /** The supported Python versions, as a PEP 440 specifier. */
   readonly python?: string | undefined;
+  /** The series that a `.python-version` names first. */
+  readonly usualPython?: string | undefined;
   /** In a lock, the project itself and the members of its workspace, which are no dependencies. */
   readonly own?: ReadonlySet<string>;
   /** A manifest whose settings and lock serve the projects below it too. */

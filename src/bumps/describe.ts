@@ -12,6 +12,7 @@ import { sourceKey, strictest } from "./source.js";
 export interface Place extends Context {
   readonly path: string;
   readonly python: Site["python"];
+  readonly usualPython: Site["usualPython"];
   readonly neighbours: Site["neighbours"];
 }
 
@@ -63,7 +64,8 @@ export function rangeChanges({ from, to }: Move<Pinned | Ranged>, { old, next }:
   if (entries === null || place === null) return [];
   const [before, after] = [from && rangeOf(from[0]), to && rangeOf(to[0])];
   const [{ name }] = entries;
-  const source = strictest(entries.map((entry) => place.sourceOf(entry)));
+  const source = strictest(entries.map(place.sourceOf));
+  const oldSource = from && old ? strictest(from.map(old.sourceOf)) : source;
   return [
     {
       name,
@@ -71,6 +73,7 @@ export function rangeChanges({ from, to }: Move<Pinned | Ranged>, { old, next }:
       to: after?.written ?? null,
       admits: { from: before?.admits ?? null, to: after?.admits ?? null },
       source,
+      ...(sourceKey(oldSource) !== sourceKey(source) && { oldSource }),
       locked: place.isLocked(name),
       sites: [siteOf(entries, place)],
     },
@@ -91,6 +94,7 @@ function siteOf(entries: Alike<Pinned | Ranged>, place: Place): Site {
     ...(marker && { marker }),
     extras: [...new Set(described.flatMap(({ extras }) => extras ?? []))],
     ...(place.python && { python: place.python }),
+    ...(place.usualPython && { usualPython: place.usualPython }),
     neighbours: place.neighbours,
   };
 }

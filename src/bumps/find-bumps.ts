@@ -7,7 +7,7 @@ import { type FilePair, type FileVersion, versionsOf } from "./file-pair.js";
 import { mergeOtherChanges, mergePinChanges, mergeRangeChanges } from "./merge.js";
 import { pairDependencies } from "./pairing.js";
 import { type ParseFile, parseFile } from "./parse-file.js";
-import { supportedPython } from "./project.js";
+import { supportedPython, usualPython } from "./project.js";
 import { mergeRepins, observeRepins, type RepinEvent } from "./repins.js";
 import { type Rerouting, reroutingOf } from "./rerouting.js";
 import { selectFiles } from "./select.js";
@@ -103,6 +103,10 @@ async function compareFile(
 
 /** Compatibility is judged at the head alone. */
 async function placeOf(file: FileVersion, around: Surroundings, head: Side | null): Promise<Place> {
-  const [context, python] = await Promise.all([around.contextOf(file), head ? supportedPython(head, file) : undefined]);
-  return { ...context, path: file.path, python, neighbours: head ? neighboursIn(file) : new Map() };
+  const [context, python, usual] = await Promise.all([
+    around.contextOf(file),
+    head ? supportedPython(head, file) : undefined,
+    head ? usualPython(head, file) : undefined,
+  ]);
+  return { ...context, path: file.path, python, usualPython: usual, neighbours: head ? neighboursIn(file) : new Map() };
 }

@@ -37,8 +37,8 @@ function mergePins(pins: readonly Pin[]): Pin | null {
 }
 
 export function mergeRangeChanges(changes: readonly RangeChange[]): RangeChange[] {
-  const keyOf = ({ name, admits: { from, to }, source }: RangeChange) =>
-    JSON.stringify([name, from && admitsKey(from), to && admitsKey(to), sourceKey(source)]);
+  const keyOf = ({ name, admits: { from, to }, source, oldSource = source }: RangeChange) =>
+    JSON.stringify([name, from && admitsKey(from), to && admitsKey(to), sourceKey(oldSource), sourceKey(source)]);
   const merged = Array.from(groupBy(changes, keyOf).values(), (group) => ({
     ...group[0],
     source: strictest(group.map(({ source }) => source)),

@@ -104,6 +104,15 @@ export async function supportedPython(side: Side, file: FileVersion): Promise<Si
   return undefined;
 }
 
+/** A library supports many Pythons, and is worked on with one. pyenv and uv take the nearest file, too. */
+export async function usualPython(side: Side, file: FileVersion): Promise<Site["usualPython"]> {
+  for (const folder of foldersUpFrom(posix.dirname(file.path))) {
+    const content = await fileIfListed(side, posix.join(folder, ".python-version"), pythonVersion);
+    if (content) return content.usualPython;
+  }
+  return undefined;
+}
+
 function pythonIn(versions: readonly (FileVersion | null)[]): Site["python"] {
   const stating = versions.find((version) => parseSpecifier(version?.content.python ?? "")?.length);
   return stating?.content.python === undefined ? undefined : { specifier: stating.content.python, file: stating.path };

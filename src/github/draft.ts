@@ -1,7 +1,7 @@
 import { encodePath, type ReportLinks } from "../model/links.js";
 import type { Review } from "../model/review.js";
 import type { RepositorySettings } from "../model/settings.js";
-import { isEmpty, needsLook } from "../model/verdict.js";
+import { isEmpty, needsLook, uncompared } from "../model/verdict.js";
 import { renderMarkdown } from "../report/markdown/comment.js";
 import type { Repository } from "./pull-request.js";
 
@@ -48,9 +48,7 @@ function sourceLinks(repository: Repository, sha: string): ReportLinks {
 
 /** Something needs a look, or an update could not be compared or even found. */
 export function wantsAttention(review: Review): boolean {
-  return (
-    needsLook(review) || review.notChecked.length > 0 || review.packages.some(({ outcome }) => outcome === "failed")
-  );
+  return needsLook(review) || review.notChecked.length > 0 || uncompared(review).length > 0;
 }
 
 function blobsOf(repository: Repository): string {

@@ -47,6 +47,8 @@ export type Resolution = Observations & {
         readonly to: RemoteFile;
         /** How the files were chosen, where that is not obvious. */
         readonly notes: readonly Sentence[];
+        /** A release has several wheels, so another target might get other files. */
+        readonly hasChoice: boolean;
         /** Platforms and Python versions that lost their wheel. */
         readonly metadata: readonly MetadataChange[];
       }
@@ -58,6 +60,8 @@ export interface RemoteFile {
   readonly filename: string;
   readonly version: string;
   readonly url: string;
+  /** The index no longer lists the release, so `url` is the lock's. */
+  readonly unlisted?: true;
   readonly size?: number;
   readonly uploaded?: string;
   /** Set when the index or the lock states a sha256, and every hash that they state for the file is that one. */

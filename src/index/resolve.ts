@@ -6,6 +6,7 @@ import { normalizeName } from "../python/name.js";
 import type { Resolution, ResolveRequest } from "./catalog.js";
 import { absenceError, type FindProject, isComplete, lookUp, unheard } from "./choice/lookup.js";
 import { type Choice, choosePair } from "./choice/pair.js";
+import { wheelsOf } from "./choice/ranking.js";
 import { type Release, releaseOf, remoteFile } from "./choice/release.js";
 import { baseUrl } from "./config.js";
 import type { GetDocument } from "./http/documents.js";
@@ -83,6 +84,7 @@ async function resolved(
     from: from && choice.from && remoteFile(choice.from, from),
     to: remoteFile(choice.to, to),
     notes: [...choice.notes, ...standingNotes(from, to, choice)],
+    hasChoice: releases.some(({ listed }) => wheelsOf(listed).length > 1),
     metadata: from ? lostWheelRows(from, to) : [],
     findings: [
       ...withdrawn(to),

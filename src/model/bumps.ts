@@ -38,6 +38,8 @@ export interface Site extends Location {
   readonly extras: readonly string[];
   /** The Python versions that the nearest project supports, as a PEP 440 specifier, and the file that says so. */
   readonly python?: { readonly specifier: string; readonly file: string };
+  /** The Python series that the nearest `.python-version` names first, such as "3.12". */
+  readonly usualPython?: string;
   /** The exact pins of the same file, by name. Sites of one file share one map. */
   readonly neighbours: ReadonlyMap<string, readonly Neighbour[]>;
 }
@@ -67,6 +69,8 @@ export interface RangeChange {
   /** The same as PEP 440 specifiers, with Poetry's `^` and `~` spelled out. A release that matches any one is admitted. */
   readonly admits: { readonly from: readonly string[] | null; readonly to: readonly string[] | null };
   readonly source: PackageSource;
+  /** Set when the old range was tied to another index than the new one is. */
+  readonly oldSource?: PackageSource;
   /** A lock or compiled file of the same project pins the package, so the range decides nothing that is installed. */
   readonly locked: boolean;
   readonly sites: readonly Site[];

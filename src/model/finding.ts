@@ -35,4 +35,6 @@ export interface NotChecked {
   readonly retryable?: true;
   /** Whole updates may have gone unseen, as when a lock does not parse. */
   readonly hidesUpdates?: true;
+  /** Changed content escaped a security rule, so a risk may have gone unseen. */
+  readonly unscanned?: true;
 }

@@ -2,6 +2,7 @@ import type { ApiChange, Impact } from "./api.js";
 import type { Location, OtherChange, Role } from "./bumps.js";
 import type { FileChange, FilePatch, FileSummary } from "./files.js";
 import type { Finding, NotChecked } from "./finding.js";
+import type { Target } from "./settings.js";
 import type { Sentence } from "./text.js";
 
 /** Everything that a renderer may show. Plain, read-only and serialisable. */
@@ -41,6 +42,8 @@ export interface ReleaseInfo {
   readonly uploaded?: string;
   /** The index that it came from, when that is not the default one. */
   readonly index?: string;
+  /** Its address in a lock, when it was read from there because the index no longer lists it. */
+  readonly lockedUrl?: string;
 }
 
 export interface MetadataChange {
@@ -88,6 +91,8 @@ export interface PackageReview {
   readonly withheld: boolean;
   /** How the releases and files were chosen, where that is not obvious. Whole sentences. */
   readonly notes: readonly Sentence[];
+  /** What the files were chosen for. Absent when there was nothing to choose among. */
+  readonly target?: Target;
 
   readonly files: readonly FileChange[];
   readonly summary: FileSummary;

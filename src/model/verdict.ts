@@ -1,4 +1,5 @@
-import type { Finding, Severity } from "./finding.js";
+import type { OtherChange } from "./bumps.js";
+import type { Finding, NotChecked, Severity } from "./finding.js";
 import type { PackageReview, Review } from "./review.js";
 import type { FailLevel } from "./settings.js";
 
@@ -12,13 +13,34 @@ export function needsLook(subject: Review | PackageReview): boolean {
   return allFindings(subject).some(({ severity }) => severity !== "info");
 }
 
+export function reaches({ severity }: Finding, level: FailLevel): boolean {
+  return RANK[severity] <= RANK[level];
+}
+
 /** A finding at the level or above fails, and so does an update that could not be compared, or even seen. */
 export function fails(review: Review, level: FailLevel): boolean {
   return (
-    allFindings(review).some(({ severity }) => RANK[severity] <= RANK[level]) ||
-    review.packages.some(({ outcome }) => outcome === "failed") ||
+    allFindings(review).some((finding) => reaches(finding, level)) ||
+    uncompared(review).length > 0 ||
     review.notChecked.some(({ hidesUpdates }) => hidesUpdates)
   );
+}
+
+/** What the change brings in unread. A path requirement is no such thing: its code is the repository's own. */
+export function uncompared({ packages, other }: Review): (PackageReview | OtherChange)[] {
+  return [
+    ...packages.filter(({ outcome }) => outcome === "failed"),
+    ...other.filter(({ why, to }) => why !== "path" && to !== null),
+  ];
+}
+
+/** More than a blind spot of static reading: an outage, or a file that the rules did not see. */
+export function isWide({ retryable, unscanned }: NotChecked): boolean {
+  return Boolean(retryable || unscanned);
+}
+
+export function hasWideGap({ notChecked, packages }: Review): boolean {
+  return notChecked.length > 0 || packages.some((pkg) => pkg.notChecked.some(isWide));
 }
 
 /** Whether a later try could fill a gap that an outage left. */

@@ -1,5 +1,5 @@
 import type { Review } from "../model/review.js";
-import { isEmpty, needsLook } from "../model/verdict.js";
+import { hasWideGap, isEmpty, needsLook } from "../model/verdict.js";
 import { counted } from "./wording/figures.js";
 
 /** The answer in one line of plain text. It holds nothing that a package or a pull request wrote. */
@@ -38,9 +38,4 @@ function share(count: number, total: number): string {
   if (count < total) return `${count} of ${total} updates`;
   if (total === 1) return "This update";
   return total === 2 ? "Both updates" : `All ${total} updates`;
-}
-
-/** A file that was not read, or an outage. The blind spots of reading one package are listed, and are no headline. */
-function hasWideGap({ notChecked, packages }: Review): boolean {
-  return notChecked.length > 0 || packages.some((pkg) => pkg.notChecked.some(({ retryable }) => retryable));
 }

@@ -3,7 +3,7 @@ import type { PackageReview } from "../model/review.js";
 import { observe } from "./package-review.js";
 import type { Draft } from "./review-package.js";
 
-const NOT_ASKED = {
+export const NOT_ASKED = {
   what: "advisories",
   why: "the name of a package from a private or other index is not sent to a public service",
 };

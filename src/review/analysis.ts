@@ -3,6 +3,7 @@ import { findContent } from "../compare/findings/find-content.js";
 import { compareMetadata } from "../compare/metadata/compare-metadata.js";
 import { createSources } from "../compare/sources.js";
 import type { Update } from "../model/distribution.js";
+import type { NotChecked } from "../model/finding.js";
 import { loadPythonParser } from "./python-parser.js";
 
 /** The steps that read metadata and Python. They are a module of their own so that a plain diff never loads them. */
@@ -10,7 +11,9 @@ export async function analyse(update: Update) {
   const sources = createSources(await loadPythonParser());
   const metadata = compareMetadata(update);
   const api = compareApi(update, sources);
-  const steps = [findContent(update, sources), metadata, api];
+  const content = findContent(update, sources);
+  const unscanned = content.notChecked.map((gap): NotChecked => ({ ...gap, unscanned: true }));
+  const steps = [{ ...content, notChecked: unscanned }, metadata, api];
   return {
     contents: {
       ...(metadata.profile && { profile: metadata.profile }),

@@ -59,10 +59,10 @@ export function createReviewer({ indexes, store, threads, rangesFrom = RANGES_FR
 }
 
 function subjectOf({ name, from, to }: CompareRequest): Subject {
-  const pinOf = ({ version, index }: NamedRelease): Pin => ({
+  const pinOf = ({ version, index, lockedUrl }: NamedRelease): Pin => ({
     version,
     source: index === undefined ? DEFAULT_SOURCE : { kind: "index", url: index },
-    files: [],
+    files: lockedUrl === undefined ? [] : [{ url: lockedUrl, hashes: {} }],
   });
   const filenames = to.filename === null ? undefined : { from: from?.filename ?? null, to: to.filename };
   return { name: normalizeName(name), from: from && pinOf(from), to: pinOf(to), sites: [], filenames };

@@ -1,7 +1,8 @@
 import type { Audience } from "../model/audience.js";
-import type { Finding } from "../model/finding.js";
+import type { Finding, NotChecked } from "../model/finding.js";
 import type { PackageReview } from "../model/review.js";
 import { RULES } from "../model/rules.js";
+import { NOT_ASKED } from "./advisories.js";
 import { blankReview } from "./package-review.js";
 
 const WHY = "the details would show a private package in a public repository";
@@ -10,11 +11,13 @@ const WHY = "the details would show a private package in a public repository";
 export function disclose(review: PackageReview, audience: Audience): PackageReview {
   if (!review.private || audience.kind !== "repository" || !audience.public) return review;
   const wasOpened = review.outcome !== "failed" || review.to?.filename !== null;
-  if (!wasOpened) return review;
+  const findings = review.findings.map(outline);
+  const ignoredFindings = review.ignoredFindings.map((each) => ({ ...outline(each), reason: each.reason }));
+  // Why no file was found holds none of the package's text, whereas the reason for a yank may.
+  if (!wasOpened) return { ...review, findings, ignoredFindings };
 
   // Built up from nothing, so that a field added later stays private until it is listed here.
   const { name, from, to, outcome, role, locations, summary, notChecked } = review;
-  const retryable = notChecked.find((gap) => gap.retryable)?.retryable;
   return {
     ...blankReview(name, from, to),
     outcome,
@@ -23,12 +26,21 @@ export function disclose(review: PackageReview, audience: Audience): PackageRevi
     summary,
     private: true,
     withheld: true,
-    findings: review.findings.map(outline),
-    ignoredFindings: review.ignoredFindings.map((each) => ({ ...outline(each), reason: each.reason })),
-    notChecked: notChecked.length > 0 ? [{ what: "some of it", why: WHY, ...(retryable && { retryable }) }] : [],
+    findings,
+    ignoredFindings,
+    notChecked: outlineGaps(notChecked),
   };
 }
 
 function outline({ rule, category, severity }: Finding): Finding {
   return { rule, category, severity, message: `It ${RULES[rule][1]}.` };
+}
+
+function outlineGaps(gaps: readonly NotChecked[]): NotChecked[] {
+  const hidden = gaps.filter((gap) => gap !== NOT_ASKED);
+  const kept = gaps.filter((gap) => gap === NOT_ASKED);
+  if (hidden.length === 0) return kept;
+  const retryable = hidden.find((gap) => gap.retryable)?.retryable;
+  const unscanned = hidden.find((gap) => gap.unscanned)?.unscanned;
+  return [{ what: "some of it", why: WHY, ...(retryable && { retryable }), ...(unscanned && { unscanned }) }, ...kept];
 }

@@ -1,9 +1,11 @@
-import type { Catalog } from "../index/catalog.js";
-import type { Bumps, RangeChange } from "../model/bumps.js";
+import type { Catalog, RangeReleases } from "../index/catalog.js";
+import type { PackageSource, PinChange, RangeChange } from "../model/bumps.js";
 import type { NotChecked } from "../model/finding.js";
+import { limit, limitError } from "../model/limits.js";
 import type { RangeReview } from "../model/review.js";
 import { quote } from "../model/text.js";
 import { gapFrom } from "./gaps.js";
+import type { Limiter } from "./limiter.js";
 import { locationsOf, type Subject } from "./review-package.js";
 
 interface RangeOutcome {
@@ -12,24 +14,54 @@ interface RangeOutcome {
   readonly gap?: NotChecked;
 }
 
-/** Picks the releases that stand for a changed range, unless a pin already decides what is installed. */
-export async function reviewRange(change: RangeChange, bumps: Bumps, catalog: Catalog): Promise<RangeOutcome> {
-  const { name, from, to, admits, source, sites } = change;
-  const noting = (note: string) => ({ range: { name, from, to, note, locations: locationsOf(sites) } });
-  if (admits.to === null) return noting("it is no longer required");
-  if (change.locked) {
-    const hasMoved = bumps.changes.some((pin) => pin.name === name);
-    return noting(hasMoved ? "its locked version is the one compared" : "its locked version is unchanged");
+/** Picks the releases that stand for each changed range, unless a pin already decides what is installed. */
+export function reviewRanges(
+  ranges: readonly RangeChange[],
+  pins: readonly PinChange[],
+  catalog: Catalog,
+  inTurn: Limiter,
+): Promise<RangeOutcome[]> {
+  const moved = new Set(pins.map(({ name }) => name));
+  let lookups = 0;
+
+  async function review(change: RangeChange): Promise<RangeOutcome> {
+    const { name, from, to, admits, source, oldSource = source, sites } = change;
+    const noting = (note: string) => ({ range: { name, from, to, note, locations: locationsOf(sites) } });
+    const wanted = admits.to;
+    if (wanted === null) return noting("it is no longer required");
+    if (change.locked) {
+      return noting(moved.has(name) ? "its locked version is the one compared" : "its locked version is unchanged");
+    }
+
+    try {
+      if (++lookups > limit("packages")) throw limitError("packages", "it");
+      const { versions, note } = await inTurn(() => releasesOf(change, wanted, catalog));
+      if (!versions) return noting(note);
+      const old = versions.from === null ? null : pinOf(versions.from, oldSource);
+      return { ...noting(`read ${note}`), subject: { name, from: old, to: pinOf(versions.to, source), sites } };
+    } catch (error) {
+      const gap = gapFrom(`the releases that the range of ${quote(name)} admits`, error);
+      return { ...noting("its releases could not be listed"), gap };
+    }
   }
 
-  try {
-    const { versions, note } = await catalog.releasesFor({ name, from: admits.from, to: admits.to, source });
-    if (!versions) return noting(note);
-    const pin = (version: string) => ({ version, source, files: [] });
-    const subject = { name, from: versions.from === null ? null : pin(versions.from), to: pin(versions.to), sites };
-    return { ...noting(`read ${note}`), subject };
-  } catch (error) {
-    const gap = gapFrom(`the releases that the range of ${quote(name)} admits`, error);
-    return { ...noting("its releases could not be listed"), gap };
-  }
+  return Promise.all(ranges.map(review));
+}
+
+async function releasesOf(change: RangeChange, to: readonly string[], catalog: Catalog): Promise<RangeReleases> {
+  const { name, admits, source, oldSource } = change;
+  if (!oldSource || !admits.from) return catalog.releasesFor({ name, from: admits.from, to, source });
+
+  // Each range is asked of its own index, the old one first: a name that it keeps private must go nowhere else.
+  const before = await catalog.releasesFor({ name, from: null, to: admits.from, source: oldSource });
+  const after = await catalog.releasesFor({ name, from: null, to, source });
+  if (!after.versions) return after;
+  return {
+    versions: { from: before.versions?.to ?? null, to: after.versions.to },
+    note: "the newest release that each range admits on its own index",
+  };
+}
+
+function pinOf(version: string, source: PackageSource): Subject["to"] {
+  return { version, source, files: [] };
 }

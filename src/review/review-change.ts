@@ -15,7 +15,7 @@ import { createLimiter } from "./limiter.js";
 import { parsingIn } from "./parsing.js";
 import { withinPatchShare } from "./patch-share.js";
 import type { Pool } from "./pool.js";
-import { reviewRange } from "./ranges.js";
+import { reviewRanges } from "./ranges.js";
 import { repinFindings } from "./repins.js";
 import { type Draft, type ReviewContext, reviewPackage, type Subject, unreviewed } from "./review-package.js";
 import type { ReviewRequest } from "./reviewer.js";
@@ -26,24 +26,23 @@ const PACKAGES_AT_ONCE = 12;
 /** The whole pipeline: bumps, then each package, then the steps that span them all. */
 export async function reviewChange(request: ReviewRequest, context: ReviewContext, pool: Pool): Promise<Review> {
   const { change, settings, audience, parts } = request;
-  const isIgnored = await globMatcher(settings.ignorePackages);
-  const isIgnoredPath = await globMatcher(settings.ignorePaths);
+  const isIgnored = globMatcher(settings.ignorePackages);
+  const isIgnoredPath = globMatcher(settings.ignorePaths);
   const heeded = <T extends { name: string | null }>(list: readonly T[]) =>
     list.filter(({ name }) => !isIgnored(name ?? ""));
   const inTurn = createLimiter(PACKAGES_AT_ONCE);
 
   const bumps = await findBumps(change, isIgnoredPath, parsingIn(pool));
-  const ranges = await Promise.all(
-    heeded(bumps.ranges).map((range) => inTurn(() => reviewRange(range, bumps, context.catalog))),
-  );
+  const ranges = await reviewRanges(heeded(bumps.ranges), bumps.changes, context.catalog, inTurn);
   const subjects = mergeSubjects(
     heeded(bumps.changes),
     ranges.flatMap(({ subject }) => subject ?? []),
   );
 
+  const surplus = new Set(subjects.filter(({ to }) => to).slice(limit("packages")));
   const compared = await Promise.all(
-    subjects.map(async (subject, index): Promise<Draft> => {
-      if (index >= limit("packages")) return unreviewed(subject, { what: "its files", why: pastLimit("packages") });
+    subjects.map(async (subject): Promise<Draft> => {
+      if (surplus.has(subject)) return unreviewed(subject, { what: "its files", why: pastLimit("packages") });
       const draft = await inTurn(() => reviewPackage(subject, context));
       return { ...draft, review: withinPatchShare(draft.review, subjects.length) };
     }),
@@ -70,7 +69,7 @@ export async function reviewChange(request: ReviewRequest, context: ReviewContex
 /** A range often stands for the very releases that a pin or another range does. */
 function mergeSubjects(pinned: readonly Subject[], ranged: readonly Subject[]): Subject[] {
   const keyOf = ({ name, from, to }: Subject) =>
-    JSON.stringify([name, to?.source, ...[from, to].map((pin) => pin && versionKey(pin.version))]);
+    JSON.stringify([name, from?.source, to?.source, ...[from, to].map((pin) => pin && versionKey(pin.version))]);
   const subjects = [...pinned];
   const places = new Map(subjects.map((subject, index) => [keyOf(subject), index]));
   for (const subject of ranged) {

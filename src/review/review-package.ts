@@ -39,7 +39,7 @@ export async function reviewPackage(subject: Subject, context: ReviewContext): P
 
   const { catalog, parts } = context;
   const target = {
-    python: context.target.python ?? targetPython(sites[0], DEFAULT_TARGET.python),
+    python: context.target.python ?? targetPython(sites[0], sites[0]?.usualPython ?? DEFAULT_TARGET.python),
     platform: context.target.platform ?? DEFAULT_TARGET.platform,
   };
   let isPublic = false;
@@ -53,7 +53,11 @@ export async function reviewPackage(subject: Subject, context: ReviewContext): P
 
     isPublic = !resolution.private && resolution.to.index === undefined;
     const files = { old: resolution.from, new: resolution.to };
-    review = observe(review, { ...releasesOf(files), notes: resolution.notes });
+    review = observe(review, {
+      ...releasesOf(files),
+      notes: resolution.notes,
+      ...(resolution.hasChoice && { target }),
+    });
     const { readings, comparison } = await context.compareFiles(files, parts, catalog);
     review = observe(review, {
       ...comparison.contents,
@@ -74,8 +78,7 @@ export async function reviewPackage(subject: Subject, context: ReviewContext): P
 }
 
 export function unreviewed(subject: Subject, cause: NotChecked): Draft {
-  const review = startReview(subject);
-  return { review: subject.to ? failedReview(review, cause) : review, isPublic: false };
+  return { review: failedReview(startReview(subject), cause), isPublic: false };
 }
 
 function startReview({ name, from, to, role, sites }: Subject): PackageReview {
@@ -92,8 +95,9 @@ function releasesOf(files: Sides<RemoteFile>, readings?: Compared["readings"]): 
 }
 
 function releaseOf(file: RemoteFile, reading?: Compared["readings"]["old"]): ReleaseInfo {
-  const { version, filename, uploaded, index } = file;
-  return { version, filename, sha256: reading?.sha256, trust: reading?.trust, uploaded, index };
+  const { version, filename, uploaded, index, url, unlisted } = file;
+  const known = { sha256: reading?.sha256, trust: reading?.trust };
+  return { version, filename, ...known, uploaded, index, ...(unlisted && { lockedUrl: url }) };
 }
 
 function newDependencies(needs: NonNullable<Comparison["needs"]>, { name, sites }: Subject): string[] {

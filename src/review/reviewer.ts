@@ -24,7 +24,7 @@ export interface ReviewRequest extends Request {
 }
 
 /** A release as a review describes it. With a `filename`, that very file is read. */
-export type NamedRelease = Pick<ReleaseInfo, "version" | "filename" | "index">;
+export type NamedRelease = Pick<ReleaseInfo, "version" | "filename" | "index" | "lockedUrl">;
 
 export interface CompareRequest extends Request {
   readonly name: string;

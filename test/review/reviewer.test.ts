@@ -2,6 +2,9 @@ import { describe, expect, test } from "@jest/globals";
 import { readdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fails, isEmpty, isIncomplete } from "../../src/model/verdict.js";
+import { renderMarkdown } from "../../src/report/markdown/comment.js";
+import { renderDiff } from "../../src/report/unified/diff.js";
+import { renderPatch } from "../../src/report/unified/patch.js";
 import { buildWheel } from "../support/archives.js";
 import { changeOf, indexOf, pipelineOn } from "../support/pipeline.js";
 import { scratchFolder } from "../support/sandbox.js";
@@ -63,6 +66,56 @@ test("a range is compared by its floors, once", async () => {
   const review = await pipeline.review(changeOf(side("1.0"), side("2.0")));
   expect(review.packages).toMatchObject([{ from: { version: "1.0" }, to: { version: "2.0" }, locations: [{}, {}] }]);
   expect(review.ranges).toHaveLength(2);
+});
+
+test("only so many ranges are looked up", async () => {
+  const index = await indexOf({});
+  const ranges = Array.from({ length: 1_010 }, (_, n) => `p${n}>=1`).join("\n");
+  const review = await (await pipelineOn(index)).review(bump({}, ["", ranges]));
+  expect(index.requests).toHaveLength(1_000);
+  expect(review.notChecked.at(-1)?.why).toContain("past the limit of 1,000");
+});
+
+test("wheels are chosen for the Python of .python-version, and the printed command reads the same", async () => {
+  const tags = ["cp311-cp311-manylinux_2_17_x86_64", "cp313-cp313-manylinux_2_17_x86_64"];
+  const files = tags.flatMap((tag) => ["1.0", "2.0"].map((version) => buildWheel({ version, tag })));
+  const project = { "pyproject.toml": '[project]\nrequires-python = ">=3.9"', ".python-version": "3.11.4\n" };
+  const review = await (await pipelineOn(await indexOf({ files }))).review(bump(project));
+  expect(review.packages[0].to.filename).toContain("cp311");
+  expect(renderMarkdown(review)).toContain("wheelwatch diff demo 1.0 2.0 --python 3.11 --format diff");
+});
+
+test("a Python file that is added on the base branch changes nothing in the comment", async () => {
+  const pipeline = await pipelineOn(await indexOf({ files: releases() }));
+  const before = renderMarkdown(await pipeline.review(bump(USER)));
+  expect(renderMarkdown(await pipeline.review(bump({ ...USER, "more.py": "x = 1\n" })))).toBe(before);
+});
+
+test("a file that the rules did not see is in the headline, and is not folded", async () => {
+  const files = releases("demo", { "demo/large.py": "x = 1\n".repeat(700_000) });
+  const review = await (await pipelineOn(await indexOf({ files }))).review(bump());
+  const lesser = ["a", "b", "c"].map((what) => ({ what, why: "a blind spot" }));
+  const packages = review.packages.map((each) => ({ ...each, notChecked: [...lesser, ...each.notChecked] }));
+  const [open] = renderMarkdown({ ...review, packages }).split("<details>");
+  expect(open).toContain("but not everything was checked");
+  expect(open).toContain("Some calls in `demo/large.py`");
+  expect(open).not.toContain("a blind spot");
+});
+
+test.each([renderDiff, renderPatch])("a diff alone still tells of a file that fails its hash (%#)", async (render) => {
+  const files = releases().map((file) => ({ ...file, listing: { hashes: { sha256: "0".repeat(64) } } }));
+  const pipeline = await pipelineOn(await indexOf({ files }));
+  const review = await pipeline.review(bump(), { parts: { patches: true, analysis: false } });
+  expect(render(review)).toContain("Needs a look: demo: `demo-2.0-py3-none-any.whl` does not match the index");
+});
+
+test.each([
+  ["demo @ https://files.example/demo-2.0-py3-none-any.whl", true],
+  ["demo @ git+https://git.example/demo@v2", true],
+  ["-e ./demo", false],
+])("a pin that becomes %s fails a gate: %s", async (requirement, failing) => {
+  const pipeline = await pipelineOn(await indexOf({}));
+  expect(fails(await pipeline.review(bump({}, ["demo==1.0", requirement])), "high")).toBe(failing);
 });
 
 test("a dependency file that does not parse fails a gate, since it may hide any update", async () => {
@@ -191,10 +244,33 @@ describe("a private package", () => {
       USER,
       ["1.0", "2.0"].map((version) => `--index-url ${closed.url}\ndemo==${version}`),
     );
-    const reviewFor = (fullName, isPublic) =>
-      pipeline.review(change, { audience: { kind: "repository", fullName, public: isPublic } });
-    return { open, reviewFor };
+    const reviewFor = (fullName, isPublic, what = change) =>
+      pipeline.review(what, { audience: { kind: "repository", fullName, public: isPublic } });
+    return { open, closed, reviewFor };
   }
+
+  test("is not replaced by its public namesake when a range leaves its index", async () => {
+    const { open, closed, reviewFor } = await privateSetUp();
+    open.options.files = ["2.0", "9.0"].map((version) => buildWheel({ version }));
+    const change = bump({}, [`--index-url ${closed.url}\ndemo>=1`, "demo>=2"]);
+    expect(await reviewFor("other/app", false, change)).toMatchObject({ packages: [], notChecked: [{}] });
+    expect(open.requests).toEqual([]);
+    expect((await reviewFor("acme/app", false, change)).packages).toMatchObject([
+      {
+        from: { version: "2.0", index: closed.url },
+        to: { version: "9.0" },
+        findings: [{ rule: "index-changed", severity: "high" }],
+      },
+    ]);
+  });
+
+  test("that cannot be compared shows none of its index's text in a public repository", async () => {
+    const { closed, reviewFor } = await privateSetUp();
+    closed.options.files = [{ ...closed.options.files[1], listing: { yanked: "secret_reason" } }];
+    const review = await reviewFor("acme/site", true);
+    expect(review.packages).toMatchObject([{ outcome: "failed", findings: [{ rule: "yanked" }] }]);
+    expect(JSON.stringify(review)).not.toContain("secret_");
+  });
 
   test("shows none of its text in a public repository, and its name to no public service", async () => {
     const { open, reviewFor } = await privateSetUp();

@@ -11,6 +11,7 @@ export const pythonVersion: Format = {
     const versions = [...linesOf(text)].flatMap(
       (line) => /^(?:(?:c?python|pypy)[-@]?)?([23]\.\d+(?:\.\d+)?)/.exec(line.text.trim())?.[1] ?? [],
     );
-    return { dependencies: [], python: pythonSpecifier(versions.join("||")) };
+    const usualPython = versions[0]?.split(".", 2).join(".");
+    return { dependencies: [], python: pythonSpecifier(versions.join("||")), usualPython };
   },
 };

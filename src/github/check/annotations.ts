@@ -2,7 +2,7 @@ import type { Location } from "../../model/bumps.js";
 import type { PackageReview, Review } from "../../model/review.js";
 import type { FailLevel } from "../../model/settings.js";
 import { plural, type Sentence, shorten } from "../../model/text.js";
-import { fails } from "../../model/verdict.js";
+import { reaches } from "../../model/verdict.js";
 import { visible } from "../../report/visible.js";
 import { breakText } from "../../report/wording/api.js";
 import { updateText } from "../../report/wording/figures.js";
@@ -18,8 +18,8 @@ const MOST_SENTENCES = 10;
 export function annotationsOf(review: Review, failOn: FailLevel | null): Annotation[] {
   // A removed package's line is not in this commit.
   const flagged = rankPackages(review.packages).filter((pkg) => pkg.to && alertOf(pkg));
-  const levelOf = (pkg: PackageReview): Annotation["annotation_level"] =>
-    failOn && fails({ ...review, findings: [], packages: [pkg] }, failOn) ? "failure" : "warning";
+  const levelOf = ({ outcome, findings }: PackageReview): Annotation["annotation_level"] =>
+    failOn && (outcome === "failed" || findings.some((finding) => reaches(finding, failOn))) ? "failure" : "warning";
 
   const pins = flagged.flatMap((pkg) => {
     const note = { annotation_level: levelOf(pkg), title: titleOf(pkg), message: messageOf(concernsOf(pkg)) };

@@ -3,7 +3,7 @@ import type { Finding } from "../../model/finding.js";
 import type { Review } from "../../model/review.js";
 import { type FailLevel, type RepositorySettings, SETTINGS_PATH } from "../../model/settings.js";
 import { formatCount } from "../../model/text.js";
-import { fails, isEmpty, isIncomplete } from "../../model/verdict.js";
+import { fails, hasWideGap, isEmpty, reaches, uncompared } from "../../model/verdict.js";
 import { headline } from "../../report/headline.js";
 import { type Draft, wantsAttention } from "../draft.js";
 import { annotationsOf } from "./annotations.js";
@@ -29,7 +29,7 @@ export function alwaysReports({ failOn, mistake }: RepositorySettings): boolean 
 export function checkOf(review: Review, draft: Draft, settings: RepositorySettings, subject: Subject): Check {
   const { failOn } = settings;
   const failing = failOn && fails(review, failOn) ? failOn : null;
-  const quiet = !wantsAttention(review) && !isIncomplete(review);
+  const quiet = !wantsAttention(review) && !hasWideGap(review);
   const conclusion = failing ? "failure" : quiet ? "success" : "neutral";
   const all = annotationsOf(review, failOn);
   const annotations = all.slice(0, MOST_ANNOTATIONS);
@@ -71,14 +71,17 @@ function whyItFails(level: FailLevel | null): string {
 function failingFindings(review: Review, level: FailLevel): string[] {
   const keysOf = (owner: unknown, findings: readonly Finding[]): string[] =>
     findings
-      .filter((finding) => fails({ ...review, packages: [], notChecked: [], findings: [finding] }, level))
+      .filter((finding) => reaches(finding, level))
       .map(({ rule, path, category, message }) =>
         JSON.stringify([owner, rule, path, category === "security" && message]),
       );
   const ofPackages = review.packages.flatMap(({ name, to, findings }) =>
     keysOf([name, to?.version, to?.sha256], findings),
   );
-  return [...keysOf(null, review.findings), ...ofPackages].sort();
+  const unread = uncompared(review).map(({ name, to }) =>
+    JSON.stringify([name, typeof to === "string" ? to : to?.version]),
+  );
+  return [...keysOf(null, review.findings), ...ofPackages, ...unread].sort();
 }
 
 function digest(value: unknown): string {

@@ -54,7 +54,7 @@ function belongsTo({ index }: Route, url: URL, filename: string): boolean {
   return isFileHost(index, url) || (url.origin + path).startsWith(index.url.replace(/\/\+?simple\/$/, "/"));
 }
 
-export function remoteFile(file: ListedFile, { version, lock }: Release): RemoteFile {
+export function remoteFile(file: ListedFile, { version, lock, listed }: Release): RemoteFile {
   const { filename, route, parsed, uploaded } = file;
   const url = resolveLink(file.link, file.base);
   if (!url)
@@ -66,6 +66,7 @@ export function remoteFile(file: ListedFile, { version, lock }: Release): Remote
     filename,
     version: versionKey(parsed.version) === versionKey(version) ? version : parsed.version,
     url: url.href,
+    ...(listed.length === 0 && { unlisted: true }),
     ...(size !== undefined && { size }),
     ...(uploaded !== undefined && { uploaded: new Date(uploaded).toISOString().replace(".000Z", "Z") }),
     ...(sha256 !== undefined && { sha256 }),

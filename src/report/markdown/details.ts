@@ -6,7 +6,7 @@ import { fileSummary } from "../fold/file-summary.js";
 import { fold, type Folded } from "../fold/fold.js";
 import { repeatedListing } from "../fold/repeated-edits.js";
 import { apiSentences, countBrokenNames, searchText } from "../wording/api.js";
-import { diffCommand } from "../wording/command.js";
+import { diffCommand, REVIEW_COMMAND } from "../wording/command.js";
 import { factsOf } from "../wording/facts.js";
 import { counted, fullCounts } from "../wording/figures.js";
 import { metadataSentences } from "../wording/metadata.js";
@@ -53,8 +53,11 @@ function part(share: number, block: Block): Block {
 }
 
 function wayToFullDiff(pkg: PackageReview, page: string | undefined): string {
-  const command = pkg.outcome === "compared" ? diffCommand(pkg, "diff") : undefined;
-  if (page === undefined) return command === undefined ? "" : paragraph(`Full diff: ${code(command)}`);
+  const isShown = pkg.outcome === "compared" && !pkg.withheld;
+  const command = isShown ? diffCommand(pkg, "diff") : undefined;
+  if (page === undefined) {
+    return isShown ? paragraph(`Full diff: ${code(command ?? `${REVIEW_COMMAND} --format diff`)}`) : "";
+  }
   const link = inline([{ text: pkg.outcome === "added" ? "All its files" : "Full diff", href: page }]);
   return paragraph(command === undefined ? link : `${link} · ${code(command)}`);
 }

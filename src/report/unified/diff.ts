@@ -1,12 +1,12 @@
 import type { FilePatch } from "../../model/files.js";
 import type { PackageReview, ReleaseInfo, Review } from "../../model/review.js";
 import { visible } from "../visible.js";
-import { gapsOf, harmless, hunkText } from "./lines.js";
+import { harmless, hunkText, remarksOf } from "./lines.js";
 
 /** A diff for reading: a title, then each changed file under its path. */
 export function renderDiff(review: Review): string {
-  const gaps = gapsOf(review).map((gap) => `\\ ${gap}\n`);
-  return [...review.packages.map(packageDiff), ...(gaps.length > 0 ? [gaps.join("")] : [])].join("\n");
+  const remarks = remarksOf(review).map((remark) => `\\ ${remark}\n`);
+  return [...review.packages.map(packageDiff), ...(remarks.length > 0 ? [remarks.join("")] : [])].join("\n");
 }
 
 function packageDiff({ name, from, to, patches, files }: PackageReview): string {

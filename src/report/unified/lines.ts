@@ -15,12 +15,19 @@ export function hunkText({ oldStart, oldLines, newStart, newLines, heading, body
   return `@@ -${range(oldStart, oldLines)} +${range(newStart, newLines)} @@${heading && ` ${heading}`}\n${body}`;
 }
 
-/** One line for each thing that a diff of this review does not show. */
-export function gapsOf({ packages, other, notChecked }: Review): string[] {
+/** One line for each thing that a diff of this review does not show: what needs a look, and what was not checked. */
+export function remarksOf(review: Review): string[] {
+  const alerts = ({ findings }: Pick<Review, "findings">, owner = "") =>
+    findings.filter(({ severity }) => severity !== "info").map(({ message }) => `Needs a look: ${owner}${message}`);
+  const ofPackages = review.packages.flatMap((each) => alerts(each, `${each.name}: `));
+  return [...alerts(review), ...ofPackages, ...gapsOf(review)].map((remark) => visible(remark));
+}
+
+function gapsOf({ packages, other, notChecked }: Review): string[] {
   return [
     ...notChecked.map(({ what, why }) => `${what}: ${why}`),
     ...packages.flatMap((each) => each.notChecked.map(({ what, why }) => `${each.name}: ${what}: ${why}`)),
     ...packages.filter(({ withheld }) => withheld).map(({ name }) => `${name}: its contents are private`),
     ...other.map(({ name, why }) => `${name ?? "a requirement"}: ${why} requirements are not compared`),
-  ].map((gap) => visible(`Not checked: ${gap}`));
+  ].map((gap) => `Not checked: ${gap}`);
 }

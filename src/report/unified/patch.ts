@@ -1,12 +1,12 @@
 import type { FilePatch } from "../../model/files.js";
 import type { Review } from "../../model/review.js";
 import { visible } from "../visible.js";
-import { gapsOf, hunkText } from "./lines.js";
+import { hunkText, remarksOf } from "./lines.js";
 
 /** Every text change, for `git apply`, which passes over the comment lines at the top. */
 export function renderPatch(review: Review): string {
   const patches = review.packages.flatMap((each) => each.patches).filter(({ content }) => content === "text");
-  return [...gapsOf(review).map((gap) => `# ${gap}\n`), ...patches.map(filePatch)].join("");
+  return [...remarksOf(review).map((remark) => `# ${remark}\n`), ...patches.map(filePatch)].join("");
 }
 
 function filePatch({ oldPath, newPath, hunks }: FilePatch): string {

@@ -2,7 +2,6 @@ import type { ApiChange, ApiChangeKind } from "../../model/api.js";
 import type { PackageReview } from "../../model/review.js";
 import { joinWords, quote, quoteSome, type Sentence } from "../../model/text.js";
 import { groupBy } from "../../model/group.js";
-import { counted } from "./figures.js";
 
 type Break = Pick<ApiChange, "kind" | "name" | "parameter" | "base">;
 
@@ -57,8 +56,8 @@ export function countBrokenNames({ api }: PackageReview): number {
 /** What was searched for uses of them. Finding none promises nothing. */
 export function searchText({ search, impact }: PackageReview): Sentence | undefined {
   if (!search) return undefined;
-  const files = counted(search.files, "Python file");
-  const result =
-    impact.length > 0 ? `Searched ${files} of this repository` : `No use found in this repository's ${files}`;
+  // With no count of the files, which would make every rebase rewrite the comment.
+  if (search.files === 0) return "This repository has no Python files to search for uses.";
+  const result = `${impact.length > 0 ? "Searched" : "No use found in"} this repository's Python files`;
   return `${result}. Uses by other packages, or by names built at run time, are not seen.`;
 }

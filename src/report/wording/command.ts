@@ -1,4 +1,5 @@
 import type { PackageReview } from "../../model/review.js";
+import { DEFAULT_TARGET } from "../../model/settings.js";
 
 /** Lists everything that a comment counts and leaves out. */
 export const REVIEW_COMMAND = "wheelwatch review";
@@ -7,13 +8,28 @@ const BARE = /^\w[\w.+:/=@-]*$/;
 /** What single quotes hold safely in every common shell, and no program takes for an option. */
 const QUOTABLE = /^\w[\w.+:/=@!%~?&,*-]*$/;
 const MOST_LENGTH = 200;
+/** Stands for a private default index. Pasted as it is, it fails, where no flag at all would ask PyPI. */
+const INDEX_PLACEHOLDER = "YOUR_INDEX";
 
-/** The command that compares these releases again; undefined when there is none that a reader could safely paste. */
-export function diffCommand({ name, from, to, withheld }: PackageReview, format: "diff" | "json"): string | undefined {
-  if (!from || !to || withheld) return undefined;
-  const values = [name, from.version, to.version, ...(to.index === undefined ? [] : [to.index])];
-  if (!values.every((value) => value.length <= MOST_LENGTH && QUOTABLE.test(value))) return undefined;
-  const words = values.map((value) => (BARE.test(value) ? value : `'${value}'`));
-  if (to.index !== undefined) words.splice(-1, 0, "--index-url");
-  return `wheelwatch diff ${words.join(" ")} --format ${format}`;
+/** The command that reads these files again; undefined when there is none that a reader could safely paste. */
+export function diffCommand(pkg: PackageReview, format: "diff" | "json"): string | undefined {
+  const { name, from, to, target } = pkg;
+  if (!from || !to || pkg.withheld) return undefined;
+  // The command knows one index, and no lock.
+  if (from.index !== to.index || from.lockedUrl || to.lockedUrl) return undefined;
+  // It takes an index that asks for no credentials for a public one, and would send the name to the advisory service.
+  if (pkg.private && format === "json") return undefined;
+
+  const flags = Object.entries({
+    "--index-url": to.index ?? (pkg.private && INDEX_PLACEHOLDER),
+    "--python": target?.python !== DEFAULT_TARGET.python && target?.python,
+    "--platform": target?.platform !== DEFAULT_TARGET.platform && target?.platform,
+  }).flatMap(([flag, value]) => (value ? [flag, shellWord(value)] : []));
+  const words = [...[name, from.version, to.version].map(shellWord), ...flags];
+  return words.includes(undefined) ? undefined : `wheelwatch diff ${words.join(" ")} --format ${format}`;
+}
+
+function shellWord(value: string): string | undefined {
+  if (value.length > MOST_LENGTH || !QUOTABLE.test(value)) return undefined;
+  return BARE.test(value) ? value : `'${value}'`;
 }

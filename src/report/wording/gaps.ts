@@ -2,6 +2,7 @@ import type { NotChecked } from "../../model/finding.js";
 import type { Review } from "../../model/review.js";
 import { quote, quoteSome, type Sentence } from "../../model/text.js";
 import { groupBy } from "../../model/group.js";
+import { isWide } from "../../model/verdict.js";
 import { capitalise, type Line } from "./line.js";
 import { rankPackages } from "./rank.js";
 
@@ -22,7 +23,7 @@ export function gapsOf(review: Review, mostNames: number): Gap[] {
     const [{ entry }] = group;
     const names = [...new Set(group.map(({ pkg }) => pkg.name))];
     const obvious = review.packages.length === 1 || names.every((name) => mentions(entry.what, name));
-    const wide = entry.retryable === true || group.some(({ pkg }) => pkg.outcome === "failed");
+    const wide = isWide(entry) || group.some(({ pkg }) => pkg.outcome === "failed");
     return { line: gapLine(entry, obvious ? "" : ` (${quoteSome(names, mostNames)})`), wide };
   });
   const ofReview = review.notChecked.map((entry) => ({ line: gapLine(entry), wide: true }));

@@ -3,6 +3,7 @@ import { finding } from "../../../src/model/finding.js";
 import type { PackageReview, Review } from "../../../src/model/review.js";
 import { COMMENT_MARKER, renderMarkdown } from "../../../src/report/markdown/comment.js";
 import { renderText } from "../../../src/report/text/report.js";
+import { DEFAULT_TARGET } from "../../../src/model/settings.js";
 import { diffCommand } from "../../../src/report/wording/command.js";
 import { changesOf, packageOf, releaseOf, reviewOf } from "../../support/reviews.js";
 import { parse } from "./parse.js";
@@ -146,7 +147,7 @@ describe.each([
     ["Gone from demo: a and b.", one({ api: ["demo.a", "demo.b"].map((name) => ({ kind: "removed", name })) })],
     ["2 breaking API changes", one(broken)],
     ["demo.run no longer takes a and now requires b.", one(broken)],
-    ["No use found in this repository's 12 Python files.", one(broken)],
+    ["No use found in this repository's Python files.", one(broken)],
     [
       "Requirement: wheel → wheel<0.46.",
       one({ metadata: [{ field: "Requires-Dist", from: "wheel", to: "wheel<0.46" }] }),
@@ -218,15 +219,29 @@ describe("the budget", () => {
   });
 });
 
+const ELSEWHERE = { index: "https://x.example/simple/" };
+
 test.each([
   [{}, "wheelwatch diff demo 1.0 1.1 --format diff"],
   [{ to: releaseOf("demo", "1!2.0") }, "wheelwatch diff demo 1.0 '1!2.0' --format diff"],
   [
-    { to: releaseOf("demo", "1.1", { index: "https://x.example/simple/" }) },
+    { from: releaseOf("demo", "1.0", ELSEWHERE), to: releaseOf("demo", "1.1", ELSEWHERE) },
     "wheelwatch diff demo 1.0 1.1 --index-url https://x.example/simple/ --format diff",
   ],
+  [{ private: true }, "wheelwatch diff demo 1.0 1.1 --index-url YOUR_INDEX --format diff"],
+  [{ target: DEFAULT_TARGET }, "wheelwatch diff demo 1.0 1.1 --format diff"],
+  [
+    { target: { python: "3.9", platform: "win_amd64" } },
+    "wheelwatch diff demo 1.0 1.1 --python 3.9 --platform win_amd64 --format diff",
+  ],
+  [{ from: releaseOf("demo", "1.0", ELSEWHERE) }, undefined],
+  [{ from: releaseOf("demo", "1.0", { lockedUrl: "https://x.example/demo.whl" }) }, undefined],
   [{ to: releaseOf("demo", "1'; id #") }, undefined],
   [{ to: releaseOf("demo", "$(id)") }, undefined],
   [{ to: releaseOf("demo", "--post") }, undefined],
   [{ withheld: true }, undefined],
 ])("the command for %j is %s", (fields, command) => expect(diffCommand(packageOf(fields), "diff")).toBe(command));
+
+test("no command is offered that would send a private name to the advisory service", () => {
+  expect(diffCommand(packageOf({ private: true }), "json")).toBeUndefined();
+});
