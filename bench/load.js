@@ -33,7 +33,7 @@ for (const queue of chosen(QUEUES)) {
     const seconds = Math.round((performance.now() - began) / 1000);
     console.log(`\n${queue} queue, ${scenario}: ${seconds} s, load average ${load} at the start`);
     for (const { name, value, target, met } of figures) {
-      console.log(`  ${name.padEnd(48)} ${value}${target ? `  (${met ? "meets" : "MISSES"} ${target})` : ""}`);
+      console.log(`  ${name.padEnd(52)} ${value}${target ? `  (${met ? "meets" : "MISSES"} ${target})` : ""}`);
       if (target && !met) process.exitCode = 1;
     }
   }

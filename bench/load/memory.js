@@ -5,6 +5,8 @@ import { startStack } from "../../test/support/service.js";
 const PULLS = 200;
 const ROUNDS = 5;
 const IDLE_MB = 150;
+/** Long enough for the comparison threads to end. */
+const REST_MS = 45_000;
 /** The collector's timing alone moves the resident size by this much. */
 const FLAT = 1.1;
 
@@ -23,7 +25,13 @@ export async function measureMemory(queueUrl) {
       rounds.push(await residentMb(worker));
     }
     const faults = pulls.filter((pull) => pull.fault()).length;
+    const reviews = worker.runs.length;
+    const cpuMs = (await worker.metrics()).process_cpu_seconds_total * 1000;
+    await sleep(REST_MS);
+    const rested = await residentMb(worker);
     return [
+      { name: "CPU time for a small review", value: `${Math.round(cpuMs / reviews)} ms` },
+      { name: "GitHub requests for one", value: (stack.github.requests.length / reviews).toFixed(1) },
       { name: "server, idle", value: `${idle} MB`, target: `under ${IDLE_MB} MB`, met: idle < IDLE_MB },
       {
         name: "working process, after each round",
@@ -31,6 +39,7 @@ export async function measureMemory(queueUrl) {
         target: "the last within 10% of the first two",
         met: rounds.at(-1) <= FLAT * Math.max(...rounds.slice(0, 2)),
       },
+      { name: "working process, idle again", value: `${rested} MB` },
       { name: "pull requests with a wrong comment", value: faults, target: "none", met: faults === 0 },
     ];
   } finally {

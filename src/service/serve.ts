@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import type { Logger } from "pino";
 import { createFetch, type Environment, readProxySettings } from "../index/proxy.js";
 import { hasCredentials } from "./credentials.js";
@@ -27,6 +28,8 @@ export async function work(processEnv: Environment): Promise<void> {
 
 async function run(env: Environment, role: Role): Promise<void> {
   const settings = readSettings(env, role);
+  // On a large machine V8 lets a heap reach four times its live size before it collects. Twice is enough.
+  setFlagsFromString("--heap-growing-percent=100");
   const log = createLog(settings.logLevel);
   const fetch = createFetch(readProxySettings(env));
   await runService({ env, settings, fetch, log, ...watchSignals(log) });
