@@ -1,10 +1,10 @@
 import { createHash } from "node:crypto";
 import type { Distribution, Member } from "../model/distribution.js";
 import { limit } from "../model/limits.js";
+import { memoize } from "../model/memo.js";
 import { decodeText } from "../python/encoding.js";
 import { unparsed } from "../python/syntax/parser.js";
 import type { Block, PythonParser } from "../python/syntax/tree.js";
-import { remember } from "./remember.js";
 
 /** The Python source of the releases in one comparison, decoded and parsed at most once. */
 export interface Sources {
@@ -27,13 +27,13 @@ export interface ModuleFiles {
 }
 
 export function createSources(parser: PythonParser): Sources {
-  const text = remember((member: Member) => {
+  const text = memoize((member: Member) => {
     const bytes = member.size > limit("pythonFileBytes") ? null : member.read();
     return bytes && decodeText(bytes);
   });
   // By digest, since V8 hashes a long string by its length alone.
   const blocks = new Map<string, Block>();
-  const parse = remember((member: Member): Block | null => {
+  const parse = memoize((member: Member): Block | null => {
     if (member.size > limit("pythonFileBytes")) return unparsed("pythonFileBytes");
     const content = text(member);
     if (content === null) return null;
@@ -42,7 +42,7 @@ export function createSources(parser: PythonParser): Sources {
     blocks.set(digest, block);
     return block;
   });
-  return { text, parse, modules: remember(modulesOf) };
+  return { text, parse, modules: memoize(modulesOf) };
 }
 
 const MODULE_FILE = /^([^.]+)\.(py|pyi|pyc|(?:[\w-]+\.)?(?:so|pyd))$/;

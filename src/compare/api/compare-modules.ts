@@ -1,5 +1,5 @@
+import { memoize } from "../../model/memo.js";
 import { lastName, parentName } from "../../python/syntax/imports.js";
-import { remember } from "../remember.js";
 import type { ObjectComparison } from "./compare-objects.js";
 import { Difference, type OldName } from "./difference.js";
 import { isMachinery, isPublicName } from "./public-names.js";
@@ -25,7 +25,7 @@ export class ModuleComparison {
   }
 
   /** Empty until the module is examined. */
-  readonly difference = remember((module: string) => new Difference("module", module));
+  readonly difference = memoize((module: string) => new Difference("module", module));
 
   /** A name that is written as before is followed only once something that it depends on is known to differ. */
   examine(module: string, differing: ReadonlySet<string>): void {
@@ -47,7 +47,7 @@ export class ModuleComparison {
     return wasListed && stillLists && !this.#words(module).has(name) ? null : "getattr";
   }
 
-  readonly #words = remember((module: string) => {
+  readonly #words = memoize((module: string) => {
     const { text, lazyStub } = this.#new.modules.source(module);
     return new Set(`${text} ${lazyStub?.text ?? ""}`.match(/\w+/g));
   });

@@ -1,6 +1,6 @@
+import { once } from "../../model/memo.js";
 import { lastName } from "../../python/syntax/imports.js";
 import { decoratorNames } from "../../python/syntax/walk.js";
-import { once } from "../remember.js";
 import { type CallDifference, Difference, type OldName } from "./difference.js";
 import { byPosition, displayName, parameterChanges, Parameters } from "./parameters.js";
 import { foreignMembers, isMarker, standardName } from "./surface/builtins.js";

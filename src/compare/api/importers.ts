@@ -1,7 +1,7 @@
 // Tells from the text alone which modules may pass a name on, so that the others are never parsed.
 import { lastName } from "../../python/syntax/imports.js";
+import { append } from "../append.js";
 import { wordsOf, writtenImports } from "../import-words.js";
-import { append } from "../remember.js";
 import type { Modules } from "./surface/modules.js";
 
 /** The bases of a class, and an alias such as `a = b.c`. */

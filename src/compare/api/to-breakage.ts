@@ -1,4 +1,4 @@
-import { append } from "../remember.js";
+import { append } from "../append.js";
 import type { Breakage, BrokenObject } from "./breakage.js";
 import type { Difference } from "./difference.js";
 import type { Differences } from "./differences.js";

@@ -1,4 +1,5 @@
 import { type Finding, finding } from "../../model/finding.js";
+import { groupBy } from "../../model/group.js";
 import { byText, plural, quoteSome, shorten } from "../../model/text.js";
 import { bySeverity } from "../../model/verdict.js";
 
@@ -8,15 +9,8 @@ const EVIDENCE_LENGTH = 120;
 export type Group<T> = [T, ...T[]];
 
 /** In the order of first appearance. */
-export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => unknown): Group<T>[] {
-  const groups = new Map<unknown, Group<T>>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return [...groups.values()];
+export function groupsOf<T>(items: Iterable<T>, keyOf: (item: T) => unknown): Group<T>[] {
+  return [...groupBy(items, keyOf).values()];
 }
 
 /** " (and 2 more like it)", to follow what is said of a group's first item. */
@@ -33,7 +27,7 @@ export function excerpt(text: string): string {
 /** The most severe first. Past a few of one rule and severity, one finding counts the rest. */
 export function capped(findings: readonly Finding[]): Finding[] {
   const sorted = findings.toSorted(bySeverity);
-  return groupBy(sorted, ({ rule, severity }) => `${rule} ${severity}`).flatMap((group) => {
+  return groupsOf(sorted, ({ rule, severity }) => `${rule} ${severity}`).flatMap((group) => {
     if (group.length <= MOST_PER_RULE) return group;
     const rest = group.slice(MOST_PER_RULE - 1);
     const paths = [...new Set(rest.flatMap(({ path }) => path ?? []))].sort(byText);

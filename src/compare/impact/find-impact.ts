@@ -5,7 +5,7 @@ import { byText, quoteSome } from "../../model/text.js";
 import { explainProblem } from "../../python/syntax/parser.js";
 import type { Problem, PythonParser } from "../../python/syntax/tree.js";
 import type { Breakage } from "../api/breakage.js";
-import { append } from "../remember.js";
+import { append } from "../append.js";
 import { Packages } from "./packages.js";
 import { Repository } from "./repository.js";
 import { Resolver } from "./resolver.js";

@@ -1,8 +1,9 @@
 import { limit } from "../../model/limits.js";
+import { memoize } from "../../model/memo.js";
 import { lastName } from "../../python/syntax/imports.js";
 import type { ClassDefinition, Expression, FunctionDefinition } from "../../python/syntax/tree.js";
 import { decoratorNames, dottedName, flatten } from "../../python/syntax/walk.js";
-import { append, remember } from "../remember.js";
+import { append } from "../append.js";
 import { instanceOf } from "./packages.js";
 import { type Binding, isPlaceholder, latest, Scope } from "./scope.js";
 import type { OwnClass, Reached, Value } from "./values.js";
@@ -58,7 +59,7 @@ export class OwnDefinitions {
   }
 
   /** What a module's functions assign to its names, by way of `global`. */
-  readonly globalsSet = remember((module: Scope): ReadonlyMap<string, Binding | undefined> => {
+  readonly globalsSet = memoize((module: Scope): ReadonlyMap<string, Binding | undefined> => {
     const functions = [...module.bindings.values()].flat().flatMap((binding) => {
       const value = binding.kind === "known" ? binding.value : null;
       return value?.kind === "own-function" && value.node.body.text.includes("global ")

@@ -1,6 +1,7 @@
+import { memoize } from "../../model/memo.js";
 import { firstName, lastName, lineage } from "../../python/syntax/imports.js";
 import type { Breakage, BrokenObject } from "../api/breakage.js";
-import { append, remember } from "../remember.js";
+import { append } from "../append.js";
 import { PROBE, type Reached, type Subject, type Value } from "./values.js";
 
 const VERSION_NAME = /^_*version(?:_info|_tuple)?_*$/i;
@@ -93,7 +94,7 @@ export class Packages {
     return member.instance ? instanceOf(reached) : reached;
   }
 
-  readonly #index = remember((object: BrokenObject) => ({
+  readonly #index = memoize((object: BrokenObject) => ({
     removed: new Set(object.removed),
     members: new Map(object.members.map((member) => [member.name, member])),
     kept: new Set(object.star?.kept),

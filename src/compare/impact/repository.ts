@@ -1,9 +1,10 @@
+import { memoize } from "../../model/memo.js";
 import type { RepositoryFile } from "../../model/repository.js";
 import { decodeText } from "../../python/encoding.js";
 import { firstName } from "../../python/syntax/imports.js";
 import type { Block, FromImport, PythonParser } from "../../python/syntax/tree.js";
+import { append } from "../append.js";
 import { importedWords } from "../import-words.js";
-import { append, remember } from "../remember.js";
 import { Scope } from "./scope.js";
 
 /** The repository's Python files, and how they import each other. A module's stem is its path without `.py` or `/__init__.py`. */
@@ -37,9 +38,9 @@ export class Repository {
     }
   }
 
-  readonly text = remember((path: string) => decodeText(this.#files.get(path) ?? new Uint8Array()));
+  readonly text = memoize((path: string) => decodeText(this.#files.get(path) ?? new Uint8Array()));
 
-  readonly module = remember((path: string): { block: Block; scope: Scope } => {
+  readonly module = memoize((path: string): { block: Block; scope: Scope } => {
     const block = this.#parser.parse(this.text(path));
     return { block, scope: new Scope("module", path).read(block.statements) };
   });
@@ -78,7 +79,7 @@ export class Repository {
     return null;
   }
 
-  readonly #roots = remember((importer: string) => {
+  readonly #roots = memoize((importer: string) => {
     return [...foldersOf(importer), ""].flatMap((folder) => [folder, join(folder, "src")]);
   });
 

@@ -2,7 +2,7 @@ import { limit } from "../../model/limits.js";
 import { firstName, lastName } from "../../python/syntax/imports.js";
 import type { Call, Expression, FromImport } from "../../python/syntax/tree.js";
 import { childrenOf, dottedName } from "../../python/syntax/walk.js";
-import { rememberRecursive } from "../remember.js";
+import { memoizeRecursive } from "../recursion.js";
 import { OwnDefinitions } from "./own-definitions.js";
 import { instanceOf, type Packages } from "./packages.js";
 import { join, type Repository } from "./repository.js";
@@ -44,7 +44,7 @@ export class Resolver {
   }
 
   /** A name that was gone where it was imported or assigned is not used a second time. */
-  readonly bound: (binding: Binding) => Value | null = rememberRecursive(
+  readonly bound: (binding: Binding) => Value | null = memoizeRecursive(
     (binding) => {
       const value = this.#resolve(binding);
       return value?.kind === "removed" ? null : value;

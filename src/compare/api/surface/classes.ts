@@ -1,8 +1,9 @@
+import { memoize } from "../../../model/memo.js";
 import type { Expression } from "../../../python/syntax/tree.js";
 
 import { dottedName } from "../../../python/syntax/walk.js";
 import { limit } from "../../../model/limits.js";
-import { remember, rememberRecursive } from "../../remember.js";
+import { memoizeRecursive } from "../../recursion.js";
 import { foreignMembers, isMarker } from "./builtins.js";
 import { type ClassEntity, type Entity, OPAQUE, type Place } from "./entities.js";
 import type { Obstacle } from "./obstacles.js";
@@ -39,12 +40,12 @@ export class Classes {
     this.#evaluate = evaluate;
   }
 
-  readonly scope = remember(({ node, place }: ClassEntity): Scope => {
+  readonly scope = memoize(({ node, place }: ClassEntity): Scope => {
     const module = this.#modules.files.get(place.module) ?? { name: place.module, isPackage: false };
     return readScope(node.body.parse().statements, module);
   });
 
-  readonly bases = remember(({ node, place }: ClassEntity): Ancestor[] => {
+  readonly bases = memoize(({ node, place }: ClassEntity): Ancestor[] => {
     const written = node.bases.flatMap(({ keyword, value }) => (keyword === null ? value : []));
     return written
       .flatMap((base) => compatibleBases(base)?.slice(1) ?? base)
@@ -52,7 +53,7 @@ export class Classes {
   });
 
   /** The class, then its ancestors. Keeping the last of repeated ones gives Python's order in all but contrived cases. */
-  readonly resolutionOrder: (entity: ClassEntity) => readonly Ancestor[] = rememberRecursive(
+  readonly resolutionOrder: (entity: ClassEntity) => readonly Ancestor[] = memoizeRecursive(
     (entity): Ancestor[] => {
       const all = this.bases(entity).flatMap((base) => (isOwn(base) ? this.resolutionOrder(base) : base));
       const order = [entity, ...[...new Set(all.reverse())].reverse()];
@@ -61,7 +62,7 @@ export class Classes {
     () => [""],
   );
 
-  readonly members = remember((entity: ClassEntity): ReadonlyMap<string, ClassMember> => {
+  readonly members = memoize((entity: ClassEntity): ReadonlyMap<string, ClassMember> => {
     const members = new Map<string, ClassMember>();
     const foreign: string[] = [];
     for (const owner of this.resolutionOrder(entity)) {
@@ -78,7 +79,7 @@ export class Classes {
   });
 
   /** The attributes that a class's own `__init__` plainly sets. */
-  readonly constructedAttributes = remember((entity: ClassEntity): string[] => {
+  readonly constructedAttributes = memoize((entity: ClassEntity): string[] => {
     const init = prevailing(this.scope(entity).bindings.get("__init__"));
     const text = init?.kind === "def" ? init.node.body.text : "";
     return [...text.matchAll(CONSTRUCTED_ATTRIBUTE)].flatMap(([, name]) => name ?? []);
@@ -130,14 +131,14 @@ export class Classes {
     return null;
   }
 
-  readonly #isPatched = remember(({ node, place }: ClassEntity): boolean => {
+  readonly #isPatched = memoize(({ node, place }: ClassEntity): boolean => {
     const inBody = patchedNames(node.body.text);
     return inBody.has("cls") || inBody.has("") || this.#patchedInModule(place.module).has(node.name);
   });
 
-  readonly #patchedInModule = remember((module: string) => patchedNames(this.#modules.text(module)));
+  readonly #patchedInModule = memoize((module: string) => patchedNames(this.#modules.text(module)));
 
-  readonly #attributes = remember((entity: ClassEntity): ReadonlySet<string> => {
+  readonly #attributes = memoize((entity: ClassEntity): ReadonlySet<string> => {
     const set = [...entity.node.body.text.matchAll(OWN_ATTRIBUTE)].flatMap(
       ([, plain, quoted]) => plain ?? quoted ?? [],
     );

@@ -1,6 +1,8 @@
 import type { Distribution, Member } from "../../../model/distribution.js";
+import { memoize } from "../../../model/memo.js";
 import { lastName, lineage, parentName } from "../../../python/syntax/imports.js";
-import { append, remember, rememberRecursive } from "../../remember.js";
+import { append } from "../../append.js";
+import { memoizeRecursive } from "../../recursion.js";
 import type { ModuleFiles, Sources } from "../../sources.js";
 import { type ExportList, exportList } from "./export-list.js";
 import { describingFile, type ModuleSource, readModule } from "./module-source.js";
@@ -73,24 +75,24 @@ export class Modules {
     return null;
   }
 
-  readonly #altersImports = remember((name: string) => ALTERS_IMPORTS.test(this.text(name)));
+  readonly #altersImports = memoize((name: string) => ALTERS_IMPORTS.test(this.text(name)));
 
-  readonly source = remember((name: string): ModuleSource => {
+  readonly source = memoize((name: string): ModuleSource => {
     return readModule(this.files.get(name) ?? { name, isPackage: false }, this.isCompiled(name), this.#sources);
   });
 
-  readonly exports: (name: string) => ExportList | null = rememberRecursive(
+  readonly exports: (name: string) => ExportList | null = memoizeRecursive(
     (name) => exportList(this.source(name).scope, (other) => this.exports(other)),
     () => ({ names: new Set(), exact: false }),
   );
 
-  readonly namespace: (name: string) => Namespace = rememberRecursive(
+  readonly namespace: (name: string) => Namespace = memoizeRecursive(
     (name) => this.#namespace(name),
     () => ({ names: new Map(), obstacle: "computed" }),
   );
 
   /** What `from module import *` binds. */
-  readonly starNames = remember((module: string): { names: Map<string, Standing>; obstacle: Obstacle | null } => {
+  readonly starNames = memoize((module: string): { names: Map<string, Standing>; obstacle: Obstacle | null } => {
     if (!this.files.has(module)) return { names: new Map(), obstacle: "foreign-star" };
     const list = this.exports(module);
     const names = new Map<string, Standing>([...(list?.names ?? [])].map((name) => [name, "usual"]));

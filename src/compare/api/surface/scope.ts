@@ -10,7 +10,7 @@ import type {
   Statements,
 } from "../../../python/syntax/tree.js";
 import { blocksOf, boundNames } from "../../../python/syntax/walk.js";
-import { append } from "../../remember.js";
+import { append } from "../../append.js";
 
 /**
  * How surely a statement binds its name. `fallback`: in a special case, or after an error. `incidental`: perhaps,

@@ -1,7 +1,7 @@
 import type { ArchiveFault } from "../../../model/distribution.js";
 import { finding } from "../../../model/finding.js";
 import { quoteSome } from "../../../model/text.js";
-import { groupBy } from "../grouping.js";
+import { groupsOf } from "../grouping.js";
 import type { Rule } from "../scan.js";
 
 /** The ways in which the archive misleads its reader, as the archive reader found them. */
@@ -12,7 +12,7 @@ export const archiveFaults: Rule = (scan) => {
   const isNews = (fault: ArchiveFault) =>
     fault.kind === "hidden-entries" || !known.has(keyOf(fault)) || isChangedPayload(fault, changedPaths);
 
-  return groupBy(scan.new.faults.filter(isNews), ({ kind, detail }) => `${kind} ${detail}`).map((group) => {
+  return groupsOf(scan.new.faults.filter(isNews), ({ kind, detail }) => `${kind} ${detail}`).map((group) => {
     const [{ kind, detail, path }] = group;
     const paths = group.flatMap((fault) => fault.path ?? []);
     const where = paths.length > 0 ? ` at ${quoteSome(paths)}` : "";

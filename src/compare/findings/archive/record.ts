@@ -5,7 +5,7 @@ import { quoteSome } from "../../../model/text.js";
 import { parseRecord, type RecordRow } from "../../../python/record.js";
 import { metadataText } from "../../content.js";
 import { kindOf } from "../file-kinds.js";
-import { groupBy } from "../grouping.js";
+import { groupsOf } from "../grouping.js";
 import type { Rule, Scan } from "../scan.js";
 
 /** A path's rows. Some build tools write more than one. */
@@ -47,7 +47,7 @@ export const record: Rule = (scan) => {
 function rowsOf(distribution: Distribution): Rows | null {
   const text = distribution.kind === "wheel" ? metadataText(distribution, "RECORD") : null;
   if (text === null) return null;
-  const groups = groupBy(parseRecord(text), ({ path }) => normalize(path));
+  const groups = groupsOf(parseRecord(text), ({ path }) => normalize(path));
   const byPath = new Map(groups.map((group) => [normalize(group[0].path), group]));
   return ({ path }) => byPath.get(normalize(path)) ?? [];
 }

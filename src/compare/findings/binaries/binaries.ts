@@ -2,7 +2,7 @@ import type { Member } from "../../../model/distribution.js";
 import { type Finding, finding, type Severity } from "../../../model/finding.js";
 import { formatBytes, plural, quote, quoteSome } from "../../../model/text.js";
 import { baseName } from "../file-kinds.js";
-import { andMore, groupBy } from "../grouping.js";
+import { andMore, groupsOf } from "../grouping.js";
 import type { Rule, Scan } from "../scan.js";
 import { type Binary, classifyBinary } from "./classify.js";
 
@@ -33,7 +33,7 @@ function newBinaries(scan: Scan): Found[] {
   });
   if (found.length === 0) return [];
   const gone = classifyAll(scan.pairs.flatMap((pair) => (pair.old && !pair.new ? [pair.old] : [])));
-  const spare = new Map(groupBy(gone, keyOf).map((group) => [keyOf(group[0]), group]));
+  const spare = new Map(groupsOf(gone, keyOf).map((group) => [keyOf(group[0]), group]));
   return found.filter((binary) => !spare.get(keyOf(binary))?.pop());
 }
 
@@ -65,7 +65,7 @@ function isOutsideBundle({ installPath }: Member): boolean {
 
 function disguises(found: readonly Found[]): Finding[] {
   const disguised = found.filter((each) => each.kind === "disguised");
-  return groupBy(disguised, ({ format }) => format).map((group) => {
+  return groupsOf(disguised, ({ format }) => format).map((group) => {
     const [{ member, format, runnable }] = group;
     const message = `${quote(member.path)} holds ${format}, which its name does not say${andMore(group)}.`;
     return finding("disguised-binary", runnable ? "high" : "medium", message, { path: member.path });

@@ -2,7 +2,7 @@ import type { Distribution, Member } from "../../../model/distribution.js";
 import { finding } from "../../../model/finding.js";
 import { quoteSome } from "../../../model/text.js";
 import { suffixOf } from "../file-kinds.js";
-import { groupBy } from "../grouping.js";
+import { groupsOf } from "../grouping.js";
 import type { Rule } from "../scan.js";
 
 const REASONS = {
@@ -20,7 +20,7 @@ export const orphanBytecode: Rule = (scan) => {
     const wasOrphan = old && isBytecode(old) && reasonBefore?.(old);
     return reason && !wasOrphan ? [{ path: member.path, reason }] : [];
   });
-  return groupBy(orphans, ({ reason }) => reason).map((group) => {
+  return groupsOf(orphans, ({ reason }) => reason).map((group) => {
     const [{ path, reason }] = group;
     const paths = quoteSome(group.map((orphan) => orphan.path));
     return finding("orphan-bytecode", "medium", `${REASONS[reason]}: ${paths}.`, { path });

@@ -1,5 +1,5 @@
+import { memoize } from "../../../model/memo.js";
 import type { Program } from "./program.js";
-import { remember } from "./remember.js";
 import type { Scope } from "./scope.js";
 
 /**
@@ -8,7 +8,7 @@ import type { Scope } from "./scope.js";
  */
 export class Answers<Answer> {
   readonly #program: Program;
-  readonly #known = remember<Scope, Map<unknown, readonly Answer[]>>(() => new Map());
+  readonly #known = memoize<Scope, Map<unknown, readonly Answer[]>>(() => new Map());
 
   constructor(program: Program) {
     this.#program = program;

@@ -1,7 +1,7 @@
 import type { Finding, NotChecked, Severity } from "../../../model/finding.js";
 import { quoteSome } from "../../../model/text.js";
 import { explainProblem } from "../../../python/syntax/parser.js";
-import { groupBy } from "../grouping.js";
+import { groupsOf } from "../grouping.js";
 import type { Scan } from "../scan.js";
 import { analyse, type Analysis, changesOf } from "./analysis.js";
 import { type Effect, fingerprint } from "./invocations.js";
@@ -18,14 +18,14 @@ export function findCalls(scan: Scan): { findings: Finding[]; notChecked: NotChe
   const analyses = { old, new: now, changes: changesOf(scan.changed, now, old) };
   const { effects, combinations } = newInFunctions(scan, analyses);
   const reached = [...newAtImport(scan, analyses, effects), ...newlyImported(analyses)];
-  const atImport = groupBy(reached, ({ effect }) => effect.site).map(([first]) => first);
+  const atImport = groupsOf(reached, ({ effect }) => effect.site).map(([first]) => first);
   const importers = new Map(atImport.map(({ effect, module }) => [effect.site, module]));
   const combined = new Set(combinations.map(({ sink }) => sink.site));
   const combinedScopes = new Set(combinations.map(({ site }) => site.scope));
   const isSpokenFor = ({ site, effect }: Effect) =>
     combined.has(site) || (effect === "network" && combinedScopes.has(site.scope));
 
-  const ofCombinations = groupBy(combinations, ({ rule, site }) => `${rule} ${site.scope.module.member.path}`).map(
+  const ofCombinations = groupsOf(combinations, ({ rule, site }) => `${rule} ${site.scope.module.member.path}`).map(
     (group) => {
       const importer = importers.get(group[0].sink.site);
       return combinationFinding(group, importer ? "high" : "medium", importer);
@@ -34,12 +34,12 @@ export function findCalls(scan: Scan): { findings: Finding[]; notChecked: NotChe
   const graded = atImport
     .filter(({ effect }) => !isSpokenFor(effect))
     .map((news) => ({ ...news, severity: old ? severityInUpdate(news) : severityInAddedPackage(news, now) }));
-  const ofImports = groupBy(graded, ({ effect: { effect, site }, severity }) =>
+  const ofImports = groupsOf(graded, ({ effect: { effect, site }, severity }) =>
     severity === "info" ? effect : `${effect} ${site.scope.module.member.path}`,
   ).map((group) => importFinding(group, group[0].severity));
   // In an added package every call is new, and saying so tells nothing.
   const lone = scan.old ? effects.filter((effect) => !isSpokenFor(effect) && !importers.has(effect.site)) : [];
-  const ofCalls = groupBy(lone, ({ effect }) => effect).map(callFinding);
+  const ofCalls = groupsOf(lone, ({ effect }) => effect).map(callFinding);
   return { findings: [...ofCombinations, ...ofImports, ...ofCalls], notChecked: gaps(scan, analyses.new) };
 }
 
@@ -60,7 +60,7 @@ function severityInAddedPackage({ effect, module }: ImportNews, analysis: Analys
 
 function gaps(scan: Scan, { program, importTime }: Analysis): NotChecked[] {
   const problems = [...program.problems].filter(([member]) => scan.changed.has(member));
-  const unparsed = groupBy(problems, ([, problem]) => problem).map((group) => ({
+  const unparsed = groupsOf(problems, ([, problem]) => problem).map((group) => ({
     what: `some calls in ${quoteSome(group.map(([{ path }]) => path))}`,
     why: explainProblem(group[0][1]),
   }));

@@ -1,10 +1,10 @@
+import { memoize } from "../../../model/memo.js";
 import { Answers } from "./answers.js";
 import { LOADS_CODE } from "./apis.js";
 import { type ApiCall, type Effect, effectAmong, fingerprint, invocationsAt, mainArguments } from "./invocations.js";
 import type { Invocation, OwnCall } from "./invocations.js";
 import { spell } from "./literals.js";
 import { type Origin, type Tracer, withoutParameters } from "./origins.js";
-import { remember } from "./remember.js";
 import type { Scope, Site } from "./scope.js";
 import { type CombinationRule, isDownloader, isSender, runsItsArguments, shellCombination } from "./shell.js";
 
@@ -75,7 +75,7 @@ export class Behaviour {
     return run ? [{ rule: "download-and-run", site: run.site, sink: run.sink, origin: saved.origin }] : [];
   }
 
-  readonly #calls = remember((scope: Scope) =>
+  readonly #calls = memoize((scope: Scope) =>
     scope.sites.map((site) => {
       const invocations = invocationsAt(site, this.#tracer.resolver);
       const effect = effectAmong(invocations);
@@ -149,7 +149,7 @@ export class Behaviour {
   }
 
   /** One of each kind. A helper that does both answers for that itself. */
-  readonly #firstActs = remember((body: Scope): Act[] => {
+  readonly #firstActs = memoize((body: Scope): Act[] => {
     const acts = [
       ...new Map(
         this.#actsIn(body)

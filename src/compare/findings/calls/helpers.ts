@@ -1,5 +1,5 @@
+import { memoize } from "../../../model/memo.js";
 import type { Program } from "./program.js";
-import { remember } from "./remember.js";
 import { absoluteName, type Module } from "./scope.js";
 import type { TextTest } from "./telltales.js";
 
@@ -13,7 +13,7 @@ const CALLED_NAME = /(?<![\w.])(?:(\w+)\.)?(\w+)\(/g;
  */
 export function joinsHelpers(module: Module, program: Program): TextTest {
   let imported: Map<string, { from: string; name: string }> | undefined;
-  const isHelper = remember((call: string) => {
+  const isHelper = memoize((call: string) => {
     imported ??= importedNames(module, program);
     const [first = "", second] = call.split(".");
     const { from, name } = imported.get(first) ?? { from: module.name, name: first };

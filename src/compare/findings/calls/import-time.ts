@@ -1,8 +1,8 @@
+import { memoize } from "../../../model/memo.js";
 import { dottedName } from "../../../python/syntax/walk.js";
 import { argumentsFor, type Effect, effectAmong, type Invocation, invocationsAt, invoke } from "./invocations.js";
 import type { OwnCall } from "./invocations.js";
 import { literal } from "./literals.js";
-import { remember } from "./remember.js";
 import type { Resolver } from "./resolver.js";
 import { type Definition, isClass, type Module, nameOf, type Scope, type Site } from "./scope.js";
 import { hasTelltale } from "./telltales.js";
@@ -37,7 +37,7 @@ export class ImportTime {
     return this.#stepsLeft <= 0;
   }
 
-  readonly effectsOf = remember((module: Module) => this.effectsOn(module, () => true));
+  readonly effectsOf = memoize((module: Module) => this.effectsOn(module, () => true));
 
   /** Those that begin on some lines only. The line of a class stands for its body. */
   effectsOn(module: Module, includes: (line: number) => boolean): Reached[] {
@@ -66,7 +66,7 @@ export class ImportTime {
     return scopes;
   }
 
-  readonly #below = remember((start: Definition): Effect[] => {
+  readonly #below = memoize((start: Definition): Effect[] => {
     const effects: Effect[] = [];
     const reached = new Set([start]);
     for (const definition of reached) {
@@ -81,9 +81,9 @@ export class ImportTime {
     return effects;
   });
 
-  readonly #steps = remember((scope: Scope) => scope.sites.flatMap((site) => this.#step(site) ?? []));
+  readonly #steps = memoize((scope: Scope) => scope.sites.flatMap((site) => this.#step(site) ?? []));
 
-  readonly #step = remember((site: Site): Step | null => {
+  readonly #step = memoize((site: Site): Step | null => {
     if (site.dormant) return null;
     const direct = invocationsAt(site, this.#resolver);
     const all = [...direct, ...direct.flatMap((one) => (one.kind === "own" ? this.#callbacks(one) : []))];
@@ -104,7 +104,7 @@ export class ImportTime {
       .flatMap((callee) => invoke(callee, { site, arguments: call.arguments }, this.#resolver));
   }
 
-  readonly #calledParameters = remember((body: Scope): string[] => {
+  readonly #calledParameters = memoize((body: Scope): string[] => {
     const called = new Set(
       body.sites.flatMap(({ call: { callee, arguments: list } }) => {
         const name = dottedName(callee) ?? (callee.kind === "attribute" ? callee.name : "");

@@ -1,4 +1,4 @@
-import { groupBy } from "../grouping.js";
+import { groupsOf } from "../grouping.js";
 import { type Scan, withoutKnown } from "../scan.js";
 import { type Analyses, type Analysis, numbered } from "./analysis.js";
 import { linesLeadingTo, linesOverChanges, type Located } from "./callers.js";
@@ -43,7 +43,7 @@ function functionsWith(
   program: Program,
   find: (module: Module) => Module | null,
 ): Located[] {
-  return groupBy(effects, ({ site }) => site.scope.module).flatMap((group) => {
+  return groupsOf(effects, ({ site }) => site.scope.module).flatMap((group) => {
     const names = new Set(group.map(({ site }) => ownerName(site.scope)).filter(Boolean));
     const module = find(group[0].site.scope.module);
     return module ? program.partsOf(module).flatMap((part) => (names.has(part.name) ? { module, part } : [])) : [];
@@ -52,7 +52,7 @@ function functionsWith(
 
 /** Following a few lines is cheap. A module is followed whole only once they lead somewhere. */
 function modulesWithEffects(lines: readonly Located[], { importTime }: Analysis): Module[] {
-  return groupBy(lines, ({ module }) => module).flatMap((group) => {
+  return groupsOf(lines, ({ module }) => module).flatMap((group) => {
     const [{ module }] = group;
     const numbers = linesOf(group.map(({ part }) => part));
     return importTime.effectsOn(module, (line) => numbers.has(line)).length > 0 ? module : [];
@@ -61,7 +61,7 @@ function modulesWithEffects(lines: readonly Located[], { importTime }: Analysis)
 
 function signsOf(module: Module, { importTime }: Analysis) {
   const keyed = importTime.effectsOf(module).map((reached) => ({ ...reached, key: keyOf(reached) }));
-  const distinct = groupBy(keyed, ({ effect }) => effect.site).flatMap((group) => groupBy(group, ({ key }) => key));
+  const distinct = groupsOf(keyed, ({ effect }) => effect.site).flatMap((group) => groupsOf(group, ({ key }) => key));
   return numbered(distinct.map(([{ key, effect, entry }]) => ({ key, effect, module, line: entry.call.line })));
 }
 

@@ -1,8 +1,9 @@
+import { memoize } from "../../../model/memo.js";
+import { lastName } from "../../../python/syntax/imports.js";
 import type { Analyses, Analysis } from "./analysis.js";
-import { groupBy } from "../grouping.js";
+import { groupsOf } from "../grouping.js";
 import { importedBy } from "./literals.js";
 import type { ImportNews } from "./new-at-import.js";
-import { remember } from "./remember.js";
 import type { Module } from "./scope.js";
 import { linesOf } from "./sketch.js";
 import { mayHaveTelltales, mayCall } from "./telltales.js";
@@ -12,14 +13,14 @@ export function newlyImported({ old, new: now, changes }: Analyses): ImportNews[
   if (!old) return [];
   const { program, importTime } = now;
   const kept = [...program.importable.keys()].filter((name) => old.program.importable.has(name));
-  const byLastName = new Map(groupBy(kept, lastName).map((names) => [lastName(names[0]), names]));
-  const mayAct = remember((name: string) => {
+  const byLastName = new Map(groupsOf(kept, lastName).map((names) => [lastName(names[0]), names]));
+  const mayAct = memoize((name: string) => {
     const module = program.moduleNamed(name);
     const parts = module && mayHaveTelltales(module.text) ? program.partsOf(module) : [];
     return parts.some(({ kind, text }) => kind === "line" && mayCall(text));
   });
-  const namesActor = remember((word: string) => byLastName.get(word)?.some(mayAct) ?? false);
-  const newEffects = remember((target: Module) => {
+  const namesActor = memoize((word: string) => byLastName.get(word)?.some(mayAct) ?? false);
+  const newEffects = memoize((target: Module) => {
     const effects = old.program.importable.has(target.name) && mayAct(target.name) ? importTime.effectsOf(target) : [];
     return effects.length > 0 && isImportedInRelease(target, old) ? [] : effects;
   });
@@ -64,8 +65,4 @@ function importsOf(module: Module, { program, resolver }: Analysis): { target: M
 
 function isWithin(name: string, outer: string): boolean {
   return `${name}.`.startsWith(`${outer}.`);
-}
-
-function lastName(name: string): string {
-  return name.slice(name.lastIndexOf(".") + 1);
 }

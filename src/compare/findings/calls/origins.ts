@@ -1,3 +1,4 @@
+import { memoize } from "../../../model/memo.js";
 import type { Argument, Call, Expression } from "../../../python/syntax/tree.js";
 import { childrenOf, dottedName } from "../../../python/syntax/walk.js";
 import { Answers } from "./answers.js";
@@ -6,7 +7,6 @@ import { decoderOf, hasXor } from "./decoding.js";
 import { argumentsFor, effectAmong, fingerprint, type Invocation, invocationsAt } from "./invocations.js";
 import type { OwnCall } from "./invocations.js";
 import { literal, reversed, spell } from "./literals.js";
-import { remember } from "./remember.js";
 import type { Resolver } from "./resolver.js";
 import { type Binding, type Definition, lookUp, type Scope } from "./scope.js";
 
@@ -40,7 +40,7 @@ export class Tracer {
   }
 
   /** The body of a helper, when its text shows that it is worth parsing. */
-  readonly bodyOf = remember((definition: Definition): Scope | null => {
+  readonly bodyOf = memoize((definition: Definition): Scope | null => {
     const { node, parent } = definition;
     const isWorthIt = node.kind === "lambda" || this.resolver.program.telltalesIn(parent.module)(node.body.text);
     return isWorthIt ? this.resolver.program.inside(definition) : null;

@@ -1,10 +1,10 @@
 import type { Distribution, Member } from "../../../model/distribution.js";
 import { limit } from "../../../model/limits.js";
+import { memoize } from "../../../model/memo.js";
 import type { Block, Problem } from "../../../python/syntax/tree.js";
 import type { ModuleFiles, Sources } from "../../sources.js";
 import { kindOf } from "../file-kinds.js";
 import { buildScripts } from "../unasked/build-code.js";
-import { remember } from "./remember.js";
 import { buildScope } from "./scope-builder.js";
 import { type Definition, isInFunction, type Module, type Scope } from "./scope.js";
 import { linesOf, type Part, sketch } from "./sketch.js";
@@ -29,7 +29,7 @@ export class Program {
   }
 
   /** Null for a member that is not Python. */
-  readonly moduleOf = remember((member: Member): Module | null => {
+  readonly moduleOf = memoize((member: Member): Module | null => {
     if (kindOf(member) !== "python") return null;
     const path = member.installPath.replace(/\.pyw?$/, "");
     const isPackage = path.endsWith("/__init__");
@@ -53,11 +53,11 @@ export class Program {
     return source ? this.moduleOf(source) : null;
   }
 
-  readonly topLevel = remember((module: Module): Scope => {
+  readonly topLevel = memoize((module: Module): Scope => {
     return buildScope(module, null, [], this.#statements(module, this.#sources.parse(module.member)));
   });
 
-  readonly inside = remember((definition: Definition): Scope => {
+  readonly inside = memoize((definition: Definition): Scope => {
     const { node, parent } = definition;
     const { module } = parent;
     if (node.kind === "lambda") {
@@ -69,20 +69,20 @@ export class Program {
     return buildScope(module, definition, parameters ?? [], this.#statements(module, node.body.parse()));
   });
 
-  readonly partsOf = remember(({ text, member }: Module): readonly Part[] => {
+  readonly partsOf = memoize(({ text, member }: Module): readonly Part[] => {
     const parts = sketch(text);
     if (!parts) this.problems.set(member, "nestingDepth");
     return parts ?? [];
   });
 
   /** The names of a module's plain functions that have a telltale. */
-  readonly tellingFunctionsOf = remember((module: Module): ReadonlySet<string> => {
+  readonly tellingFunctionsOf = memoize((module: Module): ReadonlySet<string> => {
     const parts = mayHaveTelltales(module.text) ? this.partsOf(module) : [];
     const functions = parts.filter(({ kind, classes }) => kind === "function" && classes.length === 0);
     return new Set(functions.filter(({ text }) => this.telltalesIn(module)(text)).map(({ name }) => name));
   });
 
-  readonly telltalesIn = remember((module: Module) => telltalesOf(this.partsOf(module)));
+  readonly telltalesIn = memoize((module: Module) => telltalesOf(this.partsOf(module)));
 
   /** The bodies in which these parts of a module lie, with the functions and lambdas nested in them. */
   scopesOf(module: Module, parts: readonly Part[]): Scope[] {

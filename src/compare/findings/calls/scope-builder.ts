@@ -1,5 +1,6 @@
 import type { Call, Expression, FromImport, Parameter, Statement, Statements } from "../../../python/syntax/tree.js";
 import { blocksOf, boundNames, childrenOf, dottedName, expressionsOf } from "../../../python/syntax/walk.js";
+import { append } from "../../append.js";
 import { truthAtImport } from "./guards.js";
 import { absoluteName, type Binding, type Definition, type Module, type Scope } from "./scope.js";
 
@@ -206,10 +207,4 @@ class ScopeBuilder {
   #bind(name: string, binding: Binding): void {
     append(this.#scope.bindings, name, binding);
   }
-}
-
-function append<T>(lists: Map<string, T[]>, key: string, item: T): void {
-  const list = lists.get(key);
-  if (list) list.push(item);
-  else lists.set(key, [item]);
 }

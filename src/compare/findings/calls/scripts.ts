@@ -2,7 +2,7 @@ import type { Member } from "../../../model/distribution.js";
 import { finding } from "../../../model/finding.js";
 import { quote } from "../../../model/text.js";
 import { kindOf } from "../file-kinds.js";
-import { andMore, excerpt, groupBy } from "../grouping.js";
+import { andMore, excerpt, groupsOf } from "../grouping.js";
 import { newSigns, type Rule } from "../scan.js";
 import { textOf } from "../text/reading.js";
 import { SHELL_DOES } from "./messages.js";
@@ -10,7 +10,7 @@ import { shellCombination } from "./shell.js";
 
 /** The three combinations, as single commands of a shell script. */
 export const shellScripts: Rule = (scan) =>
-  groupBy(newSigns(scan, commandsIn), ({ rule, member }) => `${rule} ${member.path}`).map((group) => {
+  groupsOf(newSigns(scan, commandsIn), ({ rule, member }) => `${rule} ${member.path}`).map((group) => {
     const [{ rule, member, line, text }] = group;
     // An sdist's own tooling is not installed, and an added package's set-up scripts are nothing new of it.
     const isLoud = member.destination === "scripts" || (scan.old && member.destination !== "source");

@@ -4,7 +4,7 @@ import { quote } from "../../../model/text.js";
 import { isRecord } from "../../content.js";
 import { classifyBinary } from "../binaries/classify.js";
 import { type FileKind, kindOf } from "../file-kinds.js";
-import { andMore, groupBy } from "../grouping.js";
+import { andMore, groupsOf } from "../grouping.js";
 import { newSigns, type Rule, type Scan } from "../scan.js";
 import { disguisingEncoding, encodedBlobs, obfuscatedNames } from "./blobs.js";
 import { invisibleCharacters } from "./invisible.js";
@@ -17,7 +17,7 @@ const CHECKS = [encodedBlobs, obfuscatedNames, disguisingEncoding, offScreenCode
 /** Blobs, off-screen code and invisible characters: loud in code, and a note in assets, translations and data. */
 export const hiddenText: Rule = (scan) => {
   const signs = newSigns(scan, (member) => signsIn(scan, member));
-  const groups = groupBy(signs, ({ rule, severity, member }) => `${rule} ${severity === "info" || member.path}`);
+  const groups = groupsOf(signs, ({ rule, severity, member }) => `${rule} ${severity === "info" || member.path}`);
   return groups.map((group) => {
     const { rule, severity, member, what, line, evidence } = group.find((s) => s.severity === "high") ?? group[0];
     const message = `${quote(member.path)} has ${what}${andMore(group)}.`;

@@ -3,7 +3,7 @@ import { finding } from "../../../model/finding.js";
 import { quoteSome } from "../../../model/text.js";
 import { parseEntryPoints } from "../../../python/entry-points.js";
 import { metadataText } from "../../content.js";
-import { excerpt, groupBy } from "../grouping.js";
+import { excerpt, groupsOf } from "../grouping.js";
 import { type Rule, withoutKnown } from "../scan.js";
 
 /** The entry-point groups that a tool loads merely because they are installed. */
@@ -27,7 +27,7 @@ export const plugins: Rule = (scan) => {
     ({ destination, installPath }) => destination === "metadata" && installPath === "entry_points.txt",
   )?.path;
 
-  return groupBy(added, ({ host }) => host).map((entries) => {
+  return groupsOf(added, ({ host }) => host).map((entries) => {
     const [{ host, group, name, target }] = entries;
     // Whoever adds `pytest-x` expects a pytest plugin.
     const isExpected = !scan.old && scan.new.name.split("-").includes(host);

@@ -2,7 +2,7 @@ import type { Member } from "../../../model/distribution.js";
 import { type Finding, finding } from "../../../model/finding.js";
 import { quote } from "../../../model/text.js";
 import { kindOf, suffixOf } from "../file-kinds.js";
-import { excerpt, type Group, groupBy } from "../grouping.js";
+import { excerpt, type Group, groupsOf } from "../grouping.js";
 import { newSigns, type Rule, type Scan, type Seen } from "../scan.js";
 import { textOf } from "../text/reading.js";
 
@@ -16,7 +16,7 @@ interface StartupLine {
 
 /** `.pth` and `.start` files (PEP 829), which `site` acts on at every interpreter start. */
 export const startupFiles: Rule = (scan) =>
-  groupBy(newSigns(scan, startupLines), ({ member }) => member).map((lines) => describe(scan, lines));
+  groupsOf(newSigns(scan, startupLines), ({ member }) => member).map((lines) => describe(scan, lines));
 
 // `site` splits with `str.splitlines`, which knows more line ends than an editor shows.
 // oxlint-disable-next-line no-control-regex

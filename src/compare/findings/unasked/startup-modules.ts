@@ -1,7 +1,7 @@
 import type { Member } from "../../../model/distribution.js";
 import { finding } from "../../../model/finding.js";
 import { quote } from "../../../model/text.js";
-import { groupBy } from "../grouping.js";
+import { groupsOf } from "../grouping.js";
 import type { Rule } from "../scan.js";
 import { firstNewStatement } from "./statements.js";
 
@@ -16,7 +16,7 @@ export const startupModules: Rule = (scan) => {
     const place = member.installPath.endsWith(".py") ? firstNewStatement(member, old) : {};
     return old && !place ? [] : [{ member, verb: old ? "Changes" : "Adds", place }];
   });
-  return groupBy(changed, ({ member }) => startupName(member)).map(([{ member, verb, place }]) => {
+  return groupsOf(changed, ({ member }) => startupName(member)).map(([{ member, verb, place }]) => {
     const message = `${verb} ${quote(member.installPath)}, which is imported at every interpreter start.`;
     return finding("startup-module", "high", message, { path: member.path, ...place });
   });
