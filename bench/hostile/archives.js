@@ -53,7 +53,7 @@ export const ARCHIVES = [
   ],
   [
     "100,000 members, 3,000 of them changed",
-    /3001 changed/,
+    /3001 files changed/,
     () =>
       between(
         ...[0, 1].map((side) =>
@@ -86,7 +86,7 @@ export const ARCHIVES = [
   ],
   [
     "5,000 modules in a cycle of star imports",
-    /5001 changed/,
+    /5001 files changed/,
     () =>
       between(
         ...["a", "b"].map((side) =>

@@ -1,11 +1,11 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { monitorEventLoopDelay } from "node:perf_hooks";
 import { setTimeout as sleep } from "node:timers/promises";
 import { buildWheel } from "../../test/support/archives.js";
 import { deploy, smallPulls } from "../../test/support/kill-run.js";
 import { scratchFolder } from "../../test/support/sandbox.js";
 import { startStack } from "../../test/support/service.js";
+import { sendOnTime } from "./sender.js";
 
 const PULLS = 200;
 const PUSHES = 5;
@@ -25,23 +25,21 @@ export async function measureLatency(queueUrl) {
     for (const pull of underWay) await stack.deliver(pull.event("opened"));
     await stack.server.until(() => stack.index.requests.some(({ path }) => path.endsWith(".whl")));
 
-    const ownDelay = monitorEventLoopDelay({ resolution: 1 });
-    ownDelay.enable();
-    const answers = [];
+    // A job reads the newest head, so the later pushes are made as their webhooks fall due.
+    const webhooks = pulls.map((pull) => pull.push());
+    const rounds = Array.from({ length: PUSHES }, () => webhooks.map((event) => stack.github.signed(event)));
+    const sending = sendOnTime(stack.github.webhookUrl, rounds.flat(), PER_SECOND);
     let duringLarge = 0;
     for (let sent = 0, began = performance.now(); sent < PULLS * PUSHES; sent++) {
-      // The clock runs from when a webhook was due, so a sender that falls behind hides nothing.
-      const due = began + (sent * 1000) / PER_SECOND;
-      if (due > performance.now()) await sleep(due - performance.now());
-      answers.push(stack.deliver(pulls[sent % PULLS].push()).then(() => performance.now() - due));
+      await sleep(Math.max(0, began + (sent * 1000) / PER_SECOND - performance.now()));
+      if (sent >= PULLS) pulls[sent % PULLS].push();
       if (underWay.some(isPending)) duringLarge++;
       if (underWay.filter(isPending).length < LARGE_AT_ONCE && large.length > 0) {
         underWay.push(large.shift());
-        void stack.deliver(underWay.at(-1).event("opened"));
+        await stack.deliver(underWay.at(-1).event("opened"));
       }
     }
-    const times = (await Promise.all(answers)).sort((a, b) => a - b);
-    ownDelay.disable();
+    const times = (await sending).sort((a, b) => a - b);
     const at = (share) => times[Math.ceil(share * times.length) - 1];
     const ms = (share) => `${at(share).toFixed(1)} ms`;
     return [
@@ -49,7 +47,6 @@ export async function measureLatency(queueUrl) {
       { name: "acknowledgement, median", value: ms(0.5) },
       { name: "acknowledgement, p99", value: ms(0.99), target: "under 100 ms", met: at(0.99) < 100 },
       { name: "acknowledgement, slowest", value: ms(1) },
-      { name: "the sender's own event-loop delay, p99", value: `${(ownDelay.percentile(99) / 1e6).toFixed(1)} ms` },
     ];
   } finally {
     await stack.close();

@@ -1,5 +1,9 @@
+import { constants, platform, setPriority } from "node:os";
 import { type ErrorCode, WheelwatchError } from "../model/errors.js";
 import { runTask, type TaskInput, type TaskName, type TaskOutput } from "./tasks.js";
+
+// A webhook must not wait for a comparison. Only Linux gives a thread a priority of its own.
+if (platform() === "linux") setPriority(constants.priority.PRIORITY_LOW);
 
 /** An error loses its class and fields on the way between threads, so ours travel as values. */
 export type Reply<Name extends TaskName> =

@@ -145,16 +145,22 @@ class GitHub {
     return this.faults.at(-1);
   }
 
-  /** Sends a signed webhook once, and gives the delivery. Its `status` is 0 when no answer came. */
-  async deliver(event, { url = this.webhookUrl, secret = this.app.webhookSecret, guid } = {}) {
+  /** An event as the request that carries it. */
+  signed(event, guid = randomUUID(), secret = this.app.webhookSecret) {
     const body = JSON.stringify(event.payload);
-    const delivery = { guid: guid ?? randomUUID(), redelivery: Boolean(guid), event, at: Date.now(), status: 0 };
     const headers = {
       "content-type": "application/json",
       "x-github-event": event.name,
-      "x-github-delivery": delivery.guid,
+      "x-github-delivery": guid,
       "x-hub-signature-256": `sha256=${createHmac("sha256", secret).update(body).digest("hex")}`,
     };
+    return { headers, body };
+  }
+
+  /** Sends a signed webhook once, and gives the delivery. Its `status` is 0 when no answer came. */
+  async deliver(event, { url = this.webhookUrl, secret = this.app.webhookSecret, guid } = {}) {
+    const delivery = { guid: guid ?? randomUUID(), redelivery: Boolean(guid), event, at: Date.now(), status: 0 };
+    const { headers, body } = this.signed(event, delivery.guid, secret);
     const start = performance.now();
     try {
       const response = await fetch(url, {
