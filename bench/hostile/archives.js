@@ -105,7 +105,7 @@ export const ARCHIVES = [
   ],
   [
     "200,000 requirements in METADATA",
-    /changes 200,?000 requirements/,
+    /Requirement: `d0>=1` → `d0>=2`/,
     () =>
       diffOf(
         ...[1, 2].map((major) =>

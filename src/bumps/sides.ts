@@ -7,7 +7,7 @@ import { once } from "../model/memo.js";
 import type { ParseFile } from "./parse-file.js";
 import { createReader, type Reader } from "./reader.js";
 
-export interface Listing {
+interface Listing {
   readonly entries: ReadonlyMap<string, TreeEntry>;
   /** Paths by folder; the root is ".". */
   readonly folders: ReadonlyMap<string, readonly string[]>;

@@ -13,7 +13,7 @@ import { audienceOf, type Repository } from "./pull-request.js";
 const GIVEN_UP = "Wheelwatch could not finish its review";
 
 /** A commit to be judged. */
-export interface Candidate {
+interface Candidate {
   readonly repository: Repository;
   readonly sha: string;
   readonly subject: Subject;

@@ -97,7 +97,7 @@ export interface RangeReader {
   read(start: number, end: number): Promise<Uint8Array>;
 }
 
-export interface RangeRequest {
+interface RangeRequest {
   readonly name: string;
   readonly from: readonly string[] | null;
   readonly to: readonly string[];

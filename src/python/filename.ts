@@ -17,7 +17,7 @@ export interface WheelName extends ReleaseName {
   readonly platforms: readonly string[];
 }
 
-export interface SdistName extends ReleaseName {
+interface SdistName extends ReleaseName {
   readonly kind: "sdist";
   readonly extension: (typeof SDIST_EXTENSIONS)[number];
 }

@@ -22,7 +22,7 @@ const VARIABLES = [
   "implementation_name",
 ] as const;
 
-export type MarkerVariable = (typeof VARIABLES)[number];
+type MarkerVariable = (typeof VARIABLES)[number];
 export type MarkerEnvironment = Partial<Record<MarkerVariable, string>>;
 
 /** The spellings of PEP 345 and of old setuptools. */

@@ -5,7 +5,7 @@ import type { ArchiveInput } from "../wheel/open.js";
 import type { ComparisonTask } from "./comparison.js";
 
 /** The work that would hold up the event loop. Each task takes and gives plain data, and loads only what it needs. */
-export const TASKS = {
+const TASKS = {
   /** Gives JSON, which is what the cache stores, and quicker to hand between threads than the objects. */
   async compare(task: ComparisonTask): Promise<Uint8Array> {
     const { compareArchives } = await import("./comparison.js");

@@ -8,7 +8,7 @@ import { readIndexConfig } from "../../src/service/index-config.js";
 import { startIndex } from "../support/index-server.js";
 import { sandboxEnv, scratchFolder } from "../support/sandbox.js";
 
-export const NOW = Date.parse("2025-06-01T00:00:00Z");
+const NOW = Date.parse("2025-06-01T00:00:00Z");
 
 const open: { close(): unknown }[] = [];
 

@@ -14,7 +14,7 @@ afterEach(async () => {
   for (const each of opened.splice(0).reverse()) await each.close();
 });
 
-export const EVERYTHING = { patches: true, analysis: true };
+const EVERYTHING = { patches: true, analysis: true };
 
 export async function indexOf(options) {
   const index = await startIndex(options);

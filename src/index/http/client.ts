@@ -10,7 +10,7 @@ import { Lane } from "./lane.js";
 import { createTransport, type RawReply } from "./transport.js";
 import { type RequestKind, Watchdog } from "./watchdog.js";
 
-export interface HttpRequest {
+interface HttpRequest {
   /** Decides where the request may go, and with which credentials. */
   readonly service: Service;
   readonly url: URL;

@@ -11,7 +11,7 @@ import { type Http, readBody, type Reply } from "./client.js";
 import { statusError } from "./failures.js";
 import { fieldsOf, parseJson, textOf } from "./json.js";
 
-export interface DocumentRequest {
+interface DocumentRequest {
   readonly service: Service;
   /** Keeps the cached copies of different readers apart. */
   readonly scope: string;

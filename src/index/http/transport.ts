@@ -5,7 +5,7 @@ import { WheelwatchError } from "../../model/errors.js";
 import { openProxy, proxyFor, type ProxySettings } from "../proxy.js";
 import { hostOf } from "./access.js";
 
-export interface Hop {
+interface Hop {
   readonly url: URL;
   readonly headers: Readonly<Record<string, string>>;
   /** Makes it a POST. */

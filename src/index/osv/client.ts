@@ -7,7 +7,7 @@ import type { GetDocument } from "../http/documents.js";
 import { type Fields, fieldsOf, isFields, listOf, parseJson, textOf, textsOf } from "../http/json.js";
 import type { Store } from "../store.js";
 
-export interface Query {
+interface Query {
   readonly name: string;
   readonly version: string;
 }

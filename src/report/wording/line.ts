@@ -1,7 +1,7 @@
 import type { Sentence } from "../../model/text.js";
 
 /** Words with an address. A format without links, or a link without an address, shows the words alone. */
-export interface Link {
+interface Link {
   readonly text: Sentence;
   readonly href: string | undefined;
 }

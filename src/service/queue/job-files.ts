@@ -31,14 +31,20 @@ interface Change {
 export async function openJobFiles(folder: string, log: Logger): Promise<JobFiles> {
   const unlock = await claimFolder(folder);
   const changes = new Map<string, Change>();
+  // A burst of pushes asks for one job again and again, and need not wait for the disk each time.
+  const onDisk = new Map<string, string>();
 
   async function apply(key: string, change: Change): Promise<void> {
     const path = join(folder, key + SUFFIX);
     change.begun = true;
     try {
+      const text = change.ticket && `${JSON.stringify(storedForm(change.ticket))}\n`;
+      if (text === onDisk.get(key)) return;
+      onDisk.delete(key);
       // A removal that a power cut undoes costs one needless run, so it is not synced.
-      if (change.ticket) await writeDurably(path, `${JSON.stringify(storedForm(change.ticket))}\n`);
-      else await rm(path, { force: true });
+      if (text === null) return await rm(path, { force: true });
+      await writeDurably(path, text);
+      onDisk.set(key, text);
     } finally {
       if (changes.get(key) === change) changes.delete(key);
     }
