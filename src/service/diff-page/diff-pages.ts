@@ -115,8 +115,8 @@ function linked(release: ReleaseInfo | null, secret: string): LinkedRelease | nu
   return { ...named(release), filename: release.filename, fingerprint: fingerprintOf(release, secret) };
 }
 
-function named({ version, filename, index }: NamedRelease): NamedRelease {
-  return { version, filename, ...(index !== undefined && { index }) };
+function named({ version, filename, index, lockedUrl }: NamedRelease): NamedRelease {
+  return { version, filename, ...(index !== undefined && { index }), ...(lockedUrl && { lockedUrl }) };
 }
 
 /** Why today's comparison cannot stand for the one that was linked to. An outage is thrown, so that it is logged. */

@@ -39,6 +39,8 @@ export function writeLink({ name, from, to, expires }: Link, secret: string): st
     from?.index,
     to.index,
     expires,
+    from?.lockedUrl,
+    to.lockedUrl,
   ].map((field) => String(field ?? ""));
   while (fields.at(-1) === "") fields.pop();
   const details = Buffer.from(JSON.stringify(fields)).toString("base64url");
@@ -51,17 +53,18 @@ export function readLink(text: string, secret: string): Link | null {
   const [format, name = "", fromVersion = "", toVersion = "", details = ""] = signedSegments(text, secret) ?? [];
   if (format !== FORMAT) return null;
   const fields: string[] = JSON.parse(Buffer.from(details, "base64url").toString());
-  const [fromPrint, toPrint, fromFile, toFile, fromIndex, toIndex, expires] = fields;
-  const release = (version: string, fingerprint = "", file = "", index = ""): LinkedRelease => ({
+  const [fromPrint, toPrint, fromFile, toFile, fromIndex, toIndex, expires, fromUrl, toUrl] = fields;
+  const release = (version: string, fingerprint = "", file = "", index = "", lockedUrl = ""): LinkedRelease => ({
     version,
     filename: expand(name, version, file),
     fingerprint,
     ...(index && { index }),
+    ...(lockedUrl && { lockedUrl }),
   });
   return {
     name,
-    from: fromVersion === NO_RELEASE ? null : release(fromVersion, fromPrint, fromFile, fromIndex),
-    to: release(toVersion, toPrint, toFile, toIndex),
+    from: fromVersion === NO_RELEASE ? null : release(fromVersion, fromPrint, fromFile, fromIndex, fromUrl),
+    to: release(toVersion, toPrint, toFile, toIndex, toUrl),
     expires: expires ? Number(expires) : null,
   };
 }

@@ -91,3 +91,9 @@ test("a private package's link reads its own index, while the operator lists it"
   expect((await (await serverOn(open)).get(link)).status).toBe(410);
   expect([open.requests, closed.requests]).toEqual([[], []]);
 });
+
+test("a link reads a deleted release from its address in the lock", async () => {
+  const index = await indexOf([{ ...WHEELS[0], unlisted: true }, WHEELS[1]]);
+  const link = await (await serverOn(index)).link({ lockedUrl: index.fileUrl(WHEELS[0].filename) });
+  expect(await (await (await serverOn(index)).get(link)).text()).toContain("1.0 words");
+});
