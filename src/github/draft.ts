@@ -1,4 +1,5 @@
 import { encodePath, type ReportLinks } from "../model/links.js";
+import { memoize } from "../model/memo.js";
 import type { Review } from "../model/review.js";
 import type { RepositorySettings } from "../model/settings.js";
 import { isEmpty, needsLook, uncompared } from "../model/verdict.js";
@@ -36,7 +37,7 @@ export function draftOf(review: Review, { repository, sha, settings, fullDiff }:
     return expiring.has(folderOf(address)) ? folderOf(address) : address;
   };
   return {
-    render: (maxBytes) => renderMarkdown(review, { links, maxBytes }),
+    render: memoize((maxBytes?: number) => renderMarkdown(review, { links, maxBytes })),
     resultsOf: (body) => body.replaceAll("\r\n", "\n").replaceAll(ADDRESS, lasting).trim(),
     startsComment: settings.comment === "always" ? !isEmpty(review) : wantsAttention(review),
   };

@@ -1,4 +1,5 @@
 import { pageFragment, type ReportLinks } from "../../model/links.js";
+import { memoize } from "../../model/memo.js";
 import type { PackageReview } from "../../model/review.js";
 import { quote, shorten } from "../../model/text.js";
 import { type Excerpt, excerptsOf } from "../fold/excerpts.js";
@@ -25,21 +26,22 @@ const MOST_DIFF_BYTES = 14_000;
 const FLAGGED_LINE_LENGTH = 600;
 const NAME_LENGTH = 100;
 
+/** Folding is most of the cost, and a review is rendered for its check run as well as its comment. */
+const foldOf = memoize(fold, new WeakMap());
+
 /** Everything about one package that needs no look, folded. */
 export function packageDetails(pkg: PackageReview, links: ReportLinks, withReleases: boolean): Block {
   const page = links.fullDiff?.(pkg) ?? undefined;
   const command = diffCommand(pkg, "json");
-  let cached: Folded | undefined;
-  const folding = () => (cached ??= fold(pkg));
   const releases = withReleases ? releasesText(pkg) : undefined;
   const notes = [...factsOf(pkg, page), ...metadataSentences(pkg).map((sentence) => [sentence])];
 
   const body = byPriority([
-    [1, optional(() => part(1 / 2, files(pkg, folding())))],
-    [6, optional(() => repeatedEdits(folding()))],
+    [1, optional(() => part(1 / 2, files(pkg, foldOf(pkg))))],
+    [6, optional(() => repeatedEdits(foldOf(pkg)))],
     [2, bullets(notes, { show: inline, most: MOST_NOTES, noun: "note", command })],
     [5, apiChanges(pkg, command)],
-    [7, optional(() => atMost(MOST_DIFF_BYTES, sourceDiff(folding(), page)))],
+    [7, optional(() => atMost(MOST_DIFF_BYTES, sourceDiff(foldOf(pkg), page)))],
     [0, fixed(wayToFullDiff(pkg, page))],
     [4, releases === undefined ? NOTHING : optional(() => fixed(small(inline([releases]))))],
   ]);
