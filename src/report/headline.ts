@@ -5,7 +5,9 @@ import { counted } from "./wording/figures.js";
 /** The answer in one line of plain text. It holds nothing that a package or a pull request wrote. */
 export function headline(review: Review): string {
   if (isEmpty(review)) return "No dependency changes to review";
-  const { packages } = review;
+  // A pin that gave way to a URL is still a dependency, and is counted as that.
+  const direct = new Set(review.other.flatMap(({ name, to }) => (to === null ? [] : name)));
+  const packages = review.packages.filter(({ name, outcome }) => outcome !== "removed" || !direct.has(name));
   const names = new Set(packages.map(({ name }) => name));
   const listed = review.other.length + review.ranges.filter(({ name }) => !names.has(name)).length;
   const total = packages.length + listed;
@@ -18,7 +20,9 @@ export function headline(review: Review): string {
   if (failed > 0) return `${share(failed, total)} could not be compared`;
   if (total === 0 && review.notChecked.some(({ hidesUpdates }) => hidesUpdates))
     return "The dependency changes could not be read";
-  return quietHeadline(review, listed) + (hasWideGap(review) ? ", but not everything was checked" : "");
+  return (
+    quietHeadline({ ...review, packages }, listed) + (hasWideGap(review) ? ", but not everything was checked" : "")
+  );
 }
 
 function quietHeadline({ packages, findings }: Review, listed: number): string {

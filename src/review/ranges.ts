@@ -41,7 +41,7 @@ export function reviewRanges(
       return { ...noting(`read ${note}`), subject: { name, from: old, to: pinOf(versions.to, source), sites } };
     } catch (error) {
       const gap = gapFrom(`the releases that the range of ${quote(name)} admits`, error);
-      return { ...noting("its releases could not be listed"), gap };
+      return { ...noting("its releases could not be compared"), gap };
     }
   }
 
@@ -55,9 +55,9 @@ async function releasesOf(change: RangeChange, to: readonly string[], catalog: C
   // Each range is asked of its own index, the old one first: a name that it keeps private must go nowhere else.
   const before = await catalog.releasesFor({ name, from: null, to: admits.from, source: oldSource });
   const after = await catalog.releasesFor({ name, from: null, to, source });
-  if (!after.versions) return after;
+  if (!before.versions || !after.versions) return after;
   return {
-    versions: { from: before.versions?.to ?? null, to: after.versions.to },
+    versions: { from: before.versions.to, to: after.versions.to },
     note: "the newest release that each range admits on its own index",
   };
 }

@@ -2,6 +2,7 @@ import type { Repin } from "../model/bumps.js";
 import { finding, type Finding, type Severity } from "../model/finding.js";
 import type { RuleId } from "../model/rules.js";
 import type { FindingIgnore } from "../model/settings.js";
+import { quote } from "../model/text.js";
 import type { Matcher } from "./glob.js";
 import { covers } from "./ignoring.js";
 
@@ -21,7 +22,11 @@ export function repinFindings(
   return repins.flatMap(({ kind, names, message }) => {
     const [rule, severity] = RULE_OF_KIND[kind];
     const own = ignores.filter((ignore) => ignore.rule === rule);
-    const isAccepted = (name: string) => isIgnored(name) || own.some((ignore) => covers(ignore, name, undefined));
-    return names.every(isAccepted) ? [] : finding(rule, severity, message);
+    const reasons = names
+      .filter((name) => !isIgnored(name))
+      .map((name) => own.find((ignore) => covers(ignore, name, undefined))?.reason);
+    if (reasons.includes(undefined)) return finding(rule, severity, message);
+    const [reason] = reasons;
+    return reason ? finding(rule, "info", `${message} This repository's settings ignore that: ${quote(reason)}.`) : [];
   });
 }

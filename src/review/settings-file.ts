@@ -17,7 +17,7 @@ export function parseSettings(bytes: Uint8Array): RepositorySettings {
 
   try {
     // YAML 1.1 is the one in which `off` and `no` are false, as people expect.
-    const document = parseDocument(decodeText(bytes), {
+    const document = parseDocument(decodeText(bytes).replaceAll(/\r\n?/g, "\n"), {
       lineCounter: lines,
       prettyErrors: false,
       logLevel: "error",

@@ -4,7 +4,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { buildWheel } from "../support/archives.js";
 import { checkoutOf } from "../support/checkout.js";
-import { startIndex } from "../support/index-server.js";
+import { osvRecord, startIndex } from "../support/index-server.js";
 import { CLI, sandboxEnv, scratchFolder, wheelwatch } from "../support/sandbox.js";
 import { save } from "../support/update.js";
 
@@ -75,6 +75,7 @@ describe("diff", () => {
 
 test.each([
   [["diff", OLD], "two files, or a name and two versions"],
+  [["diff", "demo", "1.0"], "two files, or a name and two versions"],
   [["diff", OLD, "absent\x1b.whl"], "`absent\\x1b.whl` cannot be read: there is no such file"],
   [["diff", OLD, save({ filename: "demo-3-py3-none-any.whl", bytes: Buffer.from("x") })], "not a zip file"],
   [["diff", "demo", "1.0", "2.0"], "demo could not be compared"],
@@ -88,6 +89,15 @@ test.each([
     status: 2,
     stdout: "",
     lines: [expect.stringContaining(cause)],
+  });
+});
+
+test("a release that cannot be compared is still said to be malware", async () => {
+  index.options.advisories = [osvRecord({ id: "MAL-1", name: "demo", versions: ["3.0"] })];
+  const env = { WHEELWATCH_INDEX_URL: index.url, WHEELWATCH_OSV_URL: index.osvUrl };
+  expect(await wheelwatch(["diff", "demo", "1.0", "3.0"], { env })).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("is listed as malware"),
   });
 });
 

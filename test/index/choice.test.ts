@@ -169,10 +169,18 @@ describe("a range", () => {
     [null, [""], { from: null, to: "3.1.0" }, "newest"],
     [[""], [">=2.4"], null, "same newest release, `3.1.0`"],
     [["<5"], ["<6"], null, "same newest"],
-    [[">=2"], [">=9"], null, "no release that the new range"],
   ])("from %j to %j", async (from, to, chosen, note) => {
     const { catalog } = await setUp(files);
     const answer = await catalog.releasesFor({ name: "demo", from, to, source: pin("").source });
     expect(answer).toEqual({ versions: chosen, note: expect.stringContaining(note) });
+  });
+
+  test.each([
+    [">=2", ">=9"],
+    [">=9", ">=2"],
+  ])("from %s to %s cannot be compared", async (from, to) => {
+    const { catalog } = await setUp(files);
+    const answer = catalog.releasesFor({ name: "demo", from: [from], to: [to], source: pin("").source });
+    await expect(answer).rejects.toThrow("no release within `>=9`");
   });
 });

@@ -27,6 +27,10 @@ test.each([
   ["Nothing stands out in this update", reviewOf([packageOf({ api, search: { files: 3, modules: [] } })])],
   ["1 package removed", reviewOf([packageOf({ outcome: "removed", to: null })])],
   ["2 dependency changes, with no releases to compare", reviewOf([], { other: [git], ranges: [range] })],
+  [
+    "1 dependency change, with no releases to compare",
+    reviewOf([packageOf({ name: "a", outcome: "removed", to: null })], { other: [git] }),
+  ],
   ["This update needs a look", reviewOf([risky])],
   ["Both updates need a look", reviewOf([risky, risky])],
   ["1 of 3 updates needs a look; 1 could not be compared", reviewOf([quiet, risky, failed])],

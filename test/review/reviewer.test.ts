@@ -68,6 +68,11 @@ test("a range is compared by its floors, once", async () => {
   expect(review.ranges).toHaveLength(2);
 });
 
+test("a range that admits no release fails a gate", async () => {
+  const pipeline = await pipelineOn(await indexOf({ files: releases() }));
+  expect(fails(await pipeline.review(bump({}, ["demo>=1", "demo>=7"])), "high")).toBe(true);
+});
+
 test("only so many ranges are looked up", async () => {
   const index = await indexOf({});
   const ranges = Array.from({ length: 1_010 }, (_, n) => `p${n}>=1`).join("\n");
@@ -169,6 +174,19 @@ describe("settings", () => {
     const { packages } = await reviewWith({ ignoreFindings: [{ rule: "startup-file", reason: "known", ...scope }] });
     expect(rules(packages[0]).includes("startup-file")).toBe(!applies);
     expect(packages[0].ignoredFindings.map(({ reason }) => reason)).toEqual(applies ? ["known"] : []);
+  });
+
+  test("an ignored change of hash stays in the report, unless its package is ignored", async () => {
+    const change = bump(
+      {},
+      ["a", "b"].map((digit) => `demo==1.0 --hash=sha256:${digit.repeat(64)}`),
+    );
+    const ignoreFindings = [{ rule: "pinned-files-changed", reason: "rebuilt nightly" }];
+    expect((await reviewWith({}, change)).findings).toMatchObject([{ severity: "high" }]);
+    expect((await reviewWith({ ignoreFindings }, change)).findings).toMatchObject([
+      { severity: "info", message: expect.stringContaining("rebuilt nightly") },
+    ]);
+    expect((await reviewWith({ ignorePackages: ["demo"] }, change)).findings).toEqual([]);
   });
 
   test("with impact off no source is read, and the review says so", async () => {

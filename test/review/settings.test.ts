@@ -62,6 +62,10 @@ test.each([
   expect(await load(text)).toEqual({ ...DEFAULT_SETTINGS, mistake: expect.stringContaining(mistake) });
 });
 
+test("lines may end in CR alone", async () => {
+  expect(await load(FULL.replaceAll("\n", "\r"))).toEqual(await load(FULL));
+});
+
 test("any file gives settings", async () => {
   const words = fc.constantFrom(
     ...FULL.split(/(?<=[\s:[{,])/),

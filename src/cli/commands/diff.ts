@@ -5,6 +5,7 @@ import { partsFor, type ReportOptions, targetFor } from "../options.js";
 import { printReview } from "../output.js";
 
 const NAME = /^[a-z\d]([\w.-]*[a-z\d])?$/i;
+const VERSION = /^\d[\d.]*$/;
 
 export async function diff(releases: readonly string[], options: ReportOptions): Promise<void> {
   const review = await compare(releases, options);
@@ -12,7 +13,8 @@ export async function diff(releases: readonly string[], options: ReportOptions):
 }
 
 async function compare([first, second, third, ...surplus]: readonly string[], options: ReportOptions): Promise<Review> {
-  if (first === undefined || second === undefined || surplus.length > 0) {
+  const lacksVersion = third === undefined && VERSION.test(second ?? "");
+  if (first === undefined || second === undefined || surplus.length > 0 || lacksVersion) {
     throw new WheelwatchError("usage", "diff takes two files, or a name and two versions", {
       remedy: "For example: wheelwatch diff requests 2.32.3 2.32.4",
     });
@@ -39,9 +41,13 @@ async function compareByName(name: string, from: string, to: string, options: Re
       parts: partsFor(options),
     }),
   );
-  const cause = review.packages.find(({ outcome }) => outcome === "failed")?.notChecked[0];
-  if (cause) throw new WheelwatchError("not-found", `${name} could not be compared: ${cause.why}`);
-  return review;
+  const failed = review.packages.find(({ outcome }) => outcome === "failed");
+  if (!failed) return review;
+  // A release that is gone because it is malware must not pass for a mistyped version.
+  const grave = failed.findings.find(({ severity }) => severity === "high");
+  throw new WheelwatchError("not-found", `${name} could not be compared: ${failed.notChecked[0]?.why}`, {
+    remedy: grave?.message,
+  });
 }
 
 async function onePackageJson({ packages }: Review): Promise<string> {

@@ -25,10 +25,8 @@ export function releasesFor(from: readonly string[] | null, to: readonly string[
   if (lookup.projects.length === 0 || lookup.failures.length > 0) throw absenceError(lookup, "releases");
   const candidates = candidatesOf(lookup);
   const [before, after] = [from && spanOf(from, candidates), spanOf(to, candidates)];
-  if (!after) return { versions: null, note: "the index lists no release that the new range admits" };
-  if (from === null)
+  if (before === null)
     return { versions: { from: null, to: after.newest }, note: "the newest release that the range admits" };
-  if (!before) return { versions: null, note: "the index lists no release that the old range admits" };
   if (before.newest !== after.newest) {
     return { versions: { from: before.newest, to: after.newest }, note: "the newest release that each range admits" };
   }
@@ -65,7 +63,7 @@ function candidatesOf({ projects }: Lookup): Candidate[] {
   });
 }
 
-function spanOf(alternatives: readonly string[], candidates: readonly Candidate[]): Span | null {
+function spanOf(alternatives: readonly string[], candidates: readonly Candidate[]): Span {
   const specifiers = alternatives.map(checkedSpecifier);
   const clauses = specifiers.flat();
   if (clauses.length + specifiers.length > MOST_CLAUSES)
@@ -82,7 +80,8 @@ function spanOf(alternatives: readonly string[], candidates: readonly Candidate[
   const releases = namesPrerelease || finals.length === 0 ? standing : finals;
   const newest = releases.at(-1)?.text;
   const bounded = specifiers.every((specifier) => specifier.some(({ operator }) => /^[>=~]/.test(operator)));
-  return newest === undefined ? null : { newest, floor: bounded ? releases[0]?.text : undefined };
+  if (newest !== undefined) return { newest, floor: bounded ? releases[0]?.text : undefined };
+  throw new WheelwatchError("not-found", `the index lists no release within ${quote(alternatives.join(" or "))}`);
 }
 
 function checkedSpecifier(text: string): Specifier {
