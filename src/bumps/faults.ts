@@ -54,8 +54,9 @@ export async function lostIncludes({ old, next }: FilePair, head: Side): Promise
   const { entries, complete } = await head.listing();
   return added.flatMap((target) => {
     const path = resolveInclude(next.path, target);
-    if (path !== null && (entries.has(path) || head.isIgnored(path) || !complete)) return [];
-    const why = path === null ? "it lies outside the repository" : "the repository has no such file";
-    return [{ what: `${quote(target)}, which ${quote(next.path)} includes`, why }];
+    const lost = (why: string) => [{ what: `${quote(target)}, which ${quote(next.path)} includes`, why }];
+    if (path === null) return lost("it lies outside the repository");
+    if (head.isIgnored(path)) return lost("its path is ignored");
+    return entries.has(path) || !complete ? [] : lost("the repository has no such file");
   });
 }

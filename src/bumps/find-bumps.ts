@@ -70,7 +70,7 @@ async function compareFile(
   { sides, around, rerouting }: Repository,
 ): Promise<Omit<Bumps, "repins"> & { repins: RepinEvent[] }> {
   const { old, next } = pair;
-  const { pins, ranges, directs, templated, samePins } = pairDependencies(
+  const { pins, ranges, directs, templated, samePins, sameRanges } = pairDependencies(
     old?.content.dependencies ?? [],
     next?.content.dependencies ?? [],
   );
@@ -85,11 +85,13 @@ async function compareFile(
   ]);
   const places = { old: oldPlace, next: newPlace };
   const path = next?.path ?? "";
+  // A manifest's ranges are left to its lock, which knows the index that each package is really taken from.
+  const stays = [...samePins, ...(next?.format.kind === "requirements" ? sameRanges : [])];
   return {
     changes: pins.flatMap((move) => pinChanges(move, places)),
     ranges: ranges.flatMap((move) => rangeChanges(move, places)),
     other: directs.flatMap((move) => otherChanges(move, pair)),
-    repins: samePins.flatMap((stay) => {
+    repins: stays.flatMap((stay) => {
       const [pin] = stay.to;
       return observeRepins(stay, oldSourceOf, newSourceOf).map((seen) => ({
         ...seen,

@@ -25,10 +25,11 @@ export interface Differences {
   readonly directs: Move<Direct>[];
   readonly templated: Templated[];
   readonly samePins: Stay<Pinned>[];
+  readonly sameRanges: Stay<Ranged>[];
 }
 
 export function pairDependencies(old: readonly Dependency[], next: readonly Dependency[]): Differences {
-  const differences: Differences = { pins: [], ranges: [], directs: [], templated: [], samePins: [] };
+  const differences: Differences = { pins: [], ranges: [], directs: [], templated: [], samePins: [], sameRanges: [] };
   const [before, after] = [groupBy(old, identityOf), groupBy(next, identityOf)];
   for (const identity of new Set([...after.keys(), ...before.keys()])) {
     pairPackage(before.get(identity) ?? [], after.get(identity) ?? [], differences);
@@ -90,6 +91,7 @@ function pairPackage(old: readonly Dependency[], next: readonly Dependency[], in
     into.directs.push(move);
   for (const [entry] of templated.come) into.templated.push(entry);
   for (const stay of pins.same) into.samePins.push(stay);
+  for (const stay of ranges.same) into.sameRanges.push(stay);
 }
 
 /** Sets apart what both sides say. */

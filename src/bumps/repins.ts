@@ -1,7 +1,7 @@
 import type { Location, LockedFile, PackageSource, Repin } from "../model/bumps.js";
 import { byText, quote, quoteSome, type Sentence } from "../model/text.js";
 import { originOf } from "./address.js";
-import type { Pinned } from "./dependency.js";
+import type { Pinned, Ranged } from "./dependency.js";
 import { distinct, groupBy } from "../model/group.js";
 import type { Alike, Stay } from "./pairing.js";
 import { extraIndexesOf, indexKey, sourceKey } from "./source.js";
@@ -16,17 +16,22 @@ export interface RepinEvent {
 }
 
 type Observation = Pick<RepinEvent, "kind" | "what">;
-export type SourceOf = (pin: Pinned) => PackageSource;
+export type SourceOf = (entry: Pinned | Ranged) => PackageSource;
 
 /** A new index brings new files and addresses with it, so those are not reported as well. Another hash always is. */
-export function observeRepins({ from, to }: Stay<Pinned>, oldSourceOf: SourceOf, newSourceOf: SourceOf): Observation[] {
+export function observeRepins(
+  { from, to }: Stay<Pinned | Ranged>,
+  oldSourceOf: SourceOf,
+  newSourceOf: SourceOf,
+): Observation[] {
   const index = indexChange(from.map(oldSourceOf), to.map(newSourceOf));
   const files = fileChanges(filesOf(from), filesOf(to));
   return index ? [index, ...files.filter(({ kind }) => kind === "hash")] : files;
 }
 
-function filesOf(entries: Alike<Pinned>): readonly LockedFile[] {
-  return entries.length === 1 ? entries[0].files : entries.flatMap(({ files }) => files);
+function filesOf(entries: Alike<Pinned | Ranged>): readonly LockedFile[] {
+  const filesOfOne = (entry: Pinned | Ranged) => (entry.kind === "pin" ? entry.files : []);
+  return entries.length === 1 ? filesOfOne(entries[0]) : entries.flatMap(filesOfOne);
 }
 
 function indexChange(from: readonly PackageSource[], to: readonly PackageSource[]): Observation | undefined {

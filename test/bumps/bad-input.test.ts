@@ -188,6 +188,13 @@ describe("hostile input", () => {
     expect(change.requests).toEqual(["head requirements.txt", "head tree"]);
   });
 
+  test("a new include of an ignored path is named, so that it can hide nothing", async () => {
+    const added = { "requirements.txt": "-r node_modules/x.txt", "node_modules/x.txt": "a==1" };
+    expect(summary(await findBumps(changeOf({}, added)))).toEqual([
+      "`node_modules/x.txt`, which `requirements.txt` includes: its path is ignored",
+    ]);
+  });
+
   test("a link is followed inside the repository, and named when it leads out", async () => {
     expect(await edited("deps/real.list", "a==1", "a==2", { "requirements.txt": { link: "deps/real.list" } })).toEqual([
       "a 1 > 2",

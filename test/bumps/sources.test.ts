@@ -240,6 +240,10 @@ describe("a change with no new version", () => {
     ]);
   });
 
+  test.each([`-i ${PRIVATE}`, `--find-links ${PRIVATE}`])("%s moves ranges as well as pins", async (option) => {
+    expect(await edited("requirements.txt", "a==1\nb>=1", `${option}\na==1\nb>=1`)).toEqual(["repin index a,b"]);
+  });
+
   test("a manifest's index reaches the pins of an unchanged lock that names none", async () => {
     const source = `[[tool.pdm.source]]\nname = "pypi"\nurl = "${PRIVATE}"`;
     expect(await edited("pyproject.toml", "", source, { "pdm.lock": pdmLock(lockPackage("a", "1")) })).toEqual([

@@ -85,5 +85,7 @@ function directiveOf({ name, value }: Option, line: number): Directive[] {
   if (name === "requirement" || name === "constraint") return [{ kind: "include", target: url, line }];
   if (name === "index-url" || name === "pypi-url") return [{ kind: "index", url }];
   if (name === "extra-index-url") return [{ kind: "extra-index", url }];
+  // pip pools the files that a page links to with those of the indexes.
+  if (name === "find-links" && /^https?:/i.test(url)) return [{ kind: "extra-index", url }];
   return name === "no-index" ? [{ kind: "no-index" }] : [];
 }
