@@ -1,18 +1,18 @@
 import type { Call, Expression } from "../../python/syntax/tree.js";
 import { dottedName } from "../../python/syntax/walk.js";
-import type { Passed } from "./calls.js";
+import type { Passed, Positional } from "./calls.js";
 import type { Site } from "./resolver.js";
 
 /** `skipped` arguments come first and fill no parameter, as the instance does in `Base.method(self)`. */
 export function passedBy(call: Call, skipped: number, site: Site): Passed {
-  const positional: number[] = [];
+  const positional: Positional[] = [];
   const keywords = new Map<string, number>();
   let morePositional = false;
   let moreKeywords = false;
   for (const { keyword, unpack, value, line } of call.arguments) {
     if (keyword !== null) keywords.set(keyword, line);
     else if (unpack === "*") morePositional = true;
-    else if (unpack === null && !morePositional) positional.push(line);
+    else if (unpack === null && !morePositional) positional.push({ line, name: dottedName(value) });
     else if (unpack === "**") {
       for (const [key, keyLine] of keysOf(value, site)) keywords.set(key, keyLine);
       moreKeywords = true;

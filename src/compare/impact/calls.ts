@@ -6,11 +6,17 @@ import { byPosition, displayName, Parameters } from "../api/parameters.js";
 export interface Passed {
   readonly line: number;
   /** Those before any `*`, whose positions are known. */
-  readonly positional: readonly number[];
+  readonly positional: readonly Positional[];
   readonly keywords: ReadonlyMap<string, number>;
   /** It unpacks something that we cannot see into. */
   readonly morePositional: boolean;
   readonly moreKeywords: boolean;
+}
+
+export interface Positional {
+  readonly line: number;
+  /** Its dotted name, when it is nothing more. */
+  readonly name: string | null;
 }
 
 interface CallBreak {
@@ -22,9 +28,9 @@ interface CallBreak {
 /** How a call that fitted the old parameters misses the new ones. */
 export function callBreaks(passed: Passed, change: CallChange): CallBreak[] {
   const [old, next] = [new Parameters(change.old), new Parameters(change.new)];
-  if (!fits(passed, old)) return [];
+  if (!fits(passed, old) || (fits(passed, next) && namesNewOrder(passed, old, next))) return [];
   const breaks: CallBreak[] = [];
-  for (const [index, line] of passed.positional.entries()) {
+  for (const [index, { line }] of passed.positional.entries()) {
     const parameter = old.positional[index] ?? old.variadic("*");
     const kind = byPosition(Math.min(index, old.positional.length), old, next);
     if (parameter && kind) breaks.push({ kind, parameter: displayName(parameter), line });
@@ -45,10 +51,22 @@ export function callBreaks(passed: Passed, change: CallChange): CallBreak[] {
   });
 }
 
+/** A call that was already mended may fit both orders. An argument named after its new parameter tells which it means. */
+function namesNewOrder({ positional }: Passed, old: Parameters, next: Parameters): boolean {
+  const plain = (name: string) => name.replaceAll("_", "").toLowerCase();
+  return positional.some(({ name }, index) => {
+    const words = name?.split(".").map(plain) ?? [];
+    const [was, is] = [old, next].map((side) => words.includes(plain(side.positional[index]?.name ?? "*")));
+    return is && !was;
+  });
+}
+
 function fits(passed: Passed, parameters: Parameters): boolean {
   if (passed.positional.length > parameters.positional.length && !parameters.variadic("*")) return false;
+  const isFilled = (name: string) =>
+    parameters.named(name)?.kind === "ordinary" && (parameters.position(name) ?? 0) < passed.positional.length;
   return (
-    [...passed.keywords.keys()].every((name) => parameters.takesKeyword(name)) &&
+    [...passed.keywords.keys()].every((name) => parameters.takesKeyword(name) && !isFilled(name)) &&
     missing(passed, parameters).length === 0
   );
 }

@@ -97,9 +97,12 @@ export class Search {
     let reached: Likelihood = "always";
     for (const { test, body } of branches) {
       this.#expression(test, site, guard);
-      if (guard === outer && this.#isProbe(test, site)) guard = unreached(outer);
+      const later = this.#laterReleases(test, site);
+      const probed = guard === outer && this.#isProbe(test, site) ? unreached(outer) : guard;
       const holds = likelihoodOf(test);
-      this.#statements(body, site.scope, both(reached, holds) === "never" ? unreached(outer) : guard);
+      const inBody = later === "pass" ? guard : probed;
+      this.#statements(body, site.scope, both(reached, holds) === "never" ? unreached(outer) : inBody);
+      if (later !== "fail") guard = probed;
       reached = both(reached, opposite(holds));
     }
     this.#statements(otherwise, site.scope, reached === "never" ? unreached(outer) : guard);
@@ -215,6 +218,17 @@ export class Search {
 
   #isProbe(test: Expression, site: Site): boolean {
     return this.#resolver.valueOf(test, site) === PROBE;
+  }
+
+  /**
+   * How a test such as `version >= 2` goes for later releases. What their branch uses must once have worked there, so
+   * the release that breaks it takes that branch too, whatever the number.
+   */
+  #laterReleases(test: Expression, site: Site): "pass" | "fail" | null {
+    if (test.kind !== "operation" || !/^[<>]=?$/.test(test.operator)) return null;
+    const [onLeft, onRight] = test.operands.map((operand) => this.#isProbe(operand, site));
+    if (onLeft === onRight) return null;
+    return test.operator.startsWith(">") === onLeft ? "pass" : "fail";
   }
 
   #reportRemoval(value: Value | null, failure: Failure, scope: Scope, line: number, guard: Guard | null): void {

@@ -22,6 +22,7 @@ def join(a, b, c=None): pass
 def spread(a, **options): pass
 def absorb(a, b=1): pass
 def rename(old): pass
+def start(name=None, port=1): pass
 `,
   "demo/client.py": `
 class Client:
@@ -49,6 +50,7 @@ def join(a, *, b, c=None): pass
 def spread(a, *, known=1): pass
 def absorb(a, **options): pass
 def rename(new): pass
+def start(api_level, name=None, port=1): pass
 `,
   "demo/client.py": `
 class Client:
@@ -72,6 +74,10 @@ function search(files: Files, breakages = [breakage]) {
 
 /** Exactly the lines that end in `#!` are uses. */
 const CASES: Record<string, Record<string, string | Files>> = {
+  "a parameter put in front": {
+    "the old order": "from demo.util import start\nstart('a') #!\nstart(name) #!\nstart(name='a') #!",
+    "the new order": "from demo import util\nutil.start(util.APILevel.TWO, 'a')\nutil.start(2, name='a')",
+  },
   imports: {
     "a removed name, and not its later uses": "from demo.util import quote #!\nquote('a')",
     "the line of the name": "from demo.util import (\n  unquote,\n  quote as q, #!\n)",
@@ -150,6 +156,8 @@ const CASES: Record<string, Record<string, string | Files>> = {
       "compat.py": "from demo import __version__\nV2 = int(__version__.split('.')[0]) >= 2",
       "a.py": "from compat import V2\nif not V2:\n  from demo import quote",
     },
+    "the branch for later releases":
+      "import demo\nif demo.__version__ < '1':\n  demo.quote\nelse:\n  demo.quote #!\nif '1' <= demo.__version__:\n  demo.quote #!\nelse:\n  demo.quote",
     "an early return": "import demo\ndef f():\n  if not hasattr(demo, 'quote'): return\n  demo.quote",
     "an option that happens to be called version": "if args.version:\n  import demo.legacy #!",
     "a branch for dead Pythons":
