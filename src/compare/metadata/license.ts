@@ -17,13 +17,13 @@ export type LicenseChange = "reworded" | "restated" | "changed";
 
 /** Each name, how it is written or how its text begins, and whether it asks no more than credit. */
 const FAMILIES: readonly (readonly [string, RegExp, boolean])[] = [
-  ["MIT", /\bMIT\b|\bexpat\b|permission is hereby granted, free of charge/i, true],
+  ["MIT", /\bMIT\b(?!-CMU)|\bexpat\b|permission is hereby granted, free of charge/i, true],
   ["BSD", /BSD|redistribution and use in source and binary forms/i, true],
   ["Apache", /apache|\bASL\b/i, true],
   ["ISC", /\bISCL?\b|permission to use, copy, modify, and\/or distribute/i, true],
   ["PSF", /\bPSFL?\b|python software foundation|\bpython-2\.0/i, true],
   ["Zlib", /\bzlib\b/i, true],
-  ["HPND", /\bHPND\b|historical permission notice/i, true],
+  ["HPND", /\bHPND\b|\bMIT-CMU\b|historical permission notice/i, true],
   ["ZPL", /\bZPL|zope public/i, true],
   ["Boost", /\bBSL-1\.0|\bboost\b/i, true],
   ["Public domain", /public.domain|unlicense\b|\bCC0/i, true],

@@ -54,6 +54,7 @@ test.each([
   [["License: MIT", classifier("MIT License")], [classifier("MIT License")], "reworded"],
   [[`License: ${MIT_TEXT}`], ["License-Expression: MIT"], "reworded"],
   [["License: LGPLv3+"], [classifier("GNU Lesser General Public License v3 or later (LGPLv3+)")], "reworded"],
+  [["License: HPND"], ["License-Expression: MIT-CMU"], "reworded"],
   [["License: UNKNOWN"], [], "reworded"],
   [["License: BSD"], ["License-Expression: BSD-3-Clause AND Zlib"], "restated"],
   [[], ["License: MIT"], "restated"],
