@@ -10,7 +10,7 @@ import { shellScripts } from "./calls/scripts.js";
 import { capped } from "./grouping.js";
 import { type Rule, startScan } from "./scan.js";
 import { hiddenText } from "./text/hidden-text.js";
-import { buildCode } from "./unasked/build-code.js";
+import { buildCode, unreadBuildSettings } from "./unasked/build-code.js";
 import { plugins } from "./unasked/plugins.js";
 import { startupFiles } from "./unasked/startup-files.js";
 import { startupModules } from "./unasked/startup-modules.js";
@@ -35,6 +35,6 @@ export function findContent(update: Update, sources: Sources): { findings: Findi
   const calls = findCalls(scan);
   return {
     findings: capped([...calls.findings, ...RULES.flatMap((rule) => rule(scan))]),
-    notChecked: [...unreadMembers(scan), ...calls.notChecked],
+    notChecked: [...unreadMembers(scan), ...unreadBuildSettings(scan), ...calls.notChecked],
   };
 }

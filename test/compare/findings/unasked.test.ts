@@ -57,6 +57,15 @@ test.each([
   expect(await alarms(side(old), side(now))).toEqual(isLoud ? ["auto-plugin"] : []);
 });
 
+test.each(["other.egg-info", "{data}/purelib/other-1.dist-info"])(
+  "a plugin in the second folder %s",
+  async (folder) => {
+    const plugin = { [`${folder}/entry_points.txt`]: "[pytest11]\na = demo.a" };
+    expect(await alarms({}, plugin)).toEqual(["auto-plugin"]);
+    expect(await alarms(plugin, plugin)).toEqual([]);
+  },
+);
+
 describe("build code", () => {
   const SETUP = "from setuptools import setup\nimport helper\nsetup(name='demo', version='1.0', classifiers=['A'])\n";
   const PROJECT = "[build-system]\nrequires = ['hatchling>=1']\nbuild-backend = 'hatchling.build'\n";
@@ -79,6 +88,13 @@ describe("build code", () => {
     ],
   ])("an sdist with %j", async (files, expected) => {
     expect(await alarms(sdist("1.0"), sdist("2.0", files))).toEqual(expected);
+  });
+
+  test("settings that do not parse are not checked", async () => {
+    const gaps = async (text: string) =>
+      (await scan(sdist("1.0"), sdist("2.0", { "pyproject.toml": text }))).notChecked;
+    expect(await gaps("[build-system")).toMatchObject([{ what: "the build settings in `demo-2.0/pyproject.toml`" }]);
+    expect(await gaps("")).toEqual([]);
   });
 
   test("going from a wheel to an sdist needs a look, and the reverse does not", async () => {

@@ -53,11 +53,13 @@ export function effectOf(api: string): EffectKind | undefined {
   return EFFECTS.find(([, pattern]) => pattern.test(api))?.[0];
 }
 
+const FILE_LOADERS = "imp.load_source|importlib.(util.spec_from_file_location|machinery.Source(less)?FileLoader)";
+
 /** Ordinary code calls these at import all the time. They matter only when given something decoded or downloaded. */
-export const LOADS_CODE = anyOf(
-  "__import__|importlib.import_module|types.FunctionType|imp.load_source",
-  "importlib.(util.spec_from_file_location|machinery.Source(less)?FileLoader)",
-);
+export const LOADS_CODE = anyOf("__import__|importlib.import_module|types.FunctionType", FILE_LOADERS);
+export const LOADS_FILE = anyOf(FILE_LOADERS);
+
+export const FEEDS_PROCESS = anyOf(`subprocess.Popen${CALLED}.(communicate|stdin.write)`);
 
 export const DECODES = anyOf(
   "base64.(\\w+decode|decode(bytes|string))|binascii.(a2b_\\w+|unhexlify)|(bytes|bytearray).fromhex",

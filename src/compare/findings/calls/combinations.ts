@@ -1,12 +1,13 @@
 import { memoize } from "../../../model/memo.js";
 import { Answers } from "./answers.js";
-import { LOADS_CODE } from "./apis.js";
+import { FEEDS_PROCESS, LOADS_CODE, LOADS_FILE } from "./apis.js";
 import { type ApiCall, type Effect, effectAmong, fingerprint, invocationsAt, mainArguments } from "./invocations.js";
 import type { Invocation, OwnCall } from "./invocations.js";
-import { spell } from "./literals.js";
+import { spell, UNKNOWN } from "./literals.js";
 import { type Origin, type Tracer, withoutParameters } from "./origins.js";
 import type { Scope, Site } from "./scope.js";
-import { type CombinationRule, isDownloader, isSender, runsItsArguments, shellCombination } from "./shell.js";
+import { type CombinationRule, isDownloader, isQuery, isSender, isUnpacker } from "./shell.js";
+import { runsItsArguments, shellCombination } from "./shell.js";
 
 /** Two things that are ordinary alone, and that one function does together. */
 export interface Combination {
@@ -66,7 +67,7 @@ export class Behaviour {
     return [...new Map(found.toReversed().map((one) => [one.site, one])).values()].reverse();
   }
 
-  /** A path takes too many forms to follow, so any process after a saved download counts. */
+  /** A path takes too many forms to follow, so nearly any process after a saved download counts. */
   #savedAndRun(scope: Scope): Combination[] {
     const acts = this.#actsIn(scope);
     const saved = acts.find((act) => act.kind === "saves-download");
@@ -111,11 +112,13 @@ export class Behaviour {
 
   #intoOther(site: Site, invocations: readonly Invocation[]): Flow[] {
     const { callee, arguments: list } = site.call;
-    const loader = invocations.filter((one) => one.kind === "api").find(({ api }) => LOADS_CODE.test(api));
+    const loader = invocations
+      .filter((one) => one.kind === "api")
+      .find(({ api }) => LOADS_CODE.test(api) || (FEEDS_PROCESS.test(api) && runsItsArguments(fedCommand(site))));
     const isWrite = callee.kind === "attribute" && /^(write(_bytes|_text)?|copyfileobj|extractall)$/.test(callee.name);
     if (!loader && !isWrite) return [];
     const sink: ApiCall = loader ?? { kind: "api", api: "write", site, arguments: list };
-    const data = isWrite && callee.name === "extractall" ? [callee.object] : mainArguments(sink);
+    const data = isWrite && callee.name === "extractall" ? [callee.object] : list.map(({ value }) => value);
     return [{ use: loader ? "run" : "save", site, sink, origins: this.#tracer.of(data, site.scope) }];
   }
 
@@ -137,8 +140,10 @@ export class Behaviour {
         const origin = use === "save" && withoutParameters(origins).find(({ kind }) => kind === "download");
         return origin ? [{ kind: "saves-download", site, origin }] : [];
       });
-      const others = this.#calls(scope).flatMap(({ site, effect, helpers }): Act[] => {
+      const others = this.#calls(scope).flatMap(({ site, effect, invocations, helpers }): Act[] => {
         if (effect) return actsOf(effect);
+        const sink = invocations.filter((one) => one.kind === "api").find(({ api }) => LOADS_FILE.test(api));
+        if (sink) return [{ kind: "runs", site, sink }];
         return helpers.flatMap(({ definition }) => {
           const body = this.#tracer.bodyOf(definition);
           return body ? this.#firstActs(body).map((act) => ({ ...act, site })) : [];
@@ -163,16 +168,25 @@ export class Behaviour {
 
 function actsOf(sink: Effect): Act[] {
   const { site, effect, api } = sink;
-  if (/(retrieve|download)$/.test(api) || (effect === "process" && isDownloader(commandOf(sink)))) {
+  const command = effect === "process" ? commandOf(sink) : "";
+  if (/(retrieve|download)$/.test(api) || isDownloader(command)) {
     return [{ kind: "saves-download", site, origin: { kind: "download", name: api, detail: fingerprint(sink) } }];
   }
-  return effect === "network" ? [] : [{ kind: "runs", site, sink }];
+  return effect === "network" || isUnpacker(command) || isQuery(command) ? [] : [{ kind: "runs", site, sink }];
 }
 
 function commandOf(call: ApiCall): string {
   return mainArguments(call)
     .map((value) => spell(value, call.site.scope))
     .join(" ");
+}
+
+/** The command of the process in `process.communicate(…)` or `process.stdin.write(…)`. */
+function fedCommand({ call, scope }: Site): string {
+  let process = call.callee;
+  while (process.kind === "attribute") process = process.object;
+  // Spelling `Popen(command)` gives an unknown, and then the command.
+  return spell(process, scope).slice(UNKNOWN.length);
 }
 
 function ruleFor(use: Flow["use"], { kind }: Origin): CombinationRule | null {

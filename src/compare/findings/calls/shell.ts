@@ -41,6 +41,11 @@ export function runsItsArguments(command: string): boolean {
   return !/^\w/.test(command) || STARTS_WITH_INTERPRETER.test(command);
 }
 
+/** Whether a command only unpacks or checks a file, which is what a download of data is followed by. */
+export function isUnpacker(command: string): boolean {
+  return /^(?:tar|unzip|g(?:un)?zip|bunzip2|(?:un)?xz|7z|(?:sha\d*|md5)sum|gpg) [^;&|`$\n]*$/.test(command);
+}
+
 const QUERY =
   /^(?:\S*\/)?(?:git (?:rev-parse|describe|log|status|diff|show)\b|(?:uname|lscpu|sysctl|sw_vers|lsb_release|nproc|getconf|ldd|ldconfig|which|pkg-config|nvidia-smi|ps)\b|[\w+.-]+ (?:--version|-print-\w+)$)/;
 

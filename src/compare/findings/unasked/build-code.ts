@@ -1,6 +1,6 @@
 import { parse as parseToml } from "smol-toml";
 import type { Distribution, Member } from "../../../model/distribution.js";
-import { type Finding, finding } from "../../../model/finding.js";
+import { type Finding, finding, type NotChecked } from "../../../model/finding.js";
 import { quote, quoteSome } from "../../../model/text.js";
 import { parseRequirement } from "../../../python/requirement.js";
 import { newSigns, type Rule, type Scan } from "../scan.js";
@@ -17,6 +17,13 @@ export const buildCode: Rule = (scan) => {
   const [script] = buildScripts(scan.new);
   return [finding("build-code", scan.old ? "medium" : "info", message, script && { path: script.path })];
 };
+
+/** An installer's TOML parser may accept what ours refuses, so settings that do not parse are no clean result. */
+export function unreadBuildSettings({ changed }: Scan): NotChecked[] {
+  const project = [...changed.keys()].find(isProjectFile);
+  if (!project || readToml(project) !== null) return [];
+  return [{ what: `the build settings in ${quote(project.path)}`, why: "the file could not be read as TOML" }];
+}
 
 /** The scripts that setuptools, Poetry, Hatch and PDM run by default. */
 const BUILD_SCRIPT = /^(setup|build|hatch_build|pdm_build)\.py$/;
@@ -82,7 +89,7 @@ const DEFAULTS = /^(setuptools|wheel|setuptools\.build_meta(:__legacy__)?)$/;
 
 /** The packages, modules and files that the project's settings bring into its build. */
 function buildSettings(project: Member): { key: string; value: string }[] {
-  const document = readToml(textOf(project) ?? "");
+  const document = readToml(project);
   return BUILD_SETTINGS.flatMap((path) => {
     const setting = path.split(".").reduce<unknown>((table, key) => new Map(entriesOf(table)).get(key), document);
     const values = [setting, ...entriesOf(setting).map(([, value]) => value)].filter((one) => typeof one === "string");
@@ -102,11 +109,11 @@ function entriesOf(value: unknown): [string, unknown][] {
   return typeof value === "object" && value !== null ? Object.entries(value) : [];
 }
 
-function readToml(text: string): unknown {
+function readToml(member: Member): unknown {
+  const text = textOf(member);
   try {
-    return parseToml(text);
+    return text === null ? null : parseToml(text);
   } catch {
-    // pip refuses such a project, so nothing in it runs.
     return null;
   }
 }

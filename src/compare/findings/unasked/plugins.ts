@@ -1,10 +1,10 @@
-import type { Distribution } from "../../../model/distribution.js";
+import type { Distribution, Member } from "../../../model/distribution.js";
 import { finding } from "../../../model/finding.js";
 import { quoteSome } from "../../../model/text.js";
 import { parseEntryPoints } from "../../../python/entry-points.js";
-import { metadataText } from "../../content.js";
 import { excerpt, groupsOf } from "../grouping.js";
 import { type Rule, withoutKnown } from "../scan.js";
+import { textOf } from "../text/reading.js";
 
 /** The entry-point groups that a tool loads merely because they are installed. */
 const HOSTS = new Map([
@@ -23,28 +23,34 @@ export const plugins: Rule = (scan) => {
   for (const [now, old] of scan.changed) if (old) moves.set(moduleOf(now.installPath), moduleOf(old.installPath));
   const asInOld = current.map((each) => ({ ...each, key: `${each.group} ${moves.get(each.module) ?? each.module}` }));
   const added = withoutKnown(asInOld, scan.old ? pluginsOf(scan.old) : []);
-  const path = scan.new.members.find(
-    ({ destination, installPath }) => destination === "metadata" && installPath === "entry_points.txt",
-  )?.path;
 
   return groupsOf(added, ({ host }) => host).map((entries) => {
-    const [{ host, group, name, target }] = entries;
+    const [{ host, group, name, target, path }] = entries;
     // Whoever adds `pytest-x` expects a pytest plugin.
     const isExpected = !scan.old && scan.new.name.split("-").includes(host);
     const modules = quoteSome([...new Set(entries.map(({ module }) => module))]);
     const message = `Registers ${modules} as a ${host} plugin, which ${host} loads unasked.`;
     const evidence = excerpt(`[${group}] ${name} = ${target}`);
-    return finding("auto-plugin", isExpected ? "info" : "medium", message, path ? { path, evidence } : { evidence });
+    return finding("auto-plugin", isExpected ? "info" : "medium", message, { path, evidence });
   });
 };
 
 /** A plugin is its group and the module that gets imported. Its name is only a label. */
-function pluginsOf(distribution: Distribution) {
-  return parseEntryPoints(metadataText(distribution, "entry_points.txt") ?? "").flatMap((entry) => {
+function pluginsOf({ members }: Distribution) {
+  const entries = members
+    .filter(listsEntryPoints)
+    .flatMap((member) => parseEntryPoints(textOf(member) ?? "").map((entry) => ({ ...entry, path: member.path })));
+  return entries.flatMap((entry) => {
     const host = HOSTS.get(entry.group);
     const [module = ""] = entry.target.trim().split(/[\s:[]/, 1);
     return host ? [{ ...entry, host, module, key: `${entry.group} ${module}` }] : [];
   });
+}
+
+/** Tools read every metadata folder in site-packages, and a wheel can put a second one there. */
+function listsEntryPoints({ destination, installPath }: Member): boolean {
+  if (destination === "metadata") return installPath === "entry_points.txt";
+  return destination === "site-packages" && /^[^/]+\.(dist|egg)-info\/entry_points\.txt$/i.test(installPath);
 }
 
 function moduleOf(installPath: string): string {
