@@ -7,7 +7,7 @@ import type { Binding } from "./surface/scope.js";
 const MACHINERY = /^__(?:all|getattr|dir|path|doc|name|file|package|spec|loader|annotations|docformat|metaclass)__$/;
 const TYPE_VARIABLE = /^\w+ = (?:\w+\.)?(?:TypeVar|ParamSpec|TypeVarTuple)\(/;
 const TEST_SUITE = /(?:^|\.)(?:tests|conftest)(?:\.|$)/;
-const TEST_MODULE = /(?:^|\.)(?:tests?|testing)\.(?:.*\.)?test_\w+$/;
+const TEST_MODULE = /(?:^|\.)(?:tests?|testing)\.(?:.*\.)?test_\w+$|(?:^|\.)test\.\w+_test$/;
 
 export function isMachinery(name: string): boolean {
   return MACHINERY.test(name);
@@ -20,7 +20,7 @@ export function isInTestSuite(module: string): boolean {
 
 /** Holds tests, which nobody imports. */
 export function isTestModule(module: string): boolean {
-  return lastName(module).startsWith("test_") && TEST_MODULE.test(module);
+  return lastName(module).includes("test") && TEST_MODULE.test(module);
 }
 
 export function isPublicModule(module: string): boolean {

@@ -261,6 +261,32 @@ describe.each(Object.entries(CASES))("%s", (_group, cases) => {
   });
 });
 
+test.each<[string, string | Files, string | Files, string[]]>([
+  [
+    "a `__new__` with the old parameters, over an inherited `__init__`",
+    "class B:\n  def __init__(self): pass\nclass A(B):\n  def __init__(self, a): pass",
+    "class B:\n  def __init__(self): pass\nclass A(B):\n  def __new__(cls, a): pass",
+    [],
+  ],
+  [
+    "a `__new__` that takes anything",
+    "class B:\n  def __init__(self): pass\nclass A(B):\n  def __init__(self, a): pass",
+    "class B:\n  def __init__(self): pass\nclass A(B):\n  def __new__(cls, *args): pass",
+    ["demo.A"],
+  ],
+  ["a namespace that is handed over and ignored", "x = 1", "def _go(names): pass\n_go(locals())", ["demo.x"]],
+  ["a namespace that is handed over and used", "x = 1", "def _go(names): names.update(y)\n_go(locals())", []],
+  ["a module of tests named `…_test`", { "demo/test/a_test.py": "x = 1" }, { "demo/test/a_test.py": "" }, []],
+  [
+    "a public `test` package",
+    { "demo/test/client.py": "x = 1" },
+    { "demo/test/client.py": "" },
+    ["demo.test.client.x"],
+  ],
+])("the names that break with %s", async (_, old, next, expected) => {
+  expect((await compare(old, next)).changes.map(({ name }) => name)).toEqual(expected);
+});
+
 test("lets the shortest path to the defining class stand for the others", async () => {
   const side = (body: string) => pkg("from .a import A, Z", { a: `class Z:\n  ${body}\nclass A(Z): pass` });
   const { changes } = await compare(side("x = 1"), side("pass"));

@@ -5,7 +5,7 @@ import { isMarker } from "./builtins.js";
 import { isOwn } from "./classes.js";
 import { type ClassEntity, type FunctionEntity, keyOf } from "./entities.js";
 import { fieldParameters, generatesConstructor } from "./fields.js";
-import { prevailing } from "./scope.js";
+import { type Binding, prevailing } from "./scope.js";
 import type { Surface } from "./surface.js";
 
 /** How a function or class is called. */
@@ -41,7 +41,8 @@ export function callTarget(
         if (name === "__init__" && classes.members(entity).has("__new__")) break;
         return null;
       }
-      const binding = prevailing(classes.scope(owner).bindings.get(name));
+      const { bindings } = classes.scope(owner);
+      const binding = prevailing(bindings.get(name)) ?? spelledOut(prevailing(bindings.get("__new__")));
       const method = binding && surface.memberEntity({ owner, binding, mayBeOverridden: false });
       if (method) return method.kind === "function" ? { ...method, receiver: "bound" } : null;
       if (generatesConstructor(owner, surface)) return owner;
@@ -49,6 +50,12 @@ export function callTarget(
     }
   }
   return entity;
+}
+
+/** A `__new__` that names its parameters says more than an inherited `__init__`, which a factory never reaches. */
+function spelledOut(binding: Binding | undefined): Binding | undefined {
+  const parameters = binding?.kind === "def" ? binding.node.signature.parse()?.parameters : undefined;
+  return parameters?.every(({ kind }) => !kind.startsWith("*")) ? binding : undefined;
 }
 
 export function callableOf(target: ClassEntity | FunctionEntity, surface: Surface): Callable | null {

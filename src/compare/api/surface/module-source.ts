@@ -4,7 +4,7 @@ import type { Statement } from "../../../python/syntax/tree.js";
 import type { ModuleFiles, Sources } from "../../sources.js";
 import { type LazyNames, lazyNames } from "./lazy-names.js";
 import type { Obstacle } from "./obstacles.js";
-import { readScope, type Scope } from "./scope.js";
+import { prevailing, readScope, type Scope } from "./scope.js";
 
 /** What a module says by itself, before any of its imports is followed. */
 export interface ModuleSource {
@@ -62,7 +62,7 @@ export function readModule(files: ModuleFiles, isCompiled: boolean, sources: Sou
     globals: text.includes("global ") ? declaredGlobal(text) : [],
     unreadable: isCompiled && !file ? "compiled" : problem,
     isFacade: scope.statements.every(({ kind }) => kind === "from" || kind === "import"),
-    computesNames: WRITES_NAMESPACE.test(text) || scope.statements.some(writesNamespace),
+    computesNames: WRITES_NAMESPACE.test(text) || scope.statements.some((one) => writesNamespace(one, scope)),
   };
 }
 
@@ -70,6 +70,11 @@ function declaredGlobal(text: string): string[] {
   return [...text.matchAll(GLOBAL_STATEMENT)].flatMap(([, names = ""]) => names.split(/[, ]+/));
 }
 
-function writesNamespace(statement: Statement): boolean {
-  return "text" in statement && HANDS_OVER_NAMESPACE.test(statement.text);
+/** A function of the module that is handed the namespace, and uses none of its parameters, writes nothing to it. */
+function writesNamespace(statement: Statement, { bindings }: Scope): boolean {
+  if (!("text" in statement) || !HANDS_OVER_NAMESPACE.test(statement.text)) return false;
+  const callee = prevailing(bindings.get(statement.text.slice(0, statement.text.indexOf("("))));
+  if (callee?.kind !== "def") return true;
+  const { signature, body } = callee.node;
+  return signature.parse()?.parameters.some(({ name }) => body.text.includes(name)) ?? true;
 }
