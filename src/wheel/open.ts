@@ -39,8 +39,8 @@ export async function openDistribution(input: ArchiveInput): Promise<OpenDistrib
 
 async function readArchive(source: ByteSource, filename: string): Promise<Archive> {
   if (/\.(whl|zip)$/i.test(filename)) return readZip(source);
-  if (/\.(tar\.gz|tgz)$/i.test(filename)) return (await import("./tar.js")).readTarGz(source);
-  throw badArchive("only .whl, .tar.gz and .zip files are read");
+  if (/\.(tar|tar\.gz|tgz)$/i.test(filename)) return (await import("./tar.js")).readTar(source, /gz$/i.test(filename));
+  throw badArchive("only .whl, .tar.gz, .tar and .zip files are read");
 }
 
 function arrange(archive: Archive, source: ByteSource, filename: string): OpenDistribution {

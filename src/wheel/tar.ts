@@ -12,8 +12,8 @@ const FILE_TYPES = new Set(["File", "OldFile", "ContiguousFile"]);
 const LINK_TYPES = new Set(["SymbolicLink", "Link"]);
 const BLOCK = 64_000;
 
-/** A gzipped tar has no index, so it is unpacked into memory. A link becomes a file that holds its target's name. */
-export async function readTarGz(source: ByteSource): Promise<Archive> {
+/** A tar has no index, so it is unpacked into memory. A link becomes a file that holds its target's name. */
+export async function readTar(source: ByteSource, isGzipped: boolean): Promise<Archive> {
   const files: ArchiveFile[] = [];
   let failure: unknown;
   let entries = 0;
@@ -36,11 +36,13 @@ export async function readTarGz(source: ByteSource): Promise<Archive> {
   });
 
   try {
-    const blocks: AsyncIterable<Buffer> = Readable.from(blocksOf(source)).pipe(createGunzip({ chunkSize: BLOCK }));
+    const packed = Readable.from(blocksOf(source));
+    const blocks: AsyncIterable<Buffer> = isGzipped ? packed.pipe(createGunzip({ chunkSize: BLOCK })) : packed;
     let unpacked = 0;
     for await (const block of blocks) {
       // The parser would unpack a second layer by itself, past our count.
-      if (unpacked === 0 && isCompressed(block)) throw badArchive("it is compressed twice");
+      if (unpacked === 0 && isCompressed(block))
+        throw badArchive(isGzipped ? "it is compressed twice" : "it is compressed, though its name says otherwise");
       unpacked += block.length;
       checkUnpackedSize(unpacked, source.size, "sdistBytes");
       parser.write(block);
@@ -50,7 +52,7 @@ export async function readTarGz(source: ByteSource): Promise<Archive> {
     if (failure) throw failure;
   } catch (error) {
     if (error instanceof WheelwatchError) throw error;
-    throw badArchive(`it is not a whole gzipped tar file (${messageOf(error)})`, error);
+    throw badArchive(`it is not a whole ${isGzipped ? "gzipped " : ""}tar file (${messageOf(error)})`, error);
   }
   if (unfinished > 0) throw badArchive("it is cut short");
   return { files, faults: [] };

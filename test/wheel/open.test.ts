@@ -1,6 +1,6 @@
 import { describe, expect, test } from "@jest/globals";
 import fc from "fast-check";
-import { deflateRawSync, gzipSync } from "node:zlib";
+import { deflateRawSync, gunzipSync, gzipSync } from "node:zlib";
 import { WheelwatchError } from "../../src/model/errors.js";
 import { openDistribution } from "../../src/wheel/open.js";
 import { buildSdist, buildTarGz, buildWheel, buildZip, sha256 } from "../support/archives.js";
@@ -94,7 +94,7 @@ describe("wheels", () => {
     ["is damaged", wheelWith([{ path: "a.py", content: Buffer.alloc(1e6), central: { size: 10 } }])],
     ["200 unpacked bytes per packed byte", wheelWith([{ path: "a.py", central: { size: 4e9 } }])],
     ["250,000 members", wheelWith([], { count: 1_000_000, zip64: true })],
-    ["only .whl, .tar.gz and .zip", { filename: "demo-1.0.tar.bz2", bytes: Buffer.from("BZh") }],
+    ["only .whl, .tar.gz, .tar and .zip", { filename: "demo-1.0.tar.bz2", bytes: Buffer.from("BZh") }],
   ])("refuses: %s (%#)", async (cause, archive) => {
     await expect(readAll(archive)).rejects.toThrow(cause);
   });
@@ -129,6 +129,13 @@ describe("sdists", () => {
     const eggInfo = { "py/demo.egg-info/PKG-INFO": "", "py/demo.egg-info/top_level.txt": "one\n" };
     const opened = await open(buildSdist({ files: { ...eggInfo, "py/one/a.py": "", "py/two/__init__.py": "" } }));
     expect(places(opened).slice(-2)).toEqual(["site-packages:one/a.py", "source:py/two/__init__.py"]);
+  });
+
+  test("a plain tar is read like a gzipped one", async () => {
+    const sdist = buildSdist({ files });
+    const plain = await open({ filename: "demo-1.0.tar", bytes: gunzipSync(sdist.bytes) });
+    expect(places(plain)).toEqual(places(await open(sdist)));
+    await expect(open({ ...sdist, filename: "demo-1.0.tar" })).rejects.toThrow("its name says otherwise");
   });
 
   test("a link is a file that holds its target's name, and a long path survives", async () => {
