@@ -40,6 +40,7 @@ export const LIMITS = {
   memberBytes: [64 * MB, "bytes", "a member that is read into memory"],
   patchBytes: [256 * MB, "bytes", "the text diffed for one package"],
   reviewPatchBytes: [512 * MB, "bytes", "the diffs of one review, shared evenly by its packages"],
+  renameBytes: [2 * MB, "bytes", "a file that is searched for under another name"],
   diffLines: [2_000_000, "count", "lines in a file that is diffed"],
   diffEdits: [2_000, "count", "line edits searched for in one file"],
   comparisonSeconds: [300, "seconds", "comparing one package"],

@@ -41,9 +41,14 @@ export async function nextRanges(inputs: Sides<ArchiveInput>): Promise<RangePlan
 
     const [oldChanged, newChanged] = [changed(old, next), changed(next, old)];
     // Any module may re-export or subclass a changed one. An unchanged one serves both sides.
-    const needsModules = [...oldChanged, ...newChanged].some(isModule) && !(inputs.old && "path" in inputs.old);
+    const needsModules = [...oldChanged, ...newChanged].some(bearsOnModules) && !(inputs.old && "path" in inputs.old);
     const modules = needsModules ? next.filter(isModule) : [];
-    return plan(oldChanged.filter(isWorthFetching), [...newChanged, ...modules].filter(isWorthFetching));
+    // A file that is both renamed and edited, as a bundled library is, can be told only by its content.
+    const [gone, come] = [maybeRenamed(old, next), maybeRenamed(next, old)];
+    return plan(
+      [...oldChanged.filter(isWorthFetching), ...(come.length > 0 ? gone : [])],
+      [...[...newChanged, ...modules].filter(isWorthFetching), ...(gone.length > 0 ? come : [])],
+    );
   });
 }
 
@@ -61,12 +66,23 @@ function changed(side: readonly ArchiveMember[], other: readonly ArchiveMember[]
   return withCounterparts(side, other).flatMap(([member, counterpart]) => (counterpart?.sameAs(member) ? [] : member));
 }
 
+function maybeRenamed(side: readonly ArchiveMember[], other: readonly ArchiveMember[]): ArchiveMember[] {
+  return withCounterparts(side, other).flatMap(([member, counterpart]) =>
+    counterpart || member.size > limit("renameBytes") ? [] : member,
+  );
+}
+
 function isCoreMetadata({ destination, installPath }: ArchiveMember): boolean {
   return destination === "metadata" && !installPath.includes("/");
 }
 
 function isModule({ installPath }: ArchiveMember): boolean {
   return /\.pyi?$/.test(installPath);
+}
+
+/** What modules import, or what imports them. */
+function bearsOnModules({ installPath }: ArchiveMember): boolean {
+  return /\.(pyi?|so|pyd|pth|start)$/.test(installPath);
 }
 
 function isWorthFetching({ content, path, size }: ArchiveMember): boolean {

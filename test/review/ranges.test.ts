@@ -56,3 +56,22 @@ test("RECORD tells a change that the sizes and checksums hide", async () => {
   expect(review.to?.trust).toBe("declared");
   expect(review.files.map(({ path }) => path)).toContain("demo/a.txt");
 });
+
+const noise = files[0].bytes.subarray(100_000, 400_000);
+const importer = { "demo/__init__.py": "from ._fast import run\n" };
+const padding = { "demo/lib.so": files[0].bytes.subarray(0, 3_000_000) };
+
+test.each([
+  [
+    "a bundled library that is rebuilt under a new name",
+    { "demo.libs/libz-1a2b.so": Buffer.concat([noise, Buffer.from("1")]) },
+    { "demo.libs/libz-3c4d.so": Buffer.concat([noise, Buffer.from("22")]) },
+  ],
+  ["an extension that goes while its importer stays", { ...importer, "demo/_fast.so": noise }, importer],
+])("ranged and whole reads agree on %s", async (_, before, after) => {
+  const padded = (version, changed) => buildWheel({ version, files: { ...changed, ...padding } });
+  const index = await indexOf({ files: [padded("1.0", before), padded("2.0", after)] });
+  const [ranged, full] = [await byRanges(index), await (await pipelineOn(index)).compare()];
+  expect(ranged.to?.trust).toBe("declared");
+  expect([agreed(ranged), ranged.findings]).toEqual([agreed(full), full.findings]);
+});

@@ -1,5 +1,6 @@
 import type { Member } from "../../model/distribution.js";
 import { groupBy } from "../../model/group.js";
+import { limit } from "../../model/limits.js";
 import { type Pieces, piecesOf, sharedBytes } from "./similarity.js";
 
 export interface Rename {
@@ -13,7 +14,7 @@ const SIMILAR = 50;
 /** A file that follows its folder under the same name needs less in common. */
 const SIMILAR_IN_MOVED_FOLDER = 25;
 /** The rest keep the search linear: larger files are matched only when equal, and common lines nominate nobody. */
-const LARGEST_COMPARED = 2_000_000;
+const LARGEST_COMPARED = limit("renameBytes");
 const COMPARED_BYTES = 64_000_000;
 const COMMON_PIECE = 24;
 const CANDIDATES = 6;
