@@ -6,8 +6,14 @@ import type { Invocation, OwnCall } from "./invocations.js";
 import { spell, UNKNOWN } from "./literals.js";
 import { type Origin, type Tracer, withoutParameters } from "./origins.js";
 import type { Scope, Site } from "./scope.js";
-import { type CombinationRule, isDownloader, isQuery, isSender, isUnpacker } from "./shell.js";
-import { runsItsArguments, shellCombination } from "./shell.js";
+import {
+  type CombinationRule,
+  isDownloader,
+  isSender,
+  isUnpacker,
+  runsItsArguments,
+  shellCombination,
+} from "./shell.js";
 
 /** Two things that are ordinary alone, and that one function does together. */
 export interface Combination {
@@ -172,7 +178,7 @@ function actsOf(sink: Effect): Act[] {
   if (/(retrieve|download)$/.test(api) || isDownloader(command)) {
     return [{ kind: "saves-download", site, origin: { kind: "download", name: api, detail: fingerprint(sink) } }];
   }
-  return effect === "network" || isUnpacker(command) || isQuery(command) ? [] : [{ kind: "runs", site, sink }];
+  return effect === "network" || isUnpacker(command) ? [] : [{ kind: "runs", site, sink }];
 }
 
 function commandOf(call: ApiCall): string {

@@ -6,7 +6,7 @@ import { CREDENTIAL_PATH, SECRET_VARIABLE } from "./apis.js";
 import { decoderOf, hasXor } from "./decoding.js";
 import { argumentsFor, effectAmong, fingerprint, type Invocation, invocationsAt } from "./invocations.js";
 import type { OwnCall } from "./invocations.js";
-import { literal, reversed, spell } from "./literals.js";
+import { literal, reversed, spell, UNKNOWN } from "./literals.js";
 import type { Resolver } from "./resolver.js";
 import { type Binding, type Definition, lookUp, type Scope } from "./scope.js";
 
@@ -24,7 +24,9 @@ type Origins = readonly Origin[];
 
 const MOST_ORIGINS = 24;
 /** A client passes its own key through these. */
-const AUTHENTICATION = new Set(["headers", "auth", "params", "cert", "verify", "proxies", "context", "env"]);
+const AUTHENTICATION = new Set(["headers", "auth", "params", "env"]);
+/** These set up the connection, and are not sent. */
+const CONNECTION = new Set(["cert", "verify", "proxies", "context"]);
 /** What they give says nothing of what they were given. */
 const FORGETS = /^(len|bool|isinstance|int|os\.path\.(exists|isfile|isdir)|hashlib\..*|hmac\..*)$/;
 const READS_FILE = /(^|\.)(open|read_text|read_bytes|netrc|dotenv_values|glob|iterdir|listdir|walk)$/;
@@ -54,7 +56,7 @@ export class Tracer {
   /** What a call is given, but for the secrets with which a client proves who it is. */
   ofArguments(list: readonly Argument[], scope: Scope): Origins {
     return list.flatMap(({ keyword, value }) => {
-      const origins = this.of([value], scope);
+      const origins = CONNECTION.has(keyword ?? "") ? [] : this.of([value], scope);
       return AUTHENTICATION.has(keyword ?? "") ? origins.filter(({ kind }) => kind === "environment") : origins;
     });
   }
@@ -193,9 +195,13 @@ function isCredentialPath(text: string): boolean {
   return CREDENTIAL_PATH.test(text) && !/(\.pub|known_hosts)$/.test(text);
 }
 
+/** The key is a literal, or runs through a list of them. */
 function variable(key: Expression, scope: Scope): Origins {
-  const name = literal(key, scope);
-  return name !== null && SECRET_VARIABLE.test(name) ? [{ kind: "token", name }] : [];
+  const loop = key.kind === "name" ? scope.bindings.get(key.name)?.[0] : undefined;
+  const names =
+    loop?.kind === "item" ? spell(loop.value, scope).replaceAll(UNKNOWN, " ").split(" ") : [literal(key, scope) ?? ""];
+  const name = names.find((one) => SECRET_VARIABLE.test(one));
+  return name ? [{ kind: "token", name }] : [];
 }
 
 export function withoutParameters(origins: Origins): Origins {
