@@ -28,10 +28,12 @@ export function parseRecord(text: string): RecordRow[] {
 
 /** A line end inside a quoted path does not end its row. */
 function* splitRows(text: string): Generator<string> {
+  const lineEnd = /[\r\n]|$/g;
   for (let start = 0; start < text.length;) {
     let end = start;
     while (text[end] === '"') end = text.indexOf('"', end + 1) + 1 || text.length;
-    end = text.indexOf("\n", end) + 1 || text.length;
+    lineEnd.lastIndex = end;
+    end = (lineEnd.exec(text)?.index ?? end) + 1;
     yield text.slice(start, end).trimEnd();
     start = end;
   }

@@ -10,6 +10,7 @@ const hash = `sha256=${sha256("x", "base64url")}`;
 
 test.each([
   [`a.py,${hash},1\r\n`, "a.py"],
+  [`pkg/,,\ra.py,${hash},1\r`, "a.py"],
   [`a.py,sha256=${sha256("x")},1`, "a.py"],
   [`a.py,sha256=${sha256("x", "base64")},1`, "a.py"],
   [`a,b.py,${hash},1`, "a,b.py"],
