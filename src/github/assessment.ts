@@ -4,9 +4,9 @@ import { quote } from "../model/text.js";
 import { isIncomplete } from "../model/verdict.js";
 import { COMMENT_MARKER } from "../report/markdown/comment.js";
 import { inline } from "../report/markdown/escape.js";
-import { checkOf, checkOfFailure, type Subject } from "./check/verdict.js";
+import { checkOf, checkOfFailure, REPORT_BYTES, type Subject } from "./check/verdict.js";
 import type { Check } from "./check/write.js";
-import { type Draft, draftOf } from "./draft.js";
+import { type Draft, preparedDraft } from "./draft.js";
 import type { JobContext } from "./job.js";
 import { audienceOf, type Repository } from "./pull-request.js";
 
@@ -31,7 +31,7 @@ export interface Assessment {
 
 export type Assessor = (candidate: Candidate) => Promise<Assessment>;
 
-export function byReview({ reviewer, fullDiff, signal }: JobContext): Assessor {
+export function byReview({ reviewer, fullDiff, renderElsewhere, signal }: JobContext): Assessor {
   return async ({ repository, sha, subject, settings, change }) => {
     const review = await reviewer.review({
       change: await change(),
@@ -40,7 +40,12 @@ export function byReview({ reviewer, fullDiff, signal }: JobContext): Assessor {
       parts: { patches: true, analysis: true },
       signal,
     });
-    const draft = draftOf(review, { repository, sha, settings, fullDiff });
+    const draft = await preparedDraft(
+      review,
+      { repository, sha, settings, fullDiff },
+      [undefined, REPORT_BYTES],
+      renderElsewhere,
+    );
     return { draft, check: checkOf(review, draft, settings, subject), incomplete: isIncomplete(review) };
   };
 }

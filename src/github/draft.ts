@@ -7,6 +7,7 @@ import { renderMarkdown } from "../report/markdown/comment.js";
 import type { Repository } from "./pull-request.js";
 
 const ADDRESS = /https?:\/\/[^\s"#()<>]+/g;
+const LINES_WORTH_A_THREAD = 2_000;
 
 /** A review, ready to be written to GitHub. */
 export interface Draft {
@@ -25,8 +26,44 @@ interface DraftOptions {
   readonly fullDiff?: ReportLinks["fullDiff"] | undefined;
 }
 
-export function draftOf(review: Review, { repository, sha, settings, fullDiff }: DraftOptions): Draft {
-  const links = { ...sourceLinks(repository, sha), ...(fullDiff && { fullDiff }) };
+/** What a rendering needs, as plain data that can go to another thread. */
+export interface Rendering {
+  readonly review: Review;
+  /** The address of the repository's files at the head. */
+  readonly source: string;
+  /** The address of each package's full diff. */
+  readonly pages: readonly (string | null)[];
+}
+
+export type RenderElsewhere = (rendering: Rendering, sizes: readonly (number | undefined)[]) => Promise<string[]>;
+
+export function render({ review, source, pages }: Rendering, maxBytes: number | undefined): string {
+  const pageOf = new Map(review.packages.map((each, index) => [each, pages[index]]));
+  const links: ReportLinks = {
+    source: (file, line) => `${source}${encodePath(file)}${line ? `#L${line}` : ""}`,
+    fullDiff: (each) => pageOf.get(each) ?? null,
+  };
+  return renderMarkdown(review, { links, maxBytes });
+}
+
+/** A draft whose renderings at these sizes were made off the event loop, which folding a large diff would hold up. */
+export async function preparedDraft(
+  review: Review,
+  options: DraftOptions,
+  sizes: readonly (number | undefined)[],
+  renderElsewhere: RenderElsewhere | undefined,
+): Promise<Draft> {
+  const draft = draftOf(review, options);
+  const lines = review.packages
+    .flatMap(({ patches }) => patches)
+    .reduce((sum, each) => sum + 1 + each.additions + each.deletions, 0);
+  if (!renderElsewhere || lines < LINES_WORTH_A_THREAD) return draft;
+  const bodies = await renderElsewhere(renderingOf(review, options), sizes);
+  return { ...draft, render: (maxBytes) => bodies[sizes.indexOf(maxBytes)] ?? draft.render(maxBytes) };
+}
+
+export function draftOf(review: Review, options: DraftOptions): Draft {
+  const { repository, settings, fullDiff } = options;
   const blobs = blobsOf(repository);
   // The link to a private package's diff ends in an expiry and a signature.
   const expiring = new Set(
@@ -37,14 +74,15 @@ export function draftOf(review: Review, { repository, sha, settings, fullDiff }:
     return expiring.has(folderOf(address)) ? folderOf(address) : address;
   };
   return {
-    render: memoize((maxBytes?: number) => renderMarkdown(review, { links, maxBytes })),
+    render: memoize((maxBytes?: number) => render(renderingOf(review, options), maxBytes)),
     resultsOf: (body) => body.replaceAll("\r\n", "\n").replaceAll(ADDRESS, lasting).trim(),
     startsComment: settings.comment === "always" ? !isEmpty(review) : wantsAttention(review),
   };
 }
 
-function sourceLinks(repository: Repository, sha: string): ReportLinks {
-  return { source: (file, line) => `${blobsOf(repository)}${sha}/${encodePath(file)}${line ? `#L${line}` : ""}` };
+function renderingOf(review: Review, { repository, sha, fullDiff }: DraftOptions): Rendering {
+  const pages = review.packages.map((each) => fullDiff?.(each) ?? null);
+  return { review, source: `${blobsOf(repository)}${sha}/`, pages };
 }
 
 /** Something needs a look, or an update could not be compared or even found. */

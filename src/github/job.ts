@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { ReportLinks } from "../model/links.js";
 import type { Reviewer } from "../review/reviewer.js";
 import type { GitHubClient } from "./client.js";
+import type { RenderElsewhere } from "./draft.js";
 
 export const idSchema = z.int().positive();
 export const shaSchema = z.string().regex(/^[0-9a-f]{40}([0-9a-f]{24})?$/);
@@ -56,6 +57,7 @@ export interface JobContext {
   readonly reviewer: Reviewer;
   readonly identity: AppIdentity;
   readonly fullDiff?: ReportLinks["fullDiff"] | undefined;
+  readonly renderElsewhere?: RenderElsewhere;
   readonly signal?: AbortSignal | undefined;
   /** Scales every time-out and pause; 1000 unless set. */
   readonly secondMs?: number;

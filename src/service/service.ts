@@ -1,10 +1,12 @@
 import { once } from "node:events";
 import { join } from "node:path";
 import type { Logger } from "pino";
+import type { RenderElsewhere } from "../github/draft.js";
 import type { JobContext, ReviewJob } from "../github/job.js";
 import { reportGivenUp, runJob } from "../github/review-job.js";
 import type { Environment } from "../index/proxy.js";
 import type { Reviewer } from "../review/reviewer.js";
+import type { CommentTask } from "./comment-worker.js";
 import { createDiffPages, type DiffPages } from "./diff-page/diff-pages.js";
 import { type GitHubApp, openGitHubApp } from "./github-app.js";
 import { healthRoutes } from "./health.js";
@@ -15,6 +17,7 @@ import { openEmbeddedQueue } from "./queue/embedded.js";
 import type { Queue } from "./queue/queue.js";
 import { keepRedelivering } from "./redelivery.js";
 import { followRelay } from "./relay.js";
+import { createRenderer } from "./renderer.js";
 import type { Settings } from "./settings.js";
 import { webhookRoute } from "./webhooks.js";
 import { type JobRunner, startWorker } from "./worker/worker.js";
@@ -66,7 +69,10 @@ async function run(options: ServiceOptions, queue: Queue, reviewer: Reviewer, pa
   if (takesWebhooks) routes.push(webhookRoute({ probot, queue, accounts, log, metrics }));
   if (takesWebhooks && pages) routes.push(pages.handle);
   const server = port === null ? null : await listen(host, port, routes, log);
-  const runner = jobRunner(app, reviewer, pages);
+  const onError = (error: unknown) => log.warn({ err: error }, "a comment could not be rendered");
+  const comments = createRenderer<CommentTask, string[]>(new URL("comment-worker.js", import.meta.url), 1, onError);
+  const renderElsewhere: RenderElsewhere = (rendering, sizes) => comments.render({ rendering, sizes });
+  const runner = jobRunner(app, { reviewer, fullDiff: pages?.fullDiff, renderElsewhere });
   const worker = concurrency > 0 ? startWorker({ queue, runner, concurrency, log, metrics }) : null;
   log.info({ url: server?.url, queue: settings.queueUrl ? "redis" : "embedded", concurrency }, "started");
 
@@ -81,14 +87,14 @@ async function run(options: ServiceOptions, queue: Queue, reviewer: Reviewer, pa
   log.info("stopping; the runs under way may finish");
   void aborted(interrupted).then(() => [server, worker].forEach((part) => part?.interrupt()));
   await Promise.all([server?.close(), worker?.drain()]);
+  await comments.close();
 }
 
-function jobRunner(app: GitHubApp, reviewer: Reviewer, pages: DiffPages | null): JobRunner {
+function jobRunner(app: GitHubApp, shared: Pick<JobContext, "reviewer" | "fullDiff" | "renderElsewhere">): JobRunner {
   const context = async (job: ReviewJob, signal: AbortSignal): Promise<JobContext> => ({
     identity: await app.identity(),
     client: await app.client(job.installationId, signal),
-    reviewer,
-    fullDiff: pages?.fullDiff,
+    ...shared,
     signal,
   });
   return {

@@ -1,5 +1,6 @@
 // A pull request's life, through the built server.
 import { beforeAll, expect, test } from "@jest/globals";
+import { buildWheel } from "../support/archives.js";
 import { bodies, holdBack, openBump, pin, runsOf, useStacks, writesTo } from "./scene.js";
 
 const start = useStacks();
@@ -32,6 +33,19 @@ test("a pull request with no dependency change gets no comment, and the index is
   await stack.send(pull.event("opened"));
   expect(runsOf(stack.server, pull)).toMatchObject([{ result: "done" }]);
   expect([writesTo(stack, pull), stack.index.requests.length]).toEqual([[], asked]);
+});
+
+test("a large diff, which is rendered on a thread, gets its comment, links and check run", async () => {
+  const table = Array.from({ length: 3_000 }, (_, row) => `ROW_${row} = ${row}\n`).join("");
+  const sources = { "1.0": "def gone(): ...\n", "2.0": table };
+  for (const [version, source] of Object.entries(sources)) {
+    stack.index.options.files.push(buildWheel({ name: "large", version, files: { "large.py": source } }));
+  }
+  const files = { "requirements.txt": "large==1.0\n", "app.py": "from large import gone\n" };
+  const pull = stack.github.createRepository("acme/large", files).openPull({ "requirements.txt": "large==2.0\n" });
+  await stack.send(pull.event("opened"));
+  expect(bodies(pull)).toEqual([expect.stringContaining(`/blob/${pull.sha}/app.py#L1`)]);
+  expect(JSON.stringify(pull.checkRuns)).toContain("+3000 −1");
 });
 
 test("a fork is reviewed, and a stranger's copy of the marker is left alone", async () => {

@@ -11,7 +11,7 @@ import type { Memo } from "./runs.js";
 import type { Check } from "./write.js";
 
 /** Of a summary's 65,535 bytes. The rest is for the paragraphs around the report. */
-const REPORT_BYTES = 64_500;
+export const REPORT_BYTES = 64_500;
 /** Each 50 cost a write. */
 const MOST_ANNOTATIONS = 500;
 const DIGEST_LENGTH = 22;

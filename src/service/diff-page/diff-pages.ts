@@ -5,8 +5,9 @@ import type { PackageReview, ReleaseInfo, Review } from "../../model/review.js";
 import { isIncomplete } from "../../model/verdict.js";
 import { visible } from "../../report/visible.js";
 import type { NamedRelease, Reviewer } from "../../review/reviewer.js";
+import { createRenderer } from "../renderer.js";
 import { fingerprintOf, type Link, type LinkedRelease, readLink, writeLink } from "./links.js";
-import { createRenderer } from "./renderer.js";
+import type { PackedPage } from "./render-worker.js";
 import { REFUSALS, type Reply, send } from "./replies.js";
 import { shareWork } from "./shared-work.js";
 
@@ -44,7 +45,11 @@ export function createDiffPages(options: DiffPagesOptions): DiffPages {
   const { secret, privateLinks, reviewer, onError = () => {} } = options;
   const { origin, pathname } = new URL(options.publicUrl);
   const publicRoute = pathname.replace(/\/$/, "") + ROUTE;
-  const renderer = createRenderer(PAGES.running, onError);
+  const renderer = createRenderer<Review, PackedPage>(
+    new URL("render-worker.js", import.meta.url),
+    PAGES.running,
+    onError,
+  );
   const share = shareWork<Reply>(PAGES);
   const closing = new AbortController();
 
