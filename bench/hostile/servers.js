@@ -27,11 +27,7 @@ function dripping(_, response) {
 
 export const SERVERS = [
   ["an endless reply", /past the limit of 128 MB/, () => indexThat(endless)],
-  [
-    "a reply of one byte a second",
-    /past the limit of 120 s/,
-    async () => ({ ...(await indexThat(dripping)), timeout: 130_000 }),
-  ],
+  ["a reply of one byte a second", /past the limit of 30 s/, () => indexThat(dripping)],
   [
     "a redirect loop",
     /past the limit of 10 redirects/,
