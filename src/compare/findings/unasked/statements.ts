@@ -21,7 +21,9 @@ function statementsOf(member: Member, simplify: (statement: string) => string) {
   const source = (textOf(member) ?? "").replaceAll(/\r\n?/g, "\n");
   return logicalLines(source).flatMap(({ start, end, line, indent }) => {
     const text = source.slice(start, end);
-    const bare = simplify(text).replaceAll(/\s+/g, "").replaceAll('"', "'");
+    const bare = simplify(text)
+      .replaceAll(/\s{1,1000}/g, "")
+      .replaceAll('"', "'");
     return isDocstring(text) ? [] : [{ key: `${indent > 0} ${bare.replaceAll(/,(?=[)\]}])/g, "")}`, line, text }];
   });
 }
