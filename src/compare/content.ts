@@ -1,14 +1,15 @@
 import { isUtf8 } from "node:buffer";
+import { asBuffer } from "../model/bytes.js";
 import type { Distribution, Member } from "../model/distribution.js";
 
 /** Text is valid UTF-8 with no NUL, whatever the file is called. */
 export function isText(bytes: Uint8Array): boolean {
-  return !view(bytes).includes(0) && isUtf8(bytes);
+  return !asBuffer(bytes).includes(0) && isUtf8(bytes);
 }
 
 /** Keeps a byte order mark, so that a patch does too. */
 export function decodeUtf8(bytes: Uint8Array): string {
-  return view(bytes).toString();
+  return asBuffer(bytes).toString();
 }
 
 export function isRecord(member: Member | null): boolean {
@@ -19,8 +20,4 @@ export function isRecord(member: Member | null): boolean {
 export function metadataText({ members }: Distribution, name: string): string | null {
   const bytes = members.findLast((each) => each.destination === "metadata" && each.installPath === name)?.read();
   return bytes ? decodeUtf8(bytes) : null;
-}
-
-function view(bytes: Uint8Array): Buffer {
-  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
 }

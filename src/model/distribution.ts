@@ -22,6 +22,10 @@ export interface Member {
   sameAs(other: Member): boolean;
 }
 
+export function placeKey({ destination, installPath }: Pick<Member, "destination" | "installPath">): string {
+  return `${destination}/${installPath}`;
+}
+
 /** A way in which an archive misleads its reader. */
 export interface ArchiveFault {
   readonly kind: "duplicate-member" | "escaping-path" | "header-mismatch" | "hidden-entries";

@@ -1,4 +1,5 @@
 import { isUtf8 } from "node:buffer";
+import { asBuffer } from "../model/bytes.js";
 
 type Decoder = (bytes: Buffer) => string;
 
@@ -32,7 +33,7 @@ const HEAD_BYTES = 4096;
 
 /** Decodes as Python and pip do: by byte order mark, else by coding comment, else as UTF-8, else as Latin-1. */
 export function decodeText(bytes: Uint8Array): string {
-  const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+  const buffer = asBuffer(bytes);
   for (const [mark, decode] of BYTE_ORDER_MARKS) {
     if (mark.equals(buffer.subarray(0, mark.length))) return decode(buffer.subarray(mark.length));
   }

@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
+import { asBuffer } from "../model/bytes.js";
 import type { Catalog, RemoteFile } from "../index/catalog.js";
 import type { Store } from "../index/store.js";
 import type { Parts } from "../model/review.js";
-import { asBuffer } from "../wheel/bytes.js";
 import type { Sides } from "../wheel/open-pair.js";
 import type { Comparison } from "./comparison.js";
 import { type Fetched, fetchSides } from "./fetching.js";

@@ -23,14 +23,14 @@ export async function addImpact(
   drafts: readonly Draft[],
   search: Search,
 ): Promise<{ drafts: readonly Draft[]; notChecked: readonly NotChecked[] }> {
-  const broken = drafts.flatMap((draft) => (draft.breakage && !isUnbroken(draft.breakage) ? { ...draft, draft } : []));
+  const broken = drafts.filter(({ breakage }) => breakage && !isUnbroken(breakage));
   if (broken.length === 0) return { drafts, notChecked: [] };
 
   try {
     const sources = await readSources(search);
     const breakages = broken.flatMap(({ breakage }) => breakage ?? []);
     const found = await search.pool.run("findImpact", { files: sources.files, breakages });
-    const results = new Map(broken.map(({ draft }, index) => [draft, found.packages[index]]));
+    const results = new Map(broken.map((draft, index) => [draft, found.packages[index]]));
     return {
       drafts: drafts.map((draft) => {
         const result = results.get(draft);

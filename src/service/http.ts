@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { Logger } from "pino";
+import { collect } from "../model/bytes.js";
 import { codeOf, messageOf, WheelwatchError } from "../model/errors.js";
 
 /** GitHub itself gives up on a webhook after 10 s, and Enterprise Server after 30 s. */
@@ -78,13 +79,7 @@ export function reply(response: ServerResponse, status: number, text: string): v
 /** The request's body as text; null once it is known to pass `mostBytes`, after which the rest is thrown away. */
 export async function readBody(request: IncomingMessage, mostBytes: number): Promise<string | null> {
   if (Number(request.headers["content-length"]) > mostBytes) return null;
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of request.iterator({ destroyOnReturn: false })) {
-    size += chunk.length;
-    if (size > mostBytes) break;
-    chunks.push(chunk);
-  }
+  const body = await collect(request.iterator({ destroyOnReturn: false }), mostBytes);
   request.resume();
-  return size > mostBytes ? null : Buffer.concat(chunks).toString();
+  return body?.toString() ?? null;
 }

@@ -1,4 +1,5 @@
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
+import { asBuffer } from "../model/bytes.js";
 import { codeOf, WheelwatchError } from "../model/errors.js";
 
 /** From `start` up to but not including `end`. */
@@ -75,10 +76,6 @@ function joinTouching(chunks: readonly Chunk[]): Chunk[] {
     }
   }
   return runs.map(({ start, parts }) => ({ start, bytes: (parts.length === 1 && parts[0]) || Buffer.concat(parts) }));
-}
-
-export function asBuffer(bytes: Uint8Array): Buffer {
-  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
 }
 
 export function badArchive(why: string, cause?: unknown): WheelwatchError {

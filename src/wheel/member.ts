@@ -1,4 +1,4 @@
-import type { Destination, Member } from "../model/distribution.js";
+import { type Destination, type Member, placeKey } from "../model/distribution.js";
 import type { ArchiveFile, Content } from "./content.js";
 import type { Place } from "./wheel-layout.js";
 import { ZipContent } from "./zip-content.js";
@@ -61,8 +61,4 @@ export function withCounterparts(
 ): [ArchiveMember, ArchiveMember | undefined][] {
   const byPlace = new Map(other.map((member) => [placeKey(member), member]));
   return side.map((member) => [member, byPlace.get(placeKey(member))]);
-}
-
-export function placeKey({ destination, installPath }: Place): string {
-  return `${destination}/${installPath}`;
 }

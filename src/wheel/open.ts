@@ -1,14 +1,15 @@
 import { posix } from "node:path";
-import type { ArchiveFault, Distribution } from "../model/distribution.js";
+import { asBuffer } from "../model/bytes.js";
+import { type ArchiveFault, type Distribution, placeKey } from "../model/distribution.js";
 import { WheelwatchError } from "../model/errors.js";
 import { quote } from "../model/text.js";
 import { parseFilename } from "../python/filename.js";
 import { parseMetadata } from "../python/metadata.js";
 import { normalizeName } from "../python/name.js";
 import { parseRecord } from "../python/record.js";
-import { asBuffer, badArchive, type ByteSource, type Chunk, fileSource, sparseSource } from "./bytes.js";
+import { badArchive, type ByteSource, type Chunk, fileSource, sparseSource } from "./bytes.js";
 import type { Archive, Content } from "./content.js";
-import { ArchiveMember, placeKey } from "./member.js";
+import { ArchiveMember } from "./member.js";
 import { sdistLayout } from "./sdist-layout.js";
 import { wheelLayout } from "./wheel-layout.js";
 import { readZip } from "./zip.js";
@@ -54,11 +55,12 @@ function arrange(archive: Archive, source: ByteSource, filename: string): OpenDi
       ? wheelLayout(paths, named?.name)
       : sdistLayout(paths, named?.name ?? "", (path) => textOf(contents.get(path)));
 
-  const members = [...files.values()].map((file) => new ArchiveMember(file, layout(normalize(file.path))));
+  const entries = archive.files.map((file) => new ArchiveMember(file, layout(normalize(file.path))));
+  const members = [...new Map(entries.map((entry) => [entry.path, entry])).values()];
   const metadata = (name: string) => textOf(members.findLast((member) => placeKey(member) === `metadata/${name}`));
   if (source.partial) noteRecordedHashes(members, metadata("RECORD"));
   const { name, version } = named ?? identify(metadata("METADATA"));
-  const faults = [...archive.faults, ...nameFaults(archive, (path) => placeKey(layout(normalize(path))))];
+  const faults = [...archive.faults, ...nameFaults(entries)];
   return { kind, filename, name, version, members, faults, partial: source.partial, close: () => source.close() };
 }
 
@@ -87,12 +89,13 @@ function noteRecordedHashes(members: readonly ArchiveMember[], record: string): 
   }
 }
 
-function nameFaults({ files }: Archive, placeOf: (path: string) => string): ArchiveFault[] {
+function nameFaults(entries: readonly ArchiveMember[]): ArchiveFault[] {
   const faults: ArchiveFault[] = [];
   const taken = new Set<string>();
-  for (const { path } of files) {
+  for (const entry of entries) {
+    const { path } = entry;
     if (ESCAPES.test(path)) faults.push({ kind: "escaping-path", path, detail: "its path leaves its folder" });
-    const place = placeOf(path);
+    const place = placeKey(entry);
     if (taken.has(place)) faults.push({ kind: "duplicate-member", path, detail: "another entry has the same place" });
     taken.add(place);
   }

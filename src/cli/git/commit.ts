@@ -1,3 +1,4 @@
+import { memoize, once } from "../../model/memo.js";
 import { limit, limitError } from "../../model/limits.js";
 import type { RepositoryFile, Snapshot, Tree } from "../../model/repository.js";
 import { createLimiter } from "../../review/limiter.js";
@@ -9,9 +10,7 @@ const PROCESSES = 8;
 
 export function commitSnapshot(git: Git, commit: string): Snapshot {
   const inTurn = createLimiter(PROCESSES);
-  const reads = new Map<string, Promise<Uint8Array | null>>();
-  let listing: Promise<Tree> | undefined;
-  const tree = () => (listing ??= listTree(git, commit));
+  const tree = once(() => listTree(git, commit));
 
   async function readOne(path: string): Promise<Uint8Array | null> {
     const [file] = await inTurn(() => readFiles(git, commit, [path]));
@@ -21,11 +20,7 @@ export function commitSnapshot(git: Git, commit: string): Snapshot {
 
   return {
     tree,
-    read(path) {
-      const read = reads.get(path) ?? readOne(path);
-      reads.set(path, read);
-      return read;
-    },
+    read: memoize(readOne),
     async *readMany(paths) {
       const sizes = new Map((await tree()).entries.map(({ path, size }) => [path, size]));
       let [batch, bytes]: [string[], number] = [[], 0];

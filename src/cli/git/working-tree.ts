@@ -1,5 +1,6 @@
 import { lstatSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
+import { once } from "../../model/memo.js";
 import { WheelwatchError } from "../../model/errors.js";
 import { limit, limitError } from "../../model/limits.js";
 import type { Snapshot, Tree, TreeEntry } from "../../model/repository.js";
@@ -7,15 +8,13 @@ import { fieldsOf, type Git } from "./run.js";
 
 /** The files on disk that git tracks or would add. `root` is a real path. */
 export function workingTreeSnapshot(git: Git, root: string): Snapshot {
-  let listing: Promise<Tree> | undefined;
-
   async function list(): Promise<Tree> {
     const paths = new Set(fieldsOf(await git(["ls-files", "-z", "--cached", "--others", "--exclude-standard"])));
     return { entries: [...paths].flatMap((path) => entryOf(root, path) ?? []), complete: true };
   }
 
   return {
-    tree: () => (listing ??= list()),
+    tree: once(list),
     read: async (path) => readInside(root, path),
     async *readMany(paths) {
       for (const path of paths) {

@@ -1,10 +1,10 @@
+import { append } from "../../model/group.js";
 import type { ApiChange } from "../../model/api.js";
 import type { Update } from "../../model/distribution.js";
 import type { Finding, NotChecked } from "../../model/finding.js";
 import { pastLimit } from "../../model/limits.js";
 import { once } from "../../model/memo.js";
 import { quoteSome } from "../../model/text.js";
-import { append } from "../append.js";
 import type { Sources } from "../sources.js";
 import { type Breakage, UNBROKEN } from "./breakage.js";
 import { findDifferences, type Releases } from "./differences.js";

@@ -1,5 +1,5 @@
+import { append } from "../../model/group.js";
 import { lastName, parentName } from "../../python/syntax/imports.js";
-import { append } from "../append.js";
 import { ModuleComparison } from "./compare-modules.js";
 import { ObjectComparison } from "./compare-objects.js";
 import type { Difference } from "./difference.js";

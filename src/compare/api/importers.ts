@@ -1,6 +1,6 @@
 // Tells from the text alone which modules may pass a name on, so that the others are never parsed.
+import { append } from "../../model/group.js";
 import { lastName } from "../../python/syntax/imports.js";
-import { append } from "../append.js";
 import { wordsOf, writtenImports } from "../import-words.js";
 import type { Modules } from "./surface/modules.js";
 

@@ -1,8 +1,8 @@
+import { append } from "../../model/group.js";
 import { type Finding, finding } from "../../model/finding.js";
 import { quote, quoteSome } from "../../model/text.js";
 import { importedModule, lineage, parentName } from "../../python/syntax/imports.js";
 import type { Statement } from "../../python/syntax/tree.js";
-import { append } from "../append.js";
 import type { Sources } from "../sources.js";
 import { isInTestSuite } from "./public-names.js";
 import type { Modules } from "./surface/modules.js";

@@ -1,7 +1,7 @@
+import { append } from "../../model/group.js";
 import type { ApiChange } from "../../model/api.js";
 import { limit } from "../../model/limits.js";
 import { byText } from "../../model/text.js";
-import { append } from "../append.js";
 import type { Difference } from "./difference.js";
 import type { Differences } from "./differences.js";
 import { isInTestSuite, isPublicModule } from "./public-names.js";

@@ -1,4 +1,4 @@
-import { append } from "../append.js";
+import { append } from "../../model/group.js";
 import type { Breakage, BrokenObject } from "./breakage.js";
 import type { Difference } from "./difference.js";
 import type { Differences } from "./differences.js";

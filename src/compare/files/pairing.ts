@@ -1,10 +1,11 @@
-import type { Distribution, Member, MemberPair, Update } from "../../model/distribution.js";
+import { type Distribution, type Member, type MemberPair, placeKey, type Update } from "../../model/distribution.js";
 import { byText } from "../../model/text.js";
 import { isRecord } from "../content.js";
 import { findRenames } from "./renames.js";
 
 /** Pairs the members of two releases, in git's order. */
 export function pairUp(old: Distribution | null, next: Distribution): Update {
+  // An sdist and a wheel share no paths, only the places that their files are installed to.
   const keyOf = old?.kind !== next.kind ? placeKey : next.kind === "wheel" ? wheelKey : sdistKey;
   const unpaired = byKey(old?.members ?? [], keyOf);
   const pairs: MemberPair[] = [];
@@ -48,9 +49,4 @@ function wheelKey({ path, destination, installPath }: Member): string {
 
 function sdistKey({ path }: Member): string {
   return path.slice(path.indexOf("/") + 1);
-}
-
-/** An sdist and a wheel share no paths, only the places that their files are installed to. */
-function placeKey({ destination, installPath }: Member): string {
-  return `${destination}/${installPath}`;
 }

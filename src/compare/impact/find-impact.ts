@@ -1,3 +1,4 @@
+import { append } from "../../model/group.js";
 import type { Impact } from "../../model/api.js";
 import type { NotChecked } from "../../model/finding.js";
 import type { RepositoryFile } from "../../model/repository.js";
@@ -5,7 +6,6 @@ import { byText, quoteSome } from "../../model/text.js";
 import { explainProblem } from "../../python/syntax/parser.js";
 import type { Problem, PythonParser } from "../../python/syntax/tree.js";
 import type { Breakage } from "../api/breakage.js";
-import { append } from "../append.js";
 import { Packages } from "./packages.js";
 import { Repository } from "./repository.js";
 import { Resolver } from "./resolver.js";

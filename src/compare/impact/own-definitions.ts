@@ -1,9 +1,9 @@
+import { append } from "../../model/group.js";
 import { limit } from "../../model/limits.js";
 import { memoize } from "../../model/memo.js";
 import { lastName } from "../../python/syntax/imports.js";
 import type { ClassDefinition, Expression, FunctionDefinition } from "../../python/syntax/tree.js";
 import { decoratorNames, dottedName, flatten } from "../../python/syntax/walk.js";
-import { append } from "../append.js";
 import { instanceOf } from "./packages.js";
 import { type Binding, isPlaceholder, latest, Scope } from "./scope.js";
 import type { OwnClass, Reached, Value } from "./values.js";

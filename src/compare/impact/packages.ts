@@ -1,7 +1,7 @@
+import { append } from "../../model/group.js";
 import { memoize } from "../../model/memo.js";
 import { firstName, lastName, lineage } from "../../python/syntax/imports.js";
 import type { Breakage, BrokenObject } from "../api/breakage.js";
-import { append } from "../append.js";
 import { PROBE, type Reached, type Subject, type Value } from "./values.js";
 
 const VERSION_NAME = /^_*version(?:_info|_tuple)?_*$/i;

@@ -1,9 +1,9 @@
+import { append } from "../../model/group.js";
 import { memoize } from "../../model/memo.js";
 import type { RepositoryFile } from "../../model/repository.js";
 import { decodeText } from "../../python/encoding.js";
 import { firstName } from "../../python/syntax/imports.js";
 import type { Block, FromImport, PythonParser } from "../../python/syntax/tree.js";
-import { append } from "../append.js";
 import { importedWords } from "../import-words.js";
 import { Scope } from "./scope.js";
 

@@ -1,7 +1,7 @@
+import { append } from "../../model/group.js";
 import { firstName } from "../../python/syntax/imports.js";
 import type { Expression, FromImport, Statement, Statements } from "../../python/syntax/tree.js";
 import { blocksOf, boundNames, descendants, dottedName, expressionsOf } from "../../python/syntax/walk.js";
-import { append } from "../append.js";
 import type { OwnClass, Value } from "./values.js";
 
 type Origin =

@@ -1,8 +1,8 @@
+import { append } from "../../model/group.js";
 import type { NotChecked } from "../../model/finding.js";
 import { limit, type LimitName, pastLimit } from "../../model/limits.js";
 import type { Tree, TreeEntry } from "../../model/repository.js";
 import { byText, plural, quoteSome } from "../../model/text.js";
-import { append } from "../append.js";
 
 export interface SelectedSources {
   readonly paths: string[];

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { collect } from "../../model/bytes.js";
 import { WheelwatchError } from "../../model/errors.js";
 import { limit, pastLimit } from "../../model/limits.js";
 import type { IndexConfig, Service } from "../config.js";
@@ -147,12 +148,5 @@ function release({ body }: RawReply): void {
 /** The whole body; null as soon as it is longer than `maxBytes`. */
 export async function readBody(reply: Reply, maxBytes: number): Promise<Buffer | null> {
   if (Number(reply.header("content-length")) > maxBytes) return null;
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of reply.body) {
-    size += chunk.length;
-    if (size > maxBytes) return null;
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks, size);
+  return collect(reply.body, maxBytes);
 }

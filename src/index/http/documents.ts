@@ -1,5 +1,6 @@
 import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
+import { asBuffer } from "../../model/bytes.js";
 import { codeOf, WheelwatchError } from "../../model/errors.js";
 import { limit, limitError } from "../../model/limits.js";
 import type { Sentence } from "../../model/text.js";
@@ -91,7 +92,7 @@ function encodeCopy({ etag, type, bytes }: Copy): Buffer {
 
 function decodeCopy(stored: Uint8Array | null): Copy | null {
   if (!stored) return null;
-  const buffer = Buffer.from(stored.buffer, stored.byteOffset, stored.byteLength);
+  const buffer = asBuffer(stored);
   const end = buffer.indexOf("\n");
   const { etag, type } = fieldsOf(parseJson(buffer.toString("utf8", 0, end)));
   return { etag: textOf(etag), type: textOf(type) ?? "", bytes: buffer.subarray(end + 1) };

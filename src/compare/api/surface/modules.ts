@@ -1,7 +1,7 @@
+import { append } from "../../../model/group.js";
 import type { Distribution, Member } from "../../../model/distribution.js";
 import { memoize } from "../../../model/memo.js";
 import { lastName, lineage, parentName } from "../../../python/syntax/imports.js";
-import { append } from "../../append.js";
 import { memoizeRecursive } from "../../recursion.js";
 import type { ModuleFiles, Sources } from "../../sources.js";
 import { type ExportList, exportList } from "./export-list.js";

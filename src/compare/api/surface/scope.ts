@@ -1,3 +1,4 @@
+import { append } from "../../../model/group.js";
 import { both, type Likelihood, likelihoodOf, opposite } from "../../../python/syntax/conditions.js";
 import { firstName, importedModule, type Importer } from "../../../python/syntax/imports.js";
 import type {
@@ -10,7 +11,6 @@ import type {
   Statements,
 } from "../../../python/syntax/tree.js";
 import { blocksOf, boundNames } from "../../../python/syntax/walk.js";
-import { append } from "../../append.js";
 
 /**
  * How surely a statement binds its name. `fallback`: in a special case, or after an error. `incidental`: perhaps,

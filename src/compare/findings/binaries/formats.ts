@@ -1,3 +1,5 @@
+import { asBuffer } from "../../../model/bytes.js";
+
 /** What a file's first bytes say that it is. */
 export interface Format {
   /** With its article: "an ELF binary". */
@@ -16,7 +18,7 @@ const ARCHIVES = [
 
 export function formatOf(head: Uint8Array): Format | null {
   if (head.length < 20) return null;
-  const bytes = Buffer.from(head.buffer, head.byteOffset, head.length);
+  const bytes = asBuffer(head);
   return elf(bytes) ?? portableExecutable(bytes) ?? machO(bytes) ?? bytecode(bytes) ?? archive(bytes);
 }
 

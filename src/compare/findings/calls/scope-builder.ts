@@ -1,6 +1,6 @@
+import { append } from "../../../model/group.js";
 import type { Call, Expression, FromImport, Parameter, Statement, Statements } from "../../../python/syntax/tree.js";
 import { blocksOf, boundNames, childrenOf, dottedName, expressionsOf } from "../../../python/syntax/walk.js";
-import { append } from "../../append.js";
 import { truthAtImport } from "./guards.js";
 import { absoluteName, type Binding, type Definition, type Module, type Scope } from "./scope.js";
 
