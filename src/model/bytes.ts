@@ -1,6 +1,6 @@
 /** The same memory, with Buffer's methods. Bytes that come from another thread have lost them. */
 export function asBuffer(bytes: Uint8Array): Buffer {
-  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  return Buffer.isBuffer(bytes) ? bytes : Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
 }
 
 /** Null as soon as the chunks pass `mostBytes`. */

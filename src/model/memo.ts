@@ -8,8 +8,8 @@ export function memoize<Key, Value>(
   memory: Memory<Key, Value> = new Map(),
 ): (key: Key) => Value {
   return (key) => {
-    const entry = memory.get(key) ?? { value: compute(key) };
-    memory.set(key, entry);
+    let entry = memory.get(key);
+    if (!entry) memory.set(key, (entry = { value: compute(key) }));
     return entry.value;
   };
 }

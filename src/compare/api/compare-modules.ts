@@ -91,7 +91,7 @@ export class ModuleComparison {
     const isSameModule = old.kind === "module" && next.kind === "module" && old.name === next.name;
     const target = isSameModule ? this.difference(old.name) : this.#objects.compare(old, next);
     if (!target) return;
-    this.difference(module).links.push({ ...this.#describe(module, name), target, instance: old.kind === "instance" });
+    this.difference(module).links.push({ target, instance: old.kind === "instance", ...this.#describe(module, name) });
   }
 
   #lose(module: string, name: string, binding: Binding): void {

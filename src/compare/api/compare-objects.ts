@@ -148,7 +148,8 @@ export class ObjectComparison {
     const isOnlyNamed = entity.kind !== "function" && old.binding.kind !== "class";
     if (target)
       difference.links.push({
-        ...name,
+        name: name.name,
+        isInherited: name.isInherited,
         isPublic: name.isPublic && !isOnlyNamed,
         target,
         instance: entity.kind === "instance",

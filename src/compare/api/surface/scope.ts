@@ -118,7 +118,8 @@ class ScopeReader implements Scope {
   #bindNames(statement: Statement, standing: Standing): void {
     const { line } = statement;
     const bind = (name: string, origin: Origin, own: Standing = "usual") => {
-      append(this.bindings, name, { ...origin, standing: weaker(standing, own), line });
+      // With the spread first, V8 gives each copy a shape of its own, and every later read is slow.
+      append(this.bindings, name, { standing: weaker(standing, own), line, ...origin });
     };
     switch (statement.kind) {
       case "import":
