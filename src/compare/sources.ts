@@ -1,8 +1,9 @@
 import { createHash } from "node:crypto";
 import type { Distribution, Member } from "../model/distribution.js";
 import { limit } from "../model/limits.js";
-import { memoize } from "../model/memo.js";
+import { memoize, once } from "../model/memo.js";
 import { decodeText } from "../python/encoding.js";
+import { Outline } from "../python/syntax/outline.js";
 import { unparsed } from "../python/syntax/parser.js";
 import type { Block, PythonParser } from "../python/syntax/tree.js";
 
@@ -10,6 +11,8 @@ import type { Block, PythonParser } from "../python/syntax/tree.js";
 export interface Sources {
   /** Null when the member has no content, or is past the `pythonFileBytes` limit. */
   text(member: Member): string | null;
+  /** Null when it has no text. */
+  outline(member: Member): Outline | null;
   /** Null when the member has no content. */
   parse(member: Member): Block | null;
   /** What a release makes importable, by dotted name. */
@@ -32,17 +35,25 @@ export function createSources(parser: PythonParser): Sources {
     return bytes && decodeText(bytes);
   });
   // By digest, since V8 hashes a long string by its length alone.
-  const blocks = new Map<string, Block>();
-  const parse = memoize((member: Member): Block | null => {
-    if (member.size > limit("pythonFileBytes")) return unparsed("pythonFileBytes");
+  const byDigest = new Map<string, { outline: Outline; block(): Block }>();
+  const syntaxOf = memoize((member: Member) => {
     const content = text(member);
     if (content === null) return null;
     const digest = createHash("sha256").update(content).digest("base64");
-    const block = blocks.get(digest) ?? parser.parse(content);
-    blocks.set(digest, block);
-    return block;
+    const known = byDigest.get(digest);
+    if (known) return known;
+    const outline = new Outline(content);
+    const syntax = { outline, block: once(() => parser.parse(content, outline)) };
+    byDigest.set(digest, syntax);
+    return syntax;
   });
-  return { text, parse, modules: memoize(modulesOf) };
+  return {
+    text,
+    outline: (member) => syntaxOf(member)?.outline ?? null,
+    parse: (member) =>
+      member.size > limit("pythonFileBytes") ? unparsed("pythonFileBytes") : (syntaxOf(member)?.block() ?? null),
+    modules: memoize(modulesOf),
+  };
 }
 
 const MODULE_FILE = /^([^.]+)\.(py|pyi|pyc|(?:[\w-]+\.)?(?:so|pyd))$/;

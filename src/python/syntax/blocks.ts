@@ -23,14 +23,7 @@ export class BlockBuilder {
 
   build(clause: Pick<Clause, "inline" | "below">): Block {
     const statements = this.#body(clause);
-    const [omission, values] = [this.#omission, this.#lateValues];
-    return {
-      statements,
-      omission,
-      get problem() {
-        return omission ?? values.find((value) => value.problem)?.problem ?? null;
-      },
-    };
+    return new BuiltBlock(statements, this.#omission, this.#lateValues);
   }
 
   #body(clause: Pick<Clause, "inline" | "below"> | undefined, into: Statement[] = []): Statements {
@@ -148,6 +141,22 @@ export class BlockBuilder {
       this.#omission ??= error.problem;
       return fallback;
     }
+  }
+}
+
+class BuiltBlock implements Block {
+  readonly statements: Statements;
+  readonly omission: Problem | null;
+  readonly #lateValues: readonly LateValue[];
+
+  constructor(statements: Statements, omission: Problem | null, lateValues: readonly LateValue[]) {
+    this.statements = statements;
+    this.omission = omission;
+    this.#lateValues = lateValues;
+  }
+
+  get problem(): Problem | null {
+    return this.omission ?? this.#lateValues.find((value) => value.problem)?.problem ?? null;
   }
 }
 

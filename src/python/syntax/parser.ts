@@ -7,9 +7,9 @@ import type { Block, Problem, PythonParser } from "./tree.js";
 
 export function createPythonParser(grammar: Grammar): PythonParser {
   return {
-    parse(text) {
+    parse(text, known) {
       if (text.length > limit("pythonFileBytes")) return unparsed("pythonFileBytes");
-      const outline = new Outline(text);
+      const outline = known ?? new Outline(text);
       if (outline.tooDeep) return unparsed("nestingDepth");
       return new BlockBuilder(outline, new LineParser(grammar)).build({ inline: null, below: outline.whole });
     },

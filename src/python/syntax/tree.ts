@@ -1,8 +1,10 @@
 // Python source as plain data. Comments, docstrings, `pass`, `break` and `continue` leave no trace.
 
+import type { Outline } from "./outline.js";
+
 export interface PythonParser {
-  /** Never throws: whatever cannot be parsed is in the block's `problem`. */
-  parse(text: string): Block;
+  /** Never throws: whatever cannot be parsed is in the block's `problem`. Pass the text's outline if it is at hand. */
+  parse(text: string, outline?: Outline): Block;
 }
 
 /** Why some source was not parsed: it is not valid Python, or it is past the limit of that name. */

@@ -69,8 +69,9 @@ export class Program {
     return buildScope(module, definition, parameters ?? [], this.#statements(module, node.body.parse()));
   });
 
-  readonly partsOf = memoize(({ text, member }: Module): readonly Part[] => {
-    const parts = sketch(text);
+  readonly partsOf = memoize(({ member }: Module): readonly Part[] => {
+    const outline = this.#sources.outline(member);
+    const parts = outline ? sketch(outline) : [];
     if (!parts) this.problems.set(member, "nestingDepth");
     return parts ?? [];
   });

@@ -1,4 +1,4 @@
-import { type Clause, Outline } from "../../../python/syntax/outline.js";
+import type { Clause, Outline } from "../../../python/syntax/outline.js";
 import { isDocstring } from "../text/reading.js";
 
 /** A function or method, or a logical line that lies in none. */
@@ -18,8 +18,7 @@ const KEY_CONTEXT = 400;
 const DEFINED_NAME = /^[\s\\]*([\w\x80-\uffff]*)/;
 
 /** Cuts a module into parts by indentation alone, which costs far less than parsing it. Null when it nests too deep. */
-export function sketch(source: string): Part[] | null {
-  const outline = new Outline(source);
+export function sketch(outline: Outline): Part[] | null {
   if (outline.tooDeep) return null;
   const parts: Part[] = [];
 
