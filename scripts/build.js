@@ -22,8 +22,7 @@ rmSync("dist", { recursive: true, force: true });
 compile(".");
 compile(PAGE_SOURCE);
 await bundlePage("dist/report/html/assets.js");
-await bundleCommand("dist/cli/main.js", "dist/bundle/wheelwatch.cjs");
-await bundleCommand("dist/review/worker.js", "dist/bundle/worker.cjs");
+await bundleCommand();
 chmodSync("dist/bundle/wheelwatch.cjs", 0o755);
 
 // Only the grammar's WebAssembly is used. Shipping a copy spares users its native addon.
