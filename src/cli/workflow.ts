@@ -1,11 +1,11 @@
 // What a GitHub Actions runner hands to a step, and how a step answers.
 import { appendFileSync, readFileSync } from "node:fs";
 import { z } from "zod";
-import { parseJson } from "../github/api.js";
 import type { Annotation } from "../github/check/runs.js";
 import { idSchema, nameSchema, shaSchema } from "../github/job.js";
 import type { Environment } from "../index/proxy.js";
 import { WheelwatchError } from "../model/errors.js";
+import { parseJson } from "../model/json.js";
 import type { FailLevel } from "../model/settings.js";
 import { quote } from "../model/text.js";
 
@@ -30,7 +30,7 @@ const subjectSchema = z.union([
 export type Trigger = z.infer<typeof subjectSchema> & { readonly owner: string; readonly repo: string };
 
 export function readTrigger({ GITHUB_EVENT_PATH: path, GITHUB_EVENT_NAME: name = "" }: Environment): Trigger {
-  const event = path && parseJson(readFileSync(path));
+  const event = path && parseJson(readFileSync(path, "utf8"));
   const repository = placeSchema.safeParse(event).data?.repository;
   const subject = subjectSchema.safeParse(event).data;
   if (repository && subject) return { ...subject, owner: repository.owner.login, repo: repository.name };

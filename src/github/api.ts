@@ -2,6 +2,7 @@ import { buffer } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { z } from "zod";
 import { WheelwatchError } from "../model/errors.js";
+import { parseJson } from "../model/json.js";
 import { createLimiter } from "../review/limiter.js";
 import type { GitHubClient } from "./client.js";
 import { hasCode } from "./errors.js";
@@ -95,7 +96,7 @@ export class RepositoryApi {
   async #json<T>(route: string, parameters: Parameters, schema: z.ZodType<T>): Promise<T> {
     const limits = { maxBytes: "apiReplyBytes", maxSeconds: "requestSeconds" } as const;
     const { bytes } = await this.#whole({ route, parameters, subject: "GitHub's reply", ...limits });
-    const reply = schema.safeParse(parseJson(bytes));
+    const reply = schema.safeParse(parseJson(bytes.toString()));
     if (reply.success) return reply.data;
     throw new WheelwatchError("bad-reply", `GitHub's reply to ${route} is not as documented`, { retryable: true });
   }
@@ -115,14 +116,5 @@ export class RepositoryApi {
   async #pause(seconds: number): Promise<void> {
     const { signal, secondMs } = this.#options;
     await sleep(seconds * secondMs, undefined, { signal }).catch(() => signal?.throwIfAborted());
-  }
-}
-
-/** Undefined when it is no JSON. */
-export function parseJson(json: Buffer | string): unknown {
-  try {
-    return JSON.parse(json.toString());
-  } catch {
-    return undefined;
   }
 }

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { type LimitName, limitError } from "../model/limits.js";
-import { type Download, parseJson, type RepositoryApi } from "./api.js";
+import { parseJson } from "../model/json.js";
+import type { Download, RepositoryApi } from "./api.js";
 import { isRefusal, nullIfMissing } from "./errors.js";
 
 /** With any other media type, a file over 1 MB comes back empty. */
@@ -48,5 +49,5 @@ async function downloadRaw(api: RepositoryApi, route: string, where: object, max
 }
 
 function isDescriptor({ contentType, bytes }: Download): boolean {
-  return contentType.startsWith("application/json") && descriptorSchema.safeParse(parseJson(bytes)).success;
+  return contentType.startsWith("application/json") && descriptorSchema.safeParse(parseJson(bytes.toString())).success;
 }

@@ -1,5 +1,6 @@
 import { WheelwatchError } from "../model/errors.js";
 import { limit } from "../model/limits.js";
+import { memoize, once } from "../model/memo.js";
 import type { RepositoryFile, Snapshot } from "../model/repository.js";
 import type { RepositoryApi } from "./api.js";
 import { readBlob, readContents } from "./contents.js";
@@ -18,17 +19,11 @@ export interface BlobSnapshot extends Snapshot {
 
 /** A commit's files. A fork's commit is read through the base repository, which works even once the fork is gone. */
 export function snapshotAt(api: RepositoryApi, commit: string): BlobSnapshot {
-  const files = new Map<string, Promise<Uint8Array | null>>();
-  let listing: Promise<BlobTree> | undefined;
-  const tree = (): Promise<BlobTree> => (listing ??= listTree(api, commit));
+  const tree = once(() => listTree(api, commit));
 
   return {
     tree,
-    read(path) {
-      const bytes = files.get(path) ?? readContents(api, path, commit, "dependencyFileBytes");
-      files.set(path, bytes);
-      return bytes;
-    },
+    read: memoize((path: string) => readContents(api, path, commit, "dependencyFileBytes")),
     async *readMany(paths) {
       if (paths.length === 0) return;
       const { entries } = await tree();

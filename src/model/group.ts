@@ -6,7 +6,7 @@ export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) =>
 }
 
 /** The first item with each key. */
-export function distinct<Item>(items: Iterable<Item>, keyOf: (item: Item) => string): Item[] {
+export function distinct<Item>(items: Iterable<Item>, keyOf: (item: Item) => unknown): Item[] {
   return Array.from(groupBy(items, keyOf).values(), ([first]) => first);
 }
 

@@ -2,16 +2,13 @@ import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
 import { Language, Parser } from "web-tree-sitter";
+import { once } from "../model/memo.js";
 import { createGrammar } from "../python/syntax/grammar.js";
 import { createPythonParser } from "../python/syntax/parser.js";
 import type { PythonParser } from "../python/syntax/tree.js";
 
-let loading: Promise<PythonParser> | undefined;
-
 /** One parser serves a thread. */
-export function loadPythonParser(): Promise<PythonParser> {
-  return (loading ??= load());
-}
+export const loadPythonParser = once(load);
 
 async function load(): Promise<PythonParser> {
   await Parser.init();

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { parseJson, type RepositoryApi } from "../api.js";
+import { parseJson } from "../../model/json.js";
+import type { RepositoryApi } from "../api.js";
 import { ACCEPT_ACTION } from "../events.js";
 import { idSchema, nameSchema, shaSchema } from "../job.js";
 

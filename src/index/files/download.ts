@@ -7,7 +7,7 @@ import { createShare } from "../http/abort.js";
 import { hostOf } from "../http/access.js";
 import type { Http, Reply } from "../http/client.js";
 import { statusError } from "../http/failures.js";
-import { fieldsOf, parseJson, textOf } from "../http/json.js";
+import { fieldsOf, parseJson, textOf } from "../../model/json.js";
 import type { Store, StoredFile } from "../store.js";
 import type { Shelf } from "./shelf.js";
 import { verify } from "./verify.js";

@@ -10,7 +10,7 @@ import type { Store } from "../store.js";
 import { hostOf } from "./access.js";
 import { type Http, readBody, type Reply } from "./client.js";
 import { statusError } from "./failures.js";
-import { fieldsOf, parseJson, textOf } from "./json.js";
+import { fieldsOf, parseJson, textOf } from "../../model/json.js";
 
 interface DocumentRequest {
   readonly service: Service;

@@ -4,7 +4,7 @@ import type { Service } from "../config.js";
 import { createShare } from "../http/abort.js";
 import { hostOf } from "../http/access.js";
 import type { GetDocument } from "../http/documents.js";
-import { type Fields, fieldsOf, isFields, listOf, parseJson, textOf, textsOf } from "../http/json.js";
+import { type Fields, fieldsOf, isFields, listOf, parseJson, textOf, textsOf } from "../../model/json.js";
 import type { Store } from "../store.js";
 
 interface Query {

@@ -6,7 +6,7 @@ import type { Observations } from "../catalog.js";
 import { hostOf, resolveLink } from "../http/access.js";
 import type { GetDocument } from "../http/documents.js";
 import { gap } from "../http/failures.js";
-import { fieldsOf, listOf, parseJson, textOf } from "../http/json.js";
+import { fieldsOf, listOf, parseJson, textOf } from "../../model/json.js";
 import type { ListedFile } from "../simple/project.js";
 
 interface Publisher {

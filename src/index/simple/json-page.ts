@@ -1,4 +1,4 @@
-import { fieldsOf, parseJson, textOf, textsOf } from "../http/json.js";
+import { fieldsOf, parseJson, textOf, textsOf } from "../../model/json.js";
 import { filenameIn, hashesOf, type Page, type PageFile, sizeOf, timeOf } from "./page.js";
 
 /** PEP 691. Null when the text is no such page. */

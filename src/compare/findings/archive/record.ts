@@ -1,11 +1,11 @@
 import { posix } from "node:path";
 import type { Distribution, Member } from "../../../model/distribution.js";
 import { type Finding, finding, type Severity } from "../../../model/finding.js";
+import { groupBy } from "../../../model/group.js";
 import { quoteSome } from "../../../model/text.js";
 import { parseRecord, type RecordRow } from "../../../python/record.js";
 import { metadataText } from "../../content.js";
 import { kindOf } from "../file-kinds.js";
-import { groupsOf } from "../grouping.js";
 import type { Rule, Scan } from "../scan.js";
 
 /** A path's rows. Some build tools write more than one. */
@@ -47,8 +47,7 @@ export const record: Rule = (scan) => {
 function rowsOf(distribution: Distribution): Rows | null {
   const text = distribution.kind === "wheel" ? metadataText(distribution, "RECORD") : null;
   if (text === null) return null;
-  const groups = groupsOf(parseRecord(text), ({ path }) => normalize(path));
-  const byPath = new Map(groups.map((group) => [normalize(group[0].path), group]));
+  const byPath = groupBy(parseRecord(text), ({ path }) => normalize(path));
   return ({ path }) => byPath.get(normalize(path)) ?? [];
 }
 

@@ -1,5 +1,6 @@
 import type { Member } from "../../../model/distribution.js";
 import { type Finding, finding, type Severity } from "../../../model/finding.js";
+import { groupBy } from "../../../model/group.js";
 import { formatBytes, plural, quote, quoteSome } from "../../../model/text.js";
 import { baseName } from "../file-kinds.js";
 import { andMore, groupsOf } from "../grouping.js";
@@ -33,7 +34,7 @@ function newBinaries(scan: Scan): Found[] {
   });
   if (found.length === 0) return [];
   const gone = classifyAll(scan.pairs.flatMap((pair) => (pair.old && !pair.new ? [pair.old] : [])));
-  const spare = new Map(groupsOf(gone, keyOf).map((group) => [keyOf(group[0]), group]));
+  const spare = groupBy(gone, keyOf);
   return found.filter((binary) => !spare.get(keyOf(binary))?.pop());
 }
 

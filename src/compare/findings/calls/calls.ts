@@ -1,4 +1,5 @@
 import type { Finding, NotChecked, Severity } from "../../../model/finding.js";
+import { distinct } from "../../../model/group.js";
 import { quoteSome } from "../../../model/text.js";
 import { explainProblem } from "../../../python/syntax/parser.js";
 import { groupsOf } from "../grouping.js";
@@ -18,7 +19,7 @@ export function findCalls(scan: Scan): { findings: Finding[]; notChecked: NotChe
   const analyses = { old, new: now, changes: changesOf(scan.changed, now, old) };
   const { effects, combinations } = newInFunctions(scan, analyses);
   const reached = [...newAtImport(scan, analyses, effects), ...newlyImported(analyses)];
-  const atImport = groupsOf(reached, ({ effect }) => effect.site).map(([first]) => first);
+  const atImport = distinct(reached, ({ effect }) => effect.site);
   const importers = new Map(atImport.map(({ effect, module }) => [effect.site, module]));
   const combined = new Set(combinations.map(({ sink }) => sink.site));
   const combinedScopes = new Set(combinations.map(({ site }) => site.scope));

@@ -1,4 +1,4 @@
-import { memoize } from "../../../model/memo.js";
+import { memoize, once } from "../../../model/memo.js";
 import type { Program } from "./program.js";
 import { absoluteName, type Module } from "./scope.js";
 import type { TextTest } from "./telltales.js";
@@ -12,11 +12,10 @@ const CALLED_NAME = /(?<![\w.])(?:(\w+)\.)?(\w+)\(/g;
  * combination while having no telltale itself.
  */
 export function joinsHelpers(module: Module, program: Program): TextTest {
-  let imported: Map<string, { from: string; name: string }> | undefined;
+  const imported = once(() => importedNames(module, program));
   const isHelper = memoize((call: string) => {
-    imported ??= importedNames(module, program);
     const [first = "", second] = call.split(".");
-    const { from, name } = imported.get(first) ?? { from: module.name, name: first };
+    const { from, name } = imported().get(first) ?? { from: module.name, name: first };
     const home = program.moduleNamed(second ? `${from}.${name}` : from);
     return home !== null && program.tellingFunctionsOf(home).has(second ?? name);
   });

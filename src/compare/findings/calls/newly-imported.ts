@@ -1,7 +1,7 @@
+import { groupBy } from "../../../model/group.js";
 import { memoize } from "../../../model/memo.js";
 import { lastName } from "../../../python/syntax/imports.js";
 import type { Analyses, Analysis } from "./analysis.js";
-import { groupsOf } from "../grouping.js";
 import { importedBy } from "./literals.js";
 import type { ImportNews } from "./new-at-import.js";
 import type { Module } from "./scope.js";
@@ -13,7 +13,7 @@ export function newlyImported({ old, new: now, changes }: Analyses): ImportNews[
   if (!old) return [];
   const { program, importTime } = now;
   const kept = [...program.importable.keys()].filter((name) => old.program.importable.has(name));
-  const byLastName = new Map(groupsOf(kept, lastName).map((names) => [lastName(names[0]), names]));
+  const byLastName = groupBy(kept, lastName);
   const mayAct = memoize((name: string) => {
     const module = program.moduleNamed(name);
     const parts = module && mayHaveTelltales(module.text) ? program.partsOf(module) : [];
