@@ -58,6 +58,8 @@ export interface PinChange {
   readonly to: Pin | null;
   /** Absent when the files do not say. */
   readonly role?: Role;
+  /** Every site is in a group or file that is for development alone. */
+  readonly development?: true;
   readonly sites: readonly Site[];
 }
 

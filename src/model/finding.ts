@@ -37,4 +37,6 @@ export interface NotChecked {
   readonly hidesUpdates?: true;
   /** Changed content escaped a security rule, so a risk may have gone unseen. */
   readonly unscanned?: true;
+  /** The search for uses failed or was cut short, so a broken line may have gone unseen. */
+  readonly hidesUses?: true;
 }

@@ -1,8 +1,9 @@
-import type { ApiChange, Impact } from "./api.js";
+import type { ApiChange, Dependent, Deprecation, Edit, Impact } from "./api.js";
 import type { Location, OtherChange, Role } from "./bumps.js";
 import type { FileChange, FilePatch, FileSummary } from "./files.js";
 import type { Finding, NotChecked } from "./finding.js";
 import type { Target } from "./settings.js";
+import type { ReleaseNote, SourceCheck } from "./source.js";
 import type { Sentence } from "./text.js";
 
 /** Everything that a renderer may show. Plain, read-only and serialisable. */
@@ -84,6 +85,10 @@ export interface PackageReview {
   readonly outcome: "compared" | "added" | "removed" | "failed";
   readonly downgrade: boolean;
   readonly role?: Role;
+  /** Every file that pins it does so for development alone. */
+  readonly development?: true;
+  /** The pinned packages that require it. */
+  readonly requiredBy: readonly string[];
   readonly locations: readonly Location[];
   /** It came from an index that is not open to everyone. */
   readonly private: boolean;
@@ -102,13 +107,27 @@ export interface PackageReview {
   readonly metadata: readonly MetadataChange[];
   readonly api: readonly ApiChange[];
   readonly impact: readonly Impact[];
-  /** Absent when the repository was not searched, as when nothing broke. */
+  /** Likely uses whose object could not be traced, or whose removal cannot be proved. */
+  readonly possibleImpact: readonly Impact[];
+  readonly deprecated: readonly Deprecation[];
+  readonly dependents: readonly Dependent[];
+  /** What `wheelwatch fix` would do, in the order of the files and their lines. */
+  readonly edits: readonly Edit[];
+  /** Absent when the repository was not searched. */
   readonly search?: {
     /** How many Python files were read. */
     readonly files: number;
+    /** How many of them import the package. */
+    readonly importers?: number;
     /** The package's modules that they import or take names from, as dotted names. */
     readonly modules: readonly string[];
   };
+  /** Absent when no source was asked for. */
+  readonly source?: SourceCheck;
+  /** For each version after the old, up to the new. */
+  readonly releaseNotes: readonly ReleaseNote[];
+  /** The changelog that the package's metadata names. */
+  readonly changelogUrl?: string;
   /** The most severe first. */
   readonly findings: readonly Finding[];
   readonly ignoredFindings: readonly IgnoredFinding[];

@@ -1,4 +1,5 @@
 // Fields are picked one by one: each is released for good, and schemas/report.schema.json describes it.
+import type { Impact } from "../model/api.js";
 import type { Bumps, Location, OtherChange } from "../model/bumps.js";
 import type { Finding, NotChecked } from "../model/finding.js";
 import type { PackageReview, ReleaseInfo, Review } from "../model/review.js";
@@ -6,6 +7,7 @@ import { type DependencyChange, pinChanges, rangeChanges } from "./dependency-ch
 import { jsonEscape, replaceUnseen } from "./visible.js";
 
 const SCHEMA_VERSION = 1;
+const REMEDY = ["advice", "replacement", "signature"] as const;
 
 export function packageJson(pkg: PackageReview): string {
   return document(packageFields(pkg));
@@ -49,18 +51,36 @@ function packageFields(pkg: PackageReview): object {
     name: pkg.name,
     from: pkg.from && releaseFields(pkg.from),
     to: pkg.to && releaseFields(pkg.to),
-    ...pick(pkg, "outcome", "downgrade", "role", "withheld", "notes"),
+    ...pick(pkg, "outcome", "downgrade", "role", "development", "withheld", "notes"),
     locations: pkg.locations.map(locationFields),
     summary: pick(pkg.summary, "added", "removed", "modified", "renamed", "unchanged", "sizeDelta"),
     profile: pkg.profile && pick(pkg.profile, "files", "size", "importNames", "dependencies", "license"),
     findings: pkg.findings.map(findingFields),
     ignoredFindings: pkg.ignoredFindings.map((finding) => ({ ...findingFields(finding), reason: finding.reason })),
-    impact: pkg.impact.map((impact) => pick(impact, "name", "kind", "parameter", "file", "line")),
-    search: pkg.search && pick(pkg.search, "files", "modules"),
+    impact: pkg.impact.map(impactFields),
+    possibleImpact: pkg.possibleImpact.map(impactFields),
+    deprecated: pkg.deprecated.map((each) => ({
+      ...pick(each, "name", "parameter", "advice", "replacement"),
+      uses: each.uses.map(locationFields),
+    })),
+    dependents: pkg.dependents.map((each) => ({
+      ...pick(each, "name", "version", "fixedIn"),
+      uses: each.uses.map((use) => pick(use, "name", "kind", "parameter", "file", "line", "when", "reached")),
+    })),
+    requiredBy: pkg.requiredBy,
+    search: pkg.search && pick(pkg.search, "files", "importers", "modules"),
+    source: pkg.source && {
+      ...pick(pkg.source, "status", "why", "repository", "commit", "ref", "attested", "compareUrl"),
+      differing: pkg.source.differing.map((each) => pick(each, "path", "why")),
+    },
+    releaseNotes: pkg.releaseNotes.map((note) => pick(note, "version", "text", "url")),
+    changelogUrl: pkg.changelogUrl,
     advisories: pkg.advisories.map((advisory) => pick(advisory, "id", "aliases", "summary", "effect", "malware")),
     notChecked: pkg.notChecked.map(notCheckedFields),
     metadata: pkg.metadata.map((change) => pick(change, "field", "from", "to")),
-    api: pkg.api.map((change) => pick(change, "kind", "name", "parameter", "base", "aliasOf")),
+    api: pkg.api.map((change) =>
+      pick(change, "kind", "name", "parameter", "base", "aliasOf", "path", "line", ...REMEDY),
+    ),
     files: pkg.files.map((file) => pick(file, "status", "path", "oldPath", "oldSize", "newSize", "similarity")),
   };
 }
@@ -71,6 +91,10 @@ function releaseFields(release: ReleaseInfo): object {
 
 function findingFields(finding: Finding): object {
   return pick(finding, "rule", "category", "severity", "message", "path", "line", "evidence");
+}
+
+function impactFields(impact: Impact): object {
+  return pick(impact, "name", "kind", "parameter", "file", "line", ...REMEDY, "fixable");
 }
 
 function changeFields(change: DependencyChange): object {

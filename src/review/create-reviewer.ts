@@ -36,7 +36,16 @@ export function createReviewer({ indexes, store, threads, rangesFrom = RANGES_FR
     { audience, parts, signal }: ReviewRequest | CompareRequest,
     target: Partial<Target>,
   ): ReviewContext {
-    return { catalog: indexes.catalog(audience, { signal }), compareFiles, parts, target, signal };
+    return {
+      catalog: indexes.catalog(audience, { signal }),
+      compareFiles,
+      store,
+      pool,
+      rangesFrom,
+      parts,
+      target,
+      signal,
+    };
   }
 
   return {

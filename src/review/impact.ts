@@ -1,4 +1,4 @@
-import { isUnbroken } from "../compare/api/breakage.js";
+import { isUnbroken, UNBROKEN } from "../compare/api/breakage.js";
 import { selectSources } from "../compare/impact/select-sources.js";
 import type { Impact } from "../model/api.js";
 import { WheelwatchError } from "../model/errors.js";
@@ -6,9 +6,11 @@ import { finding, type Finding, type NotChecked } from "../model/finding.js";
 import type { RepositoryFile, Snapshot } from "../model/repository.js";
 import { plural, quoteSome } from "../model/text.js";
 import { gapFrom } from "./gaps.js";
+import { globMatcher } from "./glob.js";
 import { observe } from "./package-review.js";
 import type { Pool } from "./pool.js";
-import type { Draft } from "./review-package.js";
+import type { Draft, ReviewContext } from "./review-package.js";
+import type { ReviewRequest } from "./reviewer.js";
 
 interface Search {
   readonly head: Snapshot;
@@ -21,14 +23,17 @@ const WHAT = "this repository's use of what changed";
 /** Searches the repository once, for all the packages in which something broke. */
 export async function addImpact(
   drafts: readonly Draft[],
-  search: Search,
+  { change, settings }: ReviewRequest,
+  { pool }: ReviewContext,
 ): Promise<{ drafts: readonly Draft[]; notChecked: readonly NotChecked[] }> {
-  const broken = drafts.filter(({ breakage }) => breakage && !isUnbroken(breakage));
-  if (broken.length === 0) return { drafts, notChecked: [] };
+  const search = { head: change.head, isIgnoredPath: globMatcher(settings.ignorePaths), pool };
+  const breakageOf = ({ compared }: Draft) => compared?.comparison.breakage;
+  const broken = drafts.filter((draft) => !isUnbroken(breakageOf(draft) ?? UNBROKEN));
+  if (!settings.impact || broken.length === 0) return { drafts, notChecked: [] };
 
   try {
     const sources = await readSources(search);
-    const breakages = broken.flatMap(({ breakage }) => breakage ?? []);
+    const breakages = broken.flatMap((draft) => breakageOf(draft) ?? []);
     const found = await search.pool.run("findImpact", { files: sources.files, breakages });
     const results = new Map(broken.map((draft, index) => [draft, found.packages[index]]));
     return {
@@ -44,7 +49,7 @@ export async function addImpact(
   } catch (error) {
     // The caller must wait as long as the server asks, so it has to hear of this.
     if (error instanceof WheelwatchError && error.code === "rate-limited") throw error;
-    return { drafts, notChecked: [gapFrom(WHAT, error)] };
+    return { drafts, notChecked: [{ ...gapFrom(WHAT, error), hidesUses: true }] };
   }
 }
 

@@ -47,8 +47,8 @@ export async function reviewChange(request: ReviewRequest, context: ReviewContex
       return { ...draft, review: withinPatchShare(draft.review, subjects.length) };
     }),
   );
-  const searched = settings.impact ? await addImpact(compared, { head: change.head, isIgnoredPath, pool }) : null;
-  const drafts = searched?.drafts ?? compared;
+  const searched = await addImpact(compared, request, context);
+  const drafts = searched.drafts;
   const packages = parts.analysis ? await addAdvisories(drafts, context.catalog) : drafts.map(({ review }) => review);
   request.signal?.throwIfAborted();
 
@@ -60,7 +60,7 @@ export async function reviewChange(request: ReviewRequest, context: ReviewContex
     other: heeded(bumps.other),
     findings: repinFindings(bumps.repins, isIgnored, settings.ignoreFindings),
     ignored: [...new Set(changedNames.filter(isIgnored))].sort(byText),
-    notChecked: [...unseen.map((gap) => ({ ...gap, hidesUpdates: true }) as const), ...(searched?.notChecked ?? [])],
+    notChecked: [...unseen.map((gap) => ({ ...gap, hidesUpdates: true }) as const), ...searched.notChecked],
   };
   // A mistake in the settings is no reason to comment on a pull request that has no dependency change.
   return isEmpty(review) ? review : { ...review, notChecked: [...settingsGaps(request, review), ...review.notChecked] };

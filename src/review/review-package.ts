@@ -2,6 +2,7 @@ import { compatibilityFindings } from "../compare/metadata/compatibility.js";
 import { targetPython } from "../compare/metadata/environments.js";
 import { dependencyNames } from "../compare/metadata/requirements.js";
 import type { Catalog, RemoteFile, ResolveRequest } from "../index/catalog.js";
+import type { Store } from "../index/store.js";
 import type { Location, Pin, PinChange, Site } from "../model/bumps.js";
 import type { NotChecked } from "../model/finding.js";
 import type { PackageReview, Parts, ReleaseInfo } from "../model/review.js";
@@ -11,6 +12,7 @@ import type { Comparison } from "./comparison.js";
 import type { Compared, CompareFiles } from "./comparisons.js";
 import { gapFrom } from "./gaps.js";
 import { blankReview, failedReview, observe } from "./package-review.js";
+import type { Pool } from "./pool.js";
 
 /** An update to review: a pin that changed, or the releases that stand for a range. */
 export type Subject = PinChange & Pick<ResolveRequest, "filenames">;
@@ -18,6 +20,10 @@ export type Subject = PinChange & Pick<ResolveRequest, "filenames">;
 export interface ReviewContext {
   readonly catalog: Catalog;
   readonly compareFiles: CompareFiles;
+  readonly store: Store;
+  readonly pool: Pool;
+  /** A wheel of this many bytes or more is read by ranges. */
+  readonly rangesFrom: number;
   readonly parts: Parts;
   readonly target: Partial<Target>;
   readonly signal: AbortSignal | undefined;
@@ -26,7 +32,13 @@ export interface ReviewContext {
 /** A package's review so far, with what the steps that span all packages still need. */
 export interface Draft {
   readonly review: PackageReview;
-  readonly breakage?: Comparison["breakage"];
+  /** Absent when nothing was compared. */
+  readonly compared?: {
+    readonly subject: Subject;
+    readonly target: Target;
+    readonly files: Sides<RemoteFile>;
+    readonly comparison: Comparison;
+  };
   /** The name may be sent to the advisory service. */
   readonly isPublic: boolean;
 }
@@ -70,7 +82,7 @@ export async function reviewPackage(subject: Subject, context: ReviewContext): P
       const names = newDependencies(comparison.needs, subject);
       if (names.length > 0) review = observe(review, await catalog.checkNewDependencies(resolution.to, names));
     }
-    return { review, breakage: comparison.breakage, isPublic };
+    return { review, compared: { subject, target, files, comparison }, isPublic };
   } catch (error) {
     context.signal?.throwIfAborted();
     return { review: failedReview(review, gapFrom("its files", error)), isPublic };
@@ -81,9 +93,9 @@ export function unreviewed(subject: Subject, cause: NotChecked): Draft {
   return { review: failedReview(startReview(subject), cause), isPublic: false };
 }
 
-function startReview({ name, from, to, role, sites }: Subject): PackageReview {
+function startReview({ name, from, to, role, development, sites }: Subject): PackageReview {
   const unread = (pin: Pin | null) => pin && { version: pin.version, filename: null };
-  return { ...blankReview(name, unread(from), unread(to)), role, locations: locationsOf(sites) };
+  return { ...blankReview(name, unread(from), unread(to)), role, development, locations: locationsOf(sites) };
 }
 
 export function locationsOf(sites: readonly Site[]): Location[] {

@@ -1,8 +1,7 @@
-import type { Breakage } from "../compare/api/breakage.js";
-import type { RepositoryFile } from "../model/repository.js";
 import type { Sides } from "../wheel/open-pair.js";
 import type { ArchiveInput } from "../wheel/open.js";
 import type { ComparisonTask } from "./comparison.js";
+import { USAGE_TASKS } from "./usage-tasks.js";
 
 /** The work that would hold up the event loop. Each task takes and gives plain data, and loads only what it needs. */
 const TASKS = {
@@ -24,11 +23,7 @@ const TASKS = {
     return nextRanges(archives);
   },
 
-  async findImpact({ files, breakages }: { files: RepositoryFile[]; breakages: Breakage[] }) {
-    const { findImpact } = await import("../compare/impact/find-impact.js");
-    const { loadPythonParser } = await import("./python-parser.js");
-    return findImpact(files, breakages, await loadPythonParser());
-  },
+  ...USAGE_TASKS,
 };
 
 export type TaskName = keyof typeof TASKS;

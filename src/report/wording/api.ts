@@ -1,11 +1,11 @@
-import type { ApiChange, ApiChangeKind } from "../../model/api.js";
+import type { ApiChange, Impact, ImpactKind } from "../../model/api.js";
 import type { PackageReview } from "../../model/review.js";
 import { joinWords, quote, quoteSome, type Sentence } from "../../model/text.js";
 import { groupBy } from "../../model/group.js";
 
-type Break = Pick<ApiChange, "kind" | "name" | "parameter" | "base">;
+type Break = Pick<Impact, "kind" | "name" | "parameter"> & Pick<ApiChange, "base">;
 
-const PREDICATES: Record<ApiChangeKind, (what: Sentence) => Sentence> = {
+const PREDICATES: Record<ImpactKind, (what: Sentence) => Sentence> = {
   removed: () => "is gone",
   "base-removed": (base) => `no longer inherits from ${base || "one of its bases"}`,
   "parameter-removed": (parameter) => `no longer takes ${parameter}`,
@@ -13,6 +13,11 @@ const PREDICATES: Record<ApiChangeKind, (what: Sentence) => Sentence> = {
   "parameter-required": (parameter) => `now requires ${parameter}`,
   "parameter-keyword-only": (parameter) => `takes ${parameter} only by keyword`,
   "parameter-positional-only": (parameter) => `takes ${parameter} only by position`,
+  "read-only": () => "can no longer be assigned",
+  "return-changed": () => "returns something else",
+  "override-mismatch": (parameter) =>
+    `is now called with ${parameter || "arguments"}, which this override does not take`,
+  "override-unused": () => "is no longer called, so this override does nothing",
 };
 const MOST_PARAMETERS = 6;
 const MOST_MEMBERS = 15;

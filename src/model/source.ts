@@ -1,0 +1,29 @@
+import type { Sentence } from "./text.js";
+
+/** How the new wheel compares with the commit that it was built from. */
+export interface SourceCheck {
+  /** `same` leaves compiled and plainly generated files aside. */
+  readonly status: "same" | "differs" | "unknown";
+  /** Why the status is `unknown`: a clause in lower case. */
+  readonly why?: Sentence;
+  /** `owner/name` */
+  readonly repository?: string;
+  readonly commit?: string;
+  /** The tag. */
+  readonly ref?: string;
+  /** A signature was verified for this very file. */
+  readonly attested?: boolean;
+  /** The page of that commit's tree. */
+  readonly url?: string;
+  /** The page that compares the old release's commit with this one. */
+  readonly compareUrl?: string;
+  /** Every member outside `.dist-info` that is not in the commit. */
+  readonly differing: readonly { readonly path: string; readonly why: Sentence }[];
+}
+
+export interface ReleaseNote {
+  readonly version: string;
+  /** The package's own text. */
+  readonly text: string;
+  readonly url: string | null;
+}
