@@ -21,6 +21,8 @@ export interface ReviewerParts {
   readonly store: Store;
   /** Worker threads; with none, comparisons run in this thread. */
   readonly threads: number;
+  /** The threads give way to the main thread. */
+  readonly background?: boolean;
   /** A wheel of this many bytes or more is read by ranges. */
   readonly rangesFrom?: number;
 }
@@ -28,8 +30,9 @@ export interface ReviewerParts {
 /** Below this a download takes seconds, and buys a verified result. */
 const RANGES_FROM = 64_000_000;
 
-export function createReviewer({ indexes, store, threads, rangesFrom = RANGES_FROM }: ReviewerParts): Reviewer {
-  const pool = createPool(threads);
+export function createReviewer(options: ReviewerParts): Reviewer {
+  const { indexes, store, threads, background, rangesFrom = RANGES_FROM } = options;
+  const pool = createPool(threads, background);
   const compareFiles = createComparisons(store, pool, rangesFrom);
 
   function contextOf(

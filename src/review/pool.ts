@@ -12,15 +12,18 @@ export interface Pool {
 
 const IDLE_MS = 30_000;
 
-/** With no threads, tasks run in this one. Threads start when first needed, and end when idle. */
-export function createPool(threads: number): Pool {
+/**
+ * With no threads, tasks run in this one. Threads start when first needed, and end when idle.
+ * `background` threads give way to the main thread, which in a server has webhooks to answer.
+ */
+export function createPool(threads: number, background = false): Pool {
   if (threads === 0) return { run: runTask, close: async () => undefined };
   let started: Promise<Piscina> | undefined;
   // Queueing here lets a task's clock start when the task does.
   const inTurn = createLimiter(threads);
 
   async function run<Name extends TaskName>(name: Name, input: TaskInput<Name>): Promise<TaskOutput<Name>> {
-    const workers = await (started ??= startWorkers(threads));
+    const workers = await (started ??= startWorkers(threads, background));
     const signal = AbortSignal.timeout(1000 * limit("comparisonSeconds"));
     const reply: Reply<Name> = await workers.run({ name, input }, { signal }).catch((error: unknown) => {
       if (signal.aborted) throw new WheelwatchError("timeout", `it ran ${pastLimit("comparisonSeconds")}`);
@@ -33,11 +36,12 @@ export function createPool(threads: number): Pool {
   return { run: (name, input) => inTurn(() => run(name, input)), close: async () => (await started)?.destroy() };
 }
 
-async function startWorkers(threads: number): Promise<Piscina> {
+async function startWorkers(threads: number, background: boolean): Promise<Piscina> {
   const { Piscina } = await import("piscina");
   return new Piscina({
     filename: new URL("../../dist/bundle/worker.cjs", import.meta.url).href,
     name: "handle",
+    argv: background ? ["--background"] : [],
     minThreads: 0,
     maxThreads: threads,
     idleTimeout: IDLE_MS,

@@ -1,9 +1,15 @@
-import { constants, platform, setPriority } from "node:os";
+import { constants, getPriority, platform, setPriority } from "node:os";
+import { argv } from "node:process";
 import { type ErrorCode, WheelwatchError } from "../model/errors.js";
 import { runTask, type TaskInput, type TaskName, type TaskOutput } from "./tasks.js";
 
-// A webhook must not wait for a comparison. Only Linux gives a thread a priority of its own.
-if (platform() === "linux") setPriority(constants.priority.PRIORITY_LOW);
+/** Two steps leave a thread 39% of a core that it shares with a busy process. The lowest priority would leave it 1%. */
+const PRIORITY_STEPS = 2;
+
+// Only Linux gives a thread a priority of its own.
+if (argv.includes("--background") && platform() === "linux") {
+  setPriority(Math.min(getPriority() + PRIORITY_STEPS, constants.priority.PRIORITY_LOW));
+}
 
 /** An error loses its class and fields on the way between threads, so ours travel as values. */
 export type Reply<Name extends TaskName> =

@@ -30,6 +30,7 @@ export async function openReviewer(env: Environment, options: PipelineOptions): 
     },
     store: createStore(join(dataDir, "cache", "results"), RESULT_CACHE_BYTES),
     threads: inThisThread ? 0 : Math.min(availableParallelism(), MOST_THREADS),
+    background: mode === "server",
   });
 }
 

@@ -32,6 +32,7 @@ export function sandboxEnv(overrides = {}) {
     GITHUB_API_URL: NOWHERE,
     WHEELWATCH_INDEX_URL: `${NOWHERE}/simple/`,
     WHEELWATCH_OSV_URL: "off",
+    WHEELWATCH_SOURCE_URL: "off",
     WHEELWATCH_DATA_DIR: join(home, "data"),
     ...overrides,
   };
