@@ -43,4 +43,9 @@ export interface FilePatch {
   readonly additions: number;
   readonly deletions: number;
   readonly hunks: readonly Hunk[];
+  /**
+   * The unchanged lines before each hunk and after the last, written as a hunk's body is. Absent unless the caller
+   * asked for context, and for a file that is too large.
+   */
+  readonly context?: readonly string[];
 }

@@ -94,6 +94,8 @@ export interface PackageReview {
   readonly private: boolean;
   /** Its paths, text and names are left out, since the repository is public and the package is not. Counts remain. */
   readonly withheld: boolean;
+  /** The reader asked for certain paths, and none of its changed files has one. */
+  readonly unmatched?: true;
   /** How the releases and files were chosen, where that is not obvious. Whole sentences. */
   readonly notes: readonly Sentence[];
   /** What the files were chosen for. Absent when there was nothing to choose among. */
@@ -138,6 +140,8 @@ export interface PackageReview {
 /** The costly parts of a review. Whatever is not asked for is not computed. */
 export interface Parts {
   readonly patches: boolean;
+  /** The unchanged lines around the patches' hunks, which only the diff page shows. */
+  readonly context?: boolean;
   /** Metadata, API, impact, findings and advisories. */
   readonly analysis: boolean;
 }

@@ -19,15 +19,18 @@ export function diffTexts(
   oldText: string,
   newText: string,
   budget: SearchBudget,
-): Pick<FilePatch, "hunks" | "additions" | "deletions"> {
+  withContext = false,
+): Pick<FilePatch, "hunks" | "additions" | "deletions" | "context"> {
   const [old, next] = [splitLines(oldText), splitLines(newText)];
   const edits =
     (old.length === 0) === (next.length === 0)
       ? editsOf(...diffLines(old, next, budget))
       : [{ oldStart: 0, oldEnd: old.length, newStart: 0, newEnd: next.length }];
   const headingAbove = headingFinder(old);
+  const hunks = cluster(edits).map(({ whole, parts }) => toHunk(whole, parts, old, next, headingAbove));
   return {
-    hunks: cluster(edits).map(({ whole, parts }) => toHunk(whole, parts, old, next, headingAbove)),
+    hunks,
+    ...(withContext && { context: linesAround(hunks, old) }),
     additions: edits.reduce((sum, edit) => sum + edit.newEnd - edit.newStart, 0),
     deletions: edits.reduce((sum, edit) => sum + edit.oldEnd - edit.oldStart, 0),
   };
@@ -90,6 +93,17 @@ function toHunk(whole: Edit, parts: Edit[], old: string[], next: string[], headi
     heading: headingAbove(oldStart),
     body: body.join(""),
   };
+}
+
+function linesAround(hunks: readonly Hunk[], old: readonly string[]): string[] {
+  let at = 0;
+  const before = hunks.map(({ oldStart, oldLines }) => {
+    const start = oldStart - Math.sign(oldLines);
+    const lines = marked(" ", old, at, start);
+    at = start + oldLines;
+    return lines;
+  });
+  return [...before, marked(" ", old, at, old.length)];
 }
 
 function marked(mark: string, lines: readonly string[], start: number, end: number): string {

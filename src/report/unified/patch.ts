@@ -15,8 +15,12 @@ function filePatch({ oldPath, newPath, hunks }: FilePatch): string {
   if (oldPath === null) lines.push("new file mode 100644");
   if (newPath === null) lines.push("deleted file mode 100644");
   if (from !== to) lines.push(`rename from ${quotePath(from)}`, `rename to ${quotePath(to)}`);
-  if (hunks.length > 0) lines.push(`--- ${side("a", oldPath)}`, `+++ ${side("b", newPath)}`);
-  return `${lines.join("\n")}\n${hunks.map(hunkText).join("")}`;
+  const header = hunks.length > 0 ? fileHeader(oldPath, newPath) : "";
+  return `${lines.join("\n")}\n${header}${hunks.map(hunkText).join("")}`;
+}
+
+export function fileHeader(oldPath: string | null, newPath: string | null): string {
+  return `--- ${side("a", oldPath)}\n+++ ${side("b", newPath)}\n`;
 }
 
 function side(prefix: string, path: string | null): string {

@@ -60,7 +60,7 @@ export function createDiffPages(options: DiffPagesOptions): DiffPages {
         from: link.from && named(link.from),
         to: named(link.to),
         audience: { kind: "link" },
-        parts: { patches: true, analysis: true },
+        parts: { patches: true, context: true, analysis: true },
         signal: closing.signal,
       });
       const refusal = refusalOf(review, link, secret);

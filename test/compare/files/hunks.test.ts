@@ -62,3 +62,12 @@ test("many new lines are no costly search", () => {
   const old = lines.filter((_, index) => index % 3 === 0);
   expect(diff(old.join(""), lines.join(""))).toMatchObject({ additions: 20_000, deletions: 0 });
 });
+
+test.each(["", "last, with no end"])("the context and the hunks together hold the whole old file: %j", (end) => {
+  const old = numbered(40).join("") + end;
+  const next = old.replace(" 0\n", "").replace(" 20\n", " 20\n new\n");
+  const { hunks, context = [] } = diffTexts(old, next, searchBudget(), true);
+  const whole = context.map((lines, index) => lines + (hunks[index]?.body ?? "")).join("");
+  expect(whole.replace(/\n\\.*\n/, "").replaceAll(/^\+.*\n|^[- ]/gm, "")).toBe(old);
+  expect(diff(old, next).context).toBeUndefined();
+});
