@@ -1,9 +1,10 @@
 import { DEFAULT_SOURCE, type PackageSource } from "../model/bumps.js";
 import { anyMarker, type Dependency, type DependencyFile, type Pinned, type Ranged } from "./dependency.js";
+import { developmentOnly } from "./development.js";
 import type { FileVersion } from "./file-pair.js";
 import { groupBy } from "../model/group.js";
 import { type IncludeGraph, twinOf } from "./includes.js";
-import { memoize } from "../model/memo.js";
+import { memoize, once } from "../model/memo.js";
 import { sourceAt, sourceOfFiles, strictest } from "./source.js";
 
 type Indexed = Pinned | Ranged;
@@ -13,8 +14,8 @@ export interface Context {
   readonly sourceOf: (dependency: Indexed) => PackageSource;
   /** Whether a lock or a compiled file of the same project pins the package. */
   isLocked(name: string): boolean;
-  /** The role, marker and extras, completed from the manifest where a lock omits them. */
-  describe(dependency: Indexed): Pick<Dependency, "role" | "marker" | "extras">;
+  /** How the project uses the package, completed from the manifest where a lock does not say. */
+  describe(dependency: Indexed): Pick<Dependency, "role" | "marker" | "extras" | "development">;
 }
 
 /** A file that may list the same packages, and where it takes each from. */
@@ -26,7 +27,7 @@ export interface Companion {
   readonly source?: PackageSource;
 }
 
-export function lockContext(manifests: readonly FileVersion[]): Context {
+export function lockContext(lock: DependencyFile, manifests: readonly FileVersion[]): Context {
   const declarations = (name: string) => manifests.flatMap(({ content }) => entriesOf(content, name));
   // A manifest that takes its dependencies from other files does not tell which packages are transitive.
   const listsAll =
@@ -34,6 +35,11 @@ export function lockContext(manifests: readonly FileVersion[]): Context {
     manifests.every(({ content }) => !content.fault && !content.directives?.length);
   const undeclaredRole = listsAll ? "transitive" : undefined;
   const general = generalSource(manifests);
+  const forDevelopment = once(() => {
+    const hasGraph = lock.dependencies.every(({ requires }) => requires !== undefined);
+    const roots = manifests.flatMap(({ content }) => content.dependencies).filter(({ role }) => role === "direct");
+    return developmentOnly(listsAll && hasGraph ? roots : [], lock.dependencies);
+  });
   return {
     sourceOf(dependency) {
       const files = dependency.kind === "pin" ? dependency.files : [];
@@ -45,7 +51,8 @@ export function lockContext(manifests: readonly FileVersion[]): Context {
       const declared = declarations(dependency.name).filter(({ role }) => role === "direct");
       const role = declared.length > 0 ? "direct" : undeclaredRole;
       const extras = [dependency, ...declared].flatMap((entry) => entry.extras ?? []);
-      return { role, extras, marker: dependency.marker ?? anyMarker(declared.map(({ marker }) => marker)) };
+      const marker = dependency.marker ?? anyMarker(declared.map((entry) => entry.marker));
+      return { role, extras, marker, development: dependency.development || forDevelopment().has(dependency.name) };
     },
   };
 }

@@ -5,6 +5,10 @@ interface Entry {
   readonly marker?: string | undefined;
   readonly extras?: readonly string[] | undefined;
   readonly role?: Role | undefined;
+  /** It stands in a group that is for development alone. */
+  readonly development?: boolean | undefined;
+  /** The names of the packages that it requires, where the file records a graph. */
+  readonly requires?: readonly string[] | undefined;
   /** Set when the entry itself says where the package comes from. */
   readonly source?: PackageSource | undefined;
 }

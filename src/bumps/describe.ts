@@ -3,6 +3,7 @@ import { parseVersion } from "../python/version.js";
 import { compareUrl } from "./address.js";
 import type { Context } from "./context.js";
 import { anyMarker, type Dependency, type Direct, type Pinned, type Ranged } from "./dependency.js";
+import { isDevelopmentFile } from "./development.js";
 import type { FilePair, FileVersion } from "./file-pair.js";
 import { groupBy } from "../model/group.js";
 import type { Alike, Move } from "./pairing.js";
@@ -21,12 +22,16 @@ interface Places {
   readonly next: Place | null;
 }
 
-export function neighboursIn({ content }: FileVersion): Site["neighbours"] {
+export function neighboursIn({ content }: FileVersion, { sourceOf }: Context): Site["neighbours"] {
   const pins = groupBy(
     content.dependencies.filter((entry) => entry.kind === "pin"),
     ({ name }) => name,
   );
-  const neighbourOf = ({ version, marker }: Pinned): Neighbour => (marker ? { version, marker } : { version });
+  const neighbourOf = (entry: Pinned): Neighbour => {
+    const { version, marker, files, requires } = entry;
+    const pin = { version, source: sourceOf(entry), files };
+    return { version, ...(marker && { marker }), pin, ...(requires && { requires }) };
+  };
   return new Map(Array.from(pins, ([name, entries]) => [name, entries.map(neighbourOf)]));
 }
 
@@ -89,10 +94,12 @@ function rangeOf(entry: Pinned | Ranged): Pick<Ranged, "written" | "admits"> {
 function siteOf(entries: Alike<Pinned | Ranged>, place: Place): Site {
   const described = entries.map((entry) => place.describe(entry));
   const marker = anyMarker(described.map((entry) => entry.marker));
+  const isForDevelopment = isDevelopmentFile(place.path) || described.every(({ development }) => development);
   return {
     ...locationOf(place.path, entries[0]),
     ...(marker && { marker }),
     extras: [...new Set(described.flatMap(({ extras }) => extras ?? []))],
+    ...(isForDevelopment && { development: true }),
     ...(place.python && { python: place.python }),
     ...(place.usualPython && { usualPython: place.usualPython }),
     neighbours: place.neighbours,

@@ -1,6 +1,6 @@
 import type { Bumps } from "../model/bumps.js";
 import { WheelwatchError } from "../model/errors.js";
-import type { RepositoryChange } from "../model/repository.js";
+import type { ChangedFile, RepositoryChange, Snapshot } from "../model/repository.js";
 import { locationOf, neighboursIn, otherChanges, type Place, pinChanges, rangeChanges } from "./describe.js";
 import { lostIncludes, unexpanded, type Unreadable, unreadable } from "./faults.js";
 import { type FilePair, type FileVersion, versionsOf } from "./file-pair.js";
@@ -31,6 +31,24 @@ export async function findBumps(
     const notChecked = [...change.notChecked, { what: "the dependency files", why: error.message }];
     return { changes: [], ranges: [], other: [], repins: [], notChecked };
   }
+}
+
+const NO_FILES: Snapshot = {
+  tree: async () => ({ entries: [], complete: true }),
+  read: async () => null,
+  async *readMany() {},
+};
+
+/** Every dependency of one snapshot, as if all its files were new: each of `changes` is an exact pin, from null. */
+export async function listDependencies(
+  snapshot: Snapshot,
+  isIgnoredPath?: (path: string) => boolean,
+  parse?: ParseFile,
+): Promise<Bumps> {
+  const { entries, complete } = await snapshot.tree();
+  const files = entries.map(({ path }): ChangedFile => ({ status: "added", path }));
+  const notChecked = complete ? [] : [{ what: "some dependency files", why: "not every file could be listed" }];
+  return findBumps({ files, base: NO_FILES, head: snapshot, notChecked }, isIgnoredPath, parse);
 }
 
 async function compareSides(change: RepositoryChange, sides: Sides): Promise<Bumps> {
@@ -110,5 +128,11 @@ async function placeOf(file: FileVersion, around: Surroundings, head: Side | nul
     head ? supportedPython(head, file) : undefined,
     head ? usualPython(head, file) : undefined,
   ]);
-  return { ...context, path: file.path, python, usualPython: usual, neighbours: head ? neighboursIn(file) : new Map() };
+  return {
+    ...context,
+    path: file.path,
+    python,
+    usualPython: usual,
+    neighbours: head ? neighboursIn(file, context) : new Map(),
+  };
 }

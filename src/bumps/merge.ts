@@ -14,12 +14,14 @@ export function mergePinChanges(changes: readonly PinChange[]): PinChange[] {
   const merged = Array.from(groups.values(), (group): PinChange => {
     const roles = group.flatMap(({ role }) => role ?? []);
     const role = roles.includes("direct") ? "direct" : roles[0];
+    const sites = group.flatMap((change) => change.sites);
     return {
       name: group[0].name,
       from: mergePins(group.flatMap(({ from }) => from ?? [])),
       to: mergePins(group.flatMap(({ to }) => to ?? [])),
       ...(role && { role }),
-      sites: group.flatMap(({ sites }) => sites),
+      ...(sites.every(({ development }) => development) && { development: true }),
+      sites,
     };
   });
   const versionOf = ({ from, to }: PinChange) => (to ?? from)?.version ?? "";

@@ -40,12 +40,12 @@ export function surroundingsOf(side: Side, alsoRoots: ReadonlySet<string>): Surr
   }
 
   async function contextOf(file: FileVersion): Promise<Context> {
-    if (isScriptLock(file.path)) return lockContext([]);
+    if (isScriptLock(file.path)) return lockContext(file.content, []);
     const folder = posix.dirname(file.path);
     const project = await projects(folder);
     switch (file.format.kind) {
       case "lock":
-        return lockContext(project.manifests);
+        return lockContext(file.content, project.manifests);
       case "manifest":
         return manifestContext(
           project.manifests,

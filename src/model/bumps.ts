@@ -36,6 +36,8 @@ export interface Site extends Location {
   /** The dependency's own environment marker. */
   readonly marker?: string;
   readonly extras: readonly string[];
+  /** The file, or the group in it, is for development alone. */
+  readonly development?: true;
   /** The Python versions that the nearest project supports, as a PEP 440 specifier, and the file that says so. */
   readonly python?: { readonly specifier: string; readonly file: string };
   /** The Python series that the nearest `.python-version` names first, such as "3.12". */
@@ -47,6 +49,10 @@ export interface Site extends Location {
 export interface Neighbour {
   readonly version: string;
   readonly marker?: string;
+  /** Where to fetch it. */
+  readonly pin: Pin;
+  /** The normalised names of what it requires. Absent when the file records no graph. */
+  readonly requires?: readonly string[];
 }
 
 export type Role = "direct" | "transitive";

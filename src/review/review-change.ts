@@ -78,7 +78,9 @@ function mergeSubjects(pinned: readonly Subject[], ranged: readonly Subject[]): 
     subjects[index] = known ? { ...known, sites: [...known.sites, ...subject.sites] } : subject;
     places.set(keyOf(subject), index);
   }
-  return subjects;
+  return subjects.map((subject) => {
+    return { ...subject, development: subject.sites.every(({ development }) => development) || undefined };
+  });
 }
 
 function settingsGaps({ settings }: ReviewRequest, { packages }: Review): NotChecked[] {

@@ -1,6 +1,8 @@
 import { describe, expect, test } from "@jest/globals";
-import { bumpsOf, type Files } from "./change.js";
-import { lockPackage, pdmLock, poetryLock, uvLock, uvPackage, uvProject } from "./samples.js";
+import { listDependencies } from "../../src/bumps/find-bumps.js";
+import { DEFAULT_SOURCE } from "../../src/model/bumps.js";
+import { bumpsOf, changeOf, summary, type Files } from "./change.js";
+import { lockPackage, pdmLock, pipfileLock, poetryLock, uvLock, uvPackage, uvProject } from "./samples.js";
 
 describe("the supported Pythons", () => {
   const poetry = (python: string) => ({ "pyproject.toml": `[tool.poetry.dependencies]\npython = "${python}"` });
@@ -32,9 +34,10 @@ test("a site has its marker, its extras and the file's other pins", async () => 
     { "requirements.txt": text },
   );
   const marker = 'python_version < "3.9"';
+  const pinned = (version: string) => ({ version, pin: { version, source: DEFAULT_SOURCE, files: [] } });
   const neighbours = new Map([
-    ["b", [{ version: "1", marker: 'os_name == "nt"' }, { version: "2" }]],
-    ["a", [{ version: "1", marker }]],
+    ["b", [{ ...pinned("1"), marker: 'os_name == "nt"' }, pinned("2")]],
+    ["a", [{ ...pinned("1"), marker }]],
   ]);
   expect(changes[0]!.sites).toEqual([{ file: "requirements.txt", line: 4, marker, extras: ["x"], neighbours }]);
 });
@@ -97,4 +100,78 @@ describe("a range is locked", () => {
   ])("in %j beside %j: %s", async (added, unchanged, locked) => {
     expect((await bumpsOf({}, added, unchanged)).ranges).toMatchObject([{ locked }]);
   });
+});
+
+describe("what a neighbour requires", () => {
+  const pylock = (more: string) =>
+    `lock-version = "1.0"\n[[packages]]\nname = "a"\nversion = "1"\n${more}\n[[packages]]\nname = "b-c"\nversion = "1"`;
+  const requires = async (path: string, text: string) => {
+    const { neighbours } = (await bumpsOf({}, { [path]: text })).changes[0]!.sites[0]!;
+    return ["a", "b-c"].map((name) => neighbours.get(name)![0]!.requires);
+  };
+
+  test.each([
+    ["uv.lock", uvLock(uvPackage("a", "1", 'dependencies = [{ name = "b-c" }]'), uvPackage("b-c", "1"))],
+    ["poetry.lock", poetryLock(lockPackage("a", "1", '[package.dependencies]\nB_c = "*"'), lockPackage("b-c", "1"))],
+    ["pdm.lock", pdmLock(lockPackage("a", "1", `dependencies = ["B_c>1; os_name=='nt'"]`), lockPackage("b-c", "1"))],
+    ["pylock.toml", pylock('dependencies = [{ name = "b-c" }]')],
+    ["requirements.txt", "a==1\n  # via -r requirements.in\nb-c==1\n  # via A"],
+  ])("is read from %s", async (path, text) => {
+    expect(await requires(path, text)).toEqual([["b-c"], []]);
+  });
+
+  test.each([
+    ["pylock.toml", pylock("")],
+    ["requirements.txt", "a==1\nb-c==1\n  # via a"],
+  ])("is unknown when %s has no whole graph", async (path, text) => {
+    expect(await requires(path, text)).toEqual([undefined, undefined]);
+  });
+});
+
+describe("a pin is for development alone", () => {
+  const needsB = 'dependencies = [{ name = "b" }, { name = "shared" }]';
+  const uv = uvLock(
+    uvProject('{ name = "shared" }'),
+    '[package.dev-dependencies]\ndev = [{ name = "a" }]\nworker = [{ name = "c" }]\n',
+    uvPackage("a", "1", needsB),
+    ...["b", "c", "shared"].map((name) => uvPackage(name, "1")),
+  );
+  const grouped = [
+    lockPackage("a", "1", 'groups = ["dev", "docs"]'),
+    lockPackage("c", "1", 'groups = ["main", "dev"]'),
+  ];
+  const ungrouped = [
+    lockPackage("a", "1", '[package.dependencies]\nb = "*"'),
+    lockPackage("b", "1"),
+    lockPackage("c", "1"),
+  ];
+  const poetry = '[tool.poetry.dependencies]\nc = "*"\n[tool.poetry.group.test.dependencies]\na = "*"';
+
+  test.each<[Files, string[]]>([
+    [{ "uv.lock": uv }, ["a", "b"]],
+    [{ "poetry.lock": poetryLock(...grouped) }, ["a"]],
+    [{ "pdm.lock": pdmLock(...grouped) }, ["a"]],
+    [{ "poetry.lock": poetryLock(...ungrouped), "pyproject.toml": poetry }, ["a", "b"]],
+    [
+      { "Pipfile.lock": pipfileLock({ c: "==1" }).replace('"develop": {}', '"develop": {"a": "==1", "c": "==1"}') },
+      ["a"],
+    ],
+    [{ "pyproject.toml": '[project]\ndependencies = ["c==1"]\n[dependency-groups]\nlint = ["a==1", "c==1"]' }, ["a"]],
+    [{ "setup.cfg": "[options.extras_require]\ntests = a==1\npostgres = c==1" }, ["a"]],
+    [{ "requirements-dev.txt": "a==1\nc==1", "requirements.txt": "c==1" }, ["a"]],
+    [
+      { "docs/requirements.txt": "a==1", "requirements/test.txt": "b==1", "requirements/latest.txt": "c==1" },
+      ["a", "b"],
+    ],
+  ])("in case %#", async (files, names) => {
+    const { changes } = await bumpsOf({}, files);
+    expect(changes.filter(({ development }) => development).map(({ name }) => name)).toEqual(names);
+    expect(changes.length).toBeGreaterThan(names.length);
+  });
+});
+
+test("every dependency of a snapshot is listed", async () => {
+  const files = { "requirements.txt": "-r base.list\na==1\nc>=1", "base.list": "b==2", "old/requirements.txt": "d==1" };
+  const listed = await listDependencies(changeOf({}, files).head, (path) => path.startsWith("old/"));
+  expect(summary(listed)).toEqual(["a - > 1", "b - > 2", "range c - > >=1"]);
 });

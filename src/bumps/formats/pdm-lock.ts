@@ -4,6 +4,7 @@ import { normalizeName } from "../../python/name.js";
 import { parseRequirement } from "../../python/requirement.js";
 import { checkoutAddress, direct, isOwnFolder } from "../address.js";
 import type { Dependency, Format } from "../dependency.js";
+import { areDevelopmentGroups } from "../development.js";
 import {
   extrasAt,
   firstTextAt,
@@ -29,7 +30,13 @@ export const pdmLock: Format = {
     const entries = readEntries(text, lock, "package", (entry) => {
       const { name, line, fields } = entry;
       const files = oldFiles.get(`${name} ${textAt(fields, "version")}`) ?? tablesAt(fields, "files").map(lockedFile);
-      const details = { line, marker: textAt(fields, "marker"), extras: extrasAt(fields, "extras") };
+      const details = {
+        line,
+        marker: textAt(fields, "marker"),
+        extras: extrasAt(fields, "extras"),
+        requires: requiredNames(fields).filter((other) => other !== name),
+        development: areDevelopmentGroups(textsAt(fields, "groups")),
+      };
       return { dependency: { ...dependencyOf(entry, files), ...details }, needs: needsOf(fields) };
     });
     const pythons = tablesAt(metadata, "targets").map((target) => textAt(target, "requires_python") ?? "");
@@ -62,6 +69,10 @@ function filesInMetadata(files: Table): Map<string, LockedFile[]> {
       return [`${normalizeName(name)} ${version}`, tablesAt(files, key).map(lockedFile)];
     }),
   );
+}
+
+function requiredNames(fields: Table): string[] {
+  return textsAt(fields, "dependencies").map((text) => normalizeName(/^[\w.-]*/.exec(text)?.[0] ?? ""));
 }
 
 /** A requirement with a marker may rightly be absent from the lock. */

@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import { DEFAULT_SOURCE, type PackageSource } from "../../model/bumps.js";
 import { checkoutAddress, direct, isOwnFolder } from "../address.js";
 import { type Dependency, everyMarker, type Format } from "../dependency.js";
+import { isDevelopmentName } from "../development.js";
 import {
   atLine,
   badFile,
@@ -73,7 +74,8 @@ function readCategories(document: Table, sources: readonly Table[], lineOf: Line
         const dependency = dependencyOf(key, fields);
         if (dependency.kind === "direct" && isOwnFolder(dependency.address)) return [];
         const source = sourceNamed(textAt(fields, "index"));
-        return [{ ...dependency, line, source, marker: markerOf(fields), extras: extrasAt(fields, "extras") }];
+        const details = { marker: markerOf(fields), extras: extrasAt(fields, "extras") };
+        return [{ ...dependency, ...details, line, source, development: isDevelopmentName(category) }];
       });
     }),
   );

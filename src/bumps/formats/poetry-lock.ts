@@ -4,6 +4,7 @@ import { normalizeName } from "../../python/name.js";
 import { versionKey } from "../../python/version.js";
 import { checkoutAddress, direct } from "../address.js";
 import { anyMarker, type Dependency, type Format } from "../dependency.js";
+import { areDevelopmentGroups } from "../development.js";
 import {
   badFile,
   firstTextAt,
@@ -42,7 +43,11 @@ export const poetryLock: Format = {
     const filesOf = filesInMetadata(metadata);
     const found = readEntries(text, lock, "package", (entry): Dependency => {
       const files = "files" in entry.fields ? tablesAt(entry.fields, "files").map(lockedFile) : filesOf(entry);
-      return { ...dependencyOf(entry, files), line: entry.line, marker: markerOf(entry.fields) };
+      const { line, fields } = entry;
+      const requires = Object.keys(tableAt(fields, "dependencies")).map(normalizeName);
+      // Before Poetry 1.5, a package had a `category` in place of groups.
+      const development = fields.category === "dev" || areDevelopmentGroups(textsAt(fields, "groups"));
+      return { ...dependencyOf(entry, files), line, marker: markerOf(fields), requires, development };
     });
     // In a lock that records any index, no record means PyPI. In another, the manifest may know better.
     const recordsIndexes = found.some(({ source }) => source !== undefined);

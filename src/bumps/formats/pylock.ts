@@ -26,9 +26,11 @@ export const pylock: Format = {
       dependency: { ...dependencyOf(entry), line: entry.line, marker: textAt(entry.fields, "marker") },
       needs: tablesAt(entry.fields, "dependencies").map((other) => normalizeName(textAt(other, "name") ?? "")),
     }));
+    // The graph is optional, and a package that requires nothing leaves the key out.
+    const hasGraph = entries.some(({ needs }) => needs.length > 0);
     return {
       dependencies: entries
-        .map(({ dependency }) => dependency)
+        .map(({ dependency, needs }) => ({ ...dependency, requires: hasGraph ? needs : undefined }))
         .filter((dependency) => dependency.kind !== "direct" || !isOwnFolder(dependency.address)),
       python: textAt(lock, "requires-python"),
       required: new Set(entries.flatMap(({ needs }) => needs)),

@@ -1,5 +1,6 @@
 import { checkoutAddress, direct, isOwnFolder } from "../address.js";
 import { type Dependency, everyMarker } from "../dependency.js";
+import { isDevelopmentName } from "../development.js";
 import {
   atLine,
   extrasAt,
@@ -43,7 +44,8 @@ export function poetryDependencies(poetry: Table, standard: readonly Dependency[
         // With no version, an entry only adds a source to the one in `[project]`.
         if (dependency.kind === "range" && !("version" in fields) && standardNames.has(dependency.name)) return [];
         if (dependency.kind === "direct" && isOwnFolder(dependency.address)) return [];
-        return [{ ...dependency, line, role: "direct", marker: markerOf(fields), extras: extrasAt(fields, "extras") }];
+        const details = { marker: markerOf(fields), extras: extrasAt(fields, "extras") };
+        return [{ ...dependency, ...details, line, role: "direct", development: isDevelopmentName(header) }];
       }),
     );
   });

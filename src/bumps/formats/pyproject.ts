@@ -3,6 +3,7 @@ import { quote } from "../../model/text.js";
 import { normalizeName } from "../../python/name.js";
 import { withoutCredentials } from "../address.js";
 import type { Dependency, Directive, Format } from "../dependency.js";
+import { isDevelopmentName } from "../development.js";
 import { atLine, badFile, isTable, listAt, type Table, tableAt, textAt, textsAt } from "../documents/fields.js";
 import { type LineFinder, lineFinder } from "../documents/lines.js";
 import { parseToml } from "../documents/toml.js";
@@ -52,15 +53,17 @@ function listedRequirements(document: Table, lineOf: LineFinder): Dependency[] {
     const table = tableAt(document, ...header.split("."));
     const role = only === "constraint-dependencies" || only === "override-dependencies" ? undefined : "direct";
     const items = (only === undefined ? Object.keys(table) : [only]).flatMap((key) =>
-      atLine(lineOf(header, key), () => listAt(table, key)),
+      atLine(lineOf(header, key), () => listAt(table, key)).map((item) => ({ item, key })),
     );
-    return items.flatMap((item): Dependency[] => {
+    return items.flatMap(({ item, key }): Dependency[] => {
       // `{ include-group = … }` names a list that is read in its own place.
       if (isTable(item)) return [];
       if (typeof item !== "string") throw badFile(`a requirement in ${quote(header)} is not text`);
       const line = lineOf(header, item);
       const dependency = atLine(line, () => readRequirement(item.replace(/^-e\s/, ""), item.startsWith("-e")));
-      return dependency === null ? [] : [{ ...dependency, line, role }];
+      return dependency === null
+        ? []
+        : [{ ...dependency, line, role, development: isDevelopmentName(`${header} ${key}`) }];
     });
   });
 }

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { normalizeName } from "../../python/name.js";
 import type { Dependency, Directive, Format } from "../dependency.js";
+import { isDevelopmentName } from "../development.js";
 import { atLine, badFile } from "../documents/fields.js";
 import { type Line, linesOf } from "../documents/lines.js";
 import { readRequirement } from "../pip/requirement.js";
@@ -70,7 +71,7 @@ function parseIni(text: string): Setting[] {
   return settings;
 }
 
-function dependenciesOf({ values }: Setting): Dependency[] {
+function dependenciesOf({ key, values }: Setting): Dependency[] {
   return values.flatMap(({ number, text }) => {
     // On the key's own line, a semicolon parts requirements, unless a marker plainly follows it.
     const parts = values.length === 1 && !/["']/.test(text) ? text.split(";") : [text];
@@ -78,7 +79,9 @@ function dependenciesOf({ values }: Setting): Dependency[] {
     const requirements = parts.filter((part) => part.trim() !== "" && !part.includes("%("));
     return requirements.flatMap((part): Dependency[] => {
       const dependency = atLine(number, () => readRequirement(part));
-      return dependency === null ? [] : [{ ...dependency, line: number, role: "direct" }];
+      return dependency === null
+        ? []
+        : [{ ...dependency, line: number, role: "direct", development: isDevelopmentName(key) }];
     });
   });
 }

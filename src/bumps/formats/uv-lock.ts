@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import { normalizeName } from "../../python/name.js";
 import { checkoutAddress, direct, isOwnFolder } from "../address.js";
 import { anyMarker, type Dependency, type Format } from "../dependency.js";
+import { developmentOnly, isDevelopmentName } from "../development.js";
 import {
   badFile,
   extrasAt,
@@ -43,10 +44,16 @@ export const uvLock: Format = {
     const extras = new Map(
       Array.from(incoming, ([name, edges]) => [name, [...new Set(edges.flatMap((edge) => edge.extras))]]),
     );
+    const graph = entries.map((entry) => ({ ...entry, requires: [...new Set(entry.edges.map(({ name }) => name))] }));
+    const forDevelopment = developmentOnly(
+      roots,
+      graph.filter(({ dependency }) => dependency !== null),
+    );
     return {
-      dependencies: entries.flatMap(({ dependency, name, line, forks }): Dependency[] => {
+      dependencies: graph.flatMap(({ dependency, name, line, forks, requires }): Dependency[] => {
         const role = directNames.has(name) ? "direct" : "transitive";
-        const details = { line, marker: forks ?? markers.get(name), extras: extras.get(name) };
+        const [marker, development] = [forks ?? markers.get(name), forDevelopment.has(name)];
+        const details = { line, marker, extras: extras.get(name), requires, development };
         return dependency === null ? [] : [{ ...dependency, ...details, role: roots.length > 0 ? role : undefined }];
       }),
       python: textAt(lock, "requires-python"),
@@ -85,14 +92,19 @@ function gitAddress(written: string): string {
 }
 
 /** Each key holds a list of edges, or a table of such lists by extra or by group. */
-function edgesOf(fields: Table, ...keys: readonly string[]): Edge[] {
-  const tables = keys.flatMap((key) => {
+function edgesOf(fields: Table, ...keys: readonly string[]): (Edge & { development: boolean })[] {
+  const lists = keys.flatMap((key) => {
     const groups = fields[key];
-    return isTable(groups) ? Object.keys(groups).flatMap((group) => tablesAt(groups, group)) : tablesAt(fields, key);
+    if (!isTable(groups)) return [{ group: key, edges: tablesAt(fields, key) }];
+    return Object.keys(groups).map((group) => ({ group, edges: tablesAt(groups, group) }));
   });
-  return tables.map((edge) => ({
-    name: normalizeName(requiredTextAt(edge, "name")),
-    marker: textAt(edge, "marker"),
-    extras: typeof edge.extra === "string" ? [edge.extra] : [...extrasAt(edge, "extra"), ...extrasAt(edge, "extras")],
-  }));
+  return lists.flatMap(({ group, edges }) => {
+    const development = edges.length > 0 && isDevelopmentName(group);
+    return edges.map((edge) => ({
+      name: normalizeName(requiredTextAt(edge, "name")),
+      marker: textAt(edge, "marker"),
+      extras: typeof edge.extra === "string" ? [edge.extra] : [...extrasAt(edge, "extra"), ...extrasAt(edge, "extras")],
+      development,
+    }));
+  });
 }

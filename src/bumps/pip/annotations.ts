@@ -1,4 +1,5 @@
 import type { Role } from "../../model/bumps.js";
+import { append } from "../../model/group.js";
 import { normalizeName } from "../../python/name.js";
 import { withoutCredentials } from "../address.js";
 import type { Directive } from "../dependency.js";
@@ -23,15 +24,32 @@ export function headerDirectives(header: string): Directive[] {
   return directives.toSorted((a, b) => Number(b.kind === "index") - Number(a.kind === "index"));
 }
 
-/** What a `# via` comment says of a package, given the names of the file's packages. */
-export function roleFrom(comments: readonly string[], names: ReadonlySet<string | null>): Role | undefined {
+/** The packages and input files that a `# via` comment names. Constraints and overrides bring in nothing. */
+export function parentsIn(comments: readonly string[]): string[] {
   const start = comments.findIndex((comment) => /^via(?:\s|$)/.test(comment));
-  if (start === -1) return undefined;
-  const parents = comments
+  if (start === -1) return [];
+  return comments
     .slice(start)
     .flatMap((comment) => comment.replace(/^via(?:\s|$)/, "").split(","))
     .map((parent) => parent.trim())
     .filter((parent) => parent !== "" && !/^(?:-c|--override) /.test(parent));
+}
+
+/** What each package requires, by the `# via` comments; null unless every named package has one. */
+export function graphFrom(
+  packages: readonly { name: string | null; parents: readonly string[] }[],
+): Map<string | null, string[]> | null {
+  const graph = new Map<string | null, string[]>();
+  for (const { name, parents } of packages) {
+    if (name === null) continue;
+    if (parents.length === 0) return null;
+    for (const parent of parents) append(graph, normalizeName(parent), name);
+  }
+  return graph;
+}
+
+/** What a package's parents say of its role, given the names of the file's packages. */
+export function roleFrom(parents: readonly string[], names: ReadonlySet<string | null>): Role | undefined {
   const inputs = parents.filter((parent) => !names.has(normalizeName(parent)));
   if (inputs.length === 0) return parents.length === 0 ? undefined : "transitive";
   // An included `.txt` may be compiled itself, and then lists packages of both kinds.

@@ -5,7 +5,7 @@ import { withoutCredentials } from "../address.js";
 import type { Dependency, DependencyFile, Directive, Fault } from "../dependency.js";
 import { atLine, badFile } from "../documents/fields.js";
 import type { Line } from "../documents/lines.js";
-import { roleFrom } from "./annotations.js";
+import { graphFrom, parentsIn, roleFrom } from "./annotations.js";
 import { type Option, parseOptions } from "./options.js";
 import { readRequirement } from "./requirement.js";
 import { type Statement, statementsOf } from "./statements.js";
@@ -32,8 +32,11 @@ export function readPipLines(lines: Iterable<Line>): DependencyFile & { readonly
     }
   }
   const names = new Set(found.map(({ dependency }) => dependency.name));
-  const dependencies = found.map(({ dependency, statement }) => {
-    return { ...dependency, line: statement.line, role: roleFrom(statement.comments, names) };
+  const annotated = found.map((entry) => ({ ...entry, parents: parentsIn(entry.statement.comments) }));
+  const graph = graphFrom(annotated.map(({ dependency: { name }, parents }) => ({ name, parents })));
+  const dependencies = annotated.map(({ dependency, statement, parents }) => {
+    const requires = graph ? (graph.get(dependency.name) ?? []) : undefined;
+    return { ...dependency, line: statement.line, role: roleFrom(parents, names), requires };
   });
   return { dependencies, directives, fault: faultOf(bad, dependencies) };
 }
