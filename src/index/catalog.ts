@@ -10,6 +10,14 @@ export interface Catalog {
   resolve(request: ResolveRequest): Promise<Resolution>;
   /** The releases that best show a changed range. */
   releasesFor(request: RangeRequest): Promise<RangeReleases>;
+  /** The wheel that an installer would take for one pin. It costs one page of each index, and gives no findings. */
+  wheelFor(request: PinRequest): Promise<PinnedWheel>;
+  /** The later versions, oldest first, that are neither yanked nor pre-releases and that the target's Python can install. */
+  versionsAfter(request: VersionsRequest): Promise<string[]>;
+  /** The wheel's METADATA, where the index serves it beside the wheel and it matches its hash; otherwise null. */
+  coreMetadata(file: RemoteFile): Promise<string | null>;
+  /** A cache key that is equal for all who would ask the same indexes about this name. It makes no request. */
+  scopeOf(name: string, source: PackageSource): string;
   /** The whole file on disk, from the cache when it is there. One that fails its hash is still delivered. */
   download(file: RemoteFile): Promise<Download>;
   /** The file by ranges. Where a server has none, or misbehaves, `read` rejects or this gives null: download it. */
@@ -35,6 +43,27 @@ export interface ResolveRequest {
   readonly filenames?: { readonly from: string | null; readonly to: string };
   /** The caller shows no findings, so the requests that only they need are left out. */
   readonly filesOnly?: boolean;
+}
+
+export interface PinRequest {
+  readonly name: string;
+  readonly pin: Pin;
+  readonly target: Target;
+}
+
+export interface PinnedWheel {
+  /** Where the target has no wheel, the nearest one. Null when the release has only an sdist. */
+  readonly file: RemoteFile | null;
+  /** The name belongs to an index that is not open to everyone. */
+  readonly private: boolean;
+}
+
+export interface VersionsRequest {
+  readonly name: string;
+  /** Null asks for every version. */
+  readonly version: string | null;
+  readonly source: PackageSource;
+  readonly target: Target;
 }
 
 export type Resolution = Observations & {
@@ -68,6 +97,8 @@ export interface RemoteFile {
   readonly sha256?: string;
   /** The index, without credentials, when it is not the default one. */
   readonly index?: string;
+  /** Set when the index serves the wheel's METADATA beside it (PEP 658). */
+  readonly coreMetadata?: { readonly sha256: string | undefined };
   /** Keeps cache entries apart: the same for all who may read this index, and for no one else. */
   readonly scope: string;
   /** The normalised name of its project. */

@@ -1,10 +1,13 @@
 import { setMaxListeners } from "node:events";
 import type { Audience } from "../model/audience.js";
+import type { PackageSource } from "../model/bumps.js";
 import { normalizeName } from "../python/name.js";
 import type { Catalog, RemoteFile } from "./catalog.js";
+import { versionsAfter, wheelFor } from "./choice/installable.js";
 import { type FindProject, lookUp } from "./choice/lookup.js";
 import { releasesFor } from "./choice/range.js";
 import type { IndexConfig } from "./config.js";
+import { fetchCoreMetadata } from "./files/core-metadata.js";
 import { createDownloader, type Watchers } from "./files/download.js";
 import { openRanges } from "./files/ranges.js";
 import { createShelf } from "./files/shelf.js";
@@ -44,10 +47,20 @@ export function createIndexes(config: IndexConfig): Indexes {
       const router = createRouter(config, audience);
       const findProject: FindProject = (route) => getProject(route, signal);
       const indexOf = ({ scope, project }: RemoteFile) => router.within(scope, project).index;
+      const find = async (name: string, source: PackageSource) =>
+        lookUp(normalizeName(name), router.route(name, source), findProject);
       return {
         resolve: (request) => resolve(request, { router, findProject, getDocument, now, signal }),
-        releasesFor: async ({ name, from, to, source }) =>
-          releasesFor(from, to, await lookUp(normalizeName(name), router.route(name, source), findProject)),
+        releasesFor: async ({ name, from, to, source }) => releasesFor(from, to, await find(name, source)),
+        wheelFor: async ({ name, pin, target }) => wheelFor(pin, target, await find(name, pin.source)),
+        versionsAfter: async ({ name, version, source, target }) =>
+          versionsAfter(version, target, await find(name, source)),
+        coreMetadata: async (file) => fetchCoreMetadata(http, file, indexOf(file), signal),
+        scopeOf: (name, source) =>
+          router
+            .route(name, source)
+            .routes.map(({ scope }) => scope)
+            .join(" "),
         download: async (file) => download(file, indexOf(file), watchers),
         openRanges: async (file) => openRanges(http, file, indexOf(file), signal),
         checkNewDependencies: ({ scope }, names) =>

@@ -7,7 +7,7 @@ import type { Resolution, ResolveRequest } from "./catalog.js";
 import { absenceError, type FindProject, isComplete, lookUp, unheard } from "./choice/lookup.js";
 import { type Choice, choosePair } from "./choice/pair.js";
 import { wheelsOf } from "./choice/ranking.js";
-import { type Release, releaseOf, remoteFile } from "./choice/release.js";
+import { mayBePrivate, type Release, releaseOf, remoteFile } from "./choice/release.js";
 import { baseUrl } from "./config.js";
 import type { GetDocument } from "./http/documents.js";
 import { gap } from "./http/failures.js";
@@ -118,11 +118,6 @@ function missing({ lookup }: Release, lacking: string): WheelwatchError {
   return quarantined
     ? new WheelwatchError("not-found", `${quote(lookup.name)} is quarantined, and the index lists none of its files`)
     : absenceError(lookup, lacking);
-}
-
-/** A private index has this version too, or might have, so the name is no public one whichever file was chosen. */
-function mayBePrivate({ listed, lookup }: Release): boolean {
-  return [...listed, ...lookup.failures].some(({ route }) => route.private);
 }
 
 function unheardOf(releases: readonly Release[]): NotChecked[] {

@@ -41,6 +41,17 @@ export async function fetchSides(files: Sides<RemoteFile>, fetcher: Fetcher): Pr
   return { old: old?.fetched ?? null, new: next.fetched };
 }
 
+/** Downloads a small wheel, and of a larger one only what it takes to read METADATA. */
+export async function fetchForMetadata(file: RemoteFile, fetcher: Fetcher): Promise<Fetched> {
+  let side = await begin(file, fetcher);
+  while (side.reader) {
+    const spans = await fetcher.pool.run("planMetadata", side.fetched.archive);
+    if (spans.length === 0) break;
+    side = await extend(side, spans, fetcher);
+  }
+  return side.fetched;
+}
+
 async function begin(file: RemoteFile, { catalog, rangesFrom }: Fetcher): Promise<Side> {
   const mayBeLarge = file.filename.endsWith(".whl") && (file.size ?? Infinity) >= rangesFrom;
   const reader = mayBeLarge ? await catalog.openRanges(file) : null;

@@ -23,6 +23,17 @@ const TASKS = {
     return nextRanges(archives);
   },
 
+  async planMetadata(archive: ArchiveInput) {
+    const { metadataRanges } = await import("../wheel/range-plan.js");
+    return metadataRanges(archive);
+  },
+
+  async readMetadata(archive: ArchiveInput) {
+    const { withOpened } = await import("../wheel/open-pair.js");
+    const { metadataOf } = await import("../wheel/open.js");
+    return withOpened({ old: null, new: archive }, (sides) => metadataOf(sides.new));
+  },
+
   ...USAGE_TASKS,
 };
 

@@ -38,6 +38,11 @@ export async function openDistribution(input: ArchiveInput): Promise<OpenDistrib
   }
 }
 
+/** The text of METADATA, or of an sdist's PKG-INFO. Empty when there is none. */
+export function metadataOf({ members }: Distribution): string {
+  return textOf(members.findLast((member) => placeKey(member) === "metadata/METADATA"));
+}
+
 async function readArchive(source: ByteSource, filename: string): Promise<Archive> {
   if (/\.(whl|zip)$/i.test(filename)) return readZip(source);
   if (/\.(tar|tar\.gz|tgz)$/i.test(filename)) return (await import("./tar.js")).readTar(source, /gz$/i.test(filename));

@@ -1,3 +1,4 @@
+import { placeKey } from "../model/distribution.js";
 import { limit } from "../model/limits.js";
 import { type Span, sparseSource } from "./bytes.js";
 import { type ArchiveMember, withCounterparts } from "./member.js";
@@ -50,6 +51,18 @@ export async function nextRanges(inputs: Sides<ArchiveInput>): Promise<RangePlan
       [...[...newChanged, ...modules].filter(isWorthFetching), ...(gone.length > 0 ? come : [])],
     );
   });
+}
+
+/** The next ranges to fetch of a wheel of which only METADATA is wanted. */
+export async function metadataRanges(input: ArchiveInput): Promise<Span[]> {
+  const outline = missingOutline(input);
+  if (outline.length > 0) return outline;
+  return withOpened({ old: null, new: input }, ({ new: { members } }) =>
+    spansOf(
+      members.filter((member) => placeKey(member) === "metadata/METADATA"),
+      input,
+    ),
+  );
 }
 
 function missingOutline(input: ArchiveInput | null): Span[] {

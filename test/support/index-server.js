@@ -20,7 +20,8 @@ const redirect = (location, status = 302) => ({ status, headers: { location } })
 /**
  * Options, which may be changed later through `options` on the result:
  * - `files`: `{ filename, bytes }` or `{ path }`, each with optional `listing` (JSON fields that replace the true ones),
- *   `publisher` (attested, as `{ kind, repository, workflow }`) and `unlisted` (served, but on no page).
+ *   `publisher` (attested, as `{ kind, repository, workflow }`), `sidecar` (its METADATA, served beside it) and
+ *   `unlisted` (served, but on no page).
  * - `projects`: by name, fields to add to its page, such as `project-status`.
  * - `format`: "json" answers as the client prefers, "html" knows nothing else. `etags` and `gzip` are booleans.
  * - `ranges`: a key of `RANGE_MODES`.
@@ -136,6 +137,7 @@ async function answerIndex(state, request) {
   if (area === "simple") return answerPage(state, rest, request);
   if (area === "integrity") return answerProvenance(state, rest[2]);
   if (area !== "files") return { status: 404 };
+  if (rest[0].endsWith(".metadata")) return answerSidecar(state, rest[0].slice(0, -".metadata".length));
   if (fileHost === "redirect") return redirect(`${state.fileOrigin}${request.path}?signature=${state.signature}`);
   return answerFile(state, rest[0], request);
 }
@@ -189,6 +191,7 @@ async function listingOf(state, file) {
     size,
     "upload-time": UPLOADED,
     "requires-python": null,
+    "core-metadata": file.sidecar !== undefined && { sha256: createHash("sha256").update(file.sidecar).digest("hex") },
     yanked: false,
     provenance: file.publisher ? `${state.origin}/integrity/${name}/${version}/${filename}/provenance` : null,
     ...file.listing,
@@ -222,8 +225,9 @@ function htmlPage({ meta, files, "project-status": status }) {
   const anchor = (file) => {
     const [hash] = Object.entries(file.hashes);
     const attributes = ["requires-python", "yanked", "provenance"].map((name) => data(name, file[name])).join("");
+    const sidecar = data("core-metadata", file["core-metadata"] && `sha256=${file["core-metadata"].sha256}`);
     const href = escapeHtml(file.url + (hash ? `#${hash.join("=")}` : ""));
-    return `<a href="${href}"${attributes}>${escapeHtml(file.filename)}</a><br>`;
+    return `<a href="${href}"${attributes}${sidecar}>${escapeHtml(file.filename)}</a><br>`;
   };
   const head = [
     tag("repository-version", meta["api-version"]),
@@ -232,6 +236,11 @@ function htmlPage({ meta, files, "project-status": status }) {
   ];
   const body = `<!DOCTYPE html>\n<html><head>${head.join("")}</head><body>\n${files.map(anchor).join("\n")}\n</body></html>`;
   return { headers: { "content-type": "text/html; charset=utf-8" }, body };
+}
+
+function answerSidecar(state, filename) {
+  const body = findFile(state, filename)?.sidecar;
+  return body === undefined ? { status: 404 } : { body };
 }
 
 function answerProvenance(state, filename) {

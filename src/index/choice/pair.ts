@@ -44,7 +44,7 @@ export function choosePair(from: Release | null, to: Release, target: Target): C
 }
 
 /** An installer takes only what the lock accepts. */
-function candidates({ available, lock }: Release, rank: TagRank): Files {
+export function candidates({ available, lock }: Release, rank: TagRank): Files {
   const accepted = available.filter((file) => lock.accepts(file));
   if (accepted.length === 0) return available;
   // A hash of no known file may stand where that of the target's wheel should. Reading that wheel shows it.

@@ -3,10 +3,12 @@ import { quote } from "../../model/text.js";
 import { admits, parseSpecifier, type Specifier } from "../../python/specifier.js";
 import { compareVersions, isPrerelease, parseVersion } from "../../python/version.js";
 import type { RangeReleases } from "../catalog.js";
+import type { ListedFile } from "../simple/project.js";
 import { absenceError, type Lookup } from "./lookup.js";
 
 interface Candidate {
   readonly text: string;
+  readonly files: readonly ListedFile[];
   readonly prerelease: boolean;
   readonly yanked: boolean;
 }
@@ -37,7 +39,7 @@ export function releasesFor(from: readonly string[] | null, to: readonly string[
 }
 
 /** Oldest first, and one for each version however its files spell it. */
-function candidatesOf({ projects }: Lookup): Candidate[] {
+export function candidatesOf({ projects }: Lookup): Candidate[] {
   const spelled = projects.flatMap(({ releases }) =>
     [...releases].flatMap(([text, files]) => {
       const version = parseVersion(text);
@@ -46,6 +48,7 @@ function candidatesOf({ projects }: Lookup): Candidate[] {
             {
               text,
               version,
+              files,
               prerelease: isPrerelease(version),
               yanked: files.every((file) => file.yanked !== undefined),
             },

@@ -32,6 +32,11 @@ export function releaseOf({ version, files }: Pin, lookup: Lookup): Release {
   return { version, lookup, lock, listed, available };
 }
 
+/** A private index has this version too, or might have, so the name is no public one whichever file was chosen. */
+export function mayBePrivate({ listed, lookup }: Release): boolean {
+  return [...listed, ...lookup.failures].some(({ route }) => route.private);
+}
+
 /** `==1.1` takes `1.1.0` and `1.1+cpu`. What is no version is compared as text. */
 export function satisfiesPin(pinned: string, version: string): boolean {
   return pinned.toLowerCase() === version.toLowerCase() || admits([{ operator: "==", version: pinned }], version);
@@ -71,6 +76,7 @@ export function remoteFile(file: ListedFile, { version, lock, listed }: Release)
     ...(uploaded !== undefined && { uploaded: new Date(uploaded).toISOString().replace(".000Z", "Z") }),
     ...(sha256 !== undefined && { sha256 }),
     ...(!route.isDefault && { index: route.index.url }),
+    ...(file.coreMetadata && { coreMetadata: { sha256: file.coreMetadata.sha256 } }),
     scope: route.scope,
     project: route.name,
     stated,

@@ -1,5 +1,5 @@
 import { Tokenizer } from "htmlparser2";
-import { filenameIn, hashesOf, type Page, type PageFile, sizeOf, timeOf } from "./page.js";
+import { filenameIn, type Hashes, hashesOf, type Page, type PageFile, sizeOf, timeOf } from "./page.js";
 
 type Attributes = ReadonlyMap<string, string>;
 
@@ -28,16 +28,24 @@ export function parseHtmlPage(text: string): Page {
 /** As pip and uv do, this takes the name from the link: the text of a folder listing is often cut short. */
 function readAnchor(link: string, attributes: Attributes): PageFile {
   const [, fragment] = link.split("#", 2);
-  const stated = new URLSearchParams(fragment?.toLowerCase());
+  const metadata = attributes.get("data-core-metadata") ?? attributes.get("data-dist-info-metadata");
   return {
     filename: filenameIn(link),
     link,
-    hashes: hashesOf((algorithm) => stated.get(algorithm)),
+    hashes: hashesIn(fragment),
     size: sizeOf(attributes.get("data-size")),
     uploaded: timeOf(attributes.get("data-upload-time")),
     yanked: attributes.get("data-yanked"),
+    requiresPython: attributes.get("data-requires-python") || undefined,
+    coreMetadata: metadata === undefined || metadata === "false" ? undefined : hashesIn(metadata),
     provenance: attributes.get("data-provenance") || undefined,
   };
+}
+
+/** Reads `sha256=…`. */
+function hashesIn(text = ""): Hashes {
+  const stated = new URLSearchParams(text.toLowerCase());
+  return hashesOf((algorithm) => stated.get(algorithm));
 }
 
 /** Uses the tokenizer alone, since the parser above it takes quadratic time over tags that are never closed. */

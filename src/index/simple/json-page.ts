@@ -23,6 +23,7 @@ function readFile(value: unknown): PageFile | null {
   const link = textOf(file.url)?.trim();
   if (!link) return null;
   const hashes = fieldsOf(file.hashes);
+  const metadata = file["core-metadata"] ?? file["dist-info-metadata"];
   return {
     filename: textOf(file.filename)?.trim() ?? filenameIn(link),
     link,
@@ -30,6 +31,8 @@ function readFile(value: unknown): PageFile | null {
     size: sizeOf(file.size),
     uploaded: timeOf(file["upload-time"]),
     yanked: file.yanked ? (textOf(file.yanked) ?? "") : undefined,
+    requiresPython: textOf(file["requires-python"]),
+    coreMetadata: metadata ? hashesOf((algorithm) => fieldsOf(metadata)[algorithm]) : undefined,
     provenance: textOf(file.provenance),
   };
 }

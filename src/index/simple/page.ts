@@ -21,6 +21,9 @@ export interface PageFile {
   readonly uploaded: number | undefined;
   /** The reason, which may be empty. */
   readonly yanked: string | undefined;
+  readonly requiresPython?: string | undefined;
+  /** Set when the index serves the wheel's METADATA beside it (PEP 658). There may be no hashes. */
+  readonly coreMetadata?: Hashes | undefined;
   /** A link. */
   readonly provenance: string | undefined;
 }

@@ -1,0 +1,30 @@
+import { createHash } from "node:crypto";
+import { WheelwatchError } from "../../model/errors.js";
+import { limit } from "../../model/limits.js";
+import type { RemoteFile } from "../catalog.js";
+import type { Index } from "../config.js";
+import { type Http, readBody } from "../http/client.js";
+
+/** PEP 658. Some indexes announce a file that is absent or fails its own hash, and the wheel is then the one to ask. */
+export async function fetchCoreMetadata(
+  http: Http,
+  file: RemoteFile,
+  index: Index,
+  signal: AbortSignal | undefined,
+): Promise<string | null> {
+  if (!file.coreMetadata) return null;
+  const url = new URL(file.url);
+  url.pathname += ".metadata";
+  const headers = { "accept-encoding": "identity" };
+  try {
+    const bytes = await http.request({ service: index, url, kind: "document", headers, signal }, async (reply) =>
+      reply.status === 200 ? readBody(reply, limit("memberBytes")) : null,
+    );
+    const { sha256 } = file.coreMetadata;
+    if (!bytes || (sha256 && createHash("sha256").update(bytes).digest("hex") !== sha256)) return null;
+    return bytes.toString();
+  } catch (error) {
+    if (error instanceof WheelwatchError) return null;
+    throw error;
+  }
+}
