@@ -60,7 +60,7 @@ function matching(pattern: RegExp, remedy: string): (value: string) => string {
 /** What the format shows, and what `--fail-on` must know. */
 export function partsFor({ format, failOn }: ReportOptions): Parts {
   const isDiffAlone = format === "diff" || format === "patch";
-  return { patches: format !== "json", analysis: !isDiffAlone || failOn !== undefined };
+  return { patches: format !== "json", context: format === "html", analysis: !isDiffAlone || failOn !== undefined };
 }
 
 /** A flag wins over the repository's settings. */

@@ -28,7 +28,7 @@ export function compareArchives({ archives, parts }: ComparisonTask): Promise<Co
   return withOpened(archives, async (sides) => {
     await completeSides(sides);
     const update = pairUp(sides.old, sides.new);
-    const diff = parts.patches ? (await import("../compare/files/patches.js")).patchesOf(update) : null;
+    const diff = parts.patches ? (await import("../compare/files/patches.js")).patchesOf(update, parts.context) : null;
     const analysis = parts.analysis ? await (await import("./analysis.js")).analyse(update) : null;
     return {
       name: sides.new.name,

@@ -32,6 +32,7 @@ export function createComparisons(store: Store, pool: Pool, rangesFrom: number):
       await analysisVersion,
       rangesFrom,
       parts.patches,
+      Boolean(parts.context),
       parts.analysis,
       identity,
     ]);
