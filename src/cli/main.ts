@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { CommanderError } from "commander";
 import { explain, isOwnError } from "../model/errors.js";
-import { visible } from "../report/visible.js";
+import { warn } from "./output.js";
 import { createProgram } from "./program.js";
 
 const NO_REPORT = 2;
@@ -16,7 +16,7 @@ function fail(error: unknown): void {
     .replace(/^error: /, "")
     .replaceAll("\n", " ");
   const isExpected = isOwnError(error) || error instanceof CommanderError;
-  process.stderr.write(`wheelwatch: ${isExpected ? "" : "unexpected failure: "}${visible(cause)}\n`);
+  warn(isExpected ? cause : `unexpected failure: ${cause}`);
   process.exitCode = NO_REPORT;
 }
 

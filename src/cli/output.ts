@@ -2,7 +2,9 @@ import { codeOf, WheelwatchError } from "../model/errors.js";
 import type { PackageReview, Review } from "../model/review.js";
 import { quoteSome } from "../model/text.js";
 import { fails } from "../model/verdict.js";
+import { visible } from "../report/visible.js";
 import { globMatcher } from "../review/glob.js";
+import { withoutLogCommands } from "./log-commands.js";
 import type { Format, ReportOptions } from "./options.js";
 
 const WIDTH_OF_A_PIPE = 120;
@@ -31,17 +33,31 @@ export async function printReview(
 ): Promise<void> {
   if (options.failOn && fails(review, options.failOn)) process.exitCode = 1;
   const packages = review.packages.map((each) => showingOnly(options.path ?? [], each));
-  await print(await render({ ...review, packages }));
+  await printAs(options.format, await render({ ...review, packages }));
+}
+
+/** A patch and a page must be exact, and are meant for a file. Every other format may land in a CI log. */
+export function printAs(format: Format, text: string): Promise<void> {
+  if (format === "patch" || format === "html") return print(text);
+  return print(withoutLogCommands(text, format === "json" ? "json" : "text"));
+}
+
+/** One line on standard error. */
+export function warn(message: string): void {
+  process.stderr.write(`wheelwatch: ${withoutLogCommands(visible(message))}\n`);
 }
 
 function showingOnly(globs: readonly string[], review: PackageReview): PackageReview {
   if (globs.length === 0) return review;
   const matches = globMatcher(globs);
   const isShown = (...paths: (string | null | undefined)[]) => paths.some((path) => path && matches(path));
+  const files = review.files.filter(({ path, oldPath }) => isShown(path, oldPath));
+  const patches = review.patches.filter(({ oldPath, newPath }) => isShown(newPath, oldPath));
   return {
     ...review,
-    files: review.files.filter(({ path, oldPath }) => isShown(path, oldPath)),
-    patches: review.patches.filter(({ oldPath, newPath }) => isShown(newPath, oldPath)),
+    files,
+    patches,
+    ...(files.length + patches.length === 0 && { unmatched: true as const }),
     notes: [...review.notes, `Only files that match ${quoteSome(globs)} are listed; the counts are of all files.`],
   };
 }

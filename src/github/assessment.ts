@@ -1,7 +1,7 @@
 import type { RepositoryChange } from "../model/repository.js";
 import type { RepositorySettings } from "../model/settings.js";
 import { quote } from "../model/text.js";
-import { isIncomplete } from "../model/verdict.js";
+import { isIncomplete, nextExpiry } from "../model/verdict.js";
 import { COMMENT_MARKER } from "../report/markdown/comment.js";
 import { inline } from "../report/markdown/escape.js";
 import { checkOf, checkOfFailure, REPORT_BYTES, type Subject } from "./check/verdict.js";
@@ -27,6 +27,8 @@ export interface Assessment {
   readonly check: Check;
   /** An outage left gaps. */
   readonly incomplete: boolean;
+  /** When a cooldown ends, in epoch milliseconds. */
+  readonly expires?: number | undefined;
 }
 
 export type Assessor = (candidate: Candidate) => Promise<Assessment>;
@@ -46,7 +48,8 @@ export function byReview({ reviewer, fullDiff, renderElsewhere, signal }: JobCon
       [undefined, REPORT_BYTES],
       renderElsewhere,
     );
-    return { draft, check: checkOf(review, draft, settings, subject), incomplete: isIncomplete(review) };
+    const check = checkOf(review, draft, settings, subject);
+    return { draft, check, incomplete: isIncomplete(review), expires: nextExpiry(review) };
   };
 }
 

@@ -65,8 +65,11 @@ export interface JobContext {
 
 /** How a job ended. A failure that a retry may mend is thrown instead, as a retryable `WheelwatchError`. */
 export type JobOutcome =
-  /** `notes` is for the log: what was written, and what GitHub would not let us write. */
-  | { readonly status: "done"; readonly notes: readonly string[] }
+  /**
+   * `notes` is for the log: what was written, and what GitHub would not let us write. `recheckInMs` is set while a
+   * cooldown runs: run the job again then, as a new one.
+   */
+  | { readonly status: "done"; readonly notes: readonly string[]; readonly recheckInMs?: number }
   /** There is nothing to do, or GitHub refuses for good: closed, archived, suspended, gone. */
   | { readonly status: "dropped"; readonly reason: string }
   /**

@@ -27,6 +27,11 @@ interface MergeGroup {
   readonly number?: number | undefined;
 }
 
+/** The next run may be on another machine. */
+const CLOCK_SKEW_MS = 1_000;
+/** A release that is withdrawn during its cooldown shows within a day. */
+const LONGEST_WAIT_MS = 86_400_000;
+
 const CLOSED: JobOutcome = { status: "dropped", reason: "the pull request is closed" };
 const MOVED: JobOutcome = { status: "again", reason: "moved" };
 const INCOMPLETE: JobOutcome = { status: "again", reason: "incomplete" };
@@ -71,7 +76,10 @@ async function publish(
   const wrote = comment === "created" || comment === "updated" || check === "created";
   if (wrote && hasMoved(pull, await readPull(api, pull.number))) return MOVED;
   if (assessment.incomplete || check === "postponed") return INCOMPLETE;
-  return { status: "done", notes: [`comment ${comment}`, `check run ${check}`] };
+  const notes = [`comment ${comment}`, `check run ${check}`];
+  if (assessment.expires === undefined) return { status: "done", notes };
+  const left = Math.max(assessment.expires - Date.now(), 0);
+  return { status: "done", notes, recheckInMs: Math.min(left + CLOCK_SKEW_MS, LONGEST_WAIT_MS) };
 }
 
 /** A locked thread must not cost the check run. */

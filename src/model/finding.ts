@@ -14,13 +14,20 @@ export interface Finding {
   readonly line?: number;
   /** A short piece of the package's own text. */
   readonly evidence?: string;
+  /**
+   * The whole list, where the sentence ends one with "and 2 more". In a finding that belongs to no one package, these
+   * are the packages that it is about.
+   */
+  readonly names?: readonly string[];
+  /** It ends by itself at this time, in ISO 8601. */
+  readonly until?: string;
 }
 
 export function finding(
   rule: RuleId,
   severity: Severity,
   message: Sentence,
-  place: Pick<Finding, "path" | "line" | "evidence"> = {},
+  place: Pick<Finding, "path" | "line" | "evidence" | "names" | "until"> = {},
 ): Finding {
   return { rule, category: RULES[rule][0], severity, message, ...place };
 }
@@ -31,12 +38,16 @@ export interface NotChecked {
   readonly what: Sentence;
   /** A clause in lower case, with no full stop. */
   readonly why: Sentence;
+  /** The whole list, where the sentence ends one with "and 2 more". */
+  readonly names?: readonly string[];
   /** An outage or a time-out: a later try may do better, so the result is never cached. */
   readonly retryable?: true;
   /** Whole updates may have gone unseen, as when a lock does not parse. */
   readonly hidesUpdates?: true;
   /** Changed content escaped a security rule, so a risk may have gone unseen. */
   readonly unscanned?: true;
+  /** It comes only of reading a very large wheel by ranges. Every such wheel has it, so it fails no gate. */
+  readonly ranged?: true;
   /** The search for uses failed or was cut short, so a broken line may have gone unseen. */
   readonly hidesUses?: true;
 }

@@ -40,6 +40,7 @@ export const RULES = {
   "late-file": ["security", "has a file added long after release"],
   "young-dependency": ["security", "requires a days-old project"],
   "young-release": ["security", "is only days old"],
+  "min-age": ["security", "is younger than your cooldown"],
   "index-changed": ["security", "comes from another index"],
   "pinned-files-changed": ["security", "has other files at the same version"],
   advisory: ["security", "brings in an advisory"],

@@ -1,6 +1,9 @@
 import type { RuleId } from "./rules.js";
+import type { Sentence } from "./text.js";
 
 export const SETTINGS_PATH = ".github/wheelwatch.yml";
+/** The first that exists is read. */
+export const SETTINGS_PATHS = [SETTINGS_PATH, ".github/wheelwatch.yaml"];
 
 export type FailLevel = "high" | "medium";
 
@@ -17,15 +20,26 @@ export const PLATFORM_TAG = /^[a-z][a-z0-9_]{1,80}$/;
 
 export const DEFAULT_TARGET: Target = { python: "3.13", platform: "manylinux_2_39_x86_64" };
 
+/** Stands in place of a rule, to accept that some of a package's changed code could not be scanned. */
+export const UNSCANNED = "unscanned";
+
 export interface FindingIgnore {
-  readonly rule: RuleId;
+  readonly rule: RuleId | typeof UNSCANNED;
   readonly package?: string | undefined;
   /** A version or a PEP 440 specifier, matched against the new release. */
   readonly version?: string | undefined;
+  /** The dotted name that a line uses, or the name of a dependent package. */
+  readonly name?: string | undefined;
+  /** A glob over the file of a use, or else over the path in the release. */
+  readonly path?: string | undefined;
   readonly reason: string;
+  /** Set once the entry has run out: its last day. */
+  readonly ended?: string | undefined;
 }
 
 export interface RepositorySettings {
+  /** The file that they were read from. */
+  readonly path: string;
   /** Globs over normalised names. */
   readonly ignorePackages: readonly string[];
   /** Globs over the repository's paths: dependency files there are not read, and source there is not searched. */
@@ -37,11 +51,16 @@ export interface RepositorySettings {
   readonly impact: boolean;
   /** Null when the check never fails. */
   readonly failOn: FailLevel | null;
-  /** What is wrong with the file. The defaults apply when this is set. */
-  readonly mistake?: string;
+  /** The file may have meant to set `fail-on`, so the check fails on any dependency change until it is mended. */
+  readonly failOnUnreadable: boolean;
+  /** A release younger than this many days is a high finding. 0 turns that off. */
+  readonly minAgeDays: number;
+  /** What is wrong with the file, as clauses in lower case. Each says what was left out because of it. */
+  readonly mistakes: readonly Sentence[];
 }
 
 export const DEFAULT_SETTINGS: RepositorySettings = {
+  path: SETTINGS_PATH,
   ignorePackages: [],
   ignorePaths: [],
   ignoreFindings: [],
@@ -49,4 +68,13 @@ export const DEFAULT_SETTINGS: RepositorySettings = {
   target: {},
   impact: true,
   failOn: null,
+  failOnUnreadable: false,
+  minAgeDays: 0,
+  mistakes: [],
 };
+
+/** For a file of which nothing can be read. It may have asked for a gate, and a typo must not open that. */
+export function unreadableSettings(path: string, cause: Sentence): RepositorySettings {
+  const mistakes = [`${cause}, so none of its settings apply`];
+  return { ...DEFAULT_SETTINGS, path, failOn: "high", failOnUnreadable: true, mistakes };
+}

@@ -1,7 +1,7 @@
 import type { OtherChange } from "./bumps.js";
 import type { Finding, NotChecked, Severity } from "./finding.js";
 import type { PackageReview, Review } from "./review.js";
-import type { FailLevel } from "./settings.js";
+import type { FailLevel, RepositorySettings } from "./settings.js";
 
 const RANK: Record<Severity, number> = { high: 0, medium: 1, info: 2 };
 
@@ -17,13 +17,34 @@ export function reaches({ severity }: Finding, level: FailLevel): boolean {
   return RANK[severity] <= RANK[level];
 }
 
-/** A finding at the level or above fails, and so does an update that could not be compared, or even seen. */
+/** A finding at the level or above fails, and so does anything that could have hidden one. */
 export function fails(review: Review, level: FailLevel): boolean {
   return (
     allFindings(review).some((finding) => reaches(finding, level)) ||
     uncompared(review).length > 0 ||
-    review.notChecked.some(({ hidesUpdates }) => hidesUpdates)
+    failingGaps(review).length > 0
   );
+}
+
+/** The verdict of a check that goes by the repository's settings. */
+export function failsSettings(review: Review, { failOn, failOnUnreadable }: RepositorySettings): boolean {
+  // The pull request that mends the settings changes no dependency, and so can be merged.
+  return failOn !== null && (fails(review, failOn) || (failOnUnreadable && !isEmpty(review)));
+}
+
+/** The gaps that fail a gate at any level: an unread dependency file, unscanned code, or a search that was cut short. */
+export function failingGaps(review: Review): NotChecked[] {
+  return [review, ...review.packages].flatMap(({ notChecked }) => notChecked.filter(failsGate));
+}
+
+export function failsGate({ hidesUpdates, hidesUses, unscanned, ranged }: NotChecked): boolean {
+  return Boolean(hidesUpdates || hidesUses || (unscanned && !ranged));
+}
+
+/** When the next finding ends by itself, in epoch milliseconds. */
+export function nextExpiry(review: Review): number | undefined {
+  const times = allFindings(review).flatMap(({ until }) => (until === undefined ? [] : Date.parse(until)));
+  return times.length === 0 ? undefined : Math.min(...times);
 }
 
 /** What the change brings in unread. A path requirement is no such thing: its code is the repository's own. */
@@ -35,8 +56,8 @@ export function uncompared({ packages, other }: Review): (PackageReview | OtherC
 }
 
 /** More than a blind spot of static reading: an outage, or a file that the rules did not see. */
-export function isWide({ retryable, unscanned }: NotChecked): boolean {
-  return Boolean(retryable || unscanned);
+export function isWide({ retryable, unscanned, ranged, hidesUses }: NotChecked): boolean {
+  return Boolean(retryable || unscanned || ranged || hidesUses);
 }
 
 export function hasWideGap({ notChecked, packages }: Review): boolean {

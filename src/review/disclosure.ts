@@ -2,6 +2,7 @@ import type { Audience } from "../model/audience.js";
 import type { Finding, NotChecked } from "../model/finding.js";
 import type { PackageReview } from "../model/review.js";
 import { RULES } from "../model/rules.js";
+import { failsGate } from "../model/verdict.js";
 import { NOT_ASKED } from "./advisories.js";
 import { blankReview } from "./package-review.js";
 
@@ -32,15 +33,16 @@ export function disclose(review: PackageReview, audience: Audience): PackageRevi
   };
 }
 
-function outline({ rule, category, severity }: Finding): Finding {
-  return { rule, category, severity, message: `It ${RULES[rule][1]}.` };
+function outline({ rule, category, severity, until }: Finding): Finding {
+  return { rule, category, severity, message: `It ${RULES[rule][1]}.`, ...(until && { until }) };
 }
 
 function outlineGaps(gaps: readonly NotChecked[]): NotChecked[] {
   const hidden = gaps.filter((gap) => gap !== NOT_ASKED);
   const kept = gaps.filter((gap) => gap === NOT_ASKED);
   if (hidden.length === 0) return kept;
-  const retryable = hidden.find((gap) => gap.retryable)?.retryable;
-  const unscanned = hidden.find((gap) => gap.unscanned)?.unscanned;
-  return [{ what: "some of it", why: WHY, ...(retryable && { retryable }), ...(unscanned && { unscanned }) }, ...kept];
+  const flags = (["retryable", "unscanned", "hidesUses"] as const).filter((flag) => hidden.some((gap) => gap[flag]));
+  const isRanged = hidden.some((gap) => gap.ranged) && !hidden.some(failsGate);
+  const outlined = Object.fromEntries([...flags, ...(isRanged ? ["ranged"] : [])].map((flag) => [flag, true]));
+  return [{ what: "some of it", why: WHY, ...outlined }, ...kept];
 }

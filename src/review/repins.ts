@@ -4,7 +4,7 @@ import type { RuleId } from "../model/rules.js";
 import type { FindingIgnore } from "../model/settings.js";
 import { quote } from "../model/text.js";
 import type { Matcher } from "./glob.js";
-import { covers } from "./ignoring.js";
+import { covers, entryFor } from "./ignoring.js";
 
 /** Relocking adds files and moves URLs all the time. It never changes a known file's hash. */
 const RULE_OF_KIND: Record<Repin["kind"], readonly [RuleId, Severity]> = {
@@ -21,11 +21,12 @@ export function repinFindings(
 ): Finding[] {
   return repins.flatMap(({ kind, names, message }) => {
     const [rule, severity] = RULE_OF_KIND[kind];
-    const own = ignores.filter((ignore) => ignore.rule === rule);
-    const reasons = names
-      .filter((name) => !isIgnored(name))
-      .map((name) => own.find((ignore) => covers(ignore, name, undefined))?.reason);
-    if (reasons.includes(undefined)) return finding(rule, severity, message);
+    const heeded = names.filter((name) => !isIgnored(name));
+    const reasons = heeded.map((name) => {
+      const own = ignores.filter((ignore) => !ignore.ended && covers(ignore, name, undefined));
+      return entryFor(own, rule, {})?.reason;
+    });
+    if (reasons.includes(undefined)) return finding(rule, severity, message, { names: heeded });
     const [reason] = reasons;
     return reason ? finding(rule, "info", `${message} This repository's settings ignore that: ${quote(reason)}.`) : [];
   });

@@ -1,12 +1,15 @@
-import { findBumps } from "../bumps/find-bumps.js";
+import { findBumps, listDependencies } from "../bumps/find-bumps.js";
+import { onlyPackages } from "../bumps/trial.js";
+import type { Bumps } from "../model/bumps.js";
 import type { NotChecked } from "../model/finding.js";
 import { limit, pastLimit } from "../model/limits.js";
 import type { Review } from "../model/review.js";
-import { SETTINGS_PATH } from "../model/settings.js";
 import { byText, quote } from "../model/text.js";
 import { isEmpty } from "../model/verdict.js";
+import { normalizeName } from "../python/name.js";
 import { versionKey } from "../python/version.js";
 import { addAdvisories } from "./advisories.js";
+import { withCooldown } from "./cooldown.js";
 import { disclose } from "./disclosure.js";
 import { globMatcher } from "./glob.js";
 import { ignoreFindings } from "./ignoring.js";
@@ -19,20 +22,21 @@ import { reviewRanges } from "./ranges.js";
 import { repinFindings } from "./repins.js";
 import { type Draft, type ReviewContext, reviewPackage, type Subject, unreviewed } from "./review-package.js";
 import type { ReviewRequest } from "./reviewer.js";
+import { mistakesIn } from "./settings.js";
+import { trialBumps } from "./trial.js";
 
 /** Enough to keep the network and the workers busy, and few enough that another review soon gets its turn. */
 const PACKAGES_AT_ONCE = 12;
 
 /** The whole pipeline: bumps, then each package, then the steps that span them all. */
 export async function reviewChange(request: ReviewRequest, context: ReviewContext, pool: Pool): Promise<Review> {
-  const { change, settings, audience, parts } = request;
+  const { settings, audience, parts } = request;
   const isIgnored = globMatcher(settings.ignorePackages);
-  const isIgnoredPath = globMatcher(settings.ignorePaths);
   const heeded = <T extends { name: string | null }>(list: readonly T[]) =>
     list.filter(({ name }) => !isIgnored(name ?? ""));
   const inTurn = createLimiter(PACKAGES_AT_ONCE);
 
-  const bumps = await findBumps(change, isIgnoredPath, parsingIn(pool));
+  const bumps = await bumpsOf(request, context, pool);
   const ranges = await reviewRanges(heeded(bumps.ranges), bumps.changes, context.catalog, inTurn);
   const subjects = mergeSubjects(
     heeded(bumps.changes),
@@ -55,7 +59,9 @@ export async function reviewChange(request: ReviewRequest, context: ReviewContex
   const changedNames = [...bumps.changes, ...bumps.ranges, ...bumps.other].flatMap(({ name }) => name ?? []);
   const unseen = [...bumps.notChecked, ...ranges.flatMap(({ gap }) => gap ?? [])];
   const review: Review = {
-    packages: packages.map((each) => disclose(ignoreFindings(each, settings.ignoreFindings), audience)),
+    packages: packages
+      .map((each) => withCooldown(each, settings.minAgeDays, Date.now()))
+      .map((each) => disclose(ignoreFindings(each, settings.ignoreFindings), audience)),
     ranges: ranges.map(({ range }) => range),
     other: heeded(bumps.other),
     findings: repinFindings(bumps.repins, isIgnored, settings.ignoreFindings),
@@ -64,6 +70,15 @@ export async function reviewChange(request: ReviewRequest, context: ReviewContex
   };
   // A mistake in the settings is no reason to comment on a pull request that has no dependency change.
   return isEmpty(review) ? review : { ...review, notChecked: [...settingsGaps(request, review), ...review.notChecked] };
+}
+
+async function bumpsOf(request: ReviewRequest, context: ReviewContext, pool: Pool): Promise<Bumps> {
+  const { change, settings, updates, only } = request;
+  const [isIgnoredPath, parse] = [globMatcher(settings.ignorePaths), parsingIn(pool)];
+  const bumps = updates
+    ? await trialBumps(await listDependencies(change.head, isIgnoredPath, parse), updates, context)
+    : await findBumps(change, isIgnoredPath, parse);
+  return only ? onlyPackages(bumps, only.map(normalizeName)) : bumps;
 }
 
 /** A range often stands for the very releases that a pin or another range does. */
@@ -79,13 +94,16 @@ function mergeSubjects(pinned: readonly Subject[], ranged: readonly Subject[]): 
     places.set(keyOf(subject), index);
   }
   return subjects.map((subject) => {
-    return { ...subject, development: subject.sites.every(({ development }) => development) || undefined };
+    const isForDevelopment = subject.sites.length > 0 && subject.sites.every(({ development }) => development);
+    return { ...subject, development: isForDevelopment || undefined };
   });
 }
 
 function settingsGaps({ settings }: ReviewRequest, { packages }: Review): NotChecked[] {
-  const file = quote(SETTINGS_PATH);
-  if (settings.mistake) return [{ what: file, why: `${settings.mistake}, so the default settings apply` }];
   const isUnsearched = !settings.impact && packages.some(({ api }) => api.length > 0);
-  return isUnsearched ? [{ what: "this repository's use of what changed", why: `${file} turns the search off` }] : [];
+  const unsearched = {
+    what: "this repository's use of what changed",
+    why: `${quote(settings.path)} turns the search off`,
+  };
+  return [...mistakesIn(settings), ...(isUnsearched ? [unsearched] : [])];
 }

@@ -21,6 +21,16 @@ interface Request {
 export interface ReviewRequest extends Request {
   readonly change: RepositoryChange;
   readonly settings: RepositorySettings;
+  /** Reviews the head as if it took these updates, in place of what `change.files` lists. */
+  readonly updates?: readonly WantedUpdate[] | undefined;
+  /** Leaves out the changes to every other package. */
+  readonly only?: readonly string[] | undefined;
+}
+
+export interface WantedUpdate {
+  readonly name: string;
+  /** The latest, unless given. */
+  readonly version?: string | undefined;
 }
 
 /** A release as a review describes it. With a `filename`, that very file is read. */

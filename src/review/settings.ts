@@ -1,12 +1,44 @@
+import { isOwnError } from "../model/errors.js";
+import type { NotChecked } from "../model/finding.js";
 import { limit, pastLimit } from "../model/limits.js";
-import { DEFAULT_SETTINGS, type RepositorySettings } from "../model/settings.js";
+import {
+  DEFAULT_SETTINGS,
+  type RepositorySettings,
+  SETTINGS_PATH,
+  SETTINGS_PATHS,
+  unreadableSettings,
+} from "../model/settings.js";
+import { quote } from "../model/text.js";
 
-/** Reads a repository's settings file. Any mistake in it gives the defaults, with the mistake named. */
-export async function loadSettings(bytes: Uint8Array | null): Promise<RepositorySettings> {
+const TOO_LARGE = `it is ${pastLimit("settingsBytes")}`;
+
+/** Reads the settings file under either of its names. `read` gives null for a missing file. */
+export async function findSettings(read: (path: string) => Promise<Uint8Array | null>): Promise<RepositorySettings> {
+  for (const path of SETTINGS_PATHS) {
+    try {
+      const bytes = await read(path);
+      if (bytes !== null) return await loadSettings(bytes, path);
+    } catch (error) {
+      if (!isOwnError(error) || error.code !== "limit") throw error;
+      return unreadableSettings(path, TOO_LARGE);
+    }
+  }
+  return DEFAULT_SETTINGS;
+}
+
+/** A mistake costs only the entry that holds it. `now` decides which entries have run out. */
+export async function loadSettings(
+  bytes: Uint8Array | null,
+  path = SETTINGS_PATH,
+  now = Date.now(),
+): Promise<RepositorySettings> {
   if (bytes === null) return DEFAULT_SETTINGS;
-  if (bytes.length > limit("settingsBytes"))
-    return { ...DEFAULT_SETTINGS, mistake: `it is ${pastLimit("settingsBytes")}` };
+  if (bytes.length > limit("settingsBytes")) return unreadableSettings(path, TOO_LARGE);
   // Most repositories have no such file, and so never load the YAML and schema libraries.
   const { parseSettings } = await import("./settings-file.js");
-  return parseSettings(bytes);
+  return parseSettings(bytes, path, now);
+}
+
+export function mistakesIn({ path, mistakes }: RepositorySettings): NotChecked[] {
+  return mistakes.map((why) => ({ what: quote(path), why }));
 }

@@ -148,8 +148,12 @@ describe("in a checkout", () => {
       },
       { ...pin("2.0"), ...settings("ignore: { packages: [demo] }") },
     );
-    const { packages } = await json(["review", "--index-url", index.url, ...args], { cwd: root });
-    expect(packages).toMatchObject([{ impact: [{ file: "app.py", line: 1 }], findings: [{ rule: "breaks-usage" }] }]);
+    const command = ["review", "--index-url", index.url, "--format", "json", ...args];
+    const { stdout, stderr } = await wheelwatch(command, { cwd: root });
+    expect(stderr).toContain("your changes to .github/wheelwatch.yml are not on the base yet");
+    expect(JSON.parse(stdout).packages).toMatchObject([
+      { impact: [{ file: "app.py", line: 1 }], findings: [{ rule: "breaks-usage" }] },
+    ]);
   });
 
   test("--fail-on counts a package that could not be compared", async () => {

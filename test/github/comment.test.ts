@@ -89,18 +89,23 @@ describe("one comment", () => {
 });
 
 describe("cost", () => {
-  test("a pull request with no dependency change takes three reads and no write", async () => {
+  test("a pull request with no dependency change takes four reads and no write", async () => {
     const { repo, run, asked } = await stage();
     await run(repo.openPull({ "README.md": "Hello" }).event("opened"));
-    expect(asked().sort()).toEqual(["GET /compare/{basehead}", "GET /contents/{path}", "GET /pulls/{pull_number}"]);
+    expect(asked().sort()).toEqual([
+      "GET /compare/{basehead}",
+      "GET /contents/{path}",
+      "GET /contents/{path}",
+      "GET /pulls/{pull_number}",
+    ]);
   });
 
-  test("a first review takes twelve requests, and a second look eight reads", async () => {
+  test("a first review takes thirteen requests, and a second look nine reads", async () => {
     const { github, look, asked } = await opened();
     await look();
-    expect([github.writes.length, asked().length]).toEqual([2, 12]);
+    expect([github.writes.length, asked().length]).toEqual([2, 13]);
     await look();
-    expect([github.writes.length, asked().length]).toEqual([0, 8]);
+    expect([github.writes.length, asked().length]).toEqual([0, 9]);
   });
 
   test("a rebase that changes no result leaves the comment alone, though its links would differ", async () => {

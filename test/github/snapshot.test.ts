@@ -62,8 +62,9 @@ describe("read", () => {
   test("an oversized settings file is a mistake in it", async () => {
     const { api } = await stage({ [SETTINGS]: `fail-on: high\n#${"x".repeat(300_000)}` });
     expect(await readSettings(api())).toMatchObject({
-      failOn: null,
-      mistake: expect.stringContaining("past the limit"),
+      failOn: "high",
+      failOnUnreadable: true,
+      mistakes: [expect.stringContaining("past the limit")],
     });
   });
 });

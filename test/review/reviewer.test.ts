@@ -197,8 +197,8 @@ describe("settings", () => {
   });
 
   test("a mistake is named only where there is something to review", async () => {
-    expect((await reviewWith({ mistake: "line 1: wrong" })).notChecked[0].why).toContain("line 1: wrong");
-    expect(isEmpty(await reviewWith({ mistake: "line 1: wrong" }, changeOf({}, USER)))).toBe(true);
+    expect((await reviewWith({ mistakes: ["line 1: wrong"] })).notChecked[0].why).toContain("line 1: wrong");
+    expect(isEmpty(await reviewWith({ mistakes: ["line 1: wrong"] }, changeOf({}, USER)))).toBe(true);
   });
 });
 

@@ -5,12 +5,13 @@ import { z } from "zod";
 import { DEFAULT_SETTINGS } from "../../src/model/settings.js";
 import { globMatcher } from "../../src/review/glob.js";
 import { settingsSchema } from "../../src/review/settings-schema.js";
-import { loadSettings } from "../../src/review/settings.js";
+import { findSettings, loadSettings } from "../../src/review/settings.js";
 
 const load = (text) => loadSettings(Buffer.from(text));
 const FULL = `comment: attention
 fail-on: medium
 impact: off
+min-age: 7
 target:
   python: 3.10
   platform: win_amd64
@@ -27,6 +28,8 @@ test.each([
   ["UTF-16", Buffer.from(`\uFEFF${FULL}`, "utf16le")],
 ])("every setting is read, from %s", async (_, bytes) => {
   expect(await loadSettings(bytes)).toEqual({
+    ...DEFAULT_SETTINGS,
+    minAgeDays: 7,
     comment: "attention",
     failOn: "medium",
     impact: false,
@@ -46,20 +49,71 @@ test.each(["", "# nothing\n", "ignore:\n  packages:\n  # - a\n", "fail-on: never
 
 const BOMB = Array.from({ length: 10 }, (_, n) => `a${n}: &a${n} [${(n ? `*a${n - 1}, ` : "x, ").repeat(9)}]`);
 
+const KEPT = "{ rule: yanked, reason: kept }";
+
 test.each([
-  ["impact: false\nfail_on: high", "line 2: there is no setting `fail_on`"],
-  ["fail-on: low", 'line 1: `fail-on`: expected one of "high", "medium", "never"'],
-  ["ignore:\n  findings:\n    - rule: yanked", "line 3: `ignore.findings.reason`: expected a reason"],
-  ["ignore:\n  findings:\n    - { rule: nope, reason: x }", "expected the id of a rule"],
-  [`ignore:\n  paths: [${"a, ".repeat(501)}]`, "500"],
+  ["impakt: false", "line 2: there is no setting `impakt`. Did you mean `impact`? That entry is left out"],
+  ["colour: red", "line 2: there is no setting `colour`. That entry is left out"],
   ["target: { python: three }", "expected a Python version"],
+  ["min-age: a week", "expected a whole number of days"],
+  [`ignore:\n  paths: [${"a, ".repeat(501)}]`, "500"],
+  ["ignore:\n  packages: [{ package: a, until: soon }]", "line 3: `ignore.packages"],
+])("a mistake costs only its own setting (%#)", async (text, mistake) => {
+  const expected = { ...DEFAULT_SETTINGS, failOn: "medium", mistakes: [expect.stringContaining(mistake)] };
+  expect(await load(`fail-on: medium\n${text}`)).toEqual(expected);
+});
+
+test.each([
+  ["{ rule: startup_file, reason: x }", "line 4: `ignore.findings.rule`: expected the id of a rule"],
+  ["{ rule: startup_file, reason: x }", "Did you mean `startup-file`?"],
+  ["{ rule: yanked, pakage: a, reason: x }", "no setting `ignore.findings.pakage`. Did you mean `package`?"],
+  ["{ rule: yanked }", "`ignore.findings.reason`: expected a reason"],
+  ["{ rule: yanked, until: 31/01/2030, reason: x }", "expected a date"],
+])("the entry %s is dropped whole, and the rest holds", async (entry, mistake) => {
+  expect(await load(`fail-on: high\nignore:\n  findings:\n    - ${entry}\n    - ${KEPT}`)).toEqual({
+    ...DEFAULT_SETTINGS,
+    failOn: "high",
+    ignoreFindings: [{ rule: "yanked", reason: "kept" }],
+    mistakes: [expect.stringContaining(mistake)],
+  });
+});
+
+test.each([
+  ["fail_on: high", "line 1: there is no setting `fail_on`. Did you mean `fail-on`?"],
+  ["failOn: high", "Did you mean `fail-on`?"],
+  ["ignore:\n  fail-on: high", "there is no setting `ignore.fail-on`"],
+  ["fail-on: hihg", 'line 1: `fail-on`: expected one of "high", "medium", "never". Did you mean `high`?'],
+  ["fail-on: true", "expected one of"],
+  ["fail-on:high", "expected object"],
   ["a: [1\nb: 2", "line 2: it is not valid YAML"],
   ["- a list", "expected object"],
   [BOMB.join("\n"), "YAML"],
   ["[".repeat(100_000), "YAML"],
   ["#".repeat(300_000), "past the limit of 256 kB"],
-])("a mistake gives the defaults, and is named (%#)", async (text, mistake) => {
-  expect(await load(text)).toEqual({ ...DEFAULT_SETTINGS, mistake: expect.stringContaining(mistake) });
+])("a `fail-on` that cannot be read closes the gate (%#)", async (text, mistake) => {
+  const mistakes = [expect.stringContaining(mistake)];
+  expect(await load(text)).toEqual({ ...DEFAULT_SETTINGS, failOn: "high", failOnUnreadable: true, mistakes });
+});
+
+test("an entry holds through its `until` day", async () => {
+  const text = `ignore:
+  packages: [a, { package: b, until: 2030-01-31 }]
+  paths: [{ path: old/, until: "2030-01-31", reason: Being removed. }]
+  findings: [{ rule: yanked, until: 2030-01-31, reason: x }]`;
+  const at = async (time) => {
+    const settings = await loadSettings(Buffer.from(text), undefined, Date.parse(time));
+    return [settings.ignorePackages, settings.ignorePaths, settings.ignoreFindings[0]!.ended];
+  };
+  expect(await at("2030-01-31T23:59:59Z")).toEqual([["a", "b"], ["old/"], undefined]);
+  expect(await at("2030-02-01T00:00:00Z")).toEqual([["a"], [], "2030-01-31"]);
+});
+
+test.each([
+  [{ ".github/wheelwatch.yaml": "fail-on: high" }, ".github/wheelwatch.yaml", "high"],
+  [{ ".github/wheelwatch.yaml": "fail-on: high", ".github/wheelwatch.yml": "" }, ".github/wheelwatch.yml", null],
+])("the file may end in .yaml (%#)", async (files, path, failOn) => {
+  const settings = await findSettings(async (each) => (each in files ? Buffer.from(files[each]) : null));
+  expect(settings).toMatchObject({ path, failOn });
 });
 
 test("lines may end in CR alone", async () => {

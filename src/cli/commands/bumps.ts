@@ -1,17 +1,16 @@
 import { findBumps } from "../../bumps/find-bumps.js";
 import type { Bumps } from "../../model/bumps.js";
-import { SETTINGS_PATH } from "../../model/settings.js";
-import { quote } from "../../model/text.js";
 import { globMatcher } from "../../review/glob.js";
+import { mistakesIn } from "../../review/settings.js";
 import { openCheckout } from "../git/checkout.js";
 import type { Format, ReportOptions, Revisions } from "../options.js";
-import { print, terminalOptions } from "../output.js";
+import { printAs, terminalOptions } from "../output.js";
 
 export async function bumps(options: Revisions & ReportOptions): Promise<void> {
   const { change, settings } = await openCheckout(options);
   const found = await findBumps(change, globMatcher(settings.ignorePaths));
-  const mistakes = settings.mistake ? [{ what: quote(SETTINGS_PATH), why: settings.mistake }] : [];
-  await print(await render({ ...found, notChecked: [...mistakes, ...found.notChecked] }, options.format));
+  const notChecked = [...mistakesIn(settings), ...found.notChecked];
+  await printAs(options.format, await render({ ...found, notChecked }, options.format));
 }
 
 async function render(found: Bumps, format: Format): Promise<string> {

@@ -1,9 +1,9 @@
 import { realpathSync } from "node:fs";
 import { WheelwatchError } from "../../model/errors.js";
 import type { RepositoryChange } from "../../model/repository.js";
-import { type RepositorySettings, SETTINGS_PATH } from "../../model/settings.js";
+import type { RepositorySettings } from "../../model/settings.js";
 import { quote } from "../../model/text.js";
-import { loadSettings } from "../../review/settings.js";
+import { readLocalSettings } from "../local-settings.js";
 import type { Revisions } from "../options.js";
 import { changedBetween, changedInWorkingTree } from "./changed-files.js";
 import { commitSnapshot } from "./commit.js";
@@ -24,12 +24,12 @@ export async function openCheckout({
     commitOf(git, head ?? "HEAD"),
   ]);
   const mergeBase = await mergeBaseOf(git, baseCommit, headCommit);
-  const [files, settings] = await Promise.all([
-    head === undefined ? changedInWorkingTree(git, root, mergeBase) : changedBetween(git, mergeBase, headCommit),
-    commitSnapshot(git, baseCommit).read(SETTINGS_PATH).then(loadSettings),
-  ]);
+  const files = await (head === undefined
+    ? changedInWorkingTree(git, root, mergeBase)
+    : changedBetween(git, mergeBase, headCommit));
   const newSide = head === undefined ? workingTreeSnapshot(git, root) : commitSnapshot(git, headCommit);
-  return { change: { files, base: commitSnapshot(git, mergeBase), head: newSide, notChecked: [] }, settings };
+  const change = { files, base: commitSnapshot(git, mergeBase), head: newSide, notChecked: [] };
+  return { change, settings: await readLocalSettings(commitSnapshot(git, baseCommit), change) };
 }
 
 async function findRoot(): Promise<string> {

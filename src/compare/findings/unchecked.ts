@@ -15,12 +15,19 @@ export function unreadMembers({ changed, new: { partial } }: Scan): NotChecked[]
   const unfetched = partial ? members.filter((member) => member.head() === null) : [];
   const oversized = members.filter((member) => member.size > limit("memberBytes") && mayBeText(member));
   const gaps = [
-    ...gap(BYTE_RULES, unfetched, "the wheel was read by ranges, which leaves out large binaries"),
+    ...gap(BYTE_RULES, unfetched, "the wheel was read by ranges, which leaves out large binaries").map(asRanged),
     ...gap(TEXT_RULES, oversized, pastLimit("memberBytes")),
   ];
   if (!partial) return gaps;
   const what = `${named(["header-mismatch", "hidden-entries", "record-mismatch"])} on members that were not fetched`;
-  return [...gaps, { what, why: "the wheel was read by ranges, so the zip directory's word is taken for them" }];
+  return [
+    ...gaps,
+    asRanged({ what, why: "the wheel was read by ranges, so the zip directory's word is taken for them" }),
+  ];
+}
+
+function asRanged(unread: NotChecked): NotChecked {
+  return { ...unread, ranged: true };
 }
 
 function mayBeText(member: Member): boolean {

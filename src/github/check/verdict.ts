@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
 import type { Finding } from "../../model/finding.js";
 import type { Review } from "../../model/review.js";
-import { type FailLevel, type RepositorySettings, SETTINGS_PATH } from "../../model/settings.js";
+import { type FailLevel, type RepositorySettings } from "../../model/settings.js";
 import { formatCount } from "../../model/text.js";
-import { fails, hasWideGap, isEmpty, reaches, uncompared } from "../../model/verdict.js";
+import { failingGaps, failsSettings, hasWideGap, isEmpty, reaches, uncompared } from "../../model/verdict.js";
 import { headline } from "../../report/headline.js";
 import { type Draft, wantsAttention } from "../draft.js";
 import { annotationsOf } from "./annotations.js";
@@ -22,19 +22,20 @@ const CONDITIONS: Record<FailLevel, string> = { high: "a high finding", medium: 
 export type Subject = Pick<Memo, "pull" | "base">;
 
 /** Settings with a mistake may have meant to gate, and a required check that never reports blocks every merge. */
-export function alwaysReports({ failOn, mistake }: RepositorySettings): boolean {
-  return failOn !== null || mistake !== undefined;
+export function alwaysReports({ failOn, mistakes }: RepositorySettings): boolean {
+  return failOn !== null || mistakes.length > 0;
 }
 
 export function checkOf(review: Review, draft: Draft, settings: RepositorySettings, subject: Subject): Check {
   const { failOn } = settings;
-  const failing = failOn && fails(review, failOn) ? failOn : null;
+  const failing = failsSettings(review, settings) ? failOn : null;
   const quiet = !wantsAttention(review) && !hasWideGap(review);
   const conclusion = failing ? "failure" : quiet ? "success" : "neutral";
   const all = annotationsOf(review, failOn);
   const annotations = all.slice(0, MOST_ANNOTATIONS);
   const cut = `\nOnly the first ${MOST_ANNOTATIONS} of ${formatCount(all.length)} lines are annotated.\n`;
-  const summary = whyItFails(failing) + draft.render(REPORT_BYTES) + (all.length > MOST_ANNOTATIONS ? cut : "");
+  const summary =
+    (failing ? whyItFails(settings) : "") + draft.render(REPORT_BYTES) + (all.length > MOST_ANNOTATIONS ? cut : "");
   const results = digest([subject, conclusion, draft.resultsOf(summary), annotations]);
   return {
     conclusion,
@@ -47,8 +48,9 @@ export function checkOf(review: Review, draft: Draft, settings: RepositorySettin
 }
 
 /** For a review that never ended. Accepting it accepts no finding. */
-export function checkOfFailure(title: string, draft: Draft, { failOn }: RepositorySettings, subject: Subject): Check {
-  const summary = whyItFails(failOn) + draft.render();
+export function checkOfFailure(title: string, draft: Draft, settings: RepositorySettings, subject: Subject): Check {
+  const { failOn } = settings;
+  const summary = whyItFails(settings) + draft.render();
   return {
     conclusion: failOn ? "failure" : "neutral",
     title,
@@ -59,15 +61,15 @@ export function checkOfFailure(title: string, draft: Draft, { failOn }: Reposito
   };
 }
 
-function whyItFails(level: FailLevel | null): string {
-  if (!level) return "";
-  return (
-    `\`${SETTINGS_PATH}\` makes this check fail on ${CONDITIONS[level]}, and on an update that could not be compared. ` +
-    "Anyone with write access can pass it for this commit with **Accept findings**.\n\n"
-  );
+function whyItFails({ path, failOn, failOnUnreadable }: RepositorySettings): string {
+  if (!failOn) return "";
+  const why = failOnUnreadable
+    ? `This check fails because \`fail-on\` cannot be read from \`${path}\`.`
+    : `\`${path}\` makes this check fail on ${CONDITIONS[failOn]}, and on an update that could not be reviewed in full.`;
+  return `${why} Anyone with write access can pass it for this commit with **Accept findings**.\n\n`;
 }
 
-/** Less the words of compatibility findings, whose lines of source may have moved in a merge group. */
+/** What was accepted. A compatibility finding's message is left out, since its lines may move in a merge group. */
 function failingFindings(review: Review, level: FailLevel): string[] {
   const keysOf = (owner: unknown, findings: readonly Finding[]): string[] =>
     findings
@@ -81,7 +83,9 @@ function failingFindings(review: Review, level: FailLevel): string[] {
   const unread = uncompared(review).map(({ name, to }) =>
     JSON.stringify([name, typeof to === "string" ? to : to?.version]),
   );
-  return [...keysOf(null, review.findings), ...ofPackages, ...unread].sort();
+  // An unread dependency file is the same on every run of a commit, whereas these can turn up on a later one.
+  const gaps = failingGaps(review).flatMap(({ what, hidesUpdates }) => (hidesUpdates ? [] : what));
+  return [...keysOf(null, review.findings), ...ofPackages, ...unread, ...gaps].sort();
 }
 
 function digest(value: unknown): string {

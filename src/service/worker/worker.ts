@@ -5,7 +5,7 @@ import { jobFields } from "../log.js";
 import type { Metrics } from "../metrics.js";
 import { waitBeforeRun } from "../pacing.js";
 import type { Claim, Queue, Retry } from "../queue/queue.js";
-import type { Tries } from "../queue/ticket.js";
+import { type Tries, UNTRIED } from "../queue/ticket.js";
 import { createGate } from "./gate.js";
 import { afterCrash, afterError, afterPause, afterUnfinished, mustRunAlone, uptimeNeededMs } from "./retries.js";
 
@@ -105,7 +105,8 @@ async function attempt(runner: JobRunner, job: ReviewJob, tries: Tries, signal: 
     const outcome = await runner.run(job, signal);
     if (outcome.status === "again") return { result: outcome.reason, retry: afterUnfinished(tries, outcome.reason) };
     const { status, ...details } = outcome;
-    return { result: status, retry: null, details };
+    const delayMs = outcome.status === "done" ? outcome.recheckInMs : undefined;
+    return { result: status, retry: delayMs === undefined ? null : { delayMs, tries: UNTRIED }, details };
   } catch (thrown) {
     const error: unknown = signal.aborted ? signal.reason : thrown;
     if (error === HANDED_BACK) return { result: "interrupted", retry: { delayMs: 0, tries } };
