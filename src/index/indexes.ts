@@ -21,7 +21,7 @@ import { checkNewDependencies } from "./signs/new-dependencies.js";
 import { createProjects } from "./simple/project.js";
 import { createStore } from "./store.js";
 
-const OSV_IS_OFF = { what: "advisories", why: "`WHEELWATCH_OSV_URL` is `off`" };
+const OSV_IS_OFF = { what: "advisories", why: "`WHEELWATCH_OSV_URL` is `off`", byChoice: true } as const;
 
 /** One serves a whole process: its catalogs share connections, the cache and the requests under way. */
 export interface Indexes {

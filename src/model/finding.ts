@@ -50,4 +50,8 @@ export interface NotChecked {
   readonly ranged?: true;
   /** The search for uses failed or was cut short, so a broken line may have gone unseen. */
   readonly hidesUses?: true;
+  /** The operator or the repository chose to leave it out. */
+  readonly byChoice?: true;
+  /** Part of the package's API could not be read. That matters only to code that uses one of `names`. */
+  readonly apiOnly?: true;
 }

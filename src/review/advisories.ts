@@ -6,7 +6,8 @@ import type { Draft } from "./review-package.js";
 export const NOT_ASKED = {
   what: "advisories",
   why: "the name of a package from a private or other index is not sent to a public service",
-};
+  byChoice: true,
+} as const;
 
 /** Asks about all public packages in one batch. A private name is never sent. */
 export async function addAdvisories(drafts: readonly Draft[], catalog: Catalog): Promise<PackageReview[]> {

@@ -77,6 +77,8 @@ function grouped(names: ReadonlyMap<Obstacle, readonly string[]>, what: (names: 
   return [...names].map(([obstacle, list]) => ({
     what: what(quoteSome([...new Set(list)].sort())),
     why: explainObstacle(obstacle),
+    names: [...new Set(list)].sort(),
+    apiOnly: true,
     ...(obstacle === "parseSeconds" && { retryable: true }),
   }));
 }

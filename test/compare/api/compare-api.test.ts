@@ -317,7 +317,7 @@ test("makes no claim about a module that was not fetched", async () => {
   update.new.members.find(({ path }) => path === INIT)!.read = () => null;
   const { changes, notChecked } = compareApi(update, createSources(parser));
   expect(changes).toEqual([]);
-  expect(notChecked).toContainEqual({ what: "the API of `demo`", why: expect.stringContaining("not fetched") });
+  expect(notChecked[0]).toMatchObject({ what: "the API of `demo`", why: expect.stringContaining("not fetched") });
 });
 
 test("survives very long chains of imports, stars and bases", async () => {
