@@ -142,7 +142,9 @@ test("a large lock, which a worker parses, gives the same review as a small one"
 
 test("with the advisory service off, the review says that none was asked", async () => {
   const pipeline = await pipelineOn(await indexOf({ files: releases() }), { env: { WHEELWATCH_OSV_URL: "off" } });
-  expect((await pipeline.compare()).notChecked).toEqual([{ what: "advisories", why: "`WHEELWATCH_OSV_URL` is `off`" }]);
+  expect((await pipeline.compare()).notChecked).toEqual([
+    { what: "advisories", why: "`WHEELWATCH_OSV_URL` is `off`", byChoice: true },
+  ]);
 });
 
 test("a diff alone asks for no analysis", async () => {
