@@ -1,4 +1,5 @@
 import type { LockedFile, OtherChange, PackageSource, Role } from "../model/bumps.js";
+import type { Sentence } from "../model/text.js";
 
 interface Entry {
   readonly line?: number | undefined;
@@ -38,14 +39,18 @@ export interface Direct extends Entry {
   readonly files: readonly LockedFile[];
 }
 
-/** A requirement with a `${VARIABLE}` that only the installing machine can fill in. */
-export interface Templated extends Entry {
-  readonly kind: "templated";
+/** An entry that names no release that we can tell. If it changes, the gate fails. */
+export interface Unread extends Entry {
+  readonly kind: "unread";
   readonly name: string | null;
+  /** What is compared between the two versions of the file. It is never shown, since it may hold credentials. */
   readonly written: string;
+  readonly why: Sentence;
+  /** It is a mistake, which is worth naming even when it stays. Variables and computed lists are written on purpose. */
+  readonly malformed?: true;
 }
 
-export type Dependency = Pinned | Ranged | Direct | Templated;
+export type Dependency = Pinned | Ranged | Direct | Unread;
 
 /** A line that steers pip, in the order in which pip meets it. */
 export type Directive =
@@ -54,8 +59,8 @@ export type Directive =
   | { readonly kind: "no-index" };
 
 export interface Fault {
-  /** `foreign`: plainly another kind of file, such as prose. */
-  readonly kind: "broken" | "foreign" | "limit";
+  /** `foreign`: plainly another kind of file, such as prose. `missing`: it is listed, and has no content. */
+  readonly kind: "broken" | "foreign" | "limit" | "missing";
   readonly why: string;
   readonly line?: number | undefined;
 }

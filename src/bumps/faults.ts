@@ -1,47 +1,71 @@
 import type { NotChecked } from "../model/finding.js";
-import { quote } from "../model/text.js";
-import type { Fault, Templated } from "./dependency.js";
+import { plural, quote } from "../model/text.js";
+import type { Fault, Unread } from "./dependency.js";
 import { type FilePair, type FileVersion, versionsOf } from "./file-pair.js";
 import { resolveInclude } from "./includes.js";
+import { pairDependencies } from "./pairing.js";
 import { truncationOf } from "./parse-file.js";
+import { statesVersion } from "./pip/read-lines.js";
 import type { Side } from "./sides.js";
 
-export interface Unreadable {
-  readonly notChecked: NotChecked;
-  /**
-   * `never`: it is no dependency file after all. `aside`: it was as broken before, which is no reason to start a
-   * report, though one that is made anyway must mention it.
-   */
-  readonly report: "always" | "aside" | "never";
+/** A file with more unread entries than this gets one line for the rest. */
+const MOST_ENTRIES_NAMED = 5;
+
+/** Whether the file's two versions can be compared. */
+export function isSound(pair: FilePair): boolean {
+  return faultIn(pair) === null;
 }
 
-/** Why a file cannot be compared with its old version; null when it can. */
-export function unreadable(pair: FilePair): Unreadable | null {
-  const { old, next } = pair;
-  // An old lock with no packages is a project's first, and not one that was cut short.
-  const oldFault = old?.content.dependencies.length === 0 ? old.content.fault : faultOf(old, next);
-  const newFault = faultOf(next, old);
-  const [fault, file] = newFault ? [newFault, next] : [oldFault, old];
-  if (!fault || !file) return null;
-  const where = [fault.line === undefined ? "" : `line ${fault.line}`, newFault ? "" : "the old version"]
+/** Why a file's changes are not known. Nothing for a sound file, nor for prose in which no version moved. */
+export function unreadFile(pair: FilePair): NotChecked[] {
+  const found = faultIn(pair);
+  if (found === null || isUnrelated(pair)) return [];
+  const { fault, file } = found;
+  const where = [fault.line === undefined ? "" : `line ${fault.line}`, file === pair.next ? "" : "the old version"]
     .filter(Boolean)
     .join(" of ");
-  const notChecked = { what: quote(file.path), why: where ? `${where}: ${fault.why}` : fault.why };
+  return [{ what: quote(file.path), why: where ? `${where}: ${fault.why}` : fault.why }];
+}
 
-  const holdsNothing = ({ content }: FileVersion) =>
+function faultIn({ old, next }: FilePair): { fault: Fault; file: FileVersion } | null {
+  const newFault = faultOf(next, old);
+  if (next && newFault) return { fault: newFault, file: next };
+  // An old lock with no packages is a project's first, and not one that was cut short.
+  const oldFault = old?.content.dependencies.length === 0 ? old.content.fault : faultOf(old, next);
+  return old && oldFault ? { fault: oldFault, file: old } : null;
+}
+
+/** Taking a list for prose must hide nothing, so any new line that looks like a requirement counts. */
+function isUnrelated(pair: FilePair): boolean {
+  const holdsNoList = ({ content }: FileVersion) =>
     content.fault ? content.fault.kind === "foreign" : content.dependencies.length === 0;
-  if (fault.kind === "foreign" && versionsOf(pair).every(holdsNothing)) return { notChecked, report: "never" };
-  const neitherParses = [oldFault, newFault].every((each) => each !== undefined && each.kind !== "limit");
-  return { notChecked, report: neitherParses ? "aside" : "always" };
+  if (!versionsOf(pair).every(holdsNoList)) return false;
+  const { pins, ranges, directs, unread } = pairDependencies(
+    pair.old?.content.dependencies ?? [],
+    pair.next?.content.dependencies ?? [],
+  );
+  return (
+    ![...pins, ...ranges].some(({ to }) => to && statesVersion(to[0])) &&
+    !directs.some(({ to }) => to?.[0].name) &&
+    !unread.some(({ written }) => /[=<>~]=/.test(written))
+  );
 }
 
 function faultOf(file: FileVersion | null, other: FileVersion | null): Fault | undefined {
   return file?.content.fault ?? (file && other ? truncationOf(file.content, other.content) : undefined);
 }
 
-export function unexpanded(path: string, { written, line }: Templated): NotChecked {
-  const where = line === undefined ? quote(path) : quote(`${path}:${line}`);
-  return { what: `${quote(written)} in ${where}`, why: "it holds a variable, and variables are never expanded" };
+export function unreadEntries(path: string, entries: readonly Unread[]): NotChecked[] {
+  const sorted = entries.toSorted((a, b) => (a.line ?? 0) - (b.line ?? 0));
+  const named = sorted
+    .slice(0, MOST_ENTRIES_NAMED)
+    .map(({ line, why }) => ({ what: `${line === undefined ? "an entry" : `line ${line}`} of ${quote(path)}`, why }));
+  const rest = sorted.length - named.length;
+  if (rest === 0) return named;
+  return [
+    ...named,
+    { what: `${plural(rest, "more entry", "more entries")} of ${quote(path)}`, why: "likewise not read" },
+  ];
 }
 
 /** The new includes that cannot be followed. What they pin is not known. */

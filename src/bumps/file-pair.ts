@@ -49,6 +49,6 @@ async function readVersion(side: Side, path: string | null, otherPath: string | 
   return {
     path,
     format,
-    content: content ?? faulty({ kind: "broken", why: "it is a link to no file of the repository" }),
+    content: content ?? faulty({ kind: "missing", why: "it was not found, or is a link to no file of the repository" }),
   };
 }

@@ -1,8 +1,9 @@
 import type { Bumps } from "../model/bumps.js";
 import { WheelwatchError } from "../model/errors.js";
+import type { NotChecked } from "../model/finding.js";
 import type { ChangedFile, RepositoryChange, Snapshot } from "../model/repository.js";
 import { locationOf, neighboursIn, otherChanges, type Place, pinChanges, rangeChanges } from "./describe.js";
-import { lostIncludes, unexpanded, type Unreadable, unreadable } from "./faults.js";
+import { isSound, lostIncludes, unreadEntries, unreadFile } from "./faults.js";
 import { type FilePair, type FileVersion, versionsOf } from "./file-pair.js";
 import { mergeOtherChanges, mergePinChanges, mergeRangeChanges } from "./merge.js";
 import { pairDependencies } from "./pairing.js";
@@ -25,12 +26,16 @@ export async function findBumps(
 ): Promise<Bumps> {
   try {
     const bumps = await compareSides(change, sidesOf(change, isIgnoredPath, parse));
-    return { ...bumps, notChecked: [...change.notChecked, ...bumps.notChecked] };
+    return { ...bumps, notChecked: [...change.notChecked.map(hidingUpdates), ...bumps.notChecked] };
   } catch (error) {
     if (!(error instanceof WheelwatchError) || error.code !== "limit" || error.retryable) throw error;
-    const notChecked = [...change.notChecked, { what: "the dependency files", why: error.message }];
+    const notChecked = [...change.notChecked, { what: "the dependency files", why: error.message }].map(hidingUpdates);
     return { changes: [], ranges: [], other: [], repins: [], notChecked };
   }
+}
+
+function hidingUpdates(gap: NotChecked): NotChecked {
+  return { ...gap, hidesUpdates: true };
 }
 
 const NO_FILES: Snapshot = {
@@ -53,8 +58,7 @@ export async function listDependencies(
 
 async function compareSides(change: RepositoryChange, sides: Sides): Promise<Bumps> {
   const selected = await selectFiles(change.files, sides);
-  const faults = selected.map(unreadable);
-  const sound = selected.filter((_, position) => faults[position] === null);
+  const sound = selected.filter(isSound);
   const pipFiles = new Set(
     sound.flatMap(versionsOf).flatMap(({ path, format }) => (format.kind === "requirements" ? path : [])),
   );
@@ -64,17 +68,18 @@ async function compareSides(change: RepositoryChange, sides: Sides): Promise<Bum
     [...sound, ...rerouting.pairs].map((pair) => compareFile(pair, { sides, around, rerouting })),
   );
 
-  const faultsToReport = (when: Unreadable["report"]) =>
-    faults.flatMap((fault) => (fault?.report === when ? fault.notChecked : []));
   const bumps = {
     changes: mergePinChanges(files.flatMap((file) => file.changes)),
     ranges: mergeRangeChanges(files.flatMap((file) => file.ranges)),
     other: mergeOtherChanges(files.flatMap((file) => file.other)),
     repins: mergeRepins(files.flatMap((file) => file.repins)),
-    notChecked: [...faultsToReport("always"), ...files.flatMap((file) => file.notChecked)],
+    notChecked: [...selected.flatMap(unreadFile), ...files.flatMap((file) => file.notChecked)].map(hidingUpdates),
   };
+  // A malformed line that stays hides no change, so it starts no report and fails no gate.
   const hasNews = Object.values(bumps).some((list) => list.length > 0);
-  return hasNews ? { ...bumps, notChecked: [...bumps.notChecked, ...faultsToReport("aside")] } : bumps;
+  return hasNews
+    ? { ...bumps, notChecked: [...bumps.notChecked, ...files.flatMap((file) => file.oldMistakes)] }
+    : bumps;
 }
 
 interface Repository {
@@ -86,9 +91,9 @@ interface Repository {
 async function compareFile(
   pair: FilePair,
   { sides, around, rerouting }: Repository,
-): Promise<Omit<Bumps, "repins"> & { repins: RepinEvent[] }> {
+): Promise<Omit<Bumps, "repins"> & { repins: RepinEvent[]; oldMistakes: NotChecked[] }> {
   const { old, next } = pair;
-  const { pins, ranges, directs, templated, samePins, sameRanges } = pairDependencies(
+  const { pins, ranges, directs, unread, sameUnread, samePins, sameRanges } = pairDependencies(
     old?.content.dependencies ?? [],
     next?.content.dependencies ?? [],
   );
@@ -117,7 +122,14 @@ async function compareFile(
         location: locationOf(path, pin),
       }));
     }),
-    notChecked: [...templated.map((entry) => unexpanded(path, entry)), ...lost],
+    notChecked: [...unreadEntries(path, unread), ...lost],
+    oldMistakes:
+      old === next
+        ? []
+        : unreadEntries(
+            path,
+            sameUnread.filter(({ malformed }) => malformed),
+          ),
   };
 }
 

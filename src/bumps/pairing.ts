@@ -1,7 +1,7 @@
 import { byText } from "../model/text.js";
 import { parseSpecifier, specifierKey } from "../python/specifier.js";
 import { compareVersionTexts, versionKey } from "../python/version.js";
-import type { Dependency, Direct, Pinned, Ranged, Templated } from "./dependency.js";
+import type { Dependency, Direct, Pinned, Ranged, Unread } from "./dependency.js";
 import { groupBy } from "../model/group.js";
 
 /** The entries of a file that say the same: one version for several platforms, say, or in several groups. */
@@ -23,18 +23,33 @@ export interface Differences {
   /** One side may be a pin. */
   readonly ranges: Move<Pinned | Ranged>[];
   readonly directs: Move<Direct>[];
-  readonly templated: Templated[];
+  /** Those that are new or changed. */
+  readonly unread: Unread[];
+  readonly sameUnread: Unread[];
   readonly samePins: Stay<Pinned>[];
   readonly sameRanges: Stay<Ranged>[];
 }
 
 export function pairDependencies(old: readonly Dependency[], next: readonly Dependency[]): Differences {
-  const differences: Differences = { pins: [], ranges: [], directs: [], templated: [], samePins: [], sameRanges: [] };
+  const differences: Differences = {
+    pins: [],
+    ranges: [],
+    directs: [],
+    unread: [],
+    sameUnread: [],
+    samePins: [],
+    sameRanges: [],
+  };
   const [before, after] = [groupBy(old, identityOf), groupBy(next, identityOf)];
   for (const identity of new Set([...after.keys(), ...before.keys()])) {
     pairPackage(before.get(identity) ?? [], after.get(identity) ?? [], differences);
   }
-  return differences;
+  // A package whose entry can no longer be read has not been removed. An entry with no name may be that of any package.
+  const names = new Set(differences.unread.map(({ name }) => name));
+  const counts = ({ from, to }: Move<Dependency>) =>
+    to !== null || !(names.has(null) || names.has(from?.[0].name ?? null));
+  const { pins, ranges } = differences;
+  return { ...differences, pins: pins.filter(counts), ranges: ranges.filter(counts) };
 }
 
 /** A bare URL has no name, and is known by its host and the first two segments of its path. */
@@ -65,8 +80,8 @@ function pairPackage(old: readonly Dependency[], next: readonly Dependency[], in
     (entry) => entry.kind === "direct",
     ({ address }) => address.replace(/#egg=[^&#]*$/, ""),
   );
-  const templated = sortOut(
-    (entry) => entry.kind === "templated",
+  const unread = sortOut(
+    (entry) => entry.kind === "unread",
     ({ written }) => written,
   );
 
@@ -79,17 +94,16 @@ function pairPackage(old: readonly Dependency[], next: readonly Dependency[], in
     (lonePins[0]?.from === null) !== (loneRanges[0]?.from === null) ? Math.min(lonePins.length, loneRanges.length) : 0;
   const converted = new Map(loneRanges.slice(0, opposed).map((move, position) => [move, lonePins[position]]));
   const convertedPins = new Set(converted.values());
-  // A version that turns into a variable has not been removed.
-  const counts = (move: Move<Dependency>) => move.to !== null || templated.come.length === 0;
 
-  for (const move of pinMoves) if (!convertedPins.has(move) && counts(move)) into.pins.push(move);
-  for (const move of rangeMoves.filter(counts)) {
+  for (const move of pinMoves) if (!convertedPins.has(move)) into.pins.push(move);
+  for (const move of rangeMoves) {
     const pin = converted.get(move);
     into.ranges.push({ from: move.from ?? pin?.from ?? null, to: move.to ?? pin?.to ?? null });
   }
   for (const move of [...zip(directs.gone, directs.come), ...directs.same.filter(hasNewContent)])
     into.directs.push(move);
-  for (const [entry] of templated.come) into.templated.push(entry);
+  for (const [entry] of unread.come) into.unread.push(entry);
+  for (const { to } of unread.same) into.sameUnread.push(to[0]);
   for (const stay of pins.same) into.samePins.push(stay);
   for (const stay of ranges.same) into.sameRanges.push(stay);
 }

@@ -4,7 +4,7 @@ import type { DependencyFile } from "./dependency.js";
 import { type FilePair, readPairs, versionsOf } from "./file-pair.js";
 import { requirements } from "./formats/requirements.js";
 import { twinOf } from "./includes.js";
-import { statesVersion } from "./pip/read-lines.js";
+import { isMalformed, statesVersion } from "./pip/read-lines.js";
 import { fileIfListed, type Side, type Sides } from "./sides.js";
 
 /** Hardly anyone keeps requirements under these names, so such a file is read only when something includes it. */
@@ -48,7 +48,9 @@ function mayHoldRequirements(path: string): boolean {
 }
 
 function readsAsRequirements({ fault, dependencies, directives = [] }: DependencyFile): boolean {
-  return fault === undefined && dependencies.length + directives.length > 0;
+  const malformed = dependencies.filter(isMalformed).length;
+  const sound = dependencies.length - malformed + directives.length;
+  return fault === undefined && sound > 0 && malformed <= dependencies.filter(statesVersion).length;
 }
 
 /** A compiled file says so. An `.in` file, or the `.txt` beside one, must state a version somewhere. */

@@ -2,7 +2,7 @@ import { limit } from "../model/limits.js";
 import { byText } from "../model/text.js";
 import { formatMarker, type Marker, parseMarker } from "./marker.js";
 import { isValidName, normalizeName } from "./name.js";
-import { formatSpecifier, parseSpecifier, type Specifier } from "./specifier.js";
+import { formatSpecifier, parseSpecifier, type Specifier, withoutStrayWildcards } from "./specifier.js";
 
 /** A PEP 508 requirement. Its name and extras are normalised, and the extras sorted. */
 export interface Requirement {
@@ -30,6 +30,11 @@ export function parseRequirement(text: string): Requirement | null {
   if (tail === "") return requirement;
   const marker = tail.startsWith(";") ? parseMarker(tail.slice(1)) : null;
   return marker && { ...requirement, marker };
+}
+
+/** Also takes `>=1.2.*`, which PEP 440 forbids and many published releases hold. */
+export function parseLegacyRequirement(text: string): Requirement | null {
+  return parseRequirement(text) ?? parseRequirement(withoutStrayWildcards(text));
 }
 
 function parseExtras(text: string): string[] | null {

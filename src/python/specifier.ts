@@ -25,6 +25,11 @@ export function parseSpecifier(text: string): Specifier | null {
   return clauses.every((clause) => clause !== null) ? clauses : null;
 }
 
+/** Poetry, and pip before 24.1, take `>=1.2.*` to mean `>=1.2`. */
+export function withoutStrayWildcards(text: string): string {
+  return text.replaceAll(/((?:[<>]=?|~=) ?\d[\d.]*)\.\*/g, "$1");
+}
+
 export function parseClause(text: string): Clause | null {
   const trimmed = text.trim();
   const operator = OPERATORS.find((candidate) => trimmed.startsWith(candidate));

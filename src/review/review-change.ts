@@ -57,7 +57,7 @@ export async function reviewChange(request: ReviewRequest, context: ReviewContex
   request.signal?.throwIfAborted();
 
   const changedNames = [...bumps.changes, ...bumps.ranges, ...bumps.other].flatMap(({ name }) => name ?? []);
-  const unseen = [...bumps.notChecked, ...ranges.flatMap(({ gap }) => gap ?? [])];
+  const unreadRanges = ranges.flatMap(({ gap }): NotChecked[] => (gap ? [{ ...gap, hidesUpdates: true }] : []));
   const review: Review = {
     packages: packages
       .map((each) => withCooldown(each, settings.minAgeDays, Date.now()))
@@ -66,7 +66,7 @@ export async function reviewChange(request: ReviewRequest, context: ReviewContex
     other: heeded(bumps.other),
     findings: repinFindings(bumps.repins, isIgnored, settings.ignoreFindings),
     ignored: [...new Set(changedNames.filter(isIgnored))].sort(byText),
-    notChecked: [...unseen.map((gap) => ({ ...gap, hidesUpdates: true }) as const), ...searched.notChecked],
+    notChecked: [...bumps.notChecked, ...unreadRanges, ...searched.notChecked],
   };
   // A mistake in the settings is no reason to comment on a pull request that has no dependency change.
   return isEmpty(review) ? review : { ...review, notChecked: [...settingsGaps(request, review), ...review.notChecked] };

@@ -57,8 +57,6 @@ describe.each(Object.entries(SAMPLES))("%s", (path, sample) => {
 });
 
 test.each<[string, (text: string) => string, string]>([
-  ["requirements.txt", (text) => `${text}a=1`, "line 5: `a=1` is not a requirement"],
-  ["requirements.txt", (text) => `${text}--oops`, "line 5: `--oops` is not one of pip's options"],
   ["requirements.txt", () => "Open the vents\nWater the beds", "line 1: `Open the vents` is not a requirement"],
   ["uv.lock", (text) => text.replace("version = 1\n", "version = 2\n"), "line 1: its lock version, `2`, is unknown"],
   ["uv.lock", () => "", "line 1: it states no `version`"],
@@ -83,9 +81,7 @@ test.each<[string, (text: string) => string, string]>([
   ["poetry.lock", (text) => text.replace('version = "1.0"', "version = 1"), "line 9: `version` is not text"],
   ["Pipfile.lock", (text) => text.slice(0, text.indexOf('"default"')), "line 10: it ends in the middle of its JSON"],
   ["Pipfile.lock", (text) => text.replace('"==1.0"', "oops"), "line 19: it is not valid JSON"],
-  ["pyproject.toml", (text) => text.replace(">=1", "=>1"), "line 5: `steady=>1` is not a requirement"],
   ["pyproject.toml", () => '[project]\ndependencies = "demo"', "line 2: `dependencies` is not a list"],
-  ["poetry/pyproject.toml", (text) => text.replace("^1.0", "latest"), "line 4: `latest` is not a version constraint"],
   ["setup.cfg", (text) => text.replace("    steady>=1", "steady"), "line 7: a line is neither a section nor a setting"],
   ["environment.yml", (text) => text.replace("steady==1.0", "[steady"), "line 7: it is not valid YAML (bad indent)"],
   ["environment.yml", () => "Some words", "line 1: it is not a YAML map"],
@@ -107,22 +103,21 @@ describe("a file that never parsed", () => {
   const prose = "What the controller must do\n\n- Open the vents\nvents==2\n";
 
   test("gives nothing when it is prose", async () => {
-    expect(await edited("requirements.txt", prose, prose.replace("2", "3"))).toEqual([]);
-    expect(
-      summary(await bumpsOf({ "a/requirements.txt": prose }, { "b/requirements.txt": prose, "env.yml": "{{ a }}: {" })),
-    ).toEqual([]);
+    expect(await edited("requirements.txt", prose, prose.replace("Open", "Shut"))).toEqual([]);
+    expect(await edited("requirements.txt", "Open the vents", "Shut the vents\nWatering")).toEqual([]);
+    expect(await edited("env.yml", "{{ a }}: {", "{{ b }}: {")).toEqual([]);
   });
 
-  test("is named when it is new and no prose", async () => {
-    expect(summary(await bumpsOf({}, { "requirements.txt": "a==1\nb=1" }))).toEqual([
-      "`requirements.txt`: line 2: `b=1` is not a requirement",
+  test("is named when a line that looks like a pin changes in prose", async () => {
+    expect(await edited("requirements.txt", prose, prose.replace("2", "3"))).toEqual([
+      "`requirements.txt`: line 1: `What the controller must do` is not a requirement",
     ]);
   });
 
-  test("starts no report, but is mentioned in one", async () => {
-    expect(await edited("uv.lock", "version = 8", "version = 9")).toEqual([]);
-    const bumps = await bumpsOf({ "uv.lock": "version = 8" }, { "uv.lock": "version = 9", "requirements.txt": "a==1" });
-    expect(summary(bumps)).toEqual(["a - > 1", "`uv.lock`: line 1: its lock version, `9`, is unknown"]);
+  test("is named when both sides are of a later format", async () => {
+    expect(await edited("uv.lock", "version = 8", "version = 9")).toEqual([
+      "`uv.lock`: line 1: its lock version, `9`, is unknown",
+    ]);
   });
 });
 
@@ -146,7 +141,13 @@ describe("hostile input", () => {
     ["environment.yml", () => `pip: ${"[".repeat(DEEP)}`, "200 levels of nesting"],
     ["pixi.lock", () => "- ".repeat(DEEP), "200 levels of nesting"],
     ["environment.yml", () => `pip: &a0 x\n${aliases}`, "100 YAML alias expansions"],
-    ["requirements.txt", () => `a; ${"(".repeat(1000)}os_name=='a'${")".repeat(1000)}`, "is not a requirement"],
+    ["requirements.txt", () => `${"(".repeat(1000)}os_name=='a'${")".repeat(1000)}`, "is not a requirement"],
+    [
+      "requirements.txt",
+      () => `demo; ${"(".repeat(1000)}os_name=='a'${")".repeat(1000)}\nsteady==1`,
+      "is not a requirement",
+    ],
+    ["requirements.txt", () => "a=1\n".repeat(1000), "is not a requirement"],
     ["pixi.lock", () => `a: [${",".repeat(3_000_000)}]`, "not valid YAML"],
     ["requirements.txt", () => "a\n".repeat(500_001), "500,000 requirements"],
     ["requirements.txt", () => "a==1\n".repeat(1001), "1,000 entries for one package"],
@@ -169,7 +170,7 @@ describe("hostile input", () => {
         { "requirements.txt": "a==1" },
         { "requirements.txt": lines.join(""), "pyproject.toml": poetry },
       );
-      expect(notChecked.map(({ what }) => what)).toEqual(["`pyproject.toml`", "`requirements.txt`"]);
+      expect(notChecked.map(({ what }) => what).join()).toMatch(/`pyproject.toml`.*`requirements.txt`/);
     },
   );
 
@@ -200,7 +201,7 @@ describe("hostile input", () => {
       "a 1 > 2",
     ]);
     expect(await edited("requirements.txt", "a==1", { link: "/etc/passwd" })).toEqual([
-      "`requirements.txt`: it is a link to no file of the repository",
+      "`requirements.txt`: it was not found, or is a link to no file of the repository",
     ]);
   });
 

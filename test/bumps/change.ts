@@ -57,8 +57,12 @@ export function changeOf(
   };
 }
 
+export function bumpsIn(change: RepositoryChange, isIgnoredPath?: (path: string) => boolean): Promise<Bumps> {
+  return findBumps(change, isIgnoredPath);
+}
+
 export function bumpsOf(before: Files, after: Files, unchanged: Files = {}): Promise<Bumps> {
-  return findBumps(changeOf({ ...unchanged, ...before }, { ...unchanged, ...after }));
+  return bumpsIn(changeOf({ ...unchanged, ...before }, { ...unchanged, ...after }));
 }
 
 /** One line for everything that was found. */

@@ -48,7 +48,7 @@ describe("a requirements file", () => {
       "a new variable",
       "a==1",
       "a==${V}",
-      ["`a==${V}` in `requirements.txt:1`: it holds a variable, and variables are never expanded"],
+      ["line 1 of `requirements.txt`: `a==${V}` holds a variable, and variables are never expanded"],
     ],
   ])("%s", async (_, before, after, found) => {
     expect(await edited("requirements.txt", before, after)).toEqual(found);

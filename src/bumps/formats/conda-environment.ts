@@ -34,5 +34,6 @@ async function readPipLists(text: string): Promise<DependencyFile> {
     return atLine(start, () => textsAt(entry, "pip")).map((line, at) => ({ text: line, number: numbers[at] ?? start }));
   });
   const file = readPipLines(lines);
-  return { ...file, fault: file.fault && { ...file.fault, kind: "broken" } };
+  // A `pip:` list is never prose, whatever its lines look like.
+  return file.fault?.kind === "foreign" ? { ...file, fault: undefined } : file;
 }

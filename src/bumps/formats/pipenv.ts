@@ -20,6 +20,7 @@ import {
 import { parseJson } from "../documents/json.js";
 import { type LineFinder, lineFinder } from "../documents/lines.js";
 import { parseToml } from "../documents/toml.js";
+import { readTableEntry } from "../pip/requirement.js";
 import { sourceAt, withExtraIndexes } from "../source.js";
 import { checkLockVersion, hashesOf } from "./lock-entries.js";
 import { constrained, pythonSpecifier } from "./poetry-constraint.js";
@@ -69,14 +70,14 @@ function readCategories(document: Table, sources: readonly Table[], lineOf: Line
   return categories.flatMap((category) =>
     Object.entries(tableAt(document, category)).flatMap(([key, value]) => {
       const line = lineOf(category, key);
-      return atLine(line, () => {
-        const fields = isTable(value) ? value : { version: value };
+      const read = (fields: Table): Dependency | null => {
         const dependency = dependencyOf(key, fields);
-        if (dependency.kind === "direct" && isOwnFolder(dependency.address)) return [];
+        if (dependency.kind === "direct" && isOwnFolder(dependency.address)) return null;
         const source = sourceNamed(textAt(fields, "index"));
-        const details = { marker: markerOf(fields), extras: extrasAt(fields, "extras") };
-        return [{ ...dependency, ...details, line, source, development: isDevelopmentName(category) }];
-      });
+        return { ...dependency, marker: markerOf(fields), extras: extrasAt(fields, "extras"), source };
+      };
+      const entries = atLine(line, () => readTableEntry(key, isTable(value) ? value : { version: value }, read));
+      return entries.map((dependency) => ({ ...dependency, line, development: isDevelopmentName(category) }));
     }),
   );
 }

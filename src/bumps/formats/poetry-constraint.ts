@@ -7,12 +7,12 @@ import {
   parseClause,
   pinnedVersion,
   type Specifier,
+  withoutStrayWildcards,
 } from "../../python/specifier.js";
 import { parseVersion } from "../../python/version.js";
 import { withoutCredentials } from "../address.js";
 import { anyMarker, everyMarker, type Pinned, type Ranged } from "../dependency.js";
 import { badFile } from "../documents/fields.js";
-import { withoutStrayWildcards } from "../pip/requirement.js";
 
 const TERM = /(?:[<>=!~^]+ ?)?[^ ,<>=~^]+|[^ ,]/g;
 

@@ -12,6 +12,7 @@ import {
   textAt,
 } from "../documents/fields.js";
 import type { LineFinder } from "../documents/lines.js";
+import { readTableEntry } from "../pip/requirement.js";
 import { constrained, pythonMarker } from "./poetry-constraint.js";
 
 interface PoetryEntry {
@@ -38,16 +39,16 @@ export function poetryDependencies(poetry: Table, standard: readonly Dependency[
   const standardNames = new Set(standard.map(({ name }) => name));
   return poetryEntries(poetry).flatMap(({ header, key, constraints }) => {
     const line = lineOf(header.slice(0, 200), key);
-    return atLine(line, () =>
-      constraints.flatMap((fields): Dependency[] => {
-        const dependency = dependencyOf(packageName(key), fields);
-        // With no version, an entry only adds a source to the one in `[project]`.
-        if (dependency.kind === "range" && !("version" in fields) && standardNames.has(dependency.name)) return [];
-        if (dependency.kind === "direct" && isOwnFolder(dependency.address)) return [];
-        const details = { marker: markerOf(fields), extras: extrasAt(fields, "extras") };
-        return [{ ...dependency, ...details, line, role: "direct", development: isDevelopmentName(header) }];
-      }),
-    );
+    const read = (fields: Table): Dependency | null => {
+      const dependency = dependencyOf(packageName(key), fields);
+      // With no version, an entry only adds a source to the one in `[project]`.
+      if (dependency.kind === "range" && !("version" in fields) && standardNames.has(dependency.name)) return null;
+      if (dependency.kind === "direct" && isOwnFolder(dependency.address)) return null;
+      return { ...dependency, marker: markerOf(fields), extras: extrasAt(fields, "extras") };
+    };
+    return constraints
+      .flatMap((fields) => atLine(line, () => readTableEntry(key, fields, read)))
+      .map((dependency) => ({ ...dependency, line, role: "direct", development: isDevelopmentName(header) }));
   });
 }
 

@@ -7,7 +7,7 @@ import { isDevelopmentName } from "../development.js";
 import { atLine, badFile, isTable, listAt, type Table, tableAt, textAt, textsAt } from "../documents/fields.js";
 import { type LineFinder, lineFinder } from "../documents/lines.js";
 import { parseToml } from "../documents/toml.js";
-import { readRequirement } from "../pip/requirement.js";
+import { readEntry, readRequirement } from "../pip/requirement.js";
 import { pythonSpecifier } from "./poetry-constraint.js";
 import { indexPolicy } from "./pyproject-indexes.js";
 import { poetryDependencies } from "./pyproject-poetry.js";
@@ -60,10 +60,9 @@ function listedRequirements(document: Table, lineOf: LineFinder): Dependency[] {
       if (isTable(item)) return [];
       if (typeof item !== "string") throw badFile(`a requirement in ${quote(header)} is not text`);
       const line = lineOf(header, item);
-      const dependency = atLine(line, () => readRequirement(item.replace(/^-e\s/, ""), item.startsWith("-e")));
-      return dependency === null
-        ? []
-        : [{ ...dependency, line, role, development: isDevelopmentName(`${header} ${key}`) }];
+      const read = () => readRequirement(item.replace(/^-e\s/, ""), item.startsWith("-e"));
+      const details = { line, role, development: isDevelopmentName(`${header} ${key}`) } as const;
+      return atLine(line, () => readEntry(item, read)).map((dependency) => ({ ...dependency, ...details }));
     });
   });
 }

@@ -4,7 +4,7 @@ import type { Dependency, Directive, Format } from "../dependency.js";
 import { isDevelopmentName } from "../development.js";
 import { atLine, badFile } from "../documents/fields.js";
 import { type Line, linesOf } from "../documents/lines.js";
-import { readRequirement } from "../pip/requirement.js";
+import { readEntry } from "../pip/requirement.js";
 
 interface Setting {
   readonly section: string;
@@ -77,12 +77,9 @@ function dependenciesOf({ key, values }: Setting): Dependency[] {
     const parts = values.length === 1 && !/["']/.test(text) ? text.split(";") : [text];
     // `%(key)s` repeats another setting, which is read in its own place.
     const requirements = parts.filter((part) => part.trim() !== "" && !part.includes("%("));
-    return requirements.flatMap((part): Dependency[] => {
-      const dependency = atLine(number, () => readRequirement(part));
-      return dependency === null
-        ? []
-        : [{ ...dependency, line: number, role: "direct", development: isDevelopmentName(key) }];
-    });
+    return requirements
+      .flatMap((part) => atLine(number, () => readEntry(part)))
+      .map((dependency) => ({ ...dependency, line: number, role: "direct", development: isDevelopmentName(key) }));
   });
 }
 

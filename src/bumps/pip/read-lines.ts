@@ -1,35 +1,37 @@
 import type { LockedFile } from "../../model/bumps.js";
-import { WheelwatchError } from "../../model/errors.js";
 import { limit, limitError } from "../../model/limits.js";
 import { withoutCredentials } from "../address.js";
-import type { Dependency, DependencyFile, Directive, Fault } from "../dependency.js";
+import type { Dependency, DependencyFile, Directive, Fault, Unread } from "../dependency.js";
 import { atLine, badFile } from "../documents/fields.js";
 import type { Line } from "../documents/lines.js";
 import { graphFrom, parentsIn, roleFrom } from "./annotations.js";
 import { type Option, parseOptions } from "./options.js";
-import { readRequirement } from "./requirement.js";
+import { readEntry, readRequirement } from "./requirement.js";
 import { type Statement, statementsOf } from "./statements.js";
 
-/** Enough to tell prose from a list with a mistake in it. */
-const MOST_BAD_LINES = 1000;
+/** A file with more malformed lines than this is no list with mistakes in it. */
+const MOST_MALFORMED = 1000;
 /** A release of many wheels brings a thousand hashes, which together are far longer than any requirement. */
 const LONGEST_STATEMENT = 10 * limit("requirementBytes");
 const WORDS = /\p{L}[,.:]? +\p{L}|[^\p{ASCII}]{4}/u;
+/** A template's statements, and what pip and uv print, which a redirection saves along with the pins. */
+const NOT_PROSE =
+  /^\{[%{#]|^(?:Using|Resolved|Audited|Installed|Prepared|Looking in) |^\[?(?:warning|error|notice|deprecation)[:\]]/i;
 
-/** Reads lines in pip's syntax. It goes on past a bad line, since the index options still matter to other files. */
+/** Reads lines in pip's syntax. A line that pip would refuse is an `unread` entry. */
 export function readPipLines(lines: Iterable<Line>): DependencyFile & { readonly directives: readonly Directive[] } {
   const found: { dependency: Dependency; statement: Statement }[] = [];
   const directives: Directive[] = [];
-  const bad: { statement: Statement; why: string }[] = [];
+  const malformed: Unread[] = [];
   for (const statement of statementsOf(lines)) {
-    try {
+    const [dependency] = readEntry(statement.text, () => {
       const read = atLine(statement.line, () => readStatement(statement));
-      if (read.dependency) found.push({ dependency: read.dependency, statement });
       for (const directive of read.directives) directives.push(directive);
-    } catch (error) {
-      if (!(error instanceof WheelwatchError) || error.code !== "bad-file") throw error;
-      if (bad.push({ statement, why: error.message }) >= MOST_BAD_LINES) break;
-    }
+      return read.dependency;
+    });
+    if (dependency === undefined) continue;
+    if (!isMalformed(dependency)) found.push({ dependency, statement });
+    else if (malformed.push({ ...dependency, line: statement.line }) >= MOST_MALFORMED) break;
   }
   const names = new Set(found.map(({ dependency }) => dependency.name));
   const annotated = found.map((entry) => ({ ...entry, parents: parentsIn(entry.statement.comments) }));
@@ -38,18 +40,22 @@ export function readPipLines(lines: Iterable<Line>): DependencyFile & { readonly
     const requires = graph ? (graph.get(dependency.name) ?? []) : undefined;
     return { ...dependency, line: statement.line, role: roleFrom(parents, names), requires };
   });
-  return { dependencies, directives, fault: faultOf(bad, dependencies) };
+  return { dependencies: [...dependencies, ...malformed], directives, fault: faultOf(malformed, dependencies) };
 }
 
-function faultOf(
-  bad: readonly { statement: Statement; why: string }[],
-  dependencies: readonly Dependency[],
-): Fault | undefined {
-  const [first] = bad;
+function faultOf(malformed: readonly Unread[], dependencies: readonly Dependency[]): Fault | undefined {
+  const [first] = malformed;
   if (first === undefined) return undefined;
-  const sentences = bad.filter(({ statement }) => WORDS.test(statement.text) && !/[=<>~]=|:\/\//.test(statement.text));
-  const isProse = sentences.length > dependencies.filter(statesVersion).length;
-  return { kind: isProse ? "foreign" : "broken", why: first.why, line: first.statement.line };
+  const { why, line } = first;
+  if (malformed.length >= MOST_MALFORMED) return { kind: "broken", why, line };
+  const sentences = malformed.filter(
+    ({ written }) => WORDS.test(written) && !NOT_PROSE.test(written) && !/[=<>~]=|:\/\//.test(written),
+  );
+  return sentences.length > dependencies.filter(statesVersion).length ? { kind: "foreign", why, line } : undefined;
+}
+
+export function isMalformed(dependency: Dependency): dependency is Unread & { malformed: true } {
+  return dependency.kind === "unread" && dependency.malformed === true;
 }
 
 /** Any word on a line of its own reads as a requirement. One with a version is surely meant as one. */

@@ -1,15 +1,17 @@
+import { WheelwatchError } from "../../model/errors.js";
 import { limitError, limit } from "../../model/limits.js";
 import { quote, shorten } from "../../model/text.js";
 import { formatMarker, parseMarker } from "../../python/marker.js";
 import { isValidName, normalizeName } from "../../python/name.js";
-import { parseRequirement } from "../../python/requirement.js";
+import { parseLegacyRequirement } from "../../python/requirement.js";
 import { formatSpecifier, pinnedVersion, type Specifier } from "../../python/specifier.js";
 import { direct, filenameIn, isOwnFolder, withoutCredentials } from "../address.js";
-import type { Dependency, Pinned, Ranged } from "../dependency.js";
-import { badFile } from "../documents/fields.js";
+import type { Dependency, Pinned, Ranged, Unread } from "../dependency.js";
+import { badFile, type Table } from "../documents/fields.js";
 
 const URL_START = /^(?:(?:https?|ftp|file|git|hg|svn|bzr|(?:git|hg|svn|bzr)\+[a-z]+):\S|(?:git\+)?git@[\w.-]+:)/i;
 const ARCHIVE = /\.(?:whl|zip|tar|tgz|tbz|txz|tar\.(?:gz|bz2|xz))$/i;
+const VARIABLE = /\$\{[A-Z\d_]+\}/;
 const PATH = /^(?:\.{1,2}(?:[/\\]|$)|[^\s@=<>]*$)/;
 
 /** Reads one requirement as pip does: PEP 508, or a bare URL or path. Null for the project's own folder. */
@@ -19,14 +21,50 @@ export function readRequirement(text: string, editable = false): Dependency | nu
   return dependency.kind === "direct" && isOwnFolder(dependency.address) ? null : dependency;
 }
 
+/** One entry of a list. If `read` finds it malformed, that costs this entry alone, and the rest of the file is read. */
+export function readEntry(
+  written: string,
+  read: () => Dependency | null = () => readRequirement(written),
+): Dependency[] {
+  try {
+    const dependency = read();
+    return dependency === null ? [] : [dependency];
+  } catch (error) {
+    if (!(error instanceof WheelwatchError) || error.code !== "bad-file") throw error;
+    return [{ kind: "unread", name: leadingName(written), written, why: error.message, malformed: true }];
+  }
+}
+
+/** The same for `name = { version = "…" }`, as Poetry, Pipenv and pixi write a requirement. */
+export function readTableEntry(key: string, fields: Table, read: (fields: Table) => Dependency | null): Dependency[] {
+  const text = JSON.stringify(fields, (_, value: unknown) => (typeof value === "bigint" ? String(value) : value));
+  return readEntry(`${key} = ${text}`, () => read(fields));
+}
+
+/** A requirement that only the installing machine can complete. */
+export function withVariable(written: string): Unread {
+  const why = `${excerpt(written)} holds a variable, and variables are never expanded`;
+  return { kind: "unread", name: leadingName(written), written, why };
+}
+
+function leadingName(text: string): string | null {
+  const name = /^([\w.-]+)\s*[[=<>~!;@]/.exec(text.trim())?.[1];
+  return name !== undefined && isValidName(name) ? normalizeName(name) : null;
+}
+
+function excerpt(text: string): string {
+  return quote(shorten(withoutCredentials(text), 80));
+}
+
 function notRequirement(text: string): Error {
-  return badFile(`${quote(shorten(withoutCredentials(text), 80))} is not a requirement`);
+  return badFile(`${excerpt(text)} is not a requirement`);
 }
 
 function parseDependency(text: string, editable: boolean): Dependency | null {
   if (text.length > limit("requirementBytes")) throw limitError("requirementBytes", "a requirement");
   const trimmed = text.trim();
-  return parseBareAddress(trimmed, editable) ?? parseNamed(trimmed) ?? parseTemplated(trimmed);
+  const dependency = parseBareAddress(trimmed, editable) ?? parseNamed(trimmed);
+  return dependency ?? (VARIABLE.test(trimmed) ? withVariable(trimmed) : null);
 }
 
 /** A pin when the specifier names one version, and else a range. */
@@ -37,15 +75,10 @@ function specified(name: string, specifier: Specifier): Pinned | Ranged {
   return { kind: "range", name, written, admits: [written] };
 }
 
-/** Poetry, and pip before 24.1, take `>=1.2.*` to mean `>=1.2`. */
-export function withoutStrayWildcards(text: string): string {
-  return text.replaceAll(/((?:[<>]=?|~=) ?\d[\d.]*)\.\*/g, "$1");
-}
-
 function parseNamed(text: string): Dependency | null {
   // pip, unlike PEP 508, needs no space between a URL and its marker, and allows an empty marker.
   const requirement =
-    parseRequirement(text) ?? parseRequirement(withoutStrayWildcards(text).replace(/;$/, "").replace("; ", " ; "));
+    parseLegacyRequirement(text) ?? parseLegacyRequirement(text.replace(/;$/, "").replace("; ", " ; "));
   if (requirement === null) return null;
   const { name, extras, specifier, url, marker } = requirement;
   const dependency = url === undefined ? specified(name, specifier) : direct(name, url);
@@ -68,14 +101,4 @@ function nameIn(address: string): string | null {
   const filename = filenameIn(address);
   const name = filename.endsWith(".whl") ? filename.split("-", 1)[0] : /[#&]egg=([\w.-]+)/.exec(address)?.[1];
   return name !== undefined && isValidName(name) ? normalizeName(name) : null;
-}
-
-function parseTemplated(text: string): Dependency | null {
-  if (!/\$\{[A-Z\d_]+\}/.test(text)) return null;
-  const name = /^([\w.-]+)\s*[[=<>~!;]/.exec(text)?.[1];
-  return {
-    kind: "templated",
-    name: name === undefined ? null : normalizeName(name),
-    written: withoutCredentials(text),
-  };
 }

@@ -2,7 +2,7 @@ import { groupBy } from "../../model/group.js";
 import type { MetadataChange } from "../../model/review.js";
 import { byText } from "../../model/text.js";
 import { evaluateMarker, markerExtras, markerKey } from "../../python/marker.js";
-import { formatRequirement, parseRequirement, type Requirement } from "../../python/requirement.js";
+import { formatRequirement, parseLegacyRequirement, type Requirement } from "../../python/requirement.js";
 import { specifierKey } from "../../python/specifier.js";
 
 interface Line {
@@ -30,7 +30,7 @@ export function requirementChanges(old: readonly string[], next: readonly string
 
 function linesOf(texts: readonly string[]): Line[] {
   const lines = texts.map((text): Line => {
-    const requirement = parseRequirement(text);
+    const requirement = parseLegacyRequirement(text);
     if (!requirement) return { text, keys: [text, text, text] };
     const { name, extras, specifier, url, marker } = requirement;
     // What no extra asks for sorts first.
@@ -43,7 +43,7 @@ function linesOf(texts: readonly string[]): Line[] {
 }
 
 export function parseRequirements(texts: readonly string[] | null | undefined): Requirement[] {
-  return (texts ?? []).flatMap((text) => parseRequirement(text) ?? []);
+  return (texts ?? []).flatMap((text) => parseLegacyRequirement(text) ?? []);
 }
 
 /** The names that an install may bring along, when it asks for these extras. */

@@ -29,6 +29,12 @@ describe("dependencies", () => {
     ]);
   });
 
+  test("a lower bound with a stray wildcard moves as one change", async () => {
+    expect(rows(await compare(requiring("numpy (>=1.19.*)"), requiring("numpy (>=1.21.*)")))).toEqual([
+      ["Requires-Dist", "numpy>=1.19", "numpy>=1.21"],
+    ]);
+  });
+
   test("an sdist's are read from its .egg-info", async () => {
     const files = { "demo.egg-info/PKG-INFO": "", "demo.egg-info/requires.txt": "a\n\n[x:os_name == 'nt']\nb\n" };
     const wheel = buildWheel(requiring("a", "b; extra == 'x' and os_name == 'nt'"));
