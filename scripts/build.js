@@ -28,4 +28,5 @@ chmodSync("dist/bundle/wheelwatch.cjs", 0o755);
 // Only the grammar's WebAssembly is used. Shipping a copy spares users its native addon.
 cpSync("node_modules/tree-sitter-python/tree-sitter-python.wasm", "dist/assets/tree-sitter-python.wasm");
 cpSync("node_modules/tree-sitter-python/LICENSE", "dist/assets/tree-sitter-python.LICENSE");
+cpSync("src/source/trusted-root.json", "dist/assets/trusted-root.json");
 writeFileSync("dist/assets/analysis-version", sourceDigest());

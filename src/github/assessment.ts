@@ -33,13 +33,14 @@ export interface Assessment {
 
 export type Assessor = (candidate: Candidate) => Promise<Assessment>;
 
-export function byReview({ reviewer, fullDiff, renderElsewhere, signal }: JobContext): Assessor {
+export function byReview({ reviewer, token, fullDiff, renderElsewhere, signal }: JobContext): Assessor {
   return async ({ repository, sha, subject, settings, change }) => {
     const review = await reviewer.review({
       change: await change(),
       settings,
       audience: audienceOf(repository),
       parts: { patches: true, analysis: true },
+      token,
       signal,
     });
     const draft = await preparedDraft(

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { ReportLinks } from "../model/links.js";
+import type { ReviewToken } from "../model/source.js";
 import type { Reviewer } from "../review/reviewer.js";
 import type { GitHubClient } from "./client.js";
 import type { RenderElsewhere } from "./draft.js";
@@ -54,6 +55,8 @@ export interface AppIdentity {
 export interface JobContext {
   /** Authenticated as the job's installation. */
   readonly client: GitHubClient;
+  /** The same installation's token, for reading packages' source. */
+  readonly token?: ReviewToken | undefined;
   readonly reviewer: Reviewer;
   readonly identity: AppIdentity;
   readonly fullDiff?: ReportLinks["fullDiff"] | undefined;

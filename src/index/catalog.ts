@@ -16,6 +16,8 @@ export interface Catalog {
   versionsAfter(request: VersionsRequest): Promise<string[]>;
   /** The wheel's METADATA, where the index serves it beside the wheel and it matches its hash; otherwise null. */
   coreMetadata(file: RemoteFile): Promise<string | null>;
+  /** The file's attestations, as the index's JSON. Null when it lists none. */
+  provenance(file: RemoteFile): Promise<string | null>;
   /** A cache key that is equal for all who would ask the same indexes about this name. It makes no request. */
   scopeOf(name: string, source: PackageSource): string;
   /** The whole file on disk, from the cache when it is there. One that fails its hash is still delivered. */
@@ -41,8 +43,6 @@ export interface ResolveRequest {
   readonly target: Target;
   /** Take these very files, in place of ranking. */
   readonly filenames?: { readonly from: string | null; readonly to: string };
-  /** The caller shows no findings, so the requests that only they need are left out. */
-  readonly filesOnly?: boolean;
 }
 
 export interface PinRequest {
@@ -99,6 +99,8 @@ export interface RemoteFile {
   readonly index?: string;
   /** Set when the index serves the wheel's METADATA beside it (PEP 658). */
   readonly coreMetadata?: { readonly sha256: string | undefined };
+  /** The address of its attestations (PEP 740), when the index lists any. */
+  readonly provenance?: string;
   /** Keeps cache entries apart: the same for all who may read this index, and for no one else. */
   readonly scope: string;
   /** The normalised name of its project. */

@@ -11,13 +11,14 @@ import { fetchCoreMetadata } from "./files/core-metadata.js";
 import { createDownloader, type Watchers } from "./files/download.js";
 import { openRanges } from "./files/ranges.js";
 import { createShelf } from "./files/shelf.js";
-import { createHttp } from "./http/client.js";
+import { createHttp, type Http } from "./http/client.js";
 import { createDocuments } from "./http/documents.js";
 import { findAdvisories } from "./osv/advisories.js";
 import { createOsv } from "./osv/client.js";
 import { resolve } from "./resolve.js";
 import { createRouter } from "./routing.js";
 import { checkNewDependencies } from "./signs/new-dependencies.js";
+import { fetchProvenance } from "./signs/provenance.js";
 import { createProjects } from "./simple/project.js";
 import { createStore } from "./store.js";
 
@@ -25,6 +26,8 @@ const OSV_IS_OFF = { what: "advisories", why: "`WHEELWATCH_OSV_URL` is `off`", b
 
 /** One serves a whole process: its catalogs share connections, the cache and the requests under way. */
 export interface Indexes {
+  /** For requests to other services, under the same proxy and time limits. */
+  readonly http: Http;
   catalog(audience: Audience, watchers?: Watchers): Catalog;
   close(): Promise<void>;
 }
@@ -40,6 +43,7 @@ export function createIndexes(config: IndexConfig): Indexes {
   const osv = config.osv && createOsv(config.osv, getDocument, store);
 
   return {
+    http,
     catalog(audience, watchers = {}) {
       const { signal } = watchers;
       // Every request of a review listens to its one signal.
@@ -50,12 +54,13 @@ export function createIndexes(config: IndexConfig): Indexes {
       const find = async (name: string, source: PackageSource) =>
         lookUp(normalizeName(name), router.route(name, source), findProject);
       return {
-        resolve: (request) => resolve(request, { router, findProject, getDocument, now, signal }),
+        resolve: (request) => resolve(request, { router, findProject, now }),
         releasesFor: async ({ name, from, to, source }) => releasesFor(from, to, await find(name, source)),
         wheelFor: async ({ name, pin, target }) => wheelFor(pin, target, await find(name, pin.source)),
         versionsAfter: async ({ name, version, source, target }) =>
           versionsAfter(version, target, await find(name, source)),
         coreMetadata: async (file) => fetchCoreMetadata(http, file, indexOf(file), signal),
+        provenance: async (file) => fetchProvenance(getDocument, file, indexOf(file), signal),
         scopeOf: (name, source) =>
           router
             .route(name, source)

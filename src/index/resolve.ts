@@ -9,20 +9,17 @@ import { type Choice, choosePair } from "./choice/pair.js";
 import { wheelsOf } from "./choice/ranking.js";
 import { mayBePrivate, type Release, releaseOf, remoteFile } from "./choice/release.js";
 import { baseUrl } from "./config.js";
-import type { GetDocument } from "./http/documents.js";
 import { gap } from "./http/failures.js";
 import type { Router } from "./routing.js";
 import { lateFiles, youngRelease } from "./signs/dates.js";
 import { lostWheelRows, wheelLost } from "./signs/lost-wheels.js";
-import { compareProvenance } from "./signs/provenance.js";
+import { attestationLost } from "./signs/provenance.js";
 import { indexChanged, lockAgainstIndex, type Origin, standingNotes, withdrawn, yanked } from "./signs/standing.js";
 
 export interface ResolveContext {
   readonly router: Router;
   readonly findProject: FindProject;
-  readonly getDocument: GetDocument;
   readonly now: () => number;
-  readonly signal: AbortSignal | undefined;
 }
 
 export async function resolve(request: ResolveRequest, context: ResolveContext): Promise<Resolution> {
@@ -42,9 +39,11 @@ export async function resolve(request: ResolveRequest, context: ResolveContext):
     };
   }
   const [old, next] = await Promise.all([from && find(from), find(to)]);
-  return resolved(request, old, next, context).catch((error: unknown) =>
-    failed(request, old, next, gap(quote(name), error), router),
-  );
+  try {
+    return resolved(request, old, next, context.now());
+  } catch (error) {
+    return failed(request, old, next, gap(quote(name), error), router);
+  }
 }
 
 function failed(
@@ -65,24 +64,16 @@ function failed(
   };
 }
 
-async function resolved(
-  request: ResolveRequest,
-  from: Release | null,
-  to: Release,
-  context: ResolveContext,
-): Promise<Resolution> {
+function resolved(request: ResolveRequest, from: Release | null, to: Release, now: number): Resolution {
   const { target } = request;
   const releases = from ? [from, to] : [to];
   const choice = choose(request, from, to);
-  const provenance =
-    choice.from && to.listed.length > 0 && !request.filesOnly
-      ? await compareProvenance(choice.from, choice.to, context.getDocument, context.signal)
-      : { findings: [], notChecked: [] };
+  const [oldFile, newFile] = [from && choice.from && remoteFile(choice.from, from), remoteFile(choice.to, to)];
   return {
     outcome: "resolved",
     private: [choice.from, choice.to].some((file) => file?.route.private) || releases.some(mayBePrivate),
-    from: from && choice.from && remoteFile(choice.from, from),
-    to: remoteFile(choice.to, to),
+    from: oldFile,
+    to: newFile,
     notes: [...choice.notes, ...standingNotes(from, to, choice)],
     hasChoice: releases.some(({ listed }) => wheelsOf(listed).length > 1),
     metadata: from ? lostWheelRows(from, to) : [],
@@ -92,11 +83,11 @@ async function resolved(
       ...(choice.from ? indexChanged(choice.from.route, choice.to.route) : []),
       ...lockAgainstIndex(to, choice.to),
       ...(from ? wheelLost(from, to, target) : []),
-      ...provenance.findings,
+      ...(oldFile ? attestationLost(oldFile, newFile) : []),
       ...lateFiles(to, choice.to, target),
-      ...youngRelease(to, context.now()),
+      ...youngRelease(to, now),
     ],
-    notChecked: [...unheardOf(releases), ...choice.notChecked, ...provenance.notChecked],
+    notChecked: [...unheardOf(releases), ...choice.notChecked],
   };
 }
 

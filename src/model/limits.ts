@@ -24,6 +24,7 @@ export const LIMITS = {
 
   indexPageBytes: [128 * MB, "bytes", "an index page"],
   apiReplyBytes: [64 * MB, "bytes", "a reply from an API"],
+  sourceRequests: [20, "count", "requests for one package's source"],
   downloadBytes: [5 * GB, "bytes", "a download"],
   rangedBytes: [128 * MB, "bytes", "the part of a wheel that is read by ranges"],
   redirects: [10, "count", "redirects"],

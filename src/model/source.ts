@@ -27,3 +27,10 @@ export interface ReleaseNote {
   readonly text: string;
   readonly url: string | null;
 }
+
+/** The token with which a review reads its own repository. It can read public repositories on that host too. */
+export interface ReviewToken {
+  /** The same for all tokens that count against one rate limit. */
+  readonly account: string;
+  get(): Promise<string>;
+}

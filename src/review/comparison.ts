@@ -13,8 +13,10 @@ export interface Comparison {
   readonly contents: Pick<
     PackageReview,
     "files" | "summary" | "patches" | "profile" | "metadata" | "api" | "findings" | "notChecked"
-  >;
+  > &
+    Partial<Pick<PackageReview, "releaseNotes" | "changelogUrl">>;
   /** Absent when no analysis was asked for. */
+  readonly repositories?: Sides<readonly string[]>;
   readonly needs?: MetadataComparison["needs"];
   readonly breakage?: Breakage;
 }

@@ -3,8 +3,10 @@ import { readFile } from "node:fs/promises";
 import { asBuffer } from "../model/bytes.js";
 import type { Catalog, RemoteFile } from "../index/catalog.js";
 import type { Store } from "../index/store.js";
+import { once } from "../model/memo.js";
 import type { Parts } from "../model/review.js";
 import type { Sides } from "../wheel/open-pair.js";
+import type { ArchiveInput } from "../wheel/open.js";
 import type { Comparison } from "./comparison.js";
 import { type Fetched, fetchSides } from "./fetching.js";
 import type { Pool } from "./pool.js";
@@ -16,20 +18,28 @@ export interface Compared {
   readonly comparison: Comparison;
 }
 
-export type CompareFiles = (files: Sides<RemoteFile>, parts: Parts, catalog: Catalog) => Promise<Compared>;
+/** `archives` gives the two files to a later step, and fetches them only if this comparison did not. */
+export type CompareFiles = (
+  files: Sides<RemoteFile>,
+  parts: Parts,
+  catalog: Catalog,
+) => Promise<Compared & { readonly archives: () => Promise<Sides<ArchiveInput>> }>;
+
+/** A digest of the source code, for cache keys, so that no result outlives the code that made it. */
+export const analysisVersion = once(() =>
+  readFile(new URL("../../dist/assets/analysis-version", import.meta.url), "utf8"),
+);
 
 const LF = 0x0a;
 
 /** Compares two remote files once: at the same time through a shared promise, and later through the store. */
 export function createComparisons(store: Store, pool: Pool, rangesFrom: number): CompareFiles {
   const running = new Map<string, Promise<Compared>>();
-  // A digest of the source, so that no result outlives the code that made it.
-  const analysisVersion = readFile(new URL("../../dist/assets/analysis-version", import.meta.url), "utf8");
 
-  async function once(identity: unknown, fetch: () => Promise<Sides<Fetched>>, parts: Parts): Promise<Compared> {
+  async function compareOnce(identity: unknown, fetch: () => Promise<Sides<Fetched>>, parts: Parts): Promise<Compared> {
     const key = JSON.stringify([
       "comparison",
-      await analysisVersion,
+      await analysisVersion(),
       rangesFrom,
       parts.patches,
       Boolean(parts.context),
@@ -48,24 +58,26 @@ export function createComparisons(store: Store, pool: Pool, rangesFrom: number):
   async function loadOrCompare(key: string, fetch: () => Promise<Sides<Fetched>>, parts: Parts): Promise<Compared> {
     const stored = await store.get(key);
     if (stored) return decode(stored);
-    const { old, new: next } = await fetch();
-    const json = await pool.run("compare", { archives: { old: old?.archive ?? null, new: next.archive }, parts });
-    const entry = Buffer.concat([Buffer.from(`${JSON.stringify(readingsOf({ old, new: next }))}\n`), json]);
+    const fetched = await fetch();
+    const json = await pool.run("compare", { archives: archivesOf(fetched), parts });
+    const entry = Buffer.concat([Buffer.from(`${JSON.stringify(readingsOf(fetched))}\n`), json]);
     const compared = decode(entry);
     if (isLasting(compared)) await store.put(key, entry);
     return compared;
   }
 
   return async (files, parts, catalog) => {
-    const fetch = () => fetchSides(files, { catalog, pool, rangesFrom });
+    const fetch = once(() => fetchSides(files, { catalog, pool, rangesFrom }));
+    const archives = async () => archivesOf(await fetch());
     if (files.new.sha256 && (!files.old || files.old.sha256)) {
-      return once([identify(files.old, files.old?.sha256), identify(files.new, files.new.sha256)], fetch, parts);
+      const hashes = [identify(files.old, files.old?.sha256), identify(files.new, files.new.sha256)];
+      return { ...(await compareOnce(hashes, fetch, parts)), archives };
     }
     // With no hash to go by, only the bytes can say whether this work was done before.
     const fetched = await fetch();
     const identity = [identify(files.old, contentOf(fetched.old)), identify(files.new, contentOf(fetched.new))];
-    const { comparison } = await once(["fetched", identity], async () => fetched, parts);
-    return { readings: readingsOf(fetched), comparison };
+    const { comparison } = await compareOnce(["fetched", identity], fetch, parts);
+    return { readings: readingsOf(fetched), comparison, archives };
   };
 }
 
@@ -78,6 +90,10 @@ function identify(file: RemoteFile | null, content: string | undefined): unknown
 function contentOf(side: Fetched | null): string | undefined {
   if (!side || "path" in side.archive) return side?.sha256;
   return side.archive.chunks.reduce((hash, { bytes }) => hash.update(bytes), createHash("sha256")).digest("hex");
+}
+
+function archivesOf({ old, new: next }: Sides<Fetched>): Sides<ArchiveInput> {
+  return { old: old?.archive ?? null, new: next.archive };
 }
 
 function readingsOf(sides: Sides<Fetched>): Sides<Reading> {

@@ -1,9 +1,13 @@
 import type { Catalog } from "../index/catalog.js";
+import type { Http } from "../index/http/client.js";
 import type { Store } from "../index/store.js";
 import type { Audience } from "../model/audience.js";
 import { DEFAULT_SOURCE, type Pin } from "../model/bumps.js";
 import type { Target } from "../model/settings.js";
+import type { ReviewToken } from "../model/source.js";
 import { normalizeName } from "../python/name.js";
+import { createSourceClient } from "../source/client.js";
+import type { SourceConfig } from "../source/config.js";
 import { addAdvisories } from "./advisories.js";
 import { createComparisons } from "./comparisons.js";
 import { disclose } from "./disclosure.js";
@@ -15,8 +19,12 @@ import type { CompareRequest, NamedRelease, Reviewer, ReviewRequest } from "./re
 export interface ReviewerParts {
   readonly indexes: {
     catalog(audience: Audience, options: { signal?: AbortSignal | undefined }): Catalog;
+    readonly http: Http;
     close(): unknown;
   };
+  readonly source: SourceConfig;
+  /** Stands in for a request that brings no token of its own. */
+  readonly token?: ReviewToken | undefined;
   /** Holds finished comparisons. */
   readonly store: Store;
   /** Worker threads; with none, comparisons run in this thread. */
@@ -31,17 +39,23 @@ export interface ReviewerParts {
 const RANGES_FROM = 64_000_000;
 
 export function createReviewer(options: ReviewerParts): Reviewer {
-  const { indexes, store, threads, background, rangesFrom = RANGES_FROM } = options;
+  const { indexes, source, store, threads, background, rangesFrom = RANGES_FROM } = options;
   const pool = createPool(threads, background);
   const compareFiles = createComparisons(store, pool, rangesFrom);
 
+  const github = source.api && createSourceClient(source.api, indexes.http, store);
+
   function contextOf(
-    { audience, parts, signal }: ReviewRequest | CompareRequest,
+    { audience, parts, signal, token = options.token }: ReviewRequest | CompareRequest,
     target: Partial<Target>,
   ): ReviewContext {
     return {
       catalog: indexes.catalog(audience, { signal }),
       compareFiles,
+      source: {
+        trustedRoot: source.trustedRoot,
+        github: github && { url: github.url, openSession: github.forReview(token, signal) },
+      },
       store,
       pool,
       rangesFrom,

@@ -13,6 +13,7 @@ import type { Compared, CompareFiles } from "./comparisons.js";
 import { gapFrom } from "./gaps.js";
 import { blankReview, failedReview, observe } from "./package-review.js";
 import type { Pool } from "./pool.js";
+import type { SourceAccess } from "./review-source.js";
 
 /** An update to review: a pin that changed, or the releases that stand for a range. */
 export type Subject = PinChange & Pick<ResolveRequest, "filenames">;
@@ -20,6 +21,7 @@ export type Subject = PinChange & Pick<ResolveRequest, "filenames">;
 export interface ReviewContext {
   readonly catalog: Catalog;
   readonly compareFiles: CompareFiles;
+  readonly source: SourceAccess;
   readonly store: Store;
   readonly pool: Pool;
   /** A wheel of this many bytes or more is read by ranges. */
@@ -57,7 +59,7 @@ export async function reviewPackage(subject: Subject, context: ReviewContext): P
   let isPublic = false;
   try {
     context.signal?.throwIfAborted();
-    const resolution = await catalog.resolve({ name, from, to, target, filenames, filesOnly: !parts.analysis });
+    const resolution = await catalog.resolve({ name, from, to, target, filenames });
     const { findings, notChecked } = resolution;
     review = observe(review, { private: resolution.private, findings, notChecked });
     isPublic = !resolution.private && to.source.kind === "default";
@@ -70,7 +72,8 @@ export async function reviewPackage(subject: Subject, context: ReviewContext): P
       notes: resolution.notes,
       ...(resolution.hasChoice && { target }),
     });
-    const { readings, comparison } = await context.compareFiles(files, parts, catalog);
+    const compared = await context.compareFiles(files, parts, catalog);
+    const { readings, comparison } = compared;
     review = observe(review, {
       ...comparison.contents,
       ...releasesOf(files, readings),
@@ -81,6 +84,10 @@ export async function reviewPackage(subject: Subject, context: ReviewContext): P
       review = observe(review, { findings: compatibilityFindings(comparison.needs, sites, target.python) });
       const names = newDependencies(comparison.needs, subject);
       if (names.length > 0) review = observe(review, await catalog.checkNewDependencies(resolution.to, names));
+    }
+    if (parts.analysis) {
+      const { reviewSource } = await import("./review-source.js");
+      review = observe(review, await reviewSource({ ...compared, files, private: resolution.private }, context));
     }
     return { review, compared: { subject, target, files, comparison }, isPublic };
   } catch (error) {

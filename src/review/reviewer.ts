@@ -2,6 +2,7 @@ import type { Audience } from "../model/audience.js";
 import type { RepositoryChange } from "../model/repository.js";
 import type { Parts, ReleaseInfo, Review } from "../model/review.js";
 import type { RepositorySettings, Target } from "../model/settings.js";
+import type { ReviewToken } from "../model/source.js";
 
 /** The pipeline. One serves a whole process, and shares its workers and caches among reviews. */
 export interface Reviewer {
@@ -15,6 +16,8 @@ export interface Reviewer {
 interface Request {
   readonly audience: Audience;
   readonly parts: Parts;
+  /** Raises the rate limit for reading packages' source. */
+  readonly token?: ReviewToken | undefined;
   readonly signal?: AbortSignal | undefined;
 }
 

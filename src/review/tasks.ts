@@ -1,6 +1,7 @@
 import type { Sides } from "../wheel/open-pair.js";
 import type { ArchiveInput } from "../wheel/open.js";
 import type { ComparisonTask } from "./comparison.js";
+import { SOURCE_TASKS } from "./source-tasks.js";
 import { USAGE_TASKS } from "./usage-tasks.js";
 
 /** The work that would hold up the event loop. Each task takes and gives plain data, and loads only what it needs. */
@@ -34,6 +35,7 @@ const TASKS = {
     return withOpened({ old: null, new: archive }, (sides) => metadataOf(sides.new));
   },
 
+  ...SOURCE_TASKS,
   ...USAGE_TASKS,
 };
 

@@ -6,6 +6,7 @@ import { githubError } from "../github/errors.js";
 import { type AppIdentity, idSchema } from "../github/job.js";
 import { WheelwatchError } from "../model/errors.js";
 import { limit } from "../model/limits.js";
+import type { ReviewToken } from "../model/source.js";
 import type { Metrics } from "./metrics.js";
 import { paced, type Spender } from "./pacing.js";
 import type { Holds } from "./queue/queue.js";
@@ -26,6 +27,7 @@ export interface GitHubApp {
   readonly probot: Probot;
   /** Authenticated as an installation, or as the app itself. */
   client(spender: Spender, signal?: AbortSignal): Promise<GitHubClient>;
+  token(installationId: number): ReviewToken;
   /** Asked of GitHub until it has answered once. */
   identity(): Promise<AppIdentity>;
 }
@@ -57,6 +59,20 @@ export async function openGitHubApp({ settings, fetch, holds, log, metrics }: Gi
   return {
     probot,
     client,
+    token: (installationId) => ({
+      account: String(installationId),
+      async get() {
+        // Probot keeps each installation's token until it expires, so this seldom makes a request.
+        const signedIn = await (
+          await probot.auth()
+        )
+          .auth({ type: "installation", installationId })
+          .catch((error: unknown) => {
+            throw githubError(error);
+          });
+        return z.object({ token: z.string() }).parse(signedIn).token;
+      },
+    }),
     identity: () =>
       (identity ??= client("app")
         .then(askIdentity)

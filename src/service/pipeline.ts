@@ -5,6 +5,7 @@ import type { Environment } from "../index/proxy.js";
 import { createStore } from "../index/store.js";
 import { createReviewer } from "../review/create-reviewer.js";
 import type { Reviewer } from "../review/reviewer.js";
+import { readSourceConfig } from "../source/config.js";
 import { readIndexConfig } from "./index-config.js";
 
 interface PipelineOptions {
@@ -22,12 +23,16 @@ const MOST_THREADS = 4;
 export async function openReviewer(env: Environment, options: PipelineOptions): Promise<Reviewer> {
   const { mode, inThisThread, onProgress } = options;
   const dataDir = dataFolder(env);
-  const indexes = createIndexes(await readIndexConfig(env, { mode, dataDir }));
+  const [config, source] = await Promise.all([readIndexConfig(env, { mode, dataDir }), readSourceConfig(env)]);
+  const indexes = createIndexes(config);
+  const token = mode === "cli" && env.GITHUB_TOKEN?.trim();
   return createReviewer({
     indexes: {
+      ...indexes,
       catalog: (audience, { signal }) => indexes.catalog(audience, { signal, onProgress }),
-      close: () => indexes.close(),
     },
+    source,
+    token: token ? { account: "GITHUB_TOKEN", get: async () => token } : undefined,
     store: createStore(join(dataDir, "cache", "results"), RESULT_CACHE_BYTES),
     threads: inThisThread ? 0 : Math.min(availableParallelism(), MOST_THREADS),
     background: mode === "server",

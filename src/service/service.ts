@@ -94,6 +94,7 @@ function jobRunner(app: GitHubApp, shared: Pick<JobContext, "reviewer" | "fullDi
   const context = async (job: ReviewJob, signal: AbortSignal): Promise<JobContext> => ({
     identity: await app.identity(),
     client: await app.client(job.installationId, signal),
+    token: app.token(job.installationId),
     ...shared,
     signal,
   });

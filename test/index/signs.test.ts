@@ -1,6 +1,6 @@
 import { describe, expect, test } from "@jest/globals";
 import { osvRecord } from "../support/index-server.js";
-import { connect, file, pathsOf, pin, rulesOf, sdist, serve, setUp, wheel } from "./harness.js";
+import { connect, file, pin, rulesOf, sdist, serve, setUp, wheel } from "./harness.js";
 
 const PURE = "py3-none-any";
 const LINUX = "cp313-cp313-manylinux_2_17_x86_64";
@@ -26,7 +26,7 @@ describe.each(["json", "html"])("on a %s page", (format) => {
   });
 
   test("lost attestations are found", async () => {
-    const { resolve } = await setUp([wheel("1.0", PURE, {}, { publisher: { kind: "GitHub" } }), wheel("2.0")], {
+    const { resolve } = await setUp([wheel("1.0", PURE, {}, { provenance: {} }), wheel("2.0")], {
       format,
     });
     expect(rulesOf(await resolve())).toEqual(["attestation-lost medium"]);
@@ -80,48 +80,9 @@ test.each([
   expect(rulesOf(await (await setUp([wheel("1.0"), ...files])).resolve())).toEqual(rules);
 });
 
-describe("publishers", () => {
-  const github = { kind: "GitHub", repository: "acme/demo", workflow: "release.yml" };
-  const published = (publisher) =>
-    setUp([wheel("1.0", PURE, {}, { publisher: github }), wheel("2.0", PURE, {}, { publisher })]);
-
-  test.each([
-    [{ ...github, repository: "Acme/Demo", environment: "" }, []],
-    [{ ...github, workflow: "ci.yml" }, ["publisher-changed info"]],
-    [{ ...github, repository: "other/demo" }, ["publisher-changed medium"]],
-    [{ kind: "Google", email: "ci@example.com" }, ["publisher-changed medium"]],
-    [{ kind: "NotYetInvented" }, ["publisher-changed medium"]],
-  ])("%j", async (publisher, rules) => expect(rulesOf(await (await published(publisher)).resolve())).toEqual(rules));
-
-  test("an outage is not checked, and the files are still chosen", async () => {
-    const { index, resolve } = await published(github);
-    index.fail({ path: "/integrity/", status: 503 });
-    expect(await resolve()).toMatchObject({
-      outcome: "resolved",
-      notChecked: [{ what: "the publisher", retryable: true }],
-    });
-  });
-
-  test("the same cause is told, whichever side fails first", async () => {
-    const { index, resolve } = await published(github);
-    index.fail({ path: "/integrity/demo/1.0/", status: 503 });
-    index.fail({ path: "/integrity/demo/2.0/", status: 404 });
-    expect((await resolve()).notChecked[0].why).toMatch("HTTP 503");
-  });
-
-  test("are not asked for when no findings are wanted", async () => {
-    const { index, resolve } = await published(github);
-    await resolve({ filesOnly: true });
-    expect(pathsOf(index)).toEqual(["/simple/demo/"]);
-  });
-
-  test("a downgrade to before attestations needs no look", async () => {
-    const { resolve } = await setUp([
-      wheel("1.0", PURE, on("2024-01-01")),
-      wheel("2.0", PURE, {}, { publisher: github }),
-    ]);
-    expect(rulesOf(await resolve({ from: pin("2.0"), to: pin("1.0") }))).toEqual(["attestation-lost info"]);
-  });
+test("a downgrade to before attestations needs no look", async () => {
+  const { resolve } = await setUp([wheel("1.0", PURE, on("2024-01-01")), wheel("2.0", PURE, {}, { provenance: {} })]);
+  expect(rulesOf(await resolve({ from: pin("2.0"), to: pin("1.0") }))).toEqual(["attestation-lost info"]);
 });
 
 test("a new dependency is judged by its first release", async () => {

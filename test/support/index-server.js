@@ -20,7 +20,7 @@ const redirect = (location, status = 302) => ({ status, headers: { location } })
 /**
  * Options, which may be changed later through `options` on the result:
  * - `files`: `{ filename, bytes }` or `{ path }`, each with optional `listing` (JSON fields that replace the true ones),
- *   `publisher` (attested, as `{ kind, repository, workflow }`), `sidecar` (its METADATA, served beside it) and
+ *   `provenance` (its attestations; see sigstore.js), `sidecar` (its METADATA, served beside it) and
  *   `unlisted` (served, but on no page).
  * - `projects`: by name, fields to add to its page, such as `project-status`.
  * - `format`: "json" answers as the client prefers, "html" knows nothing else. `etags` and `gzip` are booleans.
@@ -193,7 +193,7 @@ async function listingOf(state, file) {
     "requires-python": null,
     "core-metadata": file.sidecar !== undefined && { sha256: createHash("sha256").update(file.sidecar).digest("hex") },
     yanked: false,
-    provenance: file.publisher ? `${state.origin}/integrity/${name}/${version}/${filename}/provenance` : null,
+    provenance: file.provenance ? `${state.origin}/integrity/${name}/${version}/${filename}/provenance` : null,
     ...file.listing,
   };
 }
@@ -244,10 +244,8 @@ function answerSidecar(state, filename) {
 }
 
 function answerProvenance(state, filename) {
-  const publisher = findFile(state, filename)?.publisher;
-  if (!publisher) return { status: 404 };
-  const bundle = { publisher: { environment: null, claims: null, ...publisher }, attestations: [{ version: 1 }] };
-  return json({ version: 1, attestation_bundles: [bundle] }, "application/vnd.pypi.integrity.v1+json");
+  const provenance = findFile(state, filename)?.provenance;
+  return provenance ? json(provenance, "application/vnd.pypi.integrity.v1+json") : { status: 404 };
 }
 
 /** How servers answer a range. `part(start, end, header?)` is a 206 for the bytes up to but not including `end`. */

@@ -5,6 +5,7 @@ import { createStore } from "../../src/index/store.js";
 import { DEFAULT_SETTINGS } from "../../src/model/settings.js";
 import { createReviewer } from "../../src/review/create-reviewer.js";
 import { readIndexConfig } from "../../src/service/index-config.js";
+import { readSourceConfig } from "../../src/source/config.js";
 import { startIndex } from "./index-server.js";
 import { sandboxEnv } from "./sandbox.js";
 
@@ -16,11 +17,12 @@ afterEach(async () => {
 
 const EVERYTHING = { patches: true, analysis: true };
 
-export async function indexOf(options) {
-  const index = await startIndex(options);
-  opened.push(index);
-  return index;
+export function closedAfterTest<T extends { close(): unknown }>(resource: T): T {
+  opened.push(resource);
+  return resource;
 }
+
+export const indexOf = async (options) => closedAfterTest(await startIndex(options));
 
 /** A change from one map of paths and contents to another. `sourceReads` counts the searches of its head. */
 export function changeOf(before, after) {
@@ -51,7 +53,7 @@ export async function pipelineOn(index, { env = {}, threads = 0, rangesFrom }: a
   const stored: string[] = [];
   const store = { ...results, put: (key, bytes) => (stored.push(key), results.put(key, bytes)) };
   const indexes = createIndexes({ ...config, timing: { ...config.timing, backoffMs: 1 } });
-  const reviewer = createReviewer({ indexes, store, threads, rangesFrom });
+  const reviewer = createReviewer({ indexes, source: await readSourceConfig(fullEnv), store, threads, rangesFrom });
   opened.push(reviewer);
 
   const common = { audience: { kind: "local" }, parts: EVERYTHING };
@@ -60,7 +62,7 @@ export async function pipelineOn(index, { env = {}, threads = 0, rangesFrom }: a
     stored,
     review: (change, { settings = {}, ...request }: any = {}) =>
       reviewer.review({ ...common, change, settings: { ...DEFAULT_SETTINGS, ...settings }, ...request }),
-    async compare(name = "demo", request: any = {}) {
+    compare: async (name = "demo", request: any = {}) => {
       const [from, to] = ["1.0", "2.0"].map((version) => ({ version, filename: null }));
       return (await reviewer.compare({ ...common, name, from, to, ...request })).packages[0];
     },

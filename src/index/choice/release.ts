@@ -77,6 +77,7 @@ export function remoteFile(file: ListedFile, { version, lock, listed }: Release)
     ...(sha256 !== undefined && { sha256 }),
     ...(!route.isDefault && { index: route.index.url }),
     ...(file.coreMetadata && { coreMetadata: { sha256: file.coreMetadata.sha256 } }),
+    ...(file.provenance && { provenance: resolveLink(file.provenance, file.base)?.href ?? "" }),
     scope: route.scope,
     project: route.name,
     stated,

@@ -68,13 +68,18 @@ export function createDocuments(http: Http, store: Store): GetDocument {
 
 async function receive(reply: Reply, request: DocumentRequest): Promise<Copy> {
   if (reply.status !== 200) throw statusError(reply, request.subject);
-  const maxBytes = limit(request.limit);
-  const sent = await readBody(reply, maxBytes);
-  const bytes =
-    sent && /gzip/i.test(reply.header("content-encoding") ?? "") ? await inflate(sent, maxBytes, reply) : sent;
-  if (!bytes) throw limitError(request.limit, `the reply of ${hostOf(reply.url)} for ${request.subject}`);
+  const bytes = await readUnpacked(reply, request.limit, request.subject);
   const [type = ""] = (reply.header("content-type") ?? "").split(";");
   return { etag: reply.header("etag"), type: type.trim().toLowerCase(), bytes };
+}
+
+/** The whole body, unpacked if it came compressed. */
+export async function readUnpacked(reply: Reply, most: DocumentRequest["limit"], subject: Sentence): Promise<Buffer> {
+  const sent = await readBody(reply, limit(most));
+  const isPacked = /gzip/i.test(reply.header("content-encoding") ?? "");
+  const bytes = sent && isPacked ? await inflate(sent, limit(most), reply) : sent;
+  if (!bytes) throw limitError(most, `the reply of ${hostOf(reply.url)} for ${subject}`);
+  return bytes;
 }
 
 async function inflate(bytes: Buffer, maxOutputLength: number, reply: Reply): Promise<Buffer | null> {

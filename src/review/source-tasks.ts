@@ -1,0 +1,31 @@
+import { pairUp } from "../compare/files/pairing.js";
+import type { AttestationTask } from "../source/attestation.js";
+import type { Evidence } from "../source/mismatch.js";
+import type { Tree } from "../source/tree.js";
+import { completeSides, type Sides, withOpened } from "../wheel/open-pair.js";
+import type { ArchiveInput } from "../wheel/open.js";
+
+/** The tasks that hold a release to its attestations and to its commit. */
+export const SOURCE_TASKS = {
+  async verifyProvenance(task: AttestationTask) {
+    const { verifyProvenance } = await import("../source/attestation.js");
+    return verifyProvenance(task);
+  },
+
+  async matchTree({ archives, side, tree }: { archives: Sides<ArchiveInput>; side: "old" | "new"; tree: Tree }) {
+    const { matchTree } = await import("../source/match.js");
+    return withOpened(archives, async (sides) => {
+      await completeSides(sides);
+      return matchTree(sides[side] ?? sides.new, tree);
+    });
+  },
+
+  async judgeSource({ archives, evidence }: { archives: Sides<ArchiveInput>; evidence: Evidence }) {
+    const { judge } = await import("../source/mismatch.js");
+    const { loadPythonParser } = await import("./python-parser.js");
+    return withOpened(archives, async (sides) => {
+      await completeSides(sides);
+      return judge(pairUp(sides.old, sides.new), evidence, await loadPythonParser());
+    });
+  },
+};

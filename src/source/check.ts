@@ -1,0 +1,220 @@
+import { finding, type Finding } from "../model/finding.js";
+import { once } from "../model/memo.js";
+import type { SourceCheck } from "../model/source.js";
+import { plural, quote, quoteSome, type Sentence } from "../model/text.js";
+import { decodeText } from "../python/encoding.js";
+import { compareVersionTexts, isPrerelease, parseVersion } from "../python/version.js";
+import type { Sides } from "../wheel/open-pair.js";
+import type { Session } from "./client.js";
+import { type Commit, commitsOf, hasListedAllTags, type Origin, repositoriesOf } from "./commits.js";
+import { differingCode, isMostlyInTree, type Match, matchesCommit } from "./match.js";
+import type { Evidence, Judgement } from "./mismatch.js";
+import { openRepository, type SourceRepository } from "./repository.js";
+import { folderOf, nameOf, type Tree } from "./tree.js";
+
+export interface SourceQuestion {
+  /** Normalised. */
+  readonly name: string;
+  readonly origins: Sides<Origin>;
+}
+
+/** The work that needs the two archives, which the caller may hand to another thread. */
+export interface Archives {
+  match(side: "old" | "new", tree: Tree): Promise<Match>;
+  judge(evidence: Evidence): Promise<Judgement>;
+}
+
+export interface SourceAnswer {
+  readonly source: SourceCheck;
+  readonly findings: readonly Finding[];
+  readonly notes: readonly Sentence[];
+  /** Where the release notes may be. */
+  readonly repository?: SourceRepository;
+  readonly located?: Located | undefined;
+}
+
+/** A commit, and how a release lies in it. */
+export interface Located {
+  readonly commit: Commit;
+  readonly tree: Tree;
+  readonly match: Match;
+}
+
+const MOST_REPOSITORIES = 2;
+const MOST_COMMITS = 2;
+const BUILD_SCRIPTS = new Set(["setup.py", "setup.cfg", "pyproject.toml", "hatch_build.py"]);
+/** The requests that blobs leave for the release notes. */
+const FOR_NOTES = 4;
+/** What finding and reading one commit can take, with the notes. No search begins with fewer left. */
+const FOR_A_SEARCH = 4 + FOR_NOTES;
+
+export function unknownSource(why: Sentence): SourceAnswer {
+  return { source: { status: "unknown", why, differing: [] }, findings: [], notes: [] };
+}
+
+/** Holds the new release to its commit. It rejects when GitHub cannot be asked. */
+export async function checkSource(
+  question: SourceQuestion,
+  session: Session,
+  archives: Archives,
+): Promise<SourceAnswer> {
+  const { old, new: next } = question.origins;
+  const [oldNames, newNames] = [old ? repositoriesOf(old) : [], repositoriesOf(next)];
+
+  async function checkAmong(names: readonly string[]): Promise<SourceAnswer | undefined> {
+    let first: SourceAnswer | undefined;
+    for (const name of names.slice(0, MOST_REPOSITORIES)) {
+      const repository = session.requestsLeft() > FOR_A_SEARCH ? await openRepository(session, name) : null;
+      if (!repository || repository.name === first?.repository?.name) continue;
+      const answer = await checkIn(repository, question, archives);
+      if (answer.source.status !== "unknown" || answer.findings.length > 0) return answer;
+      first ??= answer;
+    }
+    return first;
+  }
+
+  // Whoever hijacks a release writes its metadata, so the old release's word comes first.
+  const known = await checkAmong(oldNames);
+  if (known) return known;
+  const claimed = await checkAmong(newNames.filter((name) => !oldNames.includes(name)));
+  if (claimed && old && claimed.source.status !== "unknown") {
+    return {
+      ...claimed,
+      notes: [`Only the new release names ${quote(claimed.source.repository ?? "")} as its source.`],
+    };
+  }
+  const names = [...new Set([...oldNames, ...newNames])];
+  const why =
+    names.length > 0 ? `GitHub has no public repository at ${quoteSome(names)}` : "it names no repository on GitHub";
+  return claimed ?? unknownSource(why);
+}
+
+async function checkIn(
+  repository: SourceRepository,
+  question: SourceQuestion,
+  archives: Archives,
+): Promise<SourceAnswer> {
+  const { name, origins } = question;
+  const locate = (side: "old" | "new", origin: Origin) =>
+    closestOf(commitsOf(name, origin, repository), repository, (tree) => archives.match(side, tree));
+  const locateOld = once(async () => (origins.old ? locate("old", origins.old) : undefined));
+
+  let located = await locate("new", origins.new);
+  if (located?.commit.doubtful && !matchesCommit(located.match)) {
+    // Its prefix is this package's after all, if the old release matches the tag that has the same.
+    const old = await locateOld();
+    const isConfirmed = old && matchesCommit(old.match) && old.commit.prefix === located.commit.prefix;
+    if (!isConfirmed || old.commit.id === located.commit.id) located = undefined;
+  }
+  if (!located) return untagged(repository, origins, await locateOld());
+
+  const { commit, match, tree } = located;
+  const needsOld = differingCode(match).length > 0;
+  const old = needsOld ? await locateOld() : undefined;
+  const oldCommit = old?.commit ?? (origins.old && (await commitsOf(name, origins.old, repository).next()).value);
+  const place = {
+    repository: repository.name,
+    commit: commit.id,
+    ref: commit.tag,
+    url: `${repository.url}/tree/${commit.id}`,
+    compareUrl:
+      oldCommit && (old || !oldCommit.doubtful || oldCommit.prefix === commit.prefix)
+        ? `${repository.url}/compare/${oldCommit.id}...${commit.id}`
+        : undefined,
+  };
+  const commitName = `${repository.name}@${commit.tag ?? commit.id.slice(0, 7)}`;
+  const unknown = (why: Sentence, differing: SourceCheck["differing"] = []): SourceAnswer => {
+    return { source: { status: "unknown", why, ...place, differing }, findings: [], notes: [], repository, located };
+  };
+  if (tree.truncated && needsOld) return unknown(`${quote(commitName)} has more files than GitHub lists`);
+  if (!isMostlyInTree(match) && !(old && matchesCommit(old.match))) {
+    return unknown(`most of its code is not in ${quote(commitName)}, as when it is generated or lies in a submodule`);
+  }
+
+  const originals = await originalsOf(match, old?.match, repository);
+  const buildScripts = await buildScriptsOf(located, old?.match, repository);
+  const { differing, isSame, findings } =
+    match.differing.length > 0
+      ? await archives.judge({ commitName, match, oldMatch: old?.match ?? null, originals, buildScripts })
+      : { differing: [], isSame: true, findings: [] };
+  if (isSame && match.unread.length > 0) {
+    const files = plural(match.unread.length, "file");
+    return unknown(
+      `what was read is in ${quote(commitName)}, but ${files} of this large archive could not be`,
+      differing,
+    );
+  }
+  return {
+    source: { status: isSame ? "same" : "differs", ...place, differing },
+    findings,
+    notes: [],
+    repository,
+    located,
+  };
+}
+
+/** One version may have two tags, of which only one was built. */
+async function closestOf(
+  commits: AsyncIterable<Commit>,
+  repository: SourceRepository,
+  matchIn: (tree: Tree) => Promise<Match>,
+): Promise<Located | undefined> {
+  const tried: Located[] = [];
+  for await (const commit of commits) {
+    const tree = await repository.tree(commit.id);
+    if (tree) tried.push({ commit, tree, match: await matchIn(tree) });
+    const isExact = tried.some(({ match }) => differingCode(match).length === 0);
+    if (isExact || tried.length === MOST_COMMITS || repository.requestsLeft() < FOR_A_SEARCH) break;
+  }
+  return tried.sort((a, b) => differingCode(a.match).length - differingCode(b.match).length)[0];
+}
+
+/** Where the requests do not reach for all, the files that did not differ in the old release come first. */
+async function originalsOf(match: Match, oldMatch: Match | undefined, repository: SourceRepository) {
+  const didDiffer = new Set(oldMatch?.differing.map(({ place }) => place));
+  const ids = differingCode(match)
+    .sort((a, b) => Number(didDiffer.has(a.place)) - Number(didDiffer.has(b.place)))
+    .flatMap(({ original }) => original?.id ?? [])
+    .slice(0, Math.max(repository.requestsLeft() - FOR_NOTES, 0));
+  const originals = new Map<string, Uint8Array>();
+  for (const id of ids) {
+    const bytes = await repository.blob(id);
+    if (bytes) originals.set(id, bytes);
+  }
+  return originals;
+}
+
+/** They are read only when there is a new file that they might explain. */
+async function buildScriptsOf({ tree, match }: Located, oldMatch: Match | undefined, repository: SourceRepository) {
+  const didDiffer = new Set(oldMatch?.differing.map(({ place }) => place));
+  if (differingCode(match).every(({ original, place }) => original || didDiffer.has(place))) return "";
+  const scripts = tree.files
+    .filter(({ path }) => BUILD_SCRIPTS.has(nameOf(path)) && match.root.startsWith(folderOf(path)))
+    .slice(0, Math.max(repository.requestsLeft() - FOR_NOTES, 0));
+  const blobs = await Promise.all(scripts.map(({ id }) => repository.blob(id)));
+  return blobs.map((bytes) => (bytes ? decodeText(bytes) : "")).join("\n");
+}
+
+async function untagged(
+  repository: SourceRepository,
+  origins: Sides<Origin>,
+  old: Located | undefined,
+): Promise<SourceAnswer> {
+  const { version } = origins.new;
+  const lack = `${quote(repository.name)} has no tag for ${quote(version)}`;
+  const source = { status: "unknown", why: lack, repository: repository.name, differing: [] } as const;
+  const oldTag = old && matchesCommit(old.match) ? old.commit.tag : undefined;
+  if (!origins.old || !oldTag || !(await hasListedAllTags(repository)))
+    return { source, findings: [], notes: [], repository };
+
+  // Many projects tag no pre-release, and some began to tag only lately.
+  const parsed = parseVersion(version);
+  const isUsual = !parsed || isPrerelease(parsed) || compareVersionTexts(version, origins.old.version) < 0;
+  const message = `${lack}, whereas the old release matches its tag, ${quote(oldTag)}.`;
+  return {
+    source,
+    findings: [finding("source-untagged", isUsual ? "info" : "medium", message)],
+    notes: [],
+    repository,
+  };
+}

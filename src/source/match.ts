@@ -1,0 +1,144 @@
+import { classifyBinary } from "../compare/findings/binaries/classify.js";
+import { kindOf, suffixOf } from "../compare/findings/file-kinds.js";
+import { asBuffer } from "../model/bytes.js";
+import { type Distribution, type Member, placeKey } from "../model/distribution.js";
+import { groupBy } from "../model/group.js";
+import { blobId, folderOf, nameOf, type Tree, type TreeFile } from "./tree.js";
+import { hasVersionName } from "./version-files.js";
+
+/** How a release's members lie in a commit, as far as blob ids tell. */
+export interface Match {
+  /** For each folder of the release: how many files of code it has, and how many of those the commit has no version of. */
+  readonly folders: Readonly<Record<string, { readonly code: number; readonly absent: number }>>;
+  readonly differing: readonly Differing[];
+  /** Members whose content was not at hand, so that they could not be looked for. */
+  readonly unread: readonly string[];
+  /** The folder of the tree that holds most of the release, with a final slash; "" for the root. */
+  readonly root: string;
+}
+
+/** A member whose content is nowhere in the commit. */
+export interface Differing {
+  readonly path: string;
+  /** Where it is installed, which is the same from one release to the next. */
+  readonly place: string;
+  /** Code is what Python or a shell runs: modules, `.pth` files and scripts. */
+  readonly kind: "code" | "compiled" | "translation" | "submodule" | "data";
+  /** The file that the commit has in its place. */
+  readonly original: TreeFile | undefined;
+}
+
+/** The share of a release's code that may differ from its commit in the ordinary way. */
+const TOLERANCE = 0.1;
+
+export function matchTree(release: Distribution, tree: Tree): Match {
+  const pathsById = groupBy(tree.files, ({ id }) => id);
+  const found = new Map<Member, readonly TreeFile[]>();
+  const [missing, unread]: [Member[], string[]] = [[], []];
+  for (const member of release.members.filter(isFromSource)) {
+    const bytes = member.read();
+    const files = bytes && firstFound(bytes, pathsById);
+    if (files) found.set(member, files);
+    else if (bytes || isCompiled(member)) missing.push(member);
+    else unread.push(member.path);
+  }
+
+  const homes = homesOf(found);
+  const originalOf = originalFinder(tree, homes);
+  const differing = missing.map((member): Differing => {
+    const original = originalOf(member);
+    return { path: member.path, place: placeKey(member), kind: kindIn(tree, member, original), original };
+  });
+  const absent = new Set(differing.flatMap(({ path, original }) => (original ? [] : path)));
+  // Nearly every tree has an empty file, so finding one says nothing of whether this is the right tree.
+  const code = [...found.keys(), ...missing].filter((member) => member.size > 0 && isCode(member));
+  const folders = Array.from(
+    groupBy(code, (member) => folderOf(placeKey(member))),
+    ([folder, members]) => [
+      folder,
+      { code: members.length, absent: members.filter(({ path }) => absent.has(path)).length },
+    ],
+  );
+  return { folders: Object.fromEntries(folders), differing, unread, root: rootOf(homes) };
+}
+
+/** Whether the commit has some version of most of the code. If not, the code comes from elsewhere. */
+export function isMostlyInTree({ folders }: Match): boolean {
+  return 2 * countOf(folders, "absent") <= countOf(folders, "code");
+}
+
+/** Nearly all of its code is in the commit as it stands. Without the blobs, a stamped file counts as differing. */
+export function matchesCommit(match: Match): boolean {
+  const differing = differingCode(match).filter(({ path }) => !hasVersionName(path));
+  return isMostlyInTree(match) && differing.length <= Math.max(1, TOLERANCE * countOf(match.folders, "code"));
+}
+
+function countOf(folders: Match["folders"], field: "code" | "absent"): number {
+  return Object.values(folders).reduce((sum, folder) => sum + folder[field], 0);
+}
+
+export function differingCode({ differing }: Match): Differing[] {
+  return differing.filter(({ kind }) => kind === "code");
+}
+
+/** Build tools write a wheel's `.dist-info`, and an sdist's `.egg-info`. */
+function isFromSource(member: Member): boolean {
+  return member.destination !== "metadata" && (!/\.egg-info\//.test(member.path) || isCode(member));
+}
+
+function isCode(member: Member): boolean {
+  return ["python", "startup", "script"].includes(kindOf(member));
+}
+
+function isCompiled(member: Member): boolean {
+  const binary = classifyBinary(member);
+  return suffixOf(member) === "pyc" || (binary !== null && binary.kind !== "disguised");
+}
+
+/** A checkout on Windows changes the line ends one way, and a build may change them the other. */
+function firstFound<Found>(bytes: Uint8Array, byId: ReadonlyMap<string, Found>): Found | undefined {
+  const exact = byId.get(blobId(bytes));
+  if (exact || bytes.includes(0)) return exact;
+  const text = asBuffer(bytes).toString("latin1");
+  const withEnds = (end: string) => byId.get(blobId(Buffer.from(text.replaceAll(/\r?\n/g, end), "latin1")));
+  return withEnds("\n") ?? withEnds("\r\n");
+}
+
+/** For each folder of the release, the folder of the tree in which its unchanged files lie. */
+function homesOf(found: ReadonlyMap<Member, readonly TreeFile[]>): Map<string, string> {
+  const homes = new Map<string, string>();
+  for (const [{ installPath, size }, [file, second]] of found) {
+    const isTelling = file && !second && size > 0 && nameOf(file.path) === nameOf(installPath);
+    if (isTelling && !homes.has(folderOf(installPath))) homes.set(folderOf(installPath), folderOf(file.path));
+  }
+  return homes;
+}
+
+function originalFinder(tree: Tree, homes: ReadonlyMap<string, string>): (member: Member) => TreeFile | undefined {
+  const byName = groupBy(tree.files, ({ path }) => nameOf(path));
+  return ({ installPath }) => {
+    const namesakes = byName.get(nameOf(installPath)) ?? [];
+    const home = homes.get(folderOf(installPath));
+    const beside = namesakes.find(({ path }) => folderOf(path) === home);
+    const below = namesakes.filter(({ path }) => `/${path}`.endsWith(`/${installPath}`));
+    return beside ?? below.sort((a, b) => a.path.length - b.path.length)[0];
+  };
+}
+
+function kindIn({ submodules }: Tree, member: Member, original: TreeFile | undefined): Differing["kind"] {
+  if (isCompiled(member)) return "compiled";
+  if (["mo", "qm"].includes(suffixOf(member))) return "translation";
+  // A package's own folder is left out: a submodule that shares its name must not excuse every file.
+  const below = member.installPath.slice(member.installPath.indexOf("/"));
+  const isMounted = submodules.some((path) => below.includes(`/${nameOf(path)}/`));
+  if (isMounted && !original) return "submodule";
+  return isCode(member) ? "code" : "data";
+}
+
+function rootOf(homes: ReadonlyMap<string, string>): string {
+  const roots = [...homes].flatMap(([folder, home]) =>
+    home.endsWith(folder) ? home.slice(0, home.length - folder.length) : [],
+  );
+  const [commonest] = [...groupBy(roots, (root) => root).values()].sort((a, b) => b.length - a.length);
+  return commonest?.[0] ?? "";
+}

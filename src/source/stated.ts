@@ -1,0 +1,24 @@
+import { metadataText } from "../compare/content.js";
+import type { Update } from "../model/distribution.js";
+import { parseMetadata } from "../python/metadata.js";
+import { linksOf } from "./links.js";
+import { notesIn } from "./release-notes.js";
+
+/** What two releases' METADATA says of their source and their changes. Reading it takes no request. */
+export function statedOrigins({ old, new: next }: Update) {
+  const metadata = metadataText(next, "METADATA") ?? "";
+  const { repositories, changelog } = linksOf(metadata);
+  const range = { name: next.name, versions: { old: old?.version ?? null, new: next.version } };
+  return {
+    repositories: { old: old && linksOf(metadataText(old, "METADATA") ?? "").repositories, new: repositories },
+    changelogUrl: changelog,
+    releaseNotes: notesIn(descriptionOf(metadata), range, () => changelog ?? null),
+  };
+}
+
+/** It follows the headers or, in old metadata, is one of them. */
+function descriptionOf(metadata: string): string {
+  const blankLine = /\r?\n\r?\n/.exec(metadata);
+  const body = blankLine ? metadata.slice(blankLine.index) : "";
+  return body.trim() || (parseMetadata(metadata).get("description")?.[0] ?? "");
+}
