@@ -1,6 +1,7 @@
 // How long it takes to find the bumps in a large lock, and whether that grows in step with its size.
 import { createHash } from "node:crypto";
 import { findBumps } from "../../dist/bumps/find-bumps.js";
+import { parseInThisThread } from "../../dist/review/parsing.js";
 import { ratioRow, sideBySide } from "./measure.js";
 
 const SIZES = [20_000, 2_000];
@@ -65,7 +66,11 @@ function findingBumps(path, packages) {
   const [base, head] = [false, true].map((isNew) => snapshotOf(path, generate(FORMATS[path], packages, isNew)));
   return async () => {
     const started = performance.now();
-    const { changes } = await findBumps({ files: [{ status: "modified", path }], base, head, notChecked: [] });
+    const { changes } = await findBumps(
+      { files: [{ status: "modified", path }], base, head, notChecked: [] },
+      () => false,
+      parseInThisThread,
+    );
     if (changes.length !== packages / BUMPED_EVERY) throw new Error(`found ${changes.length} bumps in ${path}`);
     return { ms: performance.now() - started };
   };

@@ -14,6 +14,8 @@ export interface Context {
   readonly sourceOf: (dependency: Indexed) => PackageSource;
   /** Whether a lock or a compiled file of the same project pins the package. */
   isLocked(name: string): boolean;
+  /** Whether a manifest's entry names a member of its own workspace. */
+  isMember(dependency: Indexed): boolean;
   /** How the project uses the package, completed from the manifest where a lock does not say. */
   describe(dependency: Indexed): Pick<Dependency, "role" | "marker" | "extras" | "development">;
 }
@@ -31,13 +33,13 @@ export function lockContext(lock: DependencyFile, manifests: readonly FileVersio
   const declarations = (name: string) => manifests.flatMap(({ content }) => entriesOf(content, name));
   // A manifest that takes its dependencies from other files does not tell which packages are transitive.
   const listsAll =
-    manifests.some(({ content }) => content.dependencies.length > 0) &&
+    manifests.some(({ content }) => content.dependencies.some(({ isolated }) => !isolated)) &&
     manifests.every(({ content }) => !content.fault && !content.directives?.length);
   const undeclaredRole = listsAll ? "transitive" : undefined;
   const general = generalSource(manifests);
   const forDevelopment = once(() => {
     const hasGraph = lock.dependencies.every(({ requires }) => requires !== undefined);
-    const roots = manifests.flatMap(({ content }) => content.dependencies).filter(({ role }) => role === "direct");
+    const roots = manifests.flatMap(({ content }) => content.dependencies).filter(isDeclared);
     return developmentOnly(listsAll && hasGraph ? roots : [], lock.dependencies);
   });
   return {
@@ -46,15 +48,20 @@ export function lockContext(lock: DependencyFile, manifests: readonly FileVersio
       return dependency.source ?? sourceOfFiles(files, singledOut(manifests, dependency.name) ?? general);
     },
     isLocked: () => false,
+    isMember: () => false,
     describe(dependency) {
       if (dependency.role !== undefined) return dependency;
-      const declared = declarations(dependency.name).filter(({ role }) => role === "direct");
+      const declared = declarations(dependency.name).filter(isDeclared);
       const role = declared.length > 0 ? "direct" : undeclaredRole;
       const extras = [dependency, ...declared].flatMap((entry) => entry.extras ?? []);
       const marker = dependency.marker ?? anyMarker(declared.map((entry) => entry.marker));
       return { role, extras, marker, development: dependency.development || forDevelopment().has(dependency.name) };
     },
   };
+}
+
+function isDeclared({ role, isolated }: Dependency): boolean {
+  return role === "direct" && !isolated;
 }
 
 export function manifestContext(
@@ -71,6 +78,11 @@ export function manifestContext(
       return source ?? singledOut(manifests, name) ?? strictest(inferred);
     },
     isLocked: (name) => [...locks, ...requirements].some((companion) => pins(companion, name)),
+    isMember({ name, isolated }) {
+      const tie = singledOut(manifests, name);
+      const isTied = tie?.kind === "index" && tie.url === ".";
+      return !isolated && (isTied || locks.some(({ content }) => content.own?.has(name)));
+    },
     describe: (dependency) => dependency,
   };
 }
@@ -100,6 +112,7 @@ export function requirementsContext(
       ]);
     },
     isLocked: (name) => relatives.some((relative) => pins(relative, name)),
+    isMember: () => false,
     describe: (dependency) => dependency,
   };
 }

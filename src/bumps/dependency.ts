@@ -1,5 +1,6 @@
 import type { LockedFile, OtherChange, PackageSource, Role } from "../model/bumps.js";
 import type { Sentence } from "../model/text.js";
+import type { PythonParser } from "../python/syntax/tree.js";
 
 interface Entry {
   readonly line?: number | undefined;
@@ -8,6 +9,8 @@ interface Entry {
   readonly role?: Role | undefined;
   /** It stands in a group that is for development alone. */
   readonly development?: boolean | undefined;
+  /** It goes into an environment of its own, such as a build's or a hook's, which the project's lock does not cover. */
+  readonly isolated?: boolean | undefined;
   /** The names of the packages that it requires, where the file records a graph. */
   readonly requires?: readonly string[] | undefined;
   /** Set when the entry itself says where the package comes from. */
@@ -95,11 +98,16 @@ export interface DependencyFile {
   readonly fault?: Fault | undefined;
 }
 
+/** The Python parser is loaded from disk, which is the caller's business. */
+export type LoadPython = () => Promise<PythonParser>;
+
 export interface Format {
   readonly kind: "requirements" | "manifest" | "lock";
+  /** A file of this format can name requirements files, which are then read with it. */
+  readonly hasIncludes?: true;
   matches(path: string): boolean;
   /** Every line of the text ends in a bare newline. Throws a `bad-file` or `limit` error, or sets `fault`. */
-  parse(text: string, path: string): DependencyFile | Promise<DependencyFile>;
+  parse(text: string, path: string, loadPython: LoadPython): DependencyFile | Promise<DependencyFile>;
 }
 
 /** Joins markers. An absent one holds always. */

@@ -79,7 +79,7 @@ export function rangeChanges({ from, to }: Move<Pinned | Ranged>, { old, next }:
       admits: { from: before?.admits ?? null, to: after?.admits ?? null },
       source,
       ...(sourceKey(oldSource) !== sourceKey(source) && { oldSource }),
-      locked: place.isLocked(name),
+      locked: place.isLocked(name) && !entries.some(({ isolated }) => isolated),
       sites: [siteOf(entries, place)],
     },
   ];

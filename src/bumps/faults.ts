@@ -1,7 +1,7 @@
 import type { NotChecked } from "../model/finding.js";
 import { plural, quote } from "../model/text.js";
 import type { Fault, Unread } from "./dependency.js";
-import { type FilePair, type FileVersion, versionsOf } from "./file-pair.js";
+import { type FilePair, type FileVersion, includesOf, versionsOf } from "./file-pair.js";
 import { resolveInclude } from "./includes.js";
 import { pairDependencies } from "./pairing.js";
 import { truncationOf } from "./parse-file.js";
@@ -70,10 +70,8 @@ export function unreadEntries(path: string, entries: readonly Unread[]): NotChec
 
 /** The new includes that cannot be followed. What they pin is not known. */
 export async function lostIncludes({ old, next }: FilePair, head: Side): Promise<NotChecked[]> {
-  const targetsOf = (file: FileVersion | null) =>
-    file?.content.directives?.flatMap((directive) => (directive.kind === "include" ? directive.target : [])) ?? [];
-  const known = new Set(targetsOf(old));
-  const added = [...new Set(targetsOf(next))].filter((target) => !known.has(target));
+  const known = new Set(includesOf(old));
+  const added = [...new Set(includesOf(next))].filter((target) => !known.has(target));
   if (next === null || added.length === 0) return [];
   const { entries, complete } = await head.listing();
   return added.flatMap((target) => {

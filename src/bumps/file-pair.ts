@@ -21,7 +21,17 @@ export function versionsOf({ old, next }: FilePair): FileVersion[] {
   return [old, next].filter((version) => version !== null);
 }
 
-export async function readPairs(files: readonly ChangedFile[], { base, head }: Sides): Promise<FilePair[]> {
+/** The targets of a file's includes, as written. */
+export function includesOf(file: FileVersion | null): string[] {
+  return file?.content.directives?.flatMap((directive) => (directive.kind === "include" ? directive.target : [])) ?? [];
+}
+
+/** `unnamed` is the format of a file whose name promises none. */
+export async function readPairs(
+  files: readonly ChangedFile[],
+  { base, head }: Sides,
+  unnamed = requirements,
+): Promise<FilePair[]> {
   const paths = files.map(({ status, path, oldPath = path }) => ({
     old: status === "added" || base.isIgnored(oldPath) ? null : oldPath,
     next: status === "removed" ? null : path,
@@ -33,8 +43,8 @@ export async function readPairs(files: readonly ChangedFile[], { base, head }: S
   return Promise.all(
     paths.map(async (path) => {
       const [old, next] = await Promise.all([
-        readVersion(base, path.old, path.next),
-        readVersion(head, path.next, path.old),
+        readVersion(base, path.old, path.next, unnamed),
+        readVersion(head, path.next, path.old, unnamed),
       ]);
       return { old, next };
     }),
@@ -42,9 +52,14 @@ export async function readPairs(files: readonly ChangedFile[], { base, head }: S
 }
 
 /** A file that is renamed to or from an unknown name keeps its format. */
-async function readVersion(side: Side, path: string | null, otherPath: string | null): Promise<FileVersion | null> {
+async function readVersion(
+  side: Side,
+  path: string | null,
+  otherPath: string | null,
+  unnamed: Format,
+): Promise<FileVersion | null> {
   if (path === null) return null;
-  const format = formatOf(path) ?? formatOf(otherPath ?? path) ?? requirements;
+  const format = formatOf(path) ?? formatOf(otherPath ?? path) ?? unnamed;
   const content = await side.file(path, format);
   return {
     path,

@@ -2,12 +2,13 @@ import type { Bumps } from "../model/bumps.js";
 import { WheelwatchError } from "../model/errors.js";
 import type { NotChecked } from "../model/finding.js";
 import type { ChangedFile, RepositoryChange, Snapshot } from "../model/repository.js";
+import type { Pinned, Ranged } from "./dependency.js";
 import { locationOf, neighboursIn, otherChanges, type Place, pinChanges, rangeChanges } from "./describe.js";
 import { isSound, lostIncludes, unreadEntries, unreadFile } from "./faults.js";
 import { type FilePair, type FileVersion, versionsOf } from "./file-pair.js";
 import { mergeOtherChanges, mergePinChanges, mergeRangeChanges } from "./merge.js";
-import { pairDependencies } from "./pairing.js";
-import { type ParseFile, parseFile } from "./parse-file.js";
+import { type Move, pairDependencies } from "./pairing.js";
+import type { ParseFile } from "./parse-file.js";
 import { supportedPython, usualPython } from "./project.js";
 import { mergeRepins, observeRepins, type RepinEvent } from "./repins.js";
 import { type Rerouting, reroutingOf } from "./rerouting.js";
@@ -21,8 +22,8 @@ import { type Surroundings, surroundingsOf } from "./surroundings.js";
  */
 export async function findBumps(
   change: RepositoryChange,
-  isIgnoredPath: (path: string) => boolean = () => false,
-  parse: ParseFile = parseFile,
+  isIgnoredPath: (path: string) => boolean,
+  parse: ParseFile,
 ): Promise<Bumps> {
   try {
     const bumps = await compareSides(change, sidesOf(change, isIgnoredPath, parse));
@@ -47,8 +48,8 @@ const NO_FILES: Snapshot = {
 /** Every dependency of one snapshot, as if all its files were new: each of `changes` is an exact pin, from null. */
 export async function listDependencies(
   snapshot: Snapshot,
-  isIgnoredPath?: (path: string) => boolean,
-  parse?: ParseFile,
+  isIgnoredPath: (path: string) => boolean,
+  parse: ParseFile,
 ): Promise<Bumps> {
   const { entries, complete } = await snapshot.tree();
   const files = entries.map(({ path }): ChangedFile => ({ status: "added", path }));
@@ -108,11 +109,14 @@ async function compareFile(
   ]);
   const places = { old: oldPlace, next: newPlace };
   const path = next?.path ?? "";
+  // A member of the workspace is the repository's own code, whichever version another member asks of it.
+  const isExternal = ({ from, to }: Move<Pinned | Ranged>) =>
+    (from !== null && !oldPlace?.isMember(from[0])) || (to !== null && !newPlace?.isMember(to[0]));
   // A manifest's ranges are left to its lock, which knows the index that each package is really taken from.
   const stays = [...samePins, ...(next?.format.kind === "requirements" ? sameRanges : [])];
   return {
-    changes: pins.flatMap((move) => pinChanges(move, places)),
-    ranges: ranges.flatMap((move) => rangeChanges(move, places)),
+    changes: pins.filter(isExternal).flatMap((move) => pinChanges(move, places)),
+    ranges: ranges.filter(isExternal).flatMap((move) => rangeChanges(move, places)),
     other: directs.flatMap((move) => otherChanges(move, pair)),
     repins: stays.flatMap((stay) => {
       const [pin] = stay.to;

@@ -5,8 +5,9 @@ import type { DependencyFile, Directive, Format } from "./dependency.js";
 import { formatOf } from "./formats/formats.js";
 import { requirements } from "./formats/requirements.js";
 import { groupBy } from "../model/group.js";
+import { followedBy, NO_OPTIONS, type Run, runOfOption } from "./pip/index-options.js";
 import { fileIfListed, type Side } from "./sides.js";
-import { extraIndexesOf, sourceAt, strictest, withExtraIndexes } from "./source.js";
+import { strictest } from "./source.js";
 
 /** The files that pip may read on one side, and how they include each other. */
 export interface IncludeGraph {
@@ -108,32 +109,4 @@ function leavesFirst(paths: Iterable<string>, nextOf: (path: string) => readonly
     for (const path of nextOf(step.path)) stack.push({ path, leaving: false });
   }
   return order;
-}
-
-/** What a stretch of options does to the indexes that were set before it. */
-interface Run {
-  readonly effect: "adds" | "replaces" | "ends";
-  readonly source: PackageSource;
-}
-
-const NO_OPTIONS: Run = { effect: "adds", source: DEFAULT_SOURCE };
-
-function runOfOption(directive: Directive): Run {
-  switch (directive.kind) {
-    case "index":
-      return { effect: "replaces", source: sourceAt(directive.url) };
-    case "extra-index":
-      return { effect: "adds", source: withExtraIndexes(DEFAULT_SOURCE, [directive.url]) };
-    case "no-index":
-      return { effect: "ends", source: { kind: "index", url: "--no-index" } };
-    case "include":
-      return NO_OPTIONS;
-  }
-}
-
-function followedBy(first: Run, second: Run): Run {
-  if (first.effect === "ends") return first;
-  return second.effect === "adds"
-    ? { ...first, source: withExtraIndexes(first.source, extraIndexesOf(second.source)) }
-    : second;
 }

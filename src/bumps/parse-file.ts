@@ -2,18 +2,23 @@ import { WheelwatchError } from "../model/errors.js";
 import { limit, limitError } from "../model/limits.js";
 import { quote } from "../model/text.js";
 import { decodeText } from "../python/encoding.js";
-import type { DependencyFile, Fault, Format } from "./dependency.js";
+import type { DependencyFile, Fault, Format, LoadPython } from "./dependency.js";
 import { lineAt } from "./documents/lines.js";
 import { groupBy } from "../model/group.js";
 
-export type ParseFile = typeof parseFile;
+export type ParseFile = (bytes: Uint8Array, path: string, format: Format) => Promise<DependencyFile>;
 
 /** Never rejects for what the bytes hold: a file that cannot be read comes back with a `fault`. */
-export async function parseFile(bytes: Uint8Array, path: string, format: Format): Promise<DependencyFile> {
-  const text = decode(bytes).replaceAll(/\r\n?/g, "\n");
+export async function parseFile(
+  bytes: Uint8Array,
+  path: string,
+  format: Format,
+  loadPython: LoadPython,
+): Promise<DependencyFile> {
+  const text = textOf(bytes);
   const accident = accidentIn(text);
   try {
-    const file = await format.parse(text, path);
+    const file = await format.parse(text, path, loadPython);
     checkRepeats(file);
     return accident ? { ...file, fault: accident } : file;
   } catch (error) {
@@ -28,6 +33,10 @@ function checkRepeats({ dependencies }: DependencyFile): void {
   for (const [name, entries] of groupBy(dependencies, (dependency) => dependency.name)) {
     if (name !== null && entries.length > limit("entriesOfName")) throw limitError("entriesOfName", quote(name));
   }
+}
+
+export function textOf(bytes: Uint8Array): string {
+  return decode(bytes).replaceAll(/\r\n?/g, "\n");
 }
 
 /** Some Windows programs write UTF-16 with no byte order mark. */

@@ -5,9 +5,12 @@ import type { Format } from "./dependency.js";
 import type { FileVersion } from "./file-pair.js";
 import { formatOf } from "./formats/formats.js";
 import { pipfile } from "./formats/pipenv.js";
+import { inlineScript } from "./formats/inline-script.js";
+import { pixiToml } from "./formats/pixi-toml.js";
 import { pyproject } from "./formats/pyproject.js";
 import { pythonVersion } from "./formats/python-version.js";
 import { setupCfg } from "./formats/setup-cfg.js";
+import { setupPy } from "./formats/setup-py.js";
 import { uvToml } from "./formats/uv-toml.js";
 import { fileIfListed, type Side } from "./sides.js";
 
@@ -23,6 +26,7 @@ const MANIFESTS = new Map([
   ["uv.toml", uvToml],
   ["setup.cfg", setupCfg],
   ["Pipfile", pipfile],
+  ["pixi.toml", pixiToml],
 ]);
 
 export async function projectOf(side: Side, folder: string): Promise<Project> {
@@ -86,9 +90,9 @@ async function versionAt(side: Side, path: string, format: Format | undefined): 
   return format && content ? { path, format, content } : null;
 }
 
-/** The nearest folder that states its Pythons decides: by pyproject.toml, setup.cfg, a lock or .python-version. */
+/** The nearest folder that states its Pythons decides: by pyproject.toml, setup.cfg, setup.py, a lock or .python-version. */
 export async function supportedPython(side: Side, file: FileVersion): Promise<Site["python"]> {
-  if (isScriptLock(file.path)) return pythonIn([file]);
+  if (isScriptLock(file.path) || file.format === inlineScript) return pythonIn([file]);
   for (const folder of foldersUpFrom(posix.dirname(file.path))) {
     const named = async (name: string, format: Format) =>
       pythonIn([await versionAt(side, posix.join(folder, name), format)]);
@@ -96,6 +100,7 @@ export async function supportedPython(side: Side, file: FileVersion): Promise<Si
     const python =
       (await named("pyproject.toml", pyproject)) ??
       (await named("setup.cfg", setupCfg)) ??
+      (await named("setup.py", setupPy)) ??
       (isOwnLock ? pythonIn([file]) : undefined) ??
       pythonIn(await locksIn(side, folder)) ??
       (await named(".python-version", pythonVersion));

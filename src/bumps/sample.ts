@@ -1,10 +1,13 @@
 import { posix } from "node:path";
 import type { ChangedFile } from "../model/repository.js";
 import type { DependencyFile } from "./dependency.js";
-import { type FilePair, readPairs, versionsOf } from "./file-pair.js";
+import { linesOf } from "./documents/lines.js";
+import { type FilePair, type FileVersion, readPairs, versionsOf } from "./file-pair.js";
+import { inlineScript, SCRIPT_HEADER } from "./formats/inline-script.js";
 import { requirements } from "./formats/requirements.js";
 import { twinOf } from "./includes.js";
-import { isMalformed, statesVersion } from "./pip/read-lines.js";
+import { textOf } from "./parse-file.js";
+import { isMalformed, readPipLines, statesVersion } from "./pip/read-lines.js";
 import { fileIfListed, type Side, type Sides } from "./sides.js";
 
 /** Hardly anyone keeps requirements under these names, so such a file is read only when something includes it. */
@@ -18,12 +21,14 @@ const OTHER_EXTENSIONS = new Set(
 const OTHER_NAMES =
   /^(?:(?:dockerfile|containerfile|makefile|justfile|jenkinsfile|gemfile|readme|licen[cs]e|copying|notice|authors|changelog|changes|codeowners|cmakelists|manifest|cargo|yarn|composer|flake)(?:\.|$)|\.(?:git|env|editorconfig|python-version)|\.\w+ignore$)/;
 
-/** More unknown files than this, or larger ones, are data. They still count when something includes them. */
+/** More unknown files than this are mostly data, so the rest are only glanced at. Larger ones are data for certain. */
 const MOST_FILES_SAMPLED = 200;
 const LARGEST_FILE_SAMPLED = 2_000_000;
+/** A glance takes in so many characters. */
+const GLANCE = 4096;
 
 interface Sample {
-  /** Those that pip-tools or uv plainly reads or writes. */
+  /** Scripts with a header, lists of pins, and what pip-tools or uv plainly reads or writes. */
   readonly recognised: readonly FilePair[];
   /** Some other file may hold requirements, and counts if something includes it. */
   readonly plausible: boolean;
@@ -31,15 +36,75 @@ interface Sample {
 
 /** Looks into files of no known name, which is cheaper than reading every file that might include them. */
 export async function sample(unnamed: readonly ChangedFile[], sides: Sides): Promise<Sample> {
-  const suspects = unnamed.filter(({ path }) => mayHoldRequirements(path));
-  if (suspects.length === 0) return { recognised: [], plausible: false };
+  if (unnamed.length === 0) return { recognised: [], plausible: false };
   const { entries } = await sides.head.listing();
-  const small = suspects.filter(({ path }) => (entries.get(path)?.size ?? 0) <= LARGEST_FILE_SAMPLED);
-  const sampled = await readPairs(small.slice(0, MOST_FILES_SAMPLED), sides);
+  const isSmall = ({ path }: ChangedFile) => (entries.get(path)?.size ?? 0) <= LARGEST_FILE_SAMPLED;
+  const suspects = unnamed.filter(({ path }) => mayHoldRequirements(path));
+  const first = new Set(suspects.filter(isSmall).slice(0, MOST_FILES_SAMPLED));
+  const others = unnamed.filter((file) => mayBeScript(file.path) || (isSmall(file) && !first.has(file)));
+  const { scripts, lists } = await glanceAt(others, sides.head);
+
+  const later = lists.filter((file) => mayHoldRequirements(file.path) && !first.has(file));
+  const sampled = await readPairs([...first, ...later], sides);
+  // A link that leads nowhere is no dependency file, but a file that could not be fetched may be one.
+  const isLost = ({ path, content }: FileVersion) =>
+    content.fault?.kind === "missing" && /\.(?:txt|in|py)$/.test(path) && !entries.get(path)?.symlink;
+  const lost = sampled.filter((pair) => versionsOf(pair).some(isLost));
   const readable = sampled.filter((pair) => versionsOf(pair).some(({ content }) => readsAsRequirements(content)));
-  const verdicts = await Promise.all(readable.map((pair) => belongsToPipTools(pair, sides.head)));
+  const verdicts = await Promise.all(readable.map((pair) => isRequirementsFile(pair, sides.head)));
   const recognised = readable.filter((_, position) => verdicts[position]);
-  return { recognised, plausible: sampled.length < suspects.length || recognised.length < readable.length };
+  const isDoubtful = (pair: FilePair) =>
+    !recognised.includes(pair) &&
+    versionsOf(pair).some(({ content }) => readsAsRequirements(content) || content.dependencies.some(statesVersion));
+  const hasHeader = (file: FileVersion) => isLost(file) || !isEmpty(file.content);
+  const headed = (await readPairs(scripts, sides, inlineScript)).filter((pair) => versionsOf(pair).some(hasHeader));
+  return {
+    recognised: [...new Set([...recognised, ...lost, ...headed])],
+    plausible: sampled.some(isDoubtful) || later.length < lists.length || !suspects.every(isSmall),
+  };
+}
+
+/** Sorts files by their patch, or else by their new content. One that is removed brings nothing in. */
+async function glanceAt(
+  files: readonly ChangedFile[],
+  head: Side,
+): Promise<Record<"scripts" | "lists", ChangedFile[]>> {
+  const [scripts, lists] = [new Set<ChangedFile>(), new Set<ChangedFile>()];
+  const present = files.filter(({ status }) => status !== "removed");
+  const sortOut = (file: ChangedFile, text: string, header: RegExp) => {
+    if (mayBeScript(file.path) && header.test(text)) scripts.add(file);
+    if (looksLikeRequirements(text)) lists.add(file);
+  };
+  const unseen = new Map<string, ChangedFile>();
+  for (const file of present) {
+    // A hunk may lie in the middle of a header, so any comment at the margin is reason to read the file.
+    if (file.patch !== undefined) sortOut(file, file.patch.replaceAll(/^(?:[@\\].*|.)/gm, ""), /^#/m);
+    else unseen.set(file.path, file);
+  }
+  for await (const { path, bytes } of unseen.size > 0 ? head.snapshot.readMany([...unseen.keys()]) : []) {
+    const file = unseen.get(path);
+    if (file && unseen.delete(path)) sortOut(file, textOf(bytes), SCRIPT_HEADER);
+  }
+  // What did not come in bulk is asked for by itself, which tells why.
+  for (const file of unseen.values()) (mayBeScript(file.path) ? scripts : lists).add(file);
+  return { scripts: present.filter((file) => scripts.has(file)), lists: present.filter((file) => lists.has(file)) };
+}
+
+function looksLikeRequirements(text: string): boolean {
+  // Long comments and runs of hashes would fill the glance, and tell nothing.
+  const code = text.slice(0, LARGEST_FILE_SAMPLED).replaceAll(/^[ \t]*(?:#.*)?\n/gm, "");
+  if (/^[ \t]*--hash[= ]/m.test(code)) return true;
+  const glance = code.length > GLANCE ? code.slice(0, code.lastIndexOf("\n", GLANCE) + 1) : code;
+  return readsAsRequirements(readPipLines(linesOf(glance)));
+}
+
+function isEmpty({ dependencies, fault }: DependencyFile): boolean {
+  return dependencies.length === 0 && (fault === undefined || fault.kind === "missing");
+}
+
+function mayBeScript(path: string): boolean {
+  const extension = posix.extname(path);
+  return extension === ".py" || extension === ".pyw" || (extension === "" && mayHoldRequirements(path));
 }
 
 function mayHoldRequirements(path: string): boolean {
@@ -53,15 +118,14 @@ function readsAsRequirements({ fault, dependencies, directives = [] }: Dependenc
   return fault === undefined && sound > 0 && malformed <= dependencies.filter(statesVersion).length;
 }
 
-/** A compiled file says so. An `.in` file, or the `.txt` beside one, must state a version somewhere. */
-async function belongsToPipTools(pair: FilePair, head: Side): Promise<boolean> {
+/** A compiled file says so. A `.txt` or `.in` file, or its twin, must state a version somewhere. */
+async function isRequirementsFile(pair: FilePair, head: Side): Promise<boolean> {
   const versions = versionsOf(pair);
   if (versions.some(({ content }) => content.compiled)) return true;
   const path = versions.at(-1)?.path ?? "";
   const twinPath = twinOf(path);
   // `x.txt.in` is a template.
   if (twinPath === null || /\.[a-z]+\.in$/.test(path)) return false;
-  const twin = await fileIfListed(head, twinPath, requirements);
-  if (twin === null && !path.endsWith(".in")) return false;
-  return [twin, ...versions.map(({ content }) => content)].some((content) => content?.dependencies.some(statesVersion));
+  if (versions.some(({ content }) => content.dependencies.some(statesVersion))) return true;
+  return (await fileIfListed(head, twinPath, requirements))?.dependencies.some(statesVersion) ?? false;
 }

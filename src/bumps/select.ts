@@ -1,6 +1,6 @@
 import type { ChangedFile } from "../model/repository.js";
 import { byText } from "../model/text.js";
-import { type FilePair, readPairs, versionsOf } from "./file-pair.js";
+import { type FilePair, includesOf, readPairs, versionsOf } from "./file-pair.js";
 import { formatOf } from "./formats/formats.js";
 import { walkIncludes } from "./includes.js";
 import { sample } from "./sample.js";
@@ -20,7 +20,10 @@ export async function selectFiles(files: readonly ChangedFile[], sides: Sides): 
   const known = [...named, ...recognised];
   const knownPaths = new Set(known.flatMap(versionsOf).map(({ path }) => path));
   const rest = unnamed.filter(({ path }) => !knownPaths.has(path));
-  if (rest.length === 0 || !(plausible || known.some(hasIncludes) || (await hasFewIncluders(sides.head)))) return known;
+  const mayBeIncluded =
+    rest.length > 0 &&
+    (plausible || known.some(({ next }) => includesOf(next).length > 0) || (await hasFewIncluders(sides.head)));
+  if (!mayBeIncluded && !known.some(hasNewInclude)) return known;
   return [...known, ...(await readPairs(await reachedFiles(rest, knownPaths, sides), sides))];
 }
 
@@ -28,7 +31,11 @@ async function hasFewIncluders(head: Side): Promise<boolean> {
   return [...(await head.listing()).entries.keys()].filter(mayInclude).length <= FEW_INCLUDERS;
 }
 
-/** Those of the files that something includes, and the links that may lead to one of them. */
+function mayInclude(path: string): boolean {
+  return formatOf(path)?.hasIncludes === true;
+}
+
+/** Those of the files that something includes, the links that may lead to one of them, and what is newly included. */
 async function reachedFiles(
   files: readonly ChangedFile[],
   knownPaths: ReadonlySet<string>,
@@ -37,10 +44,14 @@ async function reachedFiles(
   const isRoot = (path: string) => mayInclude(path) || knownPaths.has(path);
   const [base, head] = await Promise.all([walkIncludes(sides.base, isRoot), walkIncludes(sides.head, isRoot)]);
   const { entries } = await sides.head.listing();
-  const links = [...head.files.keys()].filter((path) => entries.get(path)?.symlink && !sides.head.isChanged(path));
+  const unchanged = [...head.files.keys()].filter((path) => !sides.head.isChanged(path));
   return [
     ...files.filter(({ path, oldPath = path }) => base.files.has(oldPath) || head.files.has(path)),
-    ...links.map((path): ChangedFile => ({ status: "modified", path })),
+    ...unchanged.flatMap((path): ChangedFile[] => {
+      // Under such a name, its pins were not reviewed when the file came.
+      if (!base.files.has(path) && !/\.(?:txt|in)$/.test(path)) return [{ status: "added", path }];
+      return entries.get(path)?.symlink ? [{ status: "modified", path }] : [];
+    }),
   ];
 }
 
@@ -48,11 +59,7 @@ function isNamed({ path, oldPath = path }: ChangedFile): boolean {
   return (formatOf(path) ?? formatOf(oldPath)) !== undefined;
 }
 
-function mayInclude(path: string): boolean {
-  const format = formatOf(path);
-  return format !== undefined && format.kind !== "lock";
-}
-
-function hasIncludes(pair: FilePair): boolean {
-  return versionsOf(pair).some(({ content }) => content.directives?.some(({ kind }) => kind === "include"));
+function hasNewInclude({ old, next }: FilePair): boolean {
+  const known = new Set(includesOf(old));
+  return includesOf(next).some((target) => !known.has(target));
 }

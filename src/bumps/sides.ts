@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { RepositoryChange, TreeEntry } from "../model/repository.js";
+import type { RepositoryChange, Snapshot, TreeEntry } from "../model/repository.js";
 import { byText } from "../model/text.js";
 import type { DependencyFile, Format } from "./dependency.js";
 import { groupBy } from "../model/group.js";
@@ -19,6 +19,8 @@ export interface Side extends Reader {
   listing(): Promise<Listing>;
   isIgnored(path: string): boolean;
   isChanged(path: string): boolean;
+  /** Files to look into, which count against no limit on dependency files. */
+  readonly snapshot: Snapshot;
 }
 
 export type BySide<Value> = Readonly<Record<"base" | "head", Value>>;
@@ -57,11 +59,12 @@ export function sidesOf(change: RepositoryChange, isIgnoredPath: (path: string) 
   }
 
   return {
-    head: { ...head, isIgnored, isChanged: (path) => newPaths.has(path), listing: headListing },
+    head: { ...head, isIgnored, isChanged: (path) => newPaths.has(path), listing: headListing, snapshot: change.head },
     base: {
       isIgnored,
       isChanged: (path) => oldPaths.has(path),
       listing: baseListing,
+      snapshot: change.base,
       file: baseFile,
       async preload(paths) {
         const changed = paths.filter((path) => oldPaths.has(path));

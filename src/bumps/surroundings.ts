@@ -2,10 +2,12 @@ import { posix } from "node:path";
 import { type Companion, type Context, lockContext, manifestContext, requirementsContext } from "./context.js";
 import type { FileVersion } from "./file-pair.js";
 import { formatOf } from "./formats/formats.js";
+import { inlineScript } from "./formats/inline-script.js";
+import { uvLock } from "./formats/uv-lock.js";
 import { type IncludeGraph, twinOf, walkIncludes } from "./includes.js";
 import { memoize, once } from "../model/memo.js";
 import { isScriptLock, locksIn, type Project, projectOf } from "./project.js";
-import type { Side } from "./sides.js";
+import { fileIfListed, type Side } from "./sides.js";
 
 /** One side's files, read when first needed. */
 export interface Surroundings {
@@ -43,12 +45,16 @@ export function surroundingsOf(side: Side, alsoRoots: ReadonlySet<string>): Surr
     if (isScriptLock(file.path)) return lockContext(file.content, []);
     const folder = posix.dirname(file.path);
     const project = await projects(folder);
+    if (file.format === inlineScript) {
+      const lock = await fileIfListed(side, `${file.path}.lock`, uvLock);
+      return manifestContext([file, ...project.manifests], lock ? [{ content: lock, locks: true }] : [], []);
+    }
     switch (file.format.kind) {
       case "lock":
         return lockContext(file.content, project.manifests);
       case "manifest":
         return manifestContext(
-          project.manifests,
+          [file, ...project.manifests],
           ...(await Promise.all([lockFiles(project), requirementsFiles(folder)])),
         );
       case "requirements": {

@@ -14,11 +14,21 @@ const COMPARED_FILES = 300;
 
 const filesSchema = z.array(
   z
-    .object({ status: z.string(), filename: z.string(), previous_filename: z.string().nullish() })
-    .transform(({ status, filename: path, previous_filename: oldPath }): ChangedFile => {
+    .object({
+      status: z.string(),
+      filename: z.string(),
+      previous_filename: z.string().nullish(),
+      patch: z.string().nullish(),
+    })
+    .transform(({ status, filename: path, previous_filename: oldPath, patch }): ChangedFile => {
+      // The patch of a renamed or copied file leaves out what is new under its name.
       if (status === "renamed" && oldPath) return { status, path, oldPath };
-      if (status === "added" || status === "copied") return { status: "added", path };
-      return { status: status === "removed" ? status : "modified", path };
+      if (status === "copied") return { status: "added", path };
+      return {
+        status: status === "added" || status === "removed" ? status : "modified",
+        path,
+        ...(patch && { patch }),
+      };
     }),
 );
 

@@ -5,6 +5,8 @@ export interface ChangedFile {
   readonly path: string;
   /** Set for a rename. */
   readonly oldPath?: string;
+  /** The hunks of its unified diff, where they come with the list. They spare reading a file that is of no interest. */
+  readonly patch?: string;
 }
 
 export interface TreeEntry {

@@ -14,9 +14,9 @@ const TASKS = {
 
   async parseDependencyFile({ bytes, path }: { bytes: Uint8Array; path: string }) {
     const { formatOf } = await import("../bumps/formats/formats.js");
-    const { parseFile } = await import("../bumps/parse-file.js");
+    const { parseInThisThread } = await import("./parsing.js");
     const format = formatOf(path);
-    return format && parseFile(bytes, path, format);
+    return format && parseInThisThread(bytes, path, format);
   },
 
   async planRanges(archives: Sides<ArchiveInput>) {

@@ -1,8 +1,7 @@
 import { describe, expect, test } from "@jest/globals";
 import fc from "fast-check";
-import { findBumps } from "../../src/bumps/find-bumps.js";
 import { WheelwatchError } from "../../src/model/errors.js";
-import { bumpsOf, changeOf, edited, summary } from "./change.js";
+import { bumpsIn, bumpsOf, changeOf, edited, summary } from "./change.js";
 import { lockPackage, pdmLock, SAMPLES, uvLock, uvPackage, uvProject } from "./samples.js";
 
 describe.each(Object.entries(SAMPLES))("%s", (path, sample) => {
@@ -125,8 +124,8 @@ test("an outage is passed on, so that the review is tried again", async () => {
   const outage = new WheelwatchError("unreachable", "GitHub is down", { retryable: true });
   const change = changeOf({ "requirements.txt": "a==1" }, { "requirements.txt": "a==2" });
   const fail = () => Promise.reject(outage);
-  await expect(findBumps({ ...change, base: { ...change.base, read: fail } })).rejects.toBe(outage);
-  await expect(findBumps({ ...change, head: { ...change.head, tree: fail } })).rejects.toBe(outage);
+  await expect(bumpsIn({ ...change, base: { ...change.base, read: fail } })).rejects.toBe(outage);
+  await expect(bumpsIn({ ...change, head: { ...change.head, tree: fail } })).rejects.toBe(outage);
 });
 
 describe("hostile input", () => {
@@ -183,7 +182,7 @@ describe("hostile input", () => {
     "https://h.example/x.txt",
   ])("an include of %s is named, and not read", async (target) => {
     const change = changeOf({}, { "requirements.txt": `-r ${target}` });
-    expect(summary(await findBumps(change))).toEqual([
+    expect(summary(await bumpsIn(change))).toEqual([
       `\`${target}\`, which \`requirements.txt\` includes: it lies outside the repository`,
     ]);
     expect(change.requests).toEqual(["head requirements.txt", "head tree"]);
@@ -191,7 +190,7 @@ describe("hostile input", () => {
 
   test("a new include of an ignored path is named, so that it can hide nothing", async () => {
     const added = { "requirements.txt": "-r node_modules/x.txt", "node_modules/x.txt": "a==1" };
-    expect(summary(await findBumps(changeOf({}, added)))).toEqual([
+    expect(summary(await bumpsIn(changeOf({}, added)))).toEqual([
       "`node_modules/x.txt`, which `requirements.txt` includes: its path is ignored",
     ]);
   });

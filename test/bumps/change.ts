@@ -2,6 +2,7 @@ import { findBumps } from "../../src/bumps/find-bumps.js";
 import type { Bumps } from "../../src/model/bumps.js";
 import { limit, limitError } from "../../src/model/limits.js";
 import type { ChangedFile, RepositoryChange, Snapshot } from "../../src/model/repository.js";
+import { parseInThisThread } from "../../src/review/parsing.js";
 
 /** A link gives the file that it points to, or nothing. */
 export type Files = Record<string, string | Uint8Array | { link: string }>;
@@ -57,8 +58,11 @@ export function changeOf(
   };
 }
 
-export function bumpsIn(change: RepositoryChange, isIgnoredPath?: (path: string) => boolean): Promise<Bumps> {
-  return findBumps(change, isIgnoredPath);
+export function bumpsIn(
+  change: RepositoryChange,
+  isIgnoredPath: (path: string) => boolean = () => false,
+): Promise<Bumps> {
+  return findBumps(change, isIgnoredPath, parseInThisThread);
 }
 
 export function bumpsOf(before: Files, after: Files, unchanged: Files = {}): Promise<Bumps> {

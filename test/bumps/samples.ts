@@ -72,6 +72,17 @@ export const SAMPLES: Record<string, (version: string) => string> = {
     `[tool.poetry.dependencies]\npython = "^3.9"\ndemo = "${version}"\nsteady = "^1.0"\n`,
   "setup.cfg": (version) =>
     `[metadata]\nname = app\n\n[options]\ninstall_requires =\n    demo==${version}\n    steady>=1\n`,
+  "setup.py": (version) =>
+    `from setuptools import setup\n\nsetup(\n    name="app",\n    install_requires=[\n        "demo==${version}",\n        "steady>=1",\n    ],\n)\n`,
+  "tox.ini": (version) => `[testenv]\ndeps =\n    demo==${version}\n    steady>=1\n`,
+  "tox.toml": (version) => `[env_run_base]\ndeps = [\n    "demo==${version}",\n    "steady>=1",\n]\n`,
+  "hatch.toml": (version) => `[envs.default]\ndependencies = [\n    "demo==${version}",\n    "steady>=1",\n]\n`,
+  "uv.toml": (version) => `constraint-dependencies = [\n    "demo==${version}",\n    "steady>=1",\n]\n`,
+  "pixi.toml": (version) => `[pypi-dependencies]\ndemo = "==${version}"\nsteady = { version = "*" }\n`,
+  "custom_components/app/manifest.json": (version) =>
+    JSON.stringify({ domain: "app", requirements: [`demo==${version}`, "steady>=1"] }, null, 2),
+  ".pre-commit-config.yaml": (version) =>
+    `repos:\n  - repo: local\n    hooks:\n      - id: mypy\n        additional_dependencies:\n          - demo==${version}\n          - steady>=1\n`,
   "environment.yml": (version) =>
     `name: app\ndependencies:\n  - python=3.10\n  - pip:\n      - demo==${version}\n      - steady==1.0\n`,
 };

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "@jest/globals";
 import { listDependencies } from "../../src/bumps/find-bumps.js";
 import { DEFAULT_SOURCE } from "../../src/model/bumps.js";
+import { parseInThisThread } from "../../src/review/parsing.js";
 import { bumpsOf, changeOf, summary, type Files } from "./change.js";
 import { lockPackage, pdmLock, pipfileLock, poetryLock, uvLock, uvPackage, uvProject } from "./samples.js";
 
@@ -172,6 +173,6 @@ describe("a pin is for development alone", () => {
 
 test("every dependency of a snapshot is listed", async () => {
   const files = { "requirements.txt": "-r base.list\na==1\nc>=1", "base.list": "b==2", "old/requirements.txt": "d==1" };
-  const listed = await listDependencies(changeOf({}, files).head, (path) => path.startsWith("old/"));
+  const listed = await listDependencies(changeOf({}, files).head, (path) => path.startsWith("old/"), parseInThisThread);
   expect(summary(listed)).toEqual(["a - > 1", "b - > 2", "range c - > >=1"]);
 });

@@ -3,6 +3,7 @@ import { listDependencies } from "../../src/bumps/find-bumps.js";
 import { bumpsTo } from "../../src/bumps/trial.js";
 import { bumpsOf } from "../bumps/change.js";
 import { buildWheel } from "../support/archives.js";
+import { parseInThisThread } from "../../src/review/parsing.js";
 import { changeOf, indexOf, pipelineOn } from "../support/pipeline.js";
 
 const files = ["demo", "other"].flatMap((name) =>
@@ -17,7 +18,7 @@ test("a trial gives the bumps that the pull request would", async () => {
     "requirements/dev.txt": `demo==${version}\n`,
     ".python-version": "3.11\n",
   });
-  const current = await listDependencies(changeOf({}, project("1")).head);
+  const current = await listDependencies(changeOf({}, project("1")).head, () => false, parseInThisThread);
   const versions = new Map(Object.entries({ demo: "2", other: "2", steady: "1.0" }));
   expect(bumpsTo(current, versions)).toEqual(await bumpsOf(project("1"), project("2")));
 });

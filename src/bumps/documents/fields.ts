@@ -47,6 +47,24 @@ export function tableAt(table: Table, ...path: readonly string[]): Table {
   return path.reduce((parent, key) => field(parent, key, isTable, "a table") ?? {}, table);
 }
 
+/** The values at a dotted path in which `*` stands for any key, each with the keys that lead to it. */
+export function valuesAt(table: Table, pattern: string): { keys: string[]; value: unknown }[] {
+  let found: { keys: string[]; value: unknown }[] = [{ keys: [], value: table }];
+  for (const part of pattern.split(".")) {
+    found = found.flatMap(({ keys, value }) =>
+      Object.entries(isTable(value) ? value : {})
+        .filter(([key]) => part === "*" || part === key)
+        .map(([key, child]) => ({ keys: [...keys, key], value: child })),
+    );
+  }
+  return found;
+}
+
+/** A value as text, to tell whether it changed. */
+export function fingerprint(value: unknown): string {
+  return JSON.stringify(value, (_, each: unknown) => (typeof each === "bigint" ? String(each) : each));
+}
+
 export function textAt(table: Table, key: string): string | undefined {
   return field(table, key, isText, "text");
 }

@@ -24,6 +24,15 @@ export function lineAt(text: string, offset: number): number {
 /** Gives the line of a key or a string under a TOML header. Asked again, it gives the next such line. */
 export type LineFinder = (header: string, token: string) => number | undefined;
 
+/** A table may be written inline or with dotted keys, and then stands under the header of one of its parents. */
+export function lineUnder(lineOf: LineFinder, keys: readonly string[], token: string): number | undefined {
+  for (let length = keys.length; length >= 0; length--) {
+    const line = lineOf(keys.slice(0, length).join("."), token);
+    if (line !== undefined) return line;
+  }
+  return undefined;
+}
+
 const HEADER = /^\s*\[{1,2}([\w.\-"' ]+)\]/;
 const KEY = /^\s*([\w.-]+)\s*=/;
 const STRING = /"(?:[^"\\]|\\.)*"?|'[^']*'?/g;

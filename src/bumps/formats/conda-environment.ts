@@ -3,11 +3,12 @@ import { WheelwatchError } from "../../model/errors.js";
 import type { DependencyFile, Format } from "../dependency.js";
 import { atLine, isTable, listAt, textsAt } from "../documents/fields.js";
 import { parseYaml } from "../documents/yaml.js";
-import { readPipLines } from "../pip/read-lines.js";
+import { readPipList } from "../pip/read-lines.js";
 
 /** Conda hands the `pip:` list to pip as a requirements file that lies beside the YAML. */
 export const condaEnvironment: Format = {
   kind: "requirements",
+  hasIncludes: true,
   matches(path) {
     const isNamed = /(?:^|[-_.])(?:environment|conda|env)[-_.]/i.test(posix.basename(path));
     const isPlaced = /^(?:envs|conda(?:[-_]envs?)?)$/.test(posix.basename(posix.dirname(path)));
@@ -33,7 +34,5 @@ async function readPipLists(text: string): Promise<DependencyFile> {
     const [start, numbers] = [starts[position] ?? 1, linesAt("dependencies", position, "pip")];
     return atLine(start, () => textsAt(entry, "pip")).map((line, at) => ({ text: line, number: numbers[at] ?? start }));
   });
-  const file = readPipLines(lines);
-  // A `pip:` list is never prose, whatever its lines look like.
-  return file.fault?.kind === "foreign" ? { ...file, fault: undefined } : file;
+  return readPipList(lines);
 }

@@ -1,7 +1,17 @@
 import { DEFAULT_SOURCE, type PackageSource } from "../../model/bumps.js";
 import { normalizeName } from "../../python/name.js";
 import type { Dependency, IndexPolicy } from "../dependency.js";
-import { badFile, requiredTextAt, type Table, tableAt, tablesAt, textAt, textsAt } from "../documents/fields.js";
+import {
+  badFile,
+  isTable,
+  requiredTextAt,
+  type Table,
+  tableAt,
+  tablesAt,
+  textAt,
+  textsAt,
+  valuesAt,
+} from "../documents/fields.js";
 import { groupBy } from "../../model/group.js";
 import { sourceAt, strictest, withExtraIndexes } from "../source.js";
 import { poetryEntries } from "./pyproject-poetry.js";
@@ -10,7 +20,7 @@ import { uvSources } from "./pyproject-uv.js";
 /** Each of PDM's patterns is tried on every package. */
 const MOST_PATTERNS = 200;
 
-/** Where uv,Poetry and PDM are told to look. A package from a folder is on no index at all. */
+/** Where uv, Poetry, PDM and pixi are told to look. A package from a folder is on no index at all. */
 export function indexPolicy(tool: Table, dependencies: readonly Dependency[]): IndexPolicy {
   const unindexed = new Map(
     dependencies.flatMap((entry) =>
@@ -21,6 +31,7 @@ export function indexPolicy(tool: Table, dependencies: readonly Dependency[]): I
     uvPolicy(tableAt(tool, "uv")),
     poetryPolicy(tableAt(tool, "poetry")),
     pdmPolicy(tableAt(tool, "pdm")),
+    pixiPolicy(tableAt(tool, "pixi")),
   ];
   const general = policies.flatMap(({ otherwise }) => otherwise ?? []);
   return {
@@ -126,6 +137,22 @@ function pdmPolicy(pdm: Table): IndexPolicy {
     sourceOf: (name) => bindings.find(({ pattern }) => mayMatch(pattern, name))?.source,
     otherwise: indexes.length === 0 ? undefined : firstOf(inOrder ? indexes : [pypi ?? { name: "pypi" }, ...indexes]),
     settings: settingsOf(indexes) + bindings.map(({ pattern }) => pattern).join(),
+  };
+}
+
+/** The indexes of one feature are taken to hold for all of them. */
+export function pixiPolicy(pixi: Table): IndexPolicy {
+  const options = ["", "workspace.", "project.", "feature.*."]
+    .flatMap((prefix) => valuesAt(pixi, `${prefix}pypi-options`))
+    .map(({ value }) => value)
+    .filter(isTable);
+  const [main] = options.flatMap((table) => textAt(table, "index-url") ?? []);
+  const extra = options.flatMap((table) => textsAt(table, "extra-index-urls"));
+  const settings = [main ?? [], extra].flat().join("\n");
+  return {
+    sourceOf: () => undefined,
+    otherwise: settings === "" ? undefined : withExtraIndexes(main ? sourceAt(main) : DEFAULT_SOURCE, extra),
+    settings,
   };
 }
 

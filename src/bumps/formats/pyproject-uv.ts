@@ -4,6 +4,16 @@ import { type Dependency, everyMarker } from "../dependency.js";
 import { isTable, type Table, tableAt, textAt } from "../documents/fields.js";
 import { groupBy } from "../../model/group.js";
 import { addressIn } from "./pyproject-poetry.js";
+import type { RequirementList } from "./toml-lists.js";
+
+/** Under `[tool.uv]`, or at the top of uv.toml. */
+export const UV_LISTS: readonly RequirementList[] = [
+  { path: "dev-dependencies" },
+  { path: "constraint-dependencies", constrains: true },
+  { path: "override-dependencies", constrains: true },
+  { path: "build-constraint-dependencies", constrains: true, isolated: true },
+  { path: "extra-build-dependencies.*", isolated: true },
+];
 
 /** `[tool.uv.sources]` by name. A package may have several, told apart by markers. */
 export function uvSources(uv: Table): Map<string, Table[]> {

@@ -1,44 +1,58 @@
 import { posix } from "node:path";
-import { quote } from "../../model/text.js";
 import { normalizeName } from "../../python/name.js";
 import { withoutCredentials } from "../address.js";
-import type { Dependency, Directive, Format } from "../dependency.js";
-import { isDevelopmentName } from "../development.js";
-import { atLine, badFile, isTable, listAt, type Table, tableAt, textAt, textsAt } from "../documents/fields.js";
-import { type LineFinder, lineFinder } from "../documents/lines.js";
+import type { Directive, Format } from "../dependency.js";
+import { type Table, tableAt, textAt, valuesAt } from "../documents/fields.js";
+import { lineFinder } from "../documents/lines.js";
 import { parseToml } from "../documents/toml.js";
-import { readEntry, readRequirement } from "../pip/requirement.js";
+import { HATCH_LISTS } from "./hatch.js";
+import { pixiDependencies } from "./pixi-toml.js";
 import { pythonSpecifier } from "./poetry-constraint.js";
 import { indexPolicy } from "./pyproject-indexes.js";
 import { poetryDependencies } from "./pyproject-poetry.js";
-import { withUvSources } from "./pyproject-uv.js";
+import { UV_LISTS, withUvSources } from "./pyproject-uv.js";
+import { readLists, type RequirementList, under } from "./toml-lists.js";
+import { readToxToml } from "./tox.js";
 
-/** The lists of requirements: a table's header, and the key in it. With no key, each of the table's values is one. */
-const LISTS: readonly (readonly [header: string, key?: string])[] = [
-  ["project", "dependencies"],
-  ["project.optional-dependencies"],
-  ["dependency-groups"],
-  ["build-system", "requires"],
-  ["tool.uv", "dev-dependencies"],
-  ["tool.uv", "constraint-dependencies"],
-  ["tool.uv", "override-dependencies"],
-  ["tool.pdm.dev-dependencies"],
+const LISTS: readonly RequirementList[] = [
+  { path: "project.dependencies" },
+  { path: "project.optional-dependencies.*" },
+  { path: "dependency-groups.*" },
+  { path: "build-system.requires", isolated: true },
+  { path: "tool.pdm.dev-dependencies.*" },
+  ...under("tool.uv", UV_LISTS),
+  ...under("tool.hatch", HATCH_LISTS),
+];
+
+/** Where setuptools, and Hatch's plugin for it, are told to read requirements files. */
+const FILE_LISTS = [
+  "tool.setuptools.dynamic.dependencies.file",
+  "tool.setuptools.dynamic.optional-dependencies.*.file",
+  "tool.hatch.metadata.hooks.requirements_txt.files",
+  "tool.hatch.metadata.hooks.requirements_txt.optional-dependencies.*",
 ];
 
 export const pyproject: Format = {
   kind: "manifest",
+  hasIncludes: true,
   matches: (path) => posix.basename(path) === "pyproject.toml",
   async parse(text) {
     const document = await parseToml(text);
     const lineOf = lineFinder(text);
     const [project, poetry] = [tableAt(document, "project"), tableAt(document, "tool", "poetry")];
     const ownName = normalizeName(textAt(project, "name") ?? textAt(poetry, "name") ?? "");
-    const standard = withUvSources(listedRequirements(document, lineOf), tableAt(document, "tool", "uv"));
-    const dependencies = [...standard, ...poetryDependencies(poetry, standard, lineOf)];
+    const standard = withUvSources(readLists(document, LISTS, lineOf), tableAt(document, "tool", "uv"));
+    const tox = readToxToml(document, "tool.tox.", text, lineOf);
+    const dependencies = [
+      ...standard,
+      ...poetryDependencies(poetry, standard, lineOf),
+      ...pixiDependencies(document, "tool.pixi.", lineOf),
+      ...tox.dependencies,
+    ];
     const poetryPython = tableAt(poetry, "dependencies").python;
     return {
       dependencies: dependencies.filter(({ name }) => name !== ownName),
-      directives: dynamicFiles(tableAt(document, "tool", "setuptools", "dynamic")),
+      directives: [...includedFiles(document), ...tox.directives],
       policy: indexPolicy(tableAt(document, "tool"), dependencies),
       python:
         textAt(project, "requires-python") ||
@@ -48,30 +62,9 @@ export const pyproject: Format = {
   },
 };
 
-function listedRequirements(document: Table, lineOf: LineFinder): Dependency[] {
-  return LISTS.flatMap(([header, only]) => {
-    const table = tableAt(document, ...header.split("."));
-    const role = only === "constraint-dependencies" || only === "override-dependencies" ? undefined : "direct";
-    const items = (only === undefined ? Object.keys(table) : [only]).flatMap((key) =>
-      atLine(lineOf(header, key), () => listAt(table, key)).map((item) => ({ item, key })),
-    );
-    return items.flatMap(({ item, key }): Dependency[] => {
-      // `{ include-group = … }` names a list that is read in its own place.
-      if (isTable(item)) return [];
-      if (typeof item !== "string") throw badFile(`a requirement in ${quote(header)} is not text`);
-      const line = lineOf(header, item);
-      const read = () => readRequirement(item.replace(/^-e\s/, ""), item.startsWith("-e"));
-      const details = { line, role, development: isDevelopmentName(`${header} ${key}`) } as const;
-      return atLine(line, () => readEntry(item, read)).map((dependency) => ({ ...dependency, ...details }));
-    });
-  });
-}
-
-/** The requirements files that setuptools reads for dynamic fields. */
-function dynamicFiles(dynamic: Table): Directive[] {
-  const extras = tableAt(dynamic, "optional-dependencies");
-  const fields = [tableAt(dynamic, "dependencies"), ...Object.keys(extras).map((extra) => tableAt(extras, extra))];
-  return fields
-    .flatMap((field) => (typeof field.file === "string" ? [field.file] : textsAt(field, "file")))
+function includedFiles(document: Table): Directive[] {
+  return FILE_LISTS.flatMap((path) => valuesAt(document, path))
+    .flatMap(({ value }) => [value].flat())
+    .filter((target) => typeof target === "string")
     .map((target) => ({ kind: "include", target: withoutCredentials(target) }));
 }

@@ -11,6 +11,7 @@ const FOLDER = /(?:^|[-_./])(?:requirements|constraints|reqs)(?:$|[-_./])/i;
 
 export const requirements: Format = {
   kind: "requirements",
+  hasIncludes: true,
   matches(path) {
     const name = posix.basename(path);
     return EXTENSION.test(name) && name !== "MANIFEST.in" && (NAME.test(name) || FOLDER.test(posix.dirname(path)));

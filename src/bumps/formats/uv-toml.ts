@@ -1,11 +1,17 @@
 import { posix } from "node:path";
 import type { Format } from "../dependency.js";
+import { lineFinder } from "../documents/lines.js";
 import { parseToml } from "../documents/toml.js";
 import { uvPolicy } from "./pyproject-indexes.js";
+import { UV_LISTS } from "./pyproject-uv.js";
+import { readLists } from "./toml-lists.js";
 
-/** `[tool.uv]` in a file of its own. It is read only for its indexes. */
+/** `[tool.uv]` in a file of its own. */
 export const uvToml: Format = {
   kind: "manifest",
   matches: (path) => posix.basename(path) === "uv.toml",
-  parse: async (text) => ({ dependencies: [], policy: uvPolicy(await parseToml(text)) }),
+  async parse(text) {
+    const document = await parseToml(text);
+    return { dependencies: readLists(document, UV_LISTS, lineFinder(text)), policy: uvPolicy(document) };
+  },
 };

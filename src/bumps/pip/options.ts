@@ -42,6 +42,12 @@ export function parseOptions(text: string): Option[] {
   return options;
 }
 
+/** Whether a word is an option whose value is still to come. */
+export function takesValue(word: string): boolean {
+  const name = word.startsWith("--") ? fullName(word.slice(2)) : SHORT_FORMS.get(word);
+  return name !== undefined && WITH_VALUE.includes(name);
+}
+
 /** pip takes any start of a name that fits one option alone, such as `--extra-index`. */
 function fullName(start: string): string | undefined {
   const fitting = [...WITH_VALUE, ...FLAGS].filter((name) => name.startsWith(start));

@@ -43,6 +43,13 @@ export function readPipLines(lines: Iterable<Line>): DependencyFile & { readonly
   return { dependencies: [...dependencies, ...malformed], directives, fault: faultOf(malformed, dependencies) };
 }
 
+/** The same for a list inside another file, which is never prose. */
+export function readPipList(lines: Iterable<Line>): DependencyFile {
+  const file = readPipLines(lines);
+  if (file.fault?.kind === "broken") throw badFile(file.fault.why, file.fault.line);
+  return { ...file, fault: undefined };
+}
+
 function faultOf(malformed: readonly Unread[], dependencies: readonly Dependency[]): Fault | undefined {
   const [first] = malformed;
   if (first === undefined) return undefined;

@@ -7,7 +7,7 @@ import { parseLegacyRequirement } from "../../python/requirement.js";
 import { formatSpecifier, pinnedVersion, type Specifier } from "../../python/specifier.js";
 import { direct, filenameIn, isOwnFolder, withoutCredentials } from "../address.js";
 import type { Dependency, Pinned, Ranged, Unread } from "../dependency.js";
-import { badFile, type Table } from "../documents/fields.js";
+import { badFile, fingerprint, type Table } from "../documents/fields.js";
 
 const URL_START = /^(?:(?:https?|ftp|file|git|hg|svn|bzr|(?:git|hg|svn|bzr)\+[a-z]+):\S|(?:git\+)?git@[\w.-]+:)/i;
 const ARCHIVE = /\.(?:whl|zip|tar|tgz|tbz|txz|tar\.(?:gz|bz2|xz))$/i;
@@ -37,8 +37,7 @@ export function readEntry(
 
 /** The same for `name = { version = "…" }`, as Poetry, Pipenv and pixi write a requirement. */
 export function readTableEntry(key: string, fields: Table, read: (fields: Table) => Dependency | null): Dependency[] {
-  const text = JSON.stringify(fields, (_, value: unknown) => (typeof value === "bigint" ? String(value) : value));
-  return readEntry(`${key} = ${text}`, () => read(fields));
+  return readEntry(`${key} = ${fingerprint(fields)}`, () => read(fields));
 }
 
 /** A requirement that only the installing machine can complete. */

@@ -1,6 +1,7 @@
 import { findBumps } from "../../bumps/find-bumps.js";
 import type { Bumps } from "../../model/bumps.js";
 import { globMatcher } from "../../review/glob.js";
+import { parseInThisThread } from "../../review/parsing.js";
 import { mistakesIn } from "../../review/settings.js";
 import { openCheckout } from "../git/checkout.js";
 import type { Format, ReportOptions, Revisions } from "../options.js";
@@ -8,7 +9,7 @@ import { printAs, terminalOptions } from "../output.js";
 
 export async function bumps(options: Revisions & ReportOptions): Promise<void> {
   const { change, settings } = await openCheckout(options);
-  const found = await findBumps(change, globMatcher(settings.ignorePaths));
+  const found = await findBumps(change, globMatcher(settings.ignorePaths), parseInThisThread);
   const notChecked = [...mistakesIn(settings), ...found.notChecked];
   await printAs(options.format, await render({ ...found, notChecked }, options.format));
 }

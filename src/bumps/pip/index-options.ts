@@ -1,0 +1,38 @@
+import { DEFAULT_SOURCE, type PackageSource } from "../../model/bumps.js";
+import type { Dependency, DependencyFile, Directive } from "../dependency.js";
+import { extraIndexesOf, sourceAt, withExtraIndexes } from "../source.js";
+
+/** What a stretch of options does to the indexes that were set before it. */
+export interface Run {
+  readonly effect: "adds" | "replaces" | "ends";
+  readonly source: PackageSource;
+}
+
+export const NO_OPTIONS: Run = { effect: "adds", source: DEFAULT_SOURCE };
+
+export function runOfOption(directive: Directive): Run {
+  switch (directive.kind) {
+    case "index":
+      return { effect: "replaces", source: sourceAt(directive.url) };
+    case "extra-index":
+      return { effect: "adds", source: withExtraIndexes(DEFAULT_SOURCE, [directive.url]) };
+    case "no-index":
+      return { effect: "ends", source: { kind: "index", url: "--no-index" } };
+    case "include":
+      return NO_OPTIONS;
+  }
+}
+
+export function followedBy(first: Run, second: Run): Run {
+  if (first.effect === "ends") return first;
+  return second.effect === "adds"
+    ? { ...first, source: withExtraIndexes(first.source, extraIndexesOf(second.source)) }
+    : second;
+}
+
+/** The entries of a list that a tool hands to pip for an environment of its own, each with the list's indexes. */
+export function isolatedEntries({ dependencies, directives = [] }: DependencyFile): Dependency[] {
+  const options = directives.filter(({ kind }) => kind !== "include");
+  const source = options.length > 0 ? options.map(runOfOption).reduce(followedBy).source : undefined;
+  return dependencies.map((entry) => ({ ...entry, source, role: "direct", development: true, isolated: true }));
+}
