@@ -7,10 +7,10 @@ import { locationOf, neighboursIn, otherChanges, type Place, pinChanges, rangeCh
 import { isSound, lostIncludes, unreadEntries, unreadFile } from "./faults.js";
 import { type FilePair, type FileVersion, versionsOf } from "./file-pair.js";
 import { mergeOtherChanges, mergePinChanges, mergeRangeChanges } from "./merge.js";
-import { type Move, pairDependencies } from "./pairing.js";
+import { type Alike, type Move, pairDependencies } from "./pairing.js";
 import type { ParseFile } from "./parse-file.js";
 import { supportedPython, usualPython } from "./project.js";
-import { mergeRepins, observeRepins, type RepinEvent } from "./repins.js";
+import { mergeRepins, type Observation, observeMove, observeStay, type RepinEvent } from "./repins.js";
 import { type Rerouting, reroutingOf } from "./rerouting.js";
 import { selectFiles } from "./select.js";
 import { type BySide, type Side, type Sides, sidesOf } from "./sides.js";
@@ -98,43 +98,53 @@ async function compareFile(
     old?.content.dependencies ?? [],
     next?.content.dependencies ?? [],
   );
-  // Other files are read only for a version that changed.
-  const moves = [...pins, ...ranges];
-  const [oldPlace, newPlace, oldSourceOf, newSourceOf, lost] = await Promise.all([
-    old && moves.some(({ from }) => from) ? placeOf(old, around.base, null) : null,
-    next && moves.some(({ to }) => to) ? placeOf(next, around.head, sides.head) : null,
+  const [oldSourceOf, newSourceOf, lost] = await Promise.all([
     rerouting.sourcesIn("base", old),
     rerouting.sourcesIn("head", next),
     lostIncludes(pair, sides.head),
   ]);
-  const places = { old: oldPlace, next: newPlace };
   const path = next?.path ?? "";
+  // A manifest's ranges are left to its lock, which knows the index that each package is really taken from.
+  const listsRanges = next?.format.kind === "requirements";
+  const stays = [...samePins, ...(listsRanges ? sameRanges : [])]
+    .map((stay) => ({ ...stay, seen: observeStay(stay, oldSourceOf, newSourceOf) }))
+    .filter(({ seen }) => seen.length > 0);
+
+  // Other files are read only for a release that will be compared.
+  const compared = [...pins, ...ranges, ...stays.filter(({ seen }) => seen.some(({ addsFiles }) => addsFiles))];
+  const [oldPlace, newPlace] = await Promise.all([
+    old && compared.some(({ from }) => from) ? placeOf(old, around.base, null) : null,
+    next && compared.some(({ to }) => to) ? placeOf(next, around.head, sides.head) : null,
+  ]);
+  const places = { old: oldPlace, next: newPlace };
   // A member of the workspace is the repository's own code, whichever version another member asks of it.
   const isExternal = ({ from, to }: Move<Pinned | Ranged>) =>
     (from !== null && !oldPlace?.isMember(from[0])) || (to !== null && !newPlace?.isMember(to[0]));
-  // A manifest's ranges are left to its lock, which knows the index that each package is really taken from.
-  const stays = [...samePins, ...(next?.format.kind === "requirements" ? sameRanges : [])];
+  const [pinMoves, rangeMoves] = [pins.filter(isExternal), ranges.filter(isExternal)];
+  const moves = (old ? [...pinMoves, ...rangeMoves] : []).map((move) => ({
+    ...move,
+    seen: observeMove(move, oldSourceOf, newSourceOf),
+  }));
+  const eventsOf = ({ from, to, seen }: Move<Pinned | Ranged> & { seen: Observation[] }, keepsVersion: boolean) =>
+    seen.flatMap((observation): RepinEvent[] => {
+      if (to === null) return [];
+      const widened = observation.addsFiles && arePins(from) && arePins(to) ? pinChanges({ from, to }, places) : [];
+      return [{ ...observation, name: to[0].name, location: locationOf(path, to[0]), keepsVersion, widened }];
+    });
+
+  const oldMistakes = old === next ? [] : sameUnread.filter(({ malformed }) => malformed);
   return {
-    changes: pins.filter(isExternal).flatMap((move) => pinChanges(move, places)),
-    ranges: ranges.filter(isExternal).flatMap((move) => rangeChanges(move, places)),
+    changes: pinMoves.flatMap((move) => pinChanges(move, places)),
+    ranges: rangeMoves.flatMap((move) => rangeChanges(move, places)),
     other: directs.flatMap((move) => otherChanges(move, pair)),
-    repins: stays.flatMap((stay) => {
-      const [pin] = stay.to;
-      return observeRepins(stay, oldSourceOf, newSourceOf).map((seen) => ({
-        ...seen,
-        name: pin.name,
-        location: locationOf(path, pin),
-      }));
-    }),
+    repins: [...stays.flatMap((stay) => eventsOf(stay, true)), ...moves.flatMap((move) => eventsOf(move, false))],
     notChecked: [...unreadEntries(path, unread), ...lost],
-    oldMistakes:
-      old === next
-        ? []
-        : unreadEntries(
-            path,
-            sameUnread.filter(({ malformed }) => malformed),
-          ),
+    oldMistakes: unreadEntries(path, oldMistakes),
   };
+}
+
+function arePins(entries: Alike<Pinned | Ranged> | null): entries is Alike<Pinned> {
+  return entries?.every(({ kind }) => kind === "pin") ?? false;
 }
 
 /** Compatibility is judged at the head alone. */

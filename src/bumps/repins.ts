@@ -1,32 +1,50 @@
-import type { Location, LockedFile, PackageSource, Repin } from "../model/bumps.js";
+import type { Location, LockedFile, PackageSource, PinChange, Repin } from "../model/bumps.js";
 import { byText, quote, quoteSome, type Sentence } from "../model/text.js";
 import { originOf } from "./address.js";
 import type { Pinned, Ranged } from "./dependency.js";
 import { distinct, groupBy } from "../model/group.js";
-import type { Alike, Stay } from "./pairing.js";
+import { mergePinChanges } from "./merge.js";
+import type { Alike, Move, Stay } from "./pairing.js";
 import { extraIndexesOf, indexKey, sourceKey } from "./source.js";
 
-/** One thing that happened to one pin whose version stayed. Those with the same `what` are reported together. */
-export interface RepinEvent {
-  readonly kind: Repin["kind"];
-  /** The end of a sentence whose subject is the package. */
-  readonly what: Sentence;
+/** One thing that happened to one entry. Those with the same `what` are reported together. */
+export interface RepinEvent extends Observation {
   readonly name: string;
   readonly location: Location;
+  readonly keepsVersion: boolean;
+  readonly widened: readonly PinChange[];
 }
 
-type Observation = Pick<RepinEvent, "kind" | "what">;
+export interface Observation extends Pick<Repin, "kind" | "unhashed"> {
+  /** The end of a sentence whose subject is the package. */
+  readonly what: Sentence;
+  readonly addsFiles?: true;
+}
+
 export type SourceOf = (entry: Pinned | Ranged) => PackageSource;
 
-/** A new index brings new files and addresses with it, so those are not reported as well. Another hash always is. */
-export function observeRepins(
+/** For a version that stayed. A new index brings new addresses with it, so those are not reported as well. */
+export function observeStay(
   { from, to }: Stay<Pinned | Ranged>,
   oldSourceOf: SourceOf,
   newSourceOf: SourceOf,
 ): Observation[] {
-  const index = indexChange(from.map(oldSourceOf), to.map(newSourceOf));
+  const [old, next] = [from.map(oldSourceOf), to.map(newSourceOf)];
+  const index = indexChange(old, next) ?? extraIndexChange(old, next);
   const files = fileChanges(filesOf(from), filesOf(to));
-  return index ? [index, ...files.filter(({ kind }) => kind === "hash")] : files;
+  return index ? [index, ...files.filter(({ kind }) => kind !== "url")] : files;
+}
+
+/** What else changed beside a version. Another main index is not among it, since the package's own review tells that. */
+export function observeMove(
+  { from, to }: Move<Pinned | Ranged>,
+  oldSourceOf: SourceOf,
+  newSourceOf: SourceOf,
+): Observation[] {
+  if (to === null) return [];
+  const index = extraIndexChange((from ?? to).map(oldSourceOf), to.map(newSourceOf));
+  const isUnhashed = from !== null && filesOf(from).some(hasHash) && !filesOf(to).some(hasHash);
+  return [...(index ? [index] : []), ...(isUnhashed ? [NO_HASHES] : [])];
 }
 
 function filesOf(entries: Alike<Pinned | Ranged>): readonly LockedFile[] {
@@ -37,7 +55,10 @@ function filesOf(entries: Alike<Pinned | Ranged>): readonly LockedFile[] {
 function indexChange(from: readonly PackageSource[], to: readonly PackageSource[]): Observation | undefined {
   const known = new Set(from.map(sourceKey));
   const [old, moved] = [from[0], to.find((source) => !known.has(sourceKey(source)))];
-  if (old && moved) return { kind: "index", what: `now comes from ${nameOf(moved)} in place of ${nameOf(old)}` };
+  return old && moved && { kind: "index", what: `now comes from ${nameOf(moved)} in place of ${nameOf(old)}` };
+}
+
+function extraIndexChange(from: readonly PackageSource[], to: readonly PackageSource[]): Observation | undefined {
   const knownExtra = new Set(from.flatMap(extraIndexesOf).map(indexKey));
   const extra = [...new Set(to.flatMap(extraIndexesOf))].filter((url) => !knownExtra.has(indexKey(url)));
   return extra.length === 0 ? undefined : { kind: "index", what: `may now also come from ${quoteSome(extra)}` };
@@ -48,8 +69,12 @@ function nameOf(source: PackageSource): Sentence {
 }
 
 const ANOTHER_HASH: Observation = { kind: "hash", what: "is now locked to another hash" };
-const MORE_FILES: Observation = { kind: "file", what: "now accepts files that it did not before" };
-const NO_HASHES: Observation = { kind: "file", what: "has lost its hashes, so that any file is accepted" };
+const MORE_FILES: Observation = { kind: "file", what: "now accepts files that it did not before", addsFiles: true };
+const NO_HASHES: Observation = {
+  kind: "file",
+  what: "has lost its hashes, so that any file is accepted",
+  unhashed: true,
+};
 
 function fileChanges(from: readonly LockedFile[], to: readonly LockedFile[]): Observation[] {
   // Hashes that come for the first time only narrow what is accepted.
@@ -111,14 +136,16 @@ const GRAVEST_FIRST: readonly Repin["kind"][] = ["hash", "index", "url", "file"]
 
 export function mergeRepins(events: readonly RepinEvent[]): Repin[] {
   const repins = Array.from(groupBy(events, ({ what }) => what).values(), (group): Repin => {
-    const [{ kind, what }] = group;
+    const [{ kind, what, unhashed }] = group;
     const names = [...new Set(group.map(({ name }) => name))].toSorted(byText);
     const subject = names.length > 1 ? `Each of ${quoteSome(names)}` : quoteSome(names);
     const locations = distinct(
       group.map(({ location }) => location),
       ({ file }) => file,
     );
-    return { kind, names, message: `${subject} keeps its version, but ${what}.`, locations };
+    const message = `${subject} ${group.every(({ keepsVersion }) => keepsVersion) ? "keeps its version, but " : ""}${what}.`;
+    const widened = mergePinChanges(group.flatMap((event) => event.widened));
+    return { kind, names, message, locations, ...(unhashed && { unhashed }), ...(widened.length > 0 && { widened }) };
   });
   return repins.toSorted((a, b) => GRAVEST_FIRST.indexOf(a.kind) - GRAVEST_FIRST.indexOf(b.kind));
 }

@@ -43,7 +43,9 @@ export function onlyPackages(bumps: Bumps, names: readonly string[]): Bumps {
     changes: bumps.changes.filter(({ name }) => isWanted(name)),
     ranges: bumps.ranges.filter(({ name }) => isWanted(name)),
     other: bumps.other.filter(({ name }) => isWanted(name)),
-    repins: bumps.repins.filter((repin) => repin.names.some(isWanted)),
+    repins: bumps.repins
+      .filter((repin) => repin.names.some(isWanted))
+      .map((repin) => ({ ...repin, widened: repin.widened?.filter(({ name }) => isWanted(name)) })),
     notChecked: bumps.notChecked,
   };
 }

@@ -96,7 +96,7 @@ export interface OtherChange {
   readonly locations: readonly Location[];
 }
 
-/** One kind of change to pins whose versions stayed the same, however many packages it touches. */
+/** One kind of change to the indexes or the files that pins accept, however many packages it touches. */
 export interface Repin {
   /** `hash`: a known file has another hash. `file`: more files or hashes are accepted. */
   readonly kind: "index" | "hash" | "file" | "url";
@@ -104,6 +104,10 @@ export interface Repin {
   /** What happened, as a whole sentence. */
   readonly message: Sentence;
   readonly locations: readonly Location[];
+  /** The pins have lost their hashes. */
+  readonly unhashed?: true;
+  /** The pins that accept more files at the same version, each from its old files to its new ones. */
+  readonly widened?: readonly PinChange[];
 }
 
 export interface Bumps {

@@ -71,7 +71,7 @@ function rowsOf(bumps: Bumps): BumpRow[] {
 
 function listsOf({ repins, notChecked }: Bumps): (readonly [heading: string, lines: Line[]])[] {
   const lists = [
-    ["Changed at the same version", repins.map(({ message }): Line => [message])],
+    ["Changed indexes and files", repins.map(({ message }): Line => [message])],
     ["Not checked", notChecked.map((entry) => gapLine(entry))],
   ] as const;
   return lists.filter(([, lines]) => lines.length > 0);

@@ -19,8 +19,9 @@ export function repinFindings(
   isIgnored: Matcher,
   ignores: readonly FindingIgnore[],
 ): Finding[] {
-  return repins.flatMap(({ kind, names, message }) => {
-    const [rule, severity] = RULE_OF_KIND[kind];
+  return repins.flatMap(({ kind, names, message, unhashed }) => {
+    const [rule, usual] = RULE_OF_KIND[kind];
+    const severity = unhashed ? "medium" : usual;
     const heeded = names.filter((name) => !isIgnored(name));
     const reasons = heeded.map((name) => {
       const own = ignores.filter((ignore) => !ignore.ended && covers(ignore, name, undefined));

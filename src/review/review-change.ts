@@ -8,6 +8,7 @@ import { byText, quote } from "../model/text.js";
 import { isEmpty } from "../model/verdict.js";
 import { normalizeName } from "../python/name.js";
 import { versionKey } from "../python/version.js";
+import { reviewAddedFiles } from "./added-files.js";
 import { addAdvisories } from "./advisories.js";
 import { withCooldown } from "./cooldown.js";
 import { disclose } from "./disclosure.js";
@@ -38,16 +39,18 @@ export async function reviewChange(request: ReviewRequest, context: ReviewContex
 
   const bumps = await bumpsOf(request, context, pool);
   const ranges = await reviewRanges(heeded(bumps.ranges), bumps.changes, context.catalog, inTurn);
-  const subjects = mergeSubjects(
+  const updates = mergeSubjects(
     heeded(bumps.changes),
     ranges.flatMap(({ subject }) => subject ?? []),
   );
+  const widened = new Set<Subject>(heeded(bumps.repins.flatMap((repin) => repin.widened ?? [])));
+  const subjects = [...updates, ...widened];
 
   const surplus = new Set(subjects.filter(({ to }) => to).slice(limit("packages")));
   const compared = await Promise.all(
     subjects.map(async (subject): Promise<Draft> => {
       if (surplus.has(subject)) return unreviewed(subject, { what: "its files", why: pastLimit("packages") });
-      const draft = await inTurn(() => reviewPackage(subject, context));
+      const draft = await inTurn(() => (widened.has(subject) ? reviewAddedFiles : reviewPackage)(subject, context));
       return { ...draft, review: withinPatchShare(draft.review, subjects.length) };
     }),
   );

@@ -52,10 +52,7 @@ export async function reviewPackage(subject: Subject, context: ReviewContext): P
   if (!to) return { review, isPublic: false };
 
   const { catalog, parts } = context;
-  const target = {
-    python: context.target.python ?? targetPython(sites[0], sites[0]?.usualPython ?? DEFAULT_TARGET.python),
-    platform: context.target.platform ?? DEFAULT_TARGET.platform,
-  };
+  const target = targetOf(subject, context);
   let isPublic = false;
   try {
     context.signal?.throwIfAborted();
@@ -94,6 +91,13 @@ export async function reviewPackage(subject: Subject, context: ReviewContext): P
     context.signal?.throwIfAborted();
     return { review: failedReview(review, gapFrom("its files", error)), isPublic };
   }
+}
+
+export function targetOf({ sites: [site] }: Pick<Subject, "sites">, { target }: ReviewContext): Target {
+  return {
+    python: target.python ?? targetPython(site, site?.usualPython ?? DEFAULT_TARGET.python),
+    platform: target.platform ?? DEFAULT_TARGET.platform,
+  };
 }
 
 export function unreviewed(subject: Subject, cause: NotChecked): Draft {

@@ -49,6 +49,7 @@ test.each([
   'setup(version="V", install_requires=open("requirements.txt").read().splitlines())',
   'def read(name):\n    return open(name).readlines()  # V\nsetup(version="V", install_requires=read("r.txt"))',
   'setup(name="my-app", extras_require={"all": ["my_app[x]==V"]})',
+  "options = dict(cmdclass=commands(V))\nsetup(**options)",
   'setup(description="try a==V", python_requires=">=3.V")',
 ])("finds nothing in %j", async (body) => {
   expect(await bumped(body)).toEqual([]);

@@ -32,7 +32,7 @@ test("the terminal lists each change once", () =>
    wide       any version → ^1 || ^2  range       \`pyproject.toml:1\`
    (unnamed)  …/a-1.zip → …/a-2.zip   url
 
-   Changed at the same version
+   Changed indexes and files
      - \`same\` has another hash.
 
    Not checked
@@ -51,7 +51,7 @@ test("Markdown says the same", () =>
    | \`wide\` | any version → \`^1 \\|\\| ^2\` | range | \`pyproject.toml:1\` |
    | \`(unnamed)\` | \`…/a-1.zip\` → \`…/a-2.zip\` | url |  |
 
-   **Changed at the same version**
+   **Changed indexes and files**
 
    - \`same\` has another hash.
 

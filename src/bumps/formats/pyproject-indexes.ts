@@ -89,16 +89,17 @@ export function uvPolicy(uv: Table): IndexPolicy {
   );
   const settings = [uv, tableAt(uv, "pip")];
   const searched = indexes.filter((index) => index.explicit !== true);
+  const main = settings.flatMap((table) => ("index-url" in table ? [{ url: table["index-url"] }] : []));
   const first = firstOf([
     ...searched.filter((index) => index.default !== true),
     ...searched.filter((index) => index.default === true),
-    ...settings.flatMap((table) => ("index-url" in table ? [{ url: table["index-url"] }] : [])),
+    ...main,
   ]);
   const extra = settings.flatMap((table) => textsAt(table, "extra-index-url"));
   return {
     sourceOf: strictestByName(ties),
     otherwise: extra.length > 0 ? withExtraIndexes(first ?? DEFAULT_SOURCE, extra) : first,
-    settings: settingsOf(indexes),
+    settings: settingsOf([...indexes, ...main]) + extra.join(),
   };
 }
 

@@ -27,8 +27,10 @@ export const setupPy: Format = {
     const given = keyed.length > 0 ? keyed : script.unpackedInto("setup").map((value) => ({ keyword: "", value }));
     if (given.length === 0 && !/setuptools|distutils|_requires?\b/.test(text)) return { dependencies: [] };
 
-    const items = given.flatMap(({ keyword, value }) => literals.itemsOf(value).map((item) => ({ ...item, keyword })));
-    const known = items.flatMap((item) => (item.keyword === "" ? [] : dependenciesOf(item, item.keyword)));
+    const items = given
+      .flatMap(({ keyword, value }) => literals.itemsOf(value).map((item) => ({ ...item, keyword })))
+      .filter(({ keyword, text: value, outerKey }) => keyword !== "" || (value === null && outerKey === undefined));
+    const known = items.flatMap((item) => dependenciesOf(item, item.keyword));
     const computed = items.flatMap(({ node, text: value }) => (value === null ? node : []));
     const read = new Set(items.flatMap(({ node, text: value }) => (value === null ? [] : node)));
     const dependencies = [...known, ...computedDependencies(script, computed, read)];
