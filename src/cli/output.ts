@@ -2,6 +2,7 @@ import { codeOf, WheelwatchError } from "../model/errors.js";
 import type { PackageReview, Review } from "../model/review.js";
 import { quoteSome } from "../model/text.js";
 import { fails } from "../model/verdict.js";
+import type { Gate } from "../report/acceptance.js";
 import { visible } from "../report/visible.js";
 import { globMatcher } from "../review/glob.js";
 import { withoutLogCommands } from "./log-commands.js";
@@ -9,9 +10,10 @@ import type { Format, ReportOptions } from "./options.js";
 
 const WIDTH_OF_A_PIPE = 120;
 
-const RENDERERS: Record<Format, (review: Review) => Promise<string>> = {
-  text: async (review) => (await import("../report/text/report.js")).renderText(review, terminalOptions()),
-  markdown: async (review) => (await import("../report/markdown/comment.js")).renderMarkdown(review),
+const RENDERERS: Record<Format, (review: Review, gate?: Gate) => Promise<string>> = {
+  text: async (review, gate) =>
+    (await import("../report/text/report.js")).renderText(review, { ...terminalOptions(), gate }),
+  markdown: async (review, gate) => (await import("../report/markdown/comment.js")).renderMarkdown(review, { gate }),
   json: async (review) => (await import("../report/json.js")).reviewJson(review),
   html: async (review) => (await import("../report/html/page.js")).renderPage(review).html,
   diff: async (review) => {
@@ -28,12 +30,16 @@ const RENDERERS: Record<Format, (review: Review) => Promise<string>> = {
 /** Prints the report, and sets the exit status that `--fail-on` asks for. */
 export async function printReview(
   review: Review,
-  options: ReportOptions,
+  options: ReportOptions & { readonly settingsPath?: string },
   render = RENDERERS[options.format],
 ): Promise<void> {
-  if (options.failOn && fails(review, options.failOn)) process.exitCode = 1;
-  const packages = review.packages.map((each) => showingOnly(options.path ?? [], each));
-  await printAs(options.format, await render({ ...review, packages }));
+  const { failOn, settingsPath, path: globs = [] } = options;
+  if (failOn && fails(review, failOn)) process.exitCode = 1;
+  const packages = review.packages.map((each) => showingOnly(globs, each));
+  if (packages.length > 0 && packages.every(({ unmatched }) => unmatched))
+    warn(`no changed file matches ${quoteSome(globs)}`);
+  const gate = failOn && settingsPath ? { level: failOn, path: settingsPath } : undefined;
+  await printAs(options.format, await render({ ...review, packages }, gate));
 }
 
 /** A patch and a page must be exact, and are meant for a file. Every other format may land in a CI log. */

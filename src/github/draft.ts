@@ -3,6 +3,7 @@ import { memoize } from "../model/memo.js";
 import type { Review } from "../model/review.js";
 import type { RepositorySettings } from "../model/settings.js";
 import { isEmpty, needsLook, uncompared } from "../model/verdict.js";
+import type { Gate } from "../report/acceptance.js";
 import { renderMarkdown } from "../report/markdown/comment.js";
 import type { Repository } from "./pull-request.js";
 
@@ -33,17 +34,18 @@ export interface Rendering {
   readonly source: string;
   /** The address of each package's full diff. */
   readonly pages: readonly (string | null)[];
+  readonly gate: Gate | undefined;
 }
 
 export type RenderElsewhere = (rendering: Rendering, sizes: readonly (number | undefined)[]) => Promise<string[]>;
 
-export function render({ review, source, pages }: Rendering, maxBytes: number | undefined): string {
+export function render({ review, source, pages, gate }: Rendering, maxBytes: number | undefined): string {
   const pageOf = new Map(review.packages.map((each, index) => [each, pages[index]]));
   const links: ReportLinks = {
     source: (file, line) => `${source}${encodePath(file)}${line ? `#L${line}` : ""}`,
     fullDiff: (each) => pageOf.get(each) ?? null,
   };
-  return renderMarkdown(review, { links, maxBytes });
+  return renderMarkdown(review, { links, maxBytes, gate });
 }
 
 /** A draft whose renderings at these sizes were made off the event loop, which folding a large diff would hold up. */
@@ -80,9 +82,12 @@ export function draftOf(review: Review, options: DraftOptions): Draft {
   };
 }
 
-function renderingOf(review: Review, { repository, sha, fullDiff }: DraftOptions): Rendering {
+function renderingOf(review: Review, { repository, sha, settings, fullDiff }: DraftOptions): Rendering {
   const pages = review.packages.map((each) => fullDiff?.(each) ?? null);
-  return { review, source: `${blobsOf(repository)}${sha}/`, pages };
+  const { failOn, failOnUnreadable, path } = settings;
+  // While the settings cannot be read, no entry in them would help.
+  const gate = failOn && !failOnUnreadable ? { level: failOn, path } : undefined;
+  return { review, source: `${blobsOf(repository)}${sha}/`, pages, gate };
 }
 
 /** Something needs a look, or an update could not be compared or even found. */

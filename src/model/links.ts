@@ -14,7 +14,7 @@ export function encodePath(path: string): string {
   return encoded.replaceAll(/[!'()*]/g, (mark) => `%${mark.charCodeAt(0).toString(16).toUpperCase()}`);
 }
 
-/** The fragment of a file, or of a line of its new side, in the diff page. `path` is that of a `FileChange`. */
-export function pageFragment(path: string, line?: number): string {
-  return `#file=${encodePath(path)}${line === undefined ? "" : `&new=${line}`}`;
+/** The fragment of a file, or of one of its lines, in the diff page. `path` is that of a `FileChange`. */
+export function pageFragment(path: string, line?: number, side: "old" | "new" = "new"): string {
+  return `#file=${encodePath(path)}${line === undefined ? "" : `&${side}=${line}`}`;
 }

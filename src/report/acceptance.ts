@@ -9,6 +9,13 @@ import { jsonEscape, replaceUnseen } from "./visible.js";
 const MOST_USES = 5;
 const REASON = "Say why this is fine here.";
 
+/** What makes a review fail. */
+export interface Gate {
+  readonly level: FailLevel;
+  /** The repository's settings file. */
+  readonly path: string;
+}
+
 type Entry = Omit<FindingIgnore, "reason" | "ended">;
 
 /**

@@ -6,10 +6,10 @@ import { cell, inline } from "./markdown/escape.js";
 import { textTable } from "./text/table.js";
 import { joinSections, plain, Terminal, type TextOptions, unmarked } from "./text/terminal.js";
 import { changeText, counted, rangeText, versionText } from "./wording/figures.js";
-import { placesLine } from "./wording/findings.js";
 import { gapLine } from "./wording/gaps.js";
 import type { Line } from "./wording/line.js";
 import { otherRow } from "./wording/overview.js";
+import { placesLine } from "./wording/uses.js";
 
 interface BumpRow {
   readonly name: string;

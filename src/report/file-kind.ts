@@ -1,4 +1,4 @@
-import type { FilePatch } from "../model/files.js";
+import type { FileChange, FilePatch } from "../model/files.js";
 
 /** What a file is to a reviewer, from the most to the least worth reading. */
 export const FILE_KINDS = ["code", "metadata", "vendored", "tests", "data", "translations", "minified"] as const;
@@ -16,6 +16,7 @@ const MINIFIED = /[.-]min\.(?:m?js|css)$|\.(?:m?js|css)\.map$/;
 const WEB_ASSET = /\.(?:[cm]?js|css|html)$/;
 const CODE =
   /\.(?:py[iwxcd]?|px[di]|pth|start|so|dll|dylib|exe|c|cc|cpp|cu|h|hpp|f|f90|rs|go|[cm]?js|[jt]sx|ts|sh|bat|ps1|j2|jinja2?)$/i;
+const INSTALL_ROOT = /^(?:[^/]+\.data\/p(?:ure|lat)lib|[^/-]+-[^/]+(?:\/src)?)\//;
 const MINIFIED_LINE_LENGTH = 500;
 
 /** Judges by the archive path. With the file's patch, a bundle is also told by the length of its lines. */
@@ -31,6 +32,18 @@ export function fileKind(path: string, patch?: FilePatch): FileKind {
   if (under(TEST_FOLDER) || folders[0] === "test" || TEST_FILE.test(name)) return "tests";
   const isScript = folders[0]?.endsWith(".data") && folders[1] === "scripts";
   return isScript || CODE.test(name) ? "code" : "data";
+}
+
+/** The dotted name by which a file is imported; "" for a file that is no module. */
+export function moduleName(path: string): string {
+  const module = /^([^.]+)\.(?:pyi?|(?:[\w-]+\.)?(?:so|pyd))$/.exec(path.replace(INSTALL_ROOT, ""))?.[1] ?? "";
+  return module.replace(/\/__init__$/, "").replaceAll("/", ".");
+}
+
+/** Build tools move the licence about inside `.dist-info`. With the same bytes, that is no change to a reader. */
+export function isRelocatedMetadata({ status, similarity, path, oldPath = "" }: FileChange): boolean {
+  const isMetadata = (side: string) => METADATA_FOLDER.test(side.split("/", 1)[0] ?? "");
+  return status === "renamed" && similarity === 100 && isMetadata(path) && isMetadata(oldPath);
 }
 
 function hasLongLines({ hunks }: FilePatch): boolean {

@@ -1,9 +1,79 @@
-import type { Review } from "../model/review.js";
-import { hasWideGap, isEmpty, needsLook } from "../model/verdict.js";
-import { counted } from "./wording/figures.js";
+// The answer in one line: what the updates do, or that nothing stands out.
+import type { PackageReview, Review } from "../model/review.js";
+import { type RuleId, RULES } from "../model/rules.js";
+import { joinWords, quote, quoteSome, type Sentence, shorten } from "../model/text.js";
+import { bySeverity, hasWideGap, isEmpty, needsLook } from "../model/verdict.js";
+import { brokenNames } from "./wording/api.js";
+import { counted, updateText, versionText } from "./wording/figures.js";
+import { capitalise } from "./wording/line.js";
+import { isGrave, rankPackages } from "./wording/rank.js";
+import { stepOf } from "./wording/traits.js";
+import { countLines, dependentsOf } from "./wording/uses.js";
 
-/** The answer in one line of plain text. It holds nothing that a package or a pull request wrote. */
+const MOST_EFFECTS = 2;
+const NAME_LENGTH = 60;
+
+/** With the names of the packages. */
+export function heading(review: Review): Sentence {
+  return answer(review, true);
+}
+
+/** As plain text, for a check's title or a log. It holds nothing that a package or a pull request wrote. */
 export function headline(review: Review): string {
+  return answer(review, false);
+}
+
+/** The package that the heading is about, when nothing else changed. */
+export function loneUpdate({ packages, other, ranges, findings }: Review): PackageReview | undefined {
+  const [only] = packages;
+  const isAlone = packages.length === 1 && other.length === 0 && ranges.every(({ name }) => name === only?.name);
+  return isAlone && findings.every(({ severity }) => severity === "info") ? only : undefined;
+}
+
+/** "`demo` 1.0 → 2.0 breaks 2 lines here", or only the update when it needs no look. */
+export function packageHeading(pkg: PackageReview): Sentence {
+  const outcome = { failed: "could not be compared", removed: "is removed", added: "", compared: "" }[pkg.outcome];
+  const does = effectsText(pkg, true) || outcome;
+  return does ? `${subjectOf(pkg)} ${does}` : subjectOf(pkg);
+}
+
+/** What the findings that need a look do, in a few words each, the most severe first. */
+export function effectsOf(pkg: PackageReview, named = true): Sentence[] {
+  const dependents = dependentsOf(pkg, true).map(({ name }) => shorten(name, NAME_LENGTH));
+  const whom = named && dependents.length <= 2 ? quoteSome(dependents) : counted(dependents.length, "other package");
+  const detailed: Partial<Record<RuleId, Sentence | false>> = {
+    "breaks-usage": pkg.impact.length > 0 && `breaks ${counted(countLines(pkg.impact), "line")} here`,
+    "may-break-usage":
+      pkg.possibleImpact.length > 0 && `may break ${counted(countLines(pkg.possibleImpact), "line")} here`,
+    "breaks-dependent": dependents.length > 0 && `breaks ${whom}`,
+  };
+  const order = ["breaks-dependent", "breaks-usage"];
+  const alerts = pkg.findings
+    .filter(({ severity }) => severity !== "info")
+    .sort(
+      (a, b) =>
+        bySeverity(a, b) ||
+        Number(b.category === "security") - Number(a.category === "security") ||
+        order.indexOf(b.rule) - order.indexOf(a.rule),
+    );
+  return [...new Set(alerts.map(({ rule }) => detailed[rule] || RULES[rule][1]))];
+}
+
+function effectsText(pkg: PackageReview, named: boolean): Sentence {
+  const effects = effectsOf(pkg, named);
+  const [first = "", second] = effects;
+  if (second === undefined) return first;
+  if (effects.length > MOST_EFFECTS) return `${first}, ${second}, and more`;
+  return `${first}, and ${first.startsWith("breaks ") ? second.replace(/^breaks /, "") : second}`;
+}
+
+function subjectOf(pkg: PackageReview): Sentence {
+  const name = quote(shorten(pkg.name, NAME_LENGTH));
+  if (pkg.from && !pkg.to) return `${name} ${versionText(pkg.from.version)}`;
+  return pkg.to && !pkg.from ? `the new ${name} ${versionText(pkg.to.version)}` : `${name} ${updateText(pkg)}`;
+}
+
+function answer(review: Review, named: boolean): Sentence {
   if (isEmpty(review)) return "No dependency changes to review";
   // A pin that gave way to a URL is still a dependency, and is counted as that.
   const direct = new Set(review.other.flatMap(({ name, to }) => (to === null ? [] : name)));
@@ -11,35 +81,58 @@ export function headline(review: Review): string {
   const names = new Set(packages.map(({ name }) => name));
   const listed = review.other.length + review.ranges.filter(({ name }) => !names.has(name)).length;
   const total = packages.length + listed;
-  const flagged = packages.filter(needsLook).length;
+  const [only] = total === 1 ? packages : [];
+  const subject = only && named ? subjectOf(only) : "this update";
+  const flagged = rankPackages(packages.filter(needsLook));
   const failed = packages.filter(({ outcome }) => outcome === "failed").length;
   const andFailed = failed > 0 && total > 1 ? `; ${failed} could not be compared` : "";
 
-  if (flagged > 0) return `${share(flagged, total)} ${flagged === 1 ? "needs" : "need"} a look${andFailed}`;
-  if (needsLook(review)) return `The dependency files need a look${andFailed}`;
-  if (failed > 0) return `${share(failed, total)} could not be compared`;
+  if (only && flagged.length > 0) return capitalise(`${subject} ${effectsText(only, named)}`);
+  if (flagged.length > 0) return `Of ${total} updates, ${groupEffects(flagged, named)}${andFailed}`;
+  const [finding] = review.findings.filter(({ severity }) => severity !== "info").sort(bySeverity);
+  if (finding) {
+    const who = (finding.names?.length ?? 1) > 1 ? "More than one dependency" : "A dependency";
+    return `${who} ${RULES[finding.rule][1]}${andFailed}`;
+  }
+  if (failed > 0) return capitalise(`${only ? subject : `${failed} of ${total} updates`} could not be compared`);
   if (total === 0 && review.notChecked.some(({ hidesUpdates }) => hidesUpdates))
     return "The dependency changes could not be read";
-  return (
-    quietHeadline({ ...review, packages }, listed) + (hasWideGap(review) ? ", but not everything was checked" : "")
-  );
+  const quiet = quietAnswer({ ...review, packages }, listed, subject, named);
+  return capitalise(quiet) + (hasWideGap(review) ? ", but not everything was checked" : "");
 }
 
-function quietHeadline({ packages, findings }: Review, listed: number): string {
-  if (packages.length === 0 && listed > 0)
-    return `${counted(listed, "dependency change")}, with no releases to compare`;
-  if (packages.length === 0) return findings.length > 0 ? "No versions changed" : "No dependency changes found";
-  const these = packages.length === 1 ? "this update" : `these ${packages.length} updates`;
+/** Tells of the first two. A grave finding is always one of them. */
+function groupEffects(flagged: readonly PackageReview[], named: boolean): Sentence {
+  const others = flagged.slice(1);
+  const told = [...flagged.slice(0, 1), ...[...others.filter(isGrave), ...others].slice(0, 1)];
+  const nameOf = ({ name }: PackageReview) => (named ? quote(shorten(name, NAME_LENGTH)) : "one");
+  const [effect, other] = told.map((pkg) => effectsOf(pkg, named)[0]);
+  const parts =
+    effect === other
+      ? [`each of ${named ? joinWords(told.map(nameOf)) : "two"} ${effect}`]
+      : told.map((pkg, index) => `${nameOf(pkg)} ${index === 0 ? effect : other}`);
+  const more = flagged.length - told.length;
+  return more > 0 ? `${parts.join(", ")}, and ${more} more ${more === 1 ? "has" : "have"} findings` : joinWords(parts);
+}
+
+function quietAnswer({ packages, findings }: Review, listed: number, subject: Sentence, named: boolean): Sentence {
+  const [first] = packages;
+  if (!first && listed > 0) return `${counted(listed, "dependency change")}, with no releases to compare`;
+  if (!first) return findings.length > 0 ? "No versions changed" : "No dependency changes found";
+  const isAlone = packages.length === 1 && listed === 0;
+  if (listed === 0 && packages.every(({ outcome }) => outcome === "removed")) {
+    return isAlone && named ? packageHeading(first) : `${counted(packages.length, "package")} removed`;
+  }
+  const updates = listed > 0 ? counted(packages.length, "update") : `these ${packages.length} updates`;
+  const andListed = listed > 0 ? `; ${listed} more not compared` : "";
   // With no repository searched, only the reader can tell whether a break matters.
-  const unsearched = packages.some(({ api, search }) => api.length > 0 && !search);
-  const verdict = unsearched ? "Only API changes stand out" : "Nothing stands out";
-  if (listed > 0) return `${verdict} in ${counted(packages.length, "update")}; ${listed} more not compared`;
-  if (packages.every(({ outcome }) => outcome === "removed")) return `${counted(packages.length, "package")} removed`;
-  return `${verdict} in ${these}`;
-}
-
-function share(count: number, total: number): string {
-  if (count < total) return `${count} of ${total} updates`;
-  if (total === 1) return "This update";
-  return total === 2 ? "Both updates" : `All ${total} updates`;
+  const breaks = packages.reduce((sum, pkg) => sum + (pkg.search ? 0 : brokenNames(pkg).length), 0);
+  if (breaks > 0) {
+    const has = packages.length === 1 ? "has" : "have";
+    return `${isAlone ? subject : updates} ${has} ${counted(breaks, "breaking API change")}${andListed}`;
+  }
+  const majors = packages.filter((pkg) => stepOf(pkg) === "major").length;
+  const step = first.downgrade ? ", a downgrade" : majors > 0 ? ", a major version" : "";
+  if (isAlone) return `Nothing stands out in ${subject}${step}`;
+  return `Nothing stands out in ${updates}${majors > 0 ? `, ${majors} of them major` : ""}${andListed}`;
 }

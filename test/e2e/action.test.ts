@@ -108,7 +108,7 @@ test("a merge group, and a commit that is no longer the head, are judged and get
   const events = [pull.enqueue(), pull.event("opened")];
   pull.rebase({ "README.md": "Hello" });
   for (const event of events) {
-    expect(await runAction(event)).toMatchObject({ status: 1, summary: expect.stringContaining("needs a look") });
+    expect(await runAction(event)).toMatchObject({ status: 1, summary: expect.stringContaining("breaks 1 line here") });
   }
   expect(pull.comments).toEqual([]);
 });

@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, expect, test } from "@jest/globals";
 import { micromark } from "micromark";
 import { gfm, gfmHtml } from "micromark-extension-gfm";
+import { pageFragment } from "../../src/model/links.js";
 import { buildWheel } from "../support/archives.js";
 import { launchChromium, openPage } from "../support/chromium.js";
 import { scratchFolder } from "../support/sandbox.js";
@@ -44,14 +45,14 @@ beforeAll(async () => {
 afterAll(() => Promise.all([browser?.close(), stack?.close()]));
 
 test("the comment's link opens the page, where a reader filters and jumps to a line", async () => {
-  const { page, faults } = await openPage(browser, links.get("Full diff"));
+  const { page, faults } = await openPage(browser, links.get("full diff"));
   expect(await page.title()).toBe("demo 1.0 → 1.1 · Wheelwatch");
-  expect(await page.locator("h1").textContent()).toBe("This update needs a look");
+  expect(await page.locator("h1").textContent()).toBe("demo 1.0 → 1.1 starts a process at import");
 
   await page.getByLabel("Filter files").fill("settings");
   expect(await page.locator(".file h4").allTextContents()).toEqual(["demo/settings.py"]);
   await page.getByRole("link", { name: "new line 200", exact: true }).click();
-  expect(page.url()).toBe(`${links.get("Full diff")}#file=demo/settings.py&new=200`);
+  expect(page.url()).toBe(`${links.get("full diff")}#file=demo/settings.py&new=200&filter=settings`);
 
   await page.reload();
   const line = page.locator(".target .code");
@@ -67,7 +68,7 @@ test("a finding's link opens its line", async () => {
 });
 
 test("markup in a file's name and source stays text", async () => {
-  const { page, faults } = await openPage(browser, links.get(MARKUP_NAME));
+  const { page, faults } = await openPage(browser, links.get("full diff") + pageFragment(MARKUP_NAME));
   for (const view of ["unified", "split"]) {
     await page.getByLabel("View").selectOption(view);
     const card = page.locator(".file", { hasText: MARKUP_NAME });
@@ -80,7 +81,7 @@ test("markup in a file's name and source stays text", async () => {
 });
 
 test("the policy is in force: it stops a request that the page did not make", async () => {
-  const { page, faults } = await openPage(browser, links.get("Full diff"));
+  const { page, faults } = await openPage(browser, links.get("full diff"));
   const fetched = page.evaluate(() => fetch("/healthz"));
   await expect(fetched).rejects.toThrow("Failed to fetch");
   expect(faults.join("\n")).toContain("Content Security Policy");

@@ -58,7 +58,7 @@ test("a pull request that changes only a lock is reviewed, against the lock's ha
   expect(await review("tampered/shop", before, { "uv.lock": uvLock(2, "0".repeat(64)) })).toMatch(/⚠️|🚨|🛑/);
 });
 
-test("in a monorepo, one bump in forty files is one row and one download, beside each project's own", async () => {
+test("in a monorepo, one bump in forty files is one update and one download, beside each project's own", async () => {
   const services = (version: string) =>
     Object.fromEntries(
       Array.from({ length: 40 }, (_, n) => [`services/s${n}/requirements.txt`, `shared==${version}\n`]),
@@ -68,7 +68,7 @@ test("in a monorepo, one bump in forty files is one row and one download, beside
     { ...services("1.0"), "tools/cli/uv.lock": uvLock(0) },
     { ...services("1.2"), "tools/cli/uv.lock": uvLock(1) },
   );
-  expect(body.match(/^\|.*1\.0 → 1\.\d.*$/gm)).toHaveLength(2);
+  expect(body.match(/^#### .*1\.0 → 1\.\d.*$/gm)).toHaveLength(2);
   expect(body).toContain("shared/only_in_2.py");
   expect(body).toContain("demo/only_in_1.py");
   expect(stack.index.requests.filter(({ path }: any) => path.endsWith("shared-1.2-py3-none-any.whl"))).toHaveLength(1);

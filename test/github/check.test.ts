@@ -45,7 +45,7 @@ describe("the conclusion", () => {
     await look();
     expect(pull.checkRuns).toMatchObject([{ name: "Wheelwatch", status: "completed", conclusion }]);
     expect(newest().actions).toHaveLength(conclusion === "failure" ? 1 : 0);
-    expect(pull.comments[0].body).toContain(`### ${newest().output.title}\n`);
+    expect(pull.comments[0].body).toContain(newest().output.title.replace(/this update/i, "`demo` 1.0 → 2.0"));
   });
 
   test.each([
@@ -193,7 +193,7 @@ describe("accepting", () => {
     const passed = {
       conclusion: "success",
       actions: [],
-      output: { title: "Accepted by ada: This update needs a look" },
+      output: { title: "Accepted by ada: This update runs code at interpreter start" },
     };
     expect(newest()).toMatchObject(passed);
     expect(newest().output.summary).toMatch(/^`ada` accepted[^\n]+\n\n<!-- wheelwatch -->/);

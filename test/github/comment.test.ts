@@ -55,7 +55,10 @@ describe("one comment", () => {
     await scene.look();
     const [comment] = scene.pull.comments;
     const { body } = comment;
-    for (const edited of [body.replace("needs a look", "is fine"), body.replace("github.example", "evil.example")]) {
+    for (const edited of [
+      body.replace("breaks 1 line here", "is fine"),
+      body.replace("github.example", "evil.example"),
+    ]) {
       expect(edited).not.toBe(body);
       comment.body = edited;
       await scene.look();
@@ -69,7 +72,7 @@ describe("one comment", () => {
     expect([bodies(scene.pull), scene.pull.checkRuns.length]).toEqual([[], 1]);
     scene.package = RISKY;
     await scene.look();
-    expect(bodies(scene.pull)).toEqual(telling("needs a look"));
+    expect(bodies(scene.pull)).toEqual(telling("runs code at interpreter start"));
     scene.package = {};
     await scene.look();
     expect(bodies(scene.pull)).toEqual(telling("Nothing stands out"));

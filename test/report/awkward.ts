@@ -48,10 +48,35 @@ function packageFrom(texts: string[], outcome: PackageReview["outcome"]): Packag
     }),
     metadata: ["Requires-Dist", "Requires-Python", text()].map((field) => ({ field, from: text(), to: text() })),
     api: [{ kind: "parameter-removed", name: text(), parameter: text() }],
-    impact: [{ kind: "removed", name: text(), file: text(), line: 1 }],
+    impact: [{ kind: "removed", name: text(), file: text(), line: 1, advice: text(), replacement: text() }],
+    possibleImpact: [
+      { kind: "parameter-moved", name: text(), file: text(), line: 1, signature: { from: text(), to: text() } },
+    ],
+    deprecated: [{ name: text(), parameter: text(), advice: text(), uses: [{ file: text(), line: 1 }] }],
+    dependents: [true, false].map((reached) => ({
+      name: text(),
+      version: text(),
+      fixedIn: text(),
+      uses: [{ kind: "removed", name: text(), file: text(), line: 1, when: "import", reached }],
+    })),
+    requiredBy: [text()],
+    edits: [{ file: text(), line: 1, before: [text()], after: [text()] }],
+    search: { files: 1, importers: 1, modules: [text()] },
+    source: {
+      status: texts.length % 2 === 0 ? "differs" : "unknown",
+      why: sentence(),
+      repository: text(),
+      ref: text(),
+      url: `https://ours.example/${text()}`,
+      differing: [{ path: text(), why: sentence() }],
+    },
+    releaseNotes: texts.length % 4 === 0 ? [] : [{ version: text(), text: texts.join("\n"), url: null }],
+    changelogUrl: `https://theirs.example/${text()}`,
     findings: [
       finding("startup-file", "high", sentence(), place),
       finding("breaks-usage", "medium", sentence()),
+      finding("may-break-usage", "medium", sentence()),
+      finding("breaks-dependent", "medium", sentence()),
       finding("new-call", "info", sentence(), place),
     ].slice(texts.length % 3 === 0 ? -1 : 0),
     ignoredFindings: [{ ...finding("yanked", "medium", sentence()), reason: text() }],
@@ -65,7 +90,7 @@ const outcome = fc.constantFrom("compared", "compared", "added", "removed", "fai
 
 export const awkwardReview: fc.Arbitrary<Review> = fc
   .tuple(
-    fc.array(fc.tuple(texts, outcome), { minLength: 1, maxLength: 3 }),
+    fc.array(fc.tuple(texts, outcome), { minLength: 1, maxLength: 5 }),
     fc.tuple(awkwardText, awkwardText, awkwardText),
   )
   .map(([packages, [a, b, c]]) =>

@@ -27,7 +27,7 @@ test("the terminal lists each change once", () =>
   expect(renderBumpsText(bumps, OPTIONS)).toMatchInlineSnapshot(`
    "5 dependency changes found, but not everything was checked
 
-   demo       1.0 → 1.1               direct pin  \`requirements.txt:1\`, \`dev.txt:1\`
+   demo       1.0 → 1.1               direct pin  \`requirements.txt:1\` and \`dev.txt:1\`
    new        added 2.0               pin         \`requirements.txt:1\`
    wide       any version → ^1 || ^2  range       \`pyproject.toml:1\`
    (unnamed)  …/a-1.zip → …/a-2.zip   url
@@ -46,7 +46,7 @@ test("Markdown says the same", () =>
 
    | Package | Change | Kind | Where |
    |---|---|---|---|
-   | \`demo\` | 1.0 → 1.1 | direct pin | \`requirements.txt:1\`, \`dev.txt:1\` |
+   | \`demo\` | 1.0 → 1.1 | direct pin | \`requirements.txt:1\` and \`dev.txt:1\` |
    | \`new\` | added 2.0 | pin | \`requirements.txt:1\` |
    | \`wide\` | any version → \`^1 \\|\\| ^2\` | range | \`pyproject.toml:1\` |
    | \`(unnamed)\` | \`…/a-1.zip\` → \`…/a-2.zip\` | url |  |

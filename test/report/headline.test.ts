@@ -1,7 +1,7 @@
 import { expect, test } from "@jest/globals";
 import { finding } from "../../src/model/finding.js";
-import { headline } from "../../src/report/headline.js";
-import { packageOf, reviewOf } from "../support/reviews.js";
+import { heading, headline } from "../../src/report/headline.js";
+import { packageOf, releaseOf, reviewOf } from "../support/reviews.js";
 
 const gap = { what: "something", why: "a reason" };
 const quiet = packageOf({ findings: [finding("new-call", "info", "Calls.")] });
@@ -23,7 +23,7 @@ test.each([
     "Nothing stands out in this update, but not everything was checked",
     reviewOf([packageOf({ notChecked: [{ ...gap, retryable: true }] })]),
   ],
-  ["Only API changes stand out in this update", reviewOf([packageOf({ api })])],
+  ["This update has 1 breaking API change", reviewOf([packageOf({ api })])],
   ["Nothing stands out in this update", reviewOf([packageOf({ api, search: { files: 3, modules: [] } })])],
   ["1 package removed", reviewOf([packageOf({ outcome: "removed", to: null })])],
   ["2 dependency changes, with no releases to compare", reviewOf([], { other: [git], ranges: [range] })],
@@ -31,9 +31,48 @@ test.each([
     "1 dependency change, with no releases to compare",
     reviewOf([packageOf({ name: "a", outcome: "removed", to: null })], { other: [git] }),
   ],
-  ["This update needs a look", reviewOf([risky])],
-  ["Both updates need a look", reviewOf([risky, risky])],
-  ["1 of 3 updates needs a look; 1 could not be compared", reviewOf([quiet, risky, failed])],
+  ["This update is yanked", reviewOf([risky])],
+  ["Of 2 updates, each of two is yanked", reviewOf([risky, risky])],
+  ["Of 3 updates, one is yanked; 1 could not be compared", reviewOf([quiet, risky, failed])],
   ["This update could not be compared", reviewOf([failed])],
-  ["The dependency files need a look", reviewOf([quiet], { findings: [finding("index-changed", "medium", "Moves.")] })],
+  [
+    "A dependency comes from another index",
+    reviewOf([quiet], { findings: [finding("index-changed", "medium", "Moves.")] }),
+  ],
 ])("%s", (text, review) => expect(headline(review)).toBe(text));
+
+const versions = (from: string, to: string) => ({ from: releaseOf("demo", from), to: releaseOf("demo", to) });
+const use = (line: number, parameter?: string) =>
+  ({ kind: "removed", name: "demo.f", parameter, file: "a.py", line }) as const;
+const breaking = { impact: [use(1), use(1, "x"), use(2)], findings: [finding("breaks-usage", "high", "Breaks.")] };
+const dependents = [{ name: "plugin", version: "1", uses: [{ ...use(1), when: "import", reached: true } as const] }];
+const hijacked = { findings: [finding("startup-file", "high", "Runs.")] };
+const searched = { search: { files: 1, importers: 1, modules: [] } };
+
+test.each<[string, any[]]>([
+  ["Nothing stands out in `demo` 1.0 → 1.1", [{}]],
+  ["Nothing stands out in `demo` 4.2.16 → 5.1.3, a major version", [versions("4.2.16", "5.1.3")]],
+  ["Nothing stands out in `demo` 2024.8.30 → 2025.1.1", [versions("2024.8.30", "2025.1.1")]],
+  ["Nothing stands out in `demo` 2.0 → 1.0, a downgrade", [{ ...versions("2.0", "1.0"), downgrade: true }]],
+  ["Nothing stands out in these 2 updates, 1 of them major", [{}, versions("1", "2")]],
+  ["Nothing stands out in the new `demo` 1.1", [{ from: null, outcome: "added" }]],
+  ["`demo` 1.0 is removed", [{ to: null, outcome: "removed" }]],
+  ["`demo` 1.0 → 1.1 could not be compared", [failed]],
+  ["`demo` 1.0 → 1.1 breaks 2 lines here", [breaking]],
+  [
+    "`demo` 1.0 → 1.1 breaks 2 lines here, and `plugin`",
+    [{ ...breaking, dependents, findings: [finding("breaks-dependent", "high", "Too."), ...breaking.findings] }],
+  ],
+  [
+    "Of 3 updates, `a` breaks 2 lines here, `tool` runs code at interpreter start, and 1 more has findings",
+    [
+      { ...hijacked, name: "tool", development: true },
+      { ...breaking, ...searched, name: "a" },
+      { ...breaking, name: "b" },
+    ],
+  ],
+])("the heading is %s", (text, packages) => {
+  const review = reviewOf(packages.map(packageOf));
+  expect(heading(review)).toBe(text);
+  expect(headline(review)).not.toMatch(/`|demo|plugin/);
+});

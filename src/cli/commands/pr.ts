@@ -30,7 +30,7 @@ export async function pr(text: string, options: ReportOptions & { readonly post?
     }),
   );
   // First, so that a failure to post does not lose the report.
-  await printReview(review, options);
+  await printReview(review, { ...options, settingsPath: settings.path });
   if (options.post) await post(api, pull, draftOf(review, { repository: pull.repository, sha: pull.sha, settings }));
 }
 

@@ -13,5 +13,5 @@ export async function review(options: Revisions & ReportOptions): Promise<void> 
       parts: partsFor(options),
     }),
   );
-  await printReview(result, options);
+  await printReview(result, { ...options, settingsPath: settings.path });
 }

@@ -24,6 +24,26 @@ export function* runsOf(hunks: readonly Hunk[]): Generator<Run> {
   }
 }
 
+/** A line of a hunk, with its sign. A line that one side lacks has the number of that side's next line. */
+export interface NumberedLine {
+  readonly text: string;
+  readonly old: number;
+  readonly new: number;
+}
+
+export function numberedLines({ body, oldStart, newStart }: Hunk): NumberedLine[] {
+  const next = { old: oldStart, new: newStart };
+  return body
+    .slice(0, -1)
+    .split("\n")
+    .map((text) => {
+      const line = { text, ...next };
+      if (text.startsWith("-") || text.startsWith(" ")) next.old++;
+      if (text.startsWith("+") || text.startsWith(" ")) next.new++;
+      return line;
+    });
+}
+
 export function isBlank(line: string): boolean {
   return !/[^ \t\r\f]/.test(line);
 }

@@ -1,6 +1,8 @@
 import type { Hunk } from "../../model/files.js";
 import type { FileKind } from "../file-kind.js";
-import { changedLines, type FoldedFile } from "./fold.js";
+import { isBundle, withoutBase64 } from "./certificates.js";
+import { type NumberedLine, numberedLines } from "./changed-lines.js";
+import { changedLines, explains, type FoldedFile } from "./fold.js";
 
 /** A file's diff, or the part of it that is most worth reading. */
 export interface Excerpt {
@@ -10,83 +12,108 @@ export interface Excerpt {
   readonly whole: boolean;
 }
 
-interface Excerpts {
+export interface Excerpts {
   /** The most worth reading first. */
   readonly shown: readonly Excerpt[];
   /** How many files have lines worth reading. */
   readonly total: number;
-  /** All of them are shown, and in full. */
-  readonly small: boolean;
+  /** `whole`: every one of them. `explaining`: the lines behind the findings and breaks. */
+  readonly choice: "whole" | "explaining" | "sample";
+}
+
+/** A line that explains a finding or a break. */
+interface Spot {
+  readonly side: "old" | "new";
+  readonly line: number;
+  readonly name?: string;
 }
 
 const READABLE = new Set<FileKind>(["code", "vendored", "tests", "data"]);
 /** Up to so many changed lines, an update is small and is shown whole. */
 const SMALL_UPDATE = 200;
-/** Past so many in its own code, a sample says nothing, and only files that concern the reader are shown. */
+/** Past so many in its own code, a sample says nothing. */
 const LARGE_UPDATE = 1_000;
 const MOST_FILES = 8;
 const MOST_LINES_OF_FILE = 60;
-const LINES_AROUND_FINDING = 6;
-const MOST_FINDINGS_OF_FILE = 3;
+const SHORT_EDIT_LINES = 30;
+const LINES_AROUND = { before: 4, after: 8 };
+const MOST_SPOTS_OF_FILE = 4;
 
 export function excerptsOf(files: readonly FoldedFile[]): Excerpts {
   const readable = files.filter(isWorthReading);
+  const total = readable.length;
   const linesIn = (some: FoldedFile[]) => some.reduce((sum, file) => sum + changedLines(file), 0);
   if (linesIn(readable) <= SMALL_UPDATE) {
-    return { shown: readable.map((file) => leadingHunks(file, Infinity)), total: readable.length, small: true };
+    const shown = readable.map((file) => (explains(file) ? explanation(file) : leadingHunks(file, Infinity)));
+    return { shown, total, choice: "whole" };
   }
+  const explaining = readable.filter(explains);
+  if (explaining.length > 0)
+    return { shown: explaining.slice(0, MOST_FILES).map(explanation), total, choice: "explaining" };
+
   const large = linesIn(readable.filter(({ kind }) => kind === "code")) > LARGE_UPDATE;
-  const isSample = (file: FoldedFile) => !large && file.kind === "code" && changedLines(file) <= MOST_LINES_OF_FILE / 2;
-  const chosen = readable.filter((file) => file.flagged || file.used || isSample(file));
-  const shown = chosen.slice(0, MOST_FILES).map((file) => {
-    const atFindings = changedLines(file) > MOST_LINES_OF_FILE / 2 ? aroundFindings(file) : [];
-    return atFindings.length > 0 ? { file, lines: atFindings, whole: false } : leadingHunks(file, MOST_LINES_OF_FILE);
-  });
-  return { shown, total: readable.length, small: false };
+  const isSample = (file: FoldedFile) =>
+    file.used || isBundle(file.change.path) || (file.kind === "code" && changedLines(file) <= SHORT_EDIT_LINES);
+  const samples = large ? [] : readable.filter(isSample).slice(0, MOST_FILES);
+  return { shown: samples.map((file) => leadingHunks(file, MOST_LINES_OF_FILE)), total, choice: "sample" };
 }
 
-function isWorthReading({ change, patch, kind, flagged, noise }: FoldedFile): boolean {
-  if (!patch || patch.hunks.length === 0 || change.status === "removed") return false;
-  return flagged !== undefined || (!noise && READABLE.has(kind));
+function isWorthReading(file: FoldedFile): boolean {
+  const { change, patch, kind, noise } = file;
+  if (!patch || patch.hunks.length === 0) return false;
+  return explains(file) || (change.status !== "removed" && !noise && READABLE.has(kind));
 }
 
 function leadingHunks(file: FoldedFile, most: number): Excerpt {
+  const shorten = isBundle(file.change.path) && !file.flagged ? withoutBase64 : (lines: string[]) => lines;
   let lines: string[] = [];
   for (const hunk of file.patch?.hunks ?? []) {
-    const longer = [...lines, header(hunk), ...linesOf(hunk, most)];
+    const longer = [...lines, header(hunk), ...shorten(hunk.body.slice(0, -1).split("\n"))];
     if (longer.length > most) return { file, lines: lines.length > 0 ? lines : longer.slice(0, most), whole: false };
     lines = longer;
   }
   return { file, lines, whole: true };
 }
 
-function aroundFindings({ patch, flagged = [] }: FoldedFile): string[] {
+function explanation(file: FoldedFile): Excerpt {
+  const { patch, flagged = [], breaks = [] } = file;
+  const spots = [
+    ...flagged.map((line): Spot => ({ side: "new", line })),
+    ...breaks.flatMap(({ name, oldLine }): Spot[] => (oldLine ? [{ side: "old", line: oldLine, name }] : [])),
+  ].slice(0, MOST_SPOTS_OF_FILE);
+  const isShort = changedLines(file) <= SHORT_EDIT_LINES && (patch?.hunks.length ?? 0) <= 2;
+  const lines = isShort ? [] : (patch?.hunks ?? []).flatMap((hunk) => linesAround(hunk, spots));
+  return lines.length > 0 ? { file, lines, whole: false } : leadingHunks(file, isShort ? Infinity : MOST_LINES_OF_FILE);
+}
+
+/** The parts of a hunk that lie around the spots, each under a header of its own. */
+function linesAround(hunk: Hunk, spots: readonly Spot[]): string[] {
+  // A `def` line can stand just above the hunk that changes its parameters.
+  const inHunk = spots.filter(({ side, line }) => {
+    const start = hunk[`${side}Start`];
+    return start - LINES_AROUND.before <= line && line < start + hunk[`${side}Lines`];
+  });
+  const all = inHunk.length > 0 ? numberedLines(hunk) : [];
+  const indexOf = ({ side, line }: Spot) => all.findIndex((each) => each[side] >= line && isOn(side, each));
   const lines: string[] = [];
-  let shownUpTo = 0;
-  for (const line of flagged.slice(0, MOST_FINDINGS_OF_FILE).sort((a, b) => a - b)) {
-    const hunk = patch?.hunks.find(({ newStart, newLines }) => newStart <= line && line < newStart + newLines);
-    if (!hunk || line <= shownUpTo) continue;
-    const first = Math.max(line - LINES_AROUND_FINDING, shownUpTo + 1, hunk.newStart);
-    shownUpTo = line + LINES_AROUND_FINDING;
-    lines.push(`@@ from line ${first} @@`, ...newLinesBetween(hunk, first, shownUpTo));
+  let end = 0;
+  for (const spot of inHunk.sort((a, b) => indexOf(a) - indexOf(b))) {
+    const index = indexOf(spot);
+    if (index < end) continue;
+    const start = Math.max(index - LINES_AROUND.before, end);
+    if (start > end || lines.length === 0) {
+      lines.push(`@@ from ${spot.side} line ${all[start]?.[spot.side]} @@ ${spot.name ?? hunk.heading}`.trimEnd());
+    }
+    end = index + LINES_AROUND.after + 1;
+    lines.push(...all.slice(start, end).map(({ text }) => text));
   }
   return lines;
 }
 
-function newLinesBetween(hunk: Hunk, first: number, last: number): string[] {
-  let next = hunk.newStart;
-  const lines = linesOf(hunk, last - hunk.newStart + 1 + hunk.oldLines).filter((text) => {
-    const line = text.startsWith("+") || text.startsWith(" ") ? next++ : next;
-    return first <= line && line <= last;
-  });
-  const removals = lines.filter((text) => text.startsWith("-")).length;
-  return removals > MOST_LINES_OF_FILE / 2 ? lines.filter((text) => !text.startsWith("-")) : lines;
+function isOn(side: Spot["side"], { text }: NumberedLine): boolean {
+  return text.startsWith(" ") || text.startsWith(side === "old" ? "-" : "+");
 }
 
 function header({ oldStart, oldLines, newStart, newLines, heading }: Hunk): string {
   return `@@ -${oldStart},${oldLines} +${newStart},${newLines} @@ ${heading}`.trimEnd();
-}
-
-function linesOf({ body }: Hunk, most: number): string[] {
-  return body.slice(0, -1).split("\n", Number.isFinite(most) ? most : undefined);
 }

@@ -1,7 +1,10 @@
 import type { FileChange, FilePatch } from "../../model/files.js";
+import { distinct, groupBy } from "../../model/group.js";
 import type { PackageReview } from "../../model/review.js";
+import { memoize } from "../../model/memo.js";
 import { byText } from "../../model/text.js";
-import { FILE_KINDS, type FileKind, fileKind } from "../file-kind.js";
+import { FILE_KINDS, type FileKind, fileKind, isRelocatedMetadata, moduleName } from "../file-kind.js";
+import { type BreakPlace, placeOfBreak } from "./break-places.js";
 import { findRepeats, type RepeatedEdit } from "./repeated-edits.js";
 import { type TrivialEdit, trivialEdit, versionSpellings } from "./trivial-edit.js";
 
@@ -11,6 +14,8 @@ export interface FoldedFile {
   readonly kind: FileKind;
   /** The lines of the findings that need a look; undefined when the file has no such finding. */
   readonly flagged: readonly number[] | undefined;
+  /** The changes in it that break a line of the reviewed repository, or of a package that it pins. */
+  readonly breaks: readonly BreakPlace[] | undefined;
   /** The reviewed repository imports this module. */
   readonly used: boolean;
   /** Why its lines are counted and not shown. */
@@ -23,17 +28,26 @@ export interface Folded {
   readonly repeated: readonly RepeatedEdit[];
 }
 
-const INSTALL_ROOT = /^(?:[^/]+\.data\/p(?:ure|lat)lib|[^/-]+-[^/]+(?:\/src)?)\//;
 const STATUS_ORDER = ["modified", "renamed", "added", "removed"];
 
-/** Tells a package's noise from its news. A file with a finding is never noise. */
-export function fold(pkg: PackageReview): Folded {
+/**
+ * Tells a package's noise from its news. A file with a finding is never noise. The result is kept, since this is most
+ * of the cost of a comment, and a review is rendered for its check run too.
+ */
+export const fold = memoize(foldFiles, new WeakMap());
+
+function foldFiles(pkg: PackageReview): Folded {
   const files = describeFiles(pkg);
   const repeats = findRepeats(files.flatMap((file) => (mayRepeat(file) && file.patch ? [file.patch] : [])));
   const withRepeats = files.map((file): FoldedFile => {
     return file.patch && repeats.covered.has(file.patch) ? { ...file, noise: "repeated" } : file;
   });
   return { files: withRepeats.sort(byInterest), repeated: repeats.edits };
+}
+
+/** It holds the reason for a finding, or for a broken line. */
+export function explains({ flagged, breaks }: FoldedFile): boolean {
+  return flagged !== undefined || breaks !== undefined;
 }
 
 export function changedLines({ patch }: FoldedFile): number {
@@ -47,13 +61,29 @@ function describeFiles(pkg: PackageReview): FoldedFile[] {
   const usedModules = new Set(pkg.search?.modules);
   const versions = pkg.from && pkg.to ? versionSpellings(pkg.from.version, pkg.to.version) : [];
 
-  return pkg.files.map((change) => {
-    const patch = (change.status === "removed" ? oldSides : newSides).get(change.path);
-    const flagged = flaggedLines.get(change.path);
-    const used = usedModules.size > 0 && usedModules.has(moduleName(change.path));
-    const noise = patch && isEdited(change) && !flagged ? trivialEdit(change.path, patch.hunks, versions) : undefined;
-    return { change, patch, kind: fileKind(change.path, patch), flagged, used, noise };
-  });
+  const uses = [...pkg.impact, ...pkg.possibleImpact, ...pkg.dependents.flatMap((each) => each.uses)];
+  const places = distinct(uses, ({ name, parameter }) => `${name} ${parameter}`).flatMap(
+    (use) => placeOfBreak(pkg, use) ?? [],
+  );
+  const breaksByPath = groupBy(places, ({ path }) => path);
+
+  return pkg.files
+    .filter((change) => !isRelocatedMetadata(change))
+    .map((change) => {
+      const patch = (change.status === "removed" ? oldSides : newSides).get(change.path);
+      const flagged = flaggedLines.get(change.path);
+      const used = usedModules.size > 0 && usedModules.has(moduleName(change.path));
+      const noise = patch && isEdited(change) && !flagged ? trivialEdit(change.path, patch.hunks, versions) : undefined;
+      return {
+        change,
+        patch,
+        kind: fileKind(change.path, patch),
+        flagged,
+        breaks: breaksByPath.get(change.path),
+        used,
+        noise,
+      };
+    });
 }
 
 function findingLines({ findings }: PackageReview): Map<string, number[]> {
@@ -67,22 +97,18 @@ function findingLines({ findings }: PackageReview): Map<string, number[]> {
   return linesByPath;
 }
 
-function moduleName(path: string): string {
-  const module = /^([^.]+)\.(?:pyi?|(?:[\w-]+\.)?(?:so|pyd))$/.exec(path.replace(INSTALL_ROOT, ""))?.[1] ?? "";
-  return module.replace(/\/__init__$/, "").replaceAll("/", ".");
-}
-
 function isEdited({ status }: FileChange): boolean {
   return status === "modified" || status === "renamed";
 }
 
-function mayRepeat({ change, kind, flagged, noise }: FoldedFile): boolean {
-  return isEdited(change) && kind === "code" && !flagged && !noise;
+function mayRepeat({ change, kind, flagged, breaks, noise }: FoldedFile): boolean {
+  return isEdited(change) && kind === "code" && !flagged && !breaks && !noise;
 }
 
 function byInterest(a: FoldedFile, b: FoldedFile): number {
   return (
     Number(!a.flagged) - Number(!b.flagged) ||
+    Number(!a.breaks) - Number(!b.breaks) ||
     Number(!a.used) - Number(!b.used) ||
     FILE_KINDS.indexOf(a.kind) - FILE_KINDS.indexOf(b.kind) ||
     STATUS_ORDER.indexOf(a.change.status) - STATUS_ORDER.indexOf(b.change.status) ||

@@ -1,23 +1,19 @@
 import { groupBy } from "../../model/group.js";
 import { changedLines, type FoldedFile } from "./fold.js";
 
-/** Files of one status and sort that share a line of the summary. */
+/** Files that share a line of the summary. */
 export interface Bundle {
   readonly files: readonly [FoldedFile, ...FoldedFile[]];
-  /** They are all the files of their status and sort. */
-  readonly all: boolean;
   /** Some of their folder's files have lines of their own. */
   readonly rest: boolean;
 }
 
-/** A file, a folder, or all the files of one status and sort. */
+/** A file, a folder, or all the files. */
 interface Node {
   readonly parent: Node | undefined;
   children?: Map<string, Node>;
   weight: number;
   size: number;
-  /** A Python package that came or went as a whole. */
-  whole: boolean;
   priority: number;
 }
 
@@ -28,13 +24,9 @@ const DEPTH_DISCOUNT = 0.5;
 /** In a folder of more files than this, naming an average one would say nothing. */
 const CROWD = 25;
 
-export function sortOf({ noise, kind }: FoldedFile) {
-  return noise ?? kind;
-}
-
 /**
  * Prepares to bundle the files into any number of lines. The heaviest files and folders get a line each, and every
- * other file counts towards the nearest folder that has one. Each status and sort has a line, however few are asked.
+ * other file counts towards the nearest folder that has one. There is always at least one line.
  */
 export function rollUp(files: readonly FoldedFile[]): (lines: number) => Bundle[] {
   const top = newNode(undefined);
@@ -45,28 +37,26 @@ export function rollUp(files: readonly FoldedFile[]): (lines: number) => Bundle[
   nodes.sort((a, b) => Number(b.parent === top) - Number(a.parent === top) || b.priority - a.priority);
 
   return (lines) => {
-    if (files.length <= lines) return files.map((file) => ({ files: [file], all: false, rest: false }));
+    if (files.length <= lines) return files.map((file) => ({ files: [file], rest: false }));
     const chosen = choose(nodes, top, lines);
     const holder = (node: Node): Node => (chosen.has(node) || !node.parent ? node : holder(node.parent));
-    const root = (node: Node): Node => (node.parent === top || !node.parent ? node : root(node.parent));
     return [...groupBy(leaves, ({ leaf }) => holder(leaf))].map(([node, [first, ...others]]) => ({
       files: [first.file, ...others.map(({ file }) => file)],
-      all: others.length + 1 === root(node).size,
       rest: others.length + 1 < node.size,
     }));
   };
 }
 
 function newNode(parent: Node | undefined): Node {
-  return { parent, weight: 0, size: 0, whole: false, priority: 0 };
+  return { parent, weight: 0, size: 0, priority: 0 };
 }
 
 function insert(file: FoldedFile, top: Node, nodes: Node[]): Node {
-  const { path, status } = file.change;
+  const { path } = file.change;
   const folders = path.split("/", MOST_DEPTH).slice(0, -1);
   const weight = weightOf(file);
   let node = top;
-  for (const name of [`${status} ${sortOf(file)}`, ...folders, `/${path}`]) {
+  for (const name of ["", ...folders, `/${path}`]) {
     let child = node.children?.get(name);
     if (!child) {
       child = newNode(node);
@@ -77,27 +67,22 @@ function insert(file: FoldedFile, top: Node, nodes: Node[]): Node {
     node.weight += weight;
     node.size++;
   }
-  if (node.parent && status !== "modified" && folders.length > 1 && path === `${folders.join("/")}/__init__.py`) {
-    node.parent.whole = true;
-  }
   return node;
 }
 
-/** What came or went says more than what was edited, and a large edit more than a small one. */
+/** A large edit says more than a small one, and one that concerns the repository most of all. */
 function weightOf(file: FoldedFile): number {
   if (file.flagged) return FLAGGED_WEIGHT;
-  if (file.noise || file.kind === "metadata") return 0;
-  const { status, oldSize = 0, newSize = 0 } = file.change;
+  const { oldSize = 0, newSize = 0 } = file.change;
   const lines = changedLines(file) || Math.abs(newSize - oldSize) / 40;
-  const weight = Math.sqrt(lines + 1) * (status === "modified" ? 1 : 3) * (file.used ? 8 : 1);
-  return file.kind === "code" ? weight : weight / 500;
+  return Math.sqrt(lines + 1) * (file.breaks ? 1_000 : file.used ? 8 : 1);
 }
 
 /** Zero for what is not worth a line of its own. */
 function priorityOf({ parent, weight, size }: Node, top: Node): number {
   if (!parent || parent === top) return weight;
   const oneOfMany = size === 1 && parent.size > CROWD && weight < (1.5 * parent.weight) / parent.size;
-  if (weight === 0 || ((parent.whole || oneOfMany) && weight < FLAGGED_WEIGHT)) return 0;
+  if (oneOfMany && weight < FLAGGED_WEIGHT) return 0;
   return parent.priority * (weight / parent.weight) * (size < parent.size ? DEPTH_DISCOUNT : 1);
 }
 

@@ -13,9 +13,10 @@ const INDENTATION_MATTERS = /\.(?:py[iwx]?|px[di]|pth|ya?ml)$/;
 /** A bundle's one line would make millions of tokens. */
 const MOST_SPLIT_LENGTH = 2_000;
 const TOKEN = /"[^"]*"|'[^']*'|\w+|[^ \t]/g;
-/** As it is, with a dash before a pre-release, and its numbers alone or as a tuple. */
+/** As it is, as a date with leading zeros, with a dash before a pre-release, and its numbers alone or as a tuple. */
 const SPELLINGS: readonly ((version: string) => string)[] = [
   (version) => version,
+  (version) => version.replaceAll(/\b\d\b/g, "0$&"),
   (version) => version.replace(/\.?(?=[a-z])/, "-"),
   ...[".", ", ", ","].map(
     (mark) => (version: string) => /^\d+(?:\.\d+)+/.exec(version)?.[0].replaceAll(".", mark) ?? "",

@@ -2,10 +2,12 @@
 import { html, joined, type Markup } from "./markup.js";
 
 const KEYS = [
-  [["j", "k"], "Next or previous file"],
-  [["n", "p"], "Next or previous change"],
+  [["j", "k"], "Next or previous file or summary"],
+  [["]", "["], "Next or previous package"],
+  [["n", "p"], "Next or previous change, or line found"],
   [["x"], "Open or close the file"],
-  [["/"], "Filter the files"],
+  [["/"], "Find files or lines"],
+  [["Enter"], "Open the first file, or the next line found"],
   [["↓", "↑"], "Move through the tree"],
   [["Esc"], "Clear the filter and leave the tree"],
   [["b"], "Show or hide the tree"],
@@ -29,6 +31,14 @@ export function toolbar(title: string): Markup {
       <option value="dark">Dark</option>
     </select>
     <button id="help-button" class="control" aria-label="Keyboard shortcuts" title="Keyboard shortcuts">?</button>
+    <div id="filtered">
+      <span id="matches" role="status"></span>
+      <span id="hit-buttons" hidden>
+        <button id="previous-hit" class="control" aria-label="Previous line found" title="Previous (p)">↑</button>
+        <button id="next-hit" class="control" aria-label="Next line found" title="Next (n)">↓</button>
+      </span>
+      <button class="control" data-filter="" aria-label="Clear the filter">Clear</button>
+    </div>
   </header>`;
 }
 
@@ -39,7 +49,7 @@ export const SIDEBAR = html`<nav id="sidebar" aria-label="Changed files">
       class="control"
       type="search"
       aria-label="Filter files"
-      placeholder="Filter files"
+      placeholder="Path, name or text"
       autocomplete="off"
       autocapitalize="off"
       spellcheck="false"
@@ -48,10 +58,6 @@ export const SIDEBAR = html`<nav id="sidebar" aria-label="Changed files">
   </div>
   <div id="tree"></div>
 </nav>`;
-
-export const FILTER_STATUS = html`<p id="filtered">
-  <span id="matches" role="status"></span> <button class="more" data-filter="">Clear the filter</button>
-</p>`;
 
 export const OVERLAYS = html`<p id="notice" role="status"></p>
   <dialog id="help" aria-labelledby="help-title">

@@ -1,7 +1,8 @@
 import type { FileChange, FilePatch } from "../../model/files.js";
-import { groupBy } from "../../model/group.js";
+import { distinct, groupBy } from "../../model/group.js";
 import type { PackageReview } from "../../model/review.js";
-import type { FoldedFile } from "../fold/fold.js";
+import { placeOfBreak } from "../fold/break-places.js";
+import { fold, type FoldedFile } from "../fold/fold.js";
 import { treeOrder } from "./folders.js";
 import type { Embed } from "./hunk-store.js";
 import type { FileGroup, PageFile } from "./page-data.js";
@@ -9,6 +10,7 @@ import type { FileGroup, PageFile } from "./page-data.js";
 /** The groups in the page's order. A minor one starts closed, unless the package is small or has nothing else. */
 const GROUPS = {
   flagged: { label: "With findings", minor: false },
+  breaking: { label: "With a break that affects this repository", minor: false },
   used: { label: "Imported by this repository", minor: false },
   code: { label: "Code", minor: false },
   metadata: { label: "Metadata", minor: false },
@@ -22,13 +24,17 @@ const GROUPS = {
   whitespace: { label: "Only whitespace", minor: true },
   "line ends": { label: "Only line ends", minor: true },
   moved: { label: "Only moved", minor: true },
+  record: { label: "RECORD itself, which is not counted", minor: true },
 } as const;
 
 const SMALL_PACKAGE_FILES = 12;
 const LONG_DIFF_LINES = 1_500;
+const MOST_DEFINITIONS = 10_000;
 const NEVER = -1;
 
-export function fileGroups(pkg: PackageReview, files: readonly FoldedFile[], embed: Embed): FileGroup[] {
+export function fileGroups(pkg: PackageReview, embed: Embed): FileGroup[] {
+  const { files } = fold(pkg);
+  const definitions = groupBy(definitionsOf(pkg), ({ path }) => path);
   const findings = groupBy(pkg.findings, ({ path }) => path);
   const pageFile = (change: FileChange, patch: FilePatch | undefined, opensUpTo: number): PageFile => {
     return {
@@ -37,6 +43,7 @@ export function fileGroups(pkg: PackageReview, files: readonly FoldedFile[], emb
       additions: patch?.additions ?? 0,
       deletions: patch?.deletions ?? 0,
       findings: (findings.get(change.path) ?? []).map(({ severity, message, line }) => ({ severity, message, line })),
+      definitions: (definitions.get(change.path) ?? []).map(({ name, line }) => ({ name, line })),
     };
   };
   // Embedding goes by interest, so that a page that runs out of room leaves out the least.
@@ -45,19 +52,32 @@ export function fileGroups(pkg: PackageReview, files: readonly FoldedFile[], emb
     file: pageFile(file.change, file.patch, opensUpTo(file)),
   }));
   for (const { change, patch } of unlisted(pkg, files)) {
-    described.push({ group: "metadata", file: pageFile(change, patch, NEVER) });
+    described.push({ group: "record", file: pageFile(change, patch, NEVER) });
   }
   const members = groupBy(described, ({ group }): string => group);
-  const first = Object.keys(GROUPS).find((key) => members.has(key) && key !== "metadata");
+  const first = Object.keys(GROUPS).find((key) => members.has(key) && key !== "metadata" && key !== "record");
   return Object.entries(GROUPS).flatMap(([key, { label, minor }]) => {
     const inGroup = members.get(key)?.map(({ file }) => file);
     const folded = minor && key !== first && files.length > SMALL_PACKAGE_FILES;
-    return inGroup ? { label, folded, files: inGroup.sort(treeOrder) } : [];
+    return inGroup ? { label, folded, counted: key !== "record", files: inGroup.sort(treeOrder) } : [];
   });
 }
 
-function groupOf({ flagged, noise, change, used, kind }: FoldedFile): keyof typeof GROUPS {
+/** Where each broken or deprecated name stands in the diff. */
+function definitionsOf(pkg: PackageReview): (PageFile["definitions"][number] & { path: string })[] {
+  const broken = [...pkg.impact, ...pkg.possibleImpact, ...pkg.api].slice(0, MOST_DEFINITIONS).flatMap((each) => {
+    const { path, oldLine = 1 } = placeOfBreak(pkg, each) ?? {};
+    return path === undefined ? [] : { name: each.name, path, line: { side: "old", number: oldLine } as const };
+  });
+  const deprecated = pkg.deprecated.flatMap(({ name, definition }) => {
+    return definition ? { name, path: definition.path, line: { side: "new", number: definition.line } as const } : [];
+  });
+  return distinct([...broken, ...deprecated], ({ name, line }) => `${name} ${line.number}`);
+}
+
+function groupOf({ flagged, breaks, noise, change, used, kind }: FoldedFile): keyof typeof GROUPS {
   if (flagged) return "flagged";
+  if (breaks) return "breaking";
   if (change.status === "renamed" && change.similarity === 100) return "moved";
   return noise ?? (used ? "used" : kind);
 }

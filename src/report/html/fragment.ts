@@ -15,7 +15,7 @@ export interface Place {
 }
 
 export function writeFragment({ path, line, packageId }: Place): string {
-  const where = line?.side === "old" ? `${pageFragment(path)}&old=${line.number}` : pageFragment(path, line?.number);
+  const where = pageFragment(path, line?.number, line?.side);
   return packageId === undefined ? where : `${where}&${packageAnchor(packageId)}`;
 }
 
@@ -33,4 +33,33 @@ export function readFragment(fragment: string): Place | null {
 /** The id of a package's section, so that a link to it needs no script. */
 export function packageAnchor(packageId: string): string {
   return `package=${encodePath(packageId)}`;
+}
+
+/** The id of the section that a fragment without a file names; "" for the top of the page. */
+export function readSection(fragment: string): string {
+  const packageId = new URLSearchParams(fragment.slice(1)).get("package");
+  return packageId === null ? withFilter(fragment, NO_FILTER).slice(1) : packageAnchor(packageId);
+}
+
+export interface Filter {
+  readonly query: string;
+  readonly inLines: boolean;
+}
+
+export const NO_FILTER: Filter = { query: "", inLines: false };
+
+export function readFilter(fragment: string): Filter {
+  const fields = new URLSearchParams(fragment.slice(1));
+  const search = fields.get("search");
+  return { query: search ?? fields.get("filter") ?? "", inLines: search !== null };
+}
+
+/** The same place with another filter. */
+export function withFilter(fragment: string, { query, inLines }: Filter): string {
+  const fields = fragment
+    .slice(1)
+    .split("&")
+    .filter((field) => field !== "" && !/^(?:filter|search)=/.test(field));
+  if (query.trim() !== "") fields.push(`${inLines ? "search" : "filter"}=${encodePath(query)}`);
+  return fields.length > 0 ? `#${fields.join("&")}` : "";
 }

@@ -3,7 +3,12 @@ import { dataBlock, type Markup } from "./markup.js";
 import type { PageFile } from "./page-data.js";
 
 /** What a browser can still open. A file past one of these is listed, without its lines. */
-const ROOM = { pageCharacters: 96_000_000, fileCharacters: 16_000_000, fileLines: 500_000 };
+const ROOM = {
+  pageCharacters: 96_000_000,
+  fileCharacters: 16_000_000,
+  fileLines: 500_000,
+  contextCharacters: 32_000_000,
+};
 /** Browsers cap the height of a page, so the files after this many lines start closed. */
 const OPEN_LINES = 300_000;
 
@@ -11,15 +16,26 @@ const OPEN_LINES = 300_000;
 export type Embed = (
   patch: FilePatch | undefined,
   opensUpTo: number,
-) => Pick<PageFile, "content" | "hunksId" | "lines" | "folded">;
+) => Pick<PageFile, "content" | "hunksId" | "contextId" | "contextOmitted" | "lines" | "folded">;
 
 /** Gives each file's hunks an element of their own, so that opening the page parses none of them. */
 export function createHunkStore(): { readonly embed: Embed; readonly blocks: readonly Markup[] } {
   const blocks: Markup[] = [];
-  const spare = { characters: ROOM.pageCharacters, openLines: OPEN_LINES };
+  const spare = { characters: ROOM.pageCharacters, openLines: OPEN_LINES, context: ROOM.contextCharacters };
+
+  function embedContext(patch: FilePatch): Pick<PageFile, "contextId" | "contextOmitted"> {
+    const characters = patch.context?.reduce((sum, lines) => sum + lines.length, 0) ?? Infinity;
+    if (patch.oldPath === null || patch.newPath === null || characters === 0) return {};
+    if (characters > spare.context) return { contextOmitted: true };
+    const contextId = `context-${blocks.length}`;
+    blocks.push(dataBlock(contextId, patch.context));
+    spare.context -= characters;
+    return { contextId };
+  }
+
   const embed: Embed = (patch, opensUpTo) => {
     const { content = "unread", hunks = [] } = patch ?? {};
-    if (hunks.length === 0) return { content, lines: 0, folded: opensUpTo < 0 };
+    if (!patch || hunks.length === 0) return { content, lines: 0, folded: opensUpTo < 0 };
     const characters = hunks.reduce((sum, { body }) => sum + body.length, 0);
     const lines = hunks.reduce((sum, hunk) => sum + countLines(hunk), 0);
     if (characters > Math.min(spare.characters, ROOM.fileCharacters) || lines > ROOM.fileLines) {
@@ -31,7 +47,7 @@ export function createHunkStore(): { readonly embed: Embed; readonly blocks: rea
     blocks.push(block);
     spare.characters -= block.source.length;
     spare.openLines -= folded ? 0 : lines;
-    return { content, hunksId, lines, folded };
+    return { content, hunksId, ...embedContext(patch), lines, folded };
   };
   return { embed, blocks };
 }

@@ -1,9 +1,9 @@
 import type { Review } from "../../model/review.js";
 import { needsLook } from "../../model/verdict.js";
-import { headline } from "../headline.js";
+import { heading } from "../headline.js";
 import { findingNotices } from "../wording/findings.js";
-import { gapsOf, ignoredText } from "../wording/gaps.js";
-import { otherRow, packageRow, rangeLine, type Row } from "../wording/overview.js";
+import { gapsOf, ignoredLine, smallGapsLine } from "../wording/gaps.js";
+import { FILES_LEGEND, otherRow, packageRow, rangeLine, type Row } from "../wording/overview.js";
 import { alertOf } from "../wording/rank.js";
 import { packageAnchor } from "./fragment.js";
 import { type Content, html, sentence } from "./markup.js";
@@ -18,7 +18,7 @@ export function overview(review: Review, packages: readonly ShownPackage[]): Con
     ...packages.map(({ pkg, id }) => row(packageRow(pkg), `#${packageAnchor(id)}`)),
     ...review.other.map((other) => row(otherRow(other))),
   ];
-  const ignored = ignoredText(review, Infinity);
+  const smallPrint = [ignoredLine(review, MOST_NAMES), smallGapsLine(review, MOST_NAMES)];
   // Each package lists its own gaps. Among many, the wide ones are told here as well.
   const gaps = gapsOf(packages.length > 1 ? review : { ...review, packages: [] }, MOST_NAMES).filter(
     ({ wide }) => wide,
@@ -30,18 +30,21 @@ export function overview(review: Review, packages: readonly ShownPackage[]): Con
     panel("Changed ranges", review.ranges, (range) => line(rangeLine(range))),
   ];
   return html`<div class="summary overview">
-    <h1 class="${tone}">${headline(review)}</h1>
+    <h1 class="${tone}">${sentence(heading(review))}</h1>
     ${(rows.length > 1 || review.other.length > 0) && table(rows)}
     <div class="panels">${panels}</div>
-    ${ignored && html`<p class="muted">${sentence(ignored)}</p>`}
+    ${smallPrint.map((words) => words && html`<p class="provenance">${line(words)}</p>`)}
   </div>`;
 }
 
 function table(rows: readonly Content[]): Content {
   return html`<table class="updates">
+    <caption>
+      ${FILES_LEGEND}
+    </caption>
     <thead>
       <tr>
-        ${["Package", "Update", "Files", "Size", "Notes"].map((title) => html`<th scope="col">${title}</th>`)}
+        ${["Package", "Update", "In this repository", "Files", "Notes"].map((title) => html`<th scope="col">${title}</th>`)}
       </tr>
     </thead>
     <tbody>
@@ -50,14 +53,12 @@ function table(rows: readonly Content[]): Content {
   </table>`;
 }
 
-function row({ alert, name, transitive, update, files, size, notes }: Row, href?: string): Content {
+function row({ alert, name, update, step, role, files, notes }: Row, href?: string): Content {
   return html`<tr>
-    <th scope="row">
-      ${href ? html`<a href="${href}">${name}</a>` : name} ${transitive && html`<span class="muted">transitive</span>`}
-    </th>
-    <td>${sentence(update)}</td>
+    <th scope="row">${href ? html`<a href="${href}">${name}</a>` : name}</th>
+    <td>${sentence(update)} ${step && html`<span class="label">${step}</span>`}</td>
+    <td>${line(role)}</td>
     <td>${files}</td>
-    <td>${size}</td>
     <td>${alert && html`<span class="label ${alert}">${alert}</span>`} ${line(notes)}</td>
   </tr>`;
 }

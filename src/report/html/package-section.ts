@@ -1,16 +1,23 @@
-import { encodePath } from "../../model/links.js";
+import type { Edit } from "../../model/api.js";
+import { encodePath, type ReportLinks } from "../../model/links.js";
 import type { MetadataChange, PackageReview } from "../../model/review.js";
+import type { ReleaseNote } from "../../model/source.js";
 import { plural } from "../../model/text.js";
-import type { Folded } from "../fold/fold.js";
+import { fold } from "../fold/fold.js";
 import { findMoves, type Move } from "../fold/moves.js";
 import type { RepeatedEdit } from "../fold/repeated-edits.js";
-import { breakText, brokenNames, searchText } from "../wording/api.js";
-import { factsOf } from "../wording/facts.js";
-import { fullCounts, signedBytes, updateText } from "../wording/figures.js";
-import { alertNotices, placesLine } from "../wording/findings.js";
-import { gapLine } from "../wording/gaps.js";
+import { apiLine, searchText, unusedBreaks } from "../wording/api.js";
+import { fullCounts, signedBytes, updateText, versionText } from "../wording/figures.js";
+import { alertSections } from "../wording/findings.js";
+import { gapLine, openGapsOf } from "../wording/gaps.js";
+import { capitalise, capitaliseLine, joinLines, type Line } from "../wording/line.js";
 import { isOptional } from "../wording/metadata.js";
+import { caveatsOf, notesOf, remarksOf } from "../wording/notes.js";
 import { releasesText } from "../wording/provenance.js";
+import { certificateLines, sourceLine } from "../wording/record.js";
+import { blocksOf } from "../wording/release-notes.js";
+import { traitsOf } from "../wording/traits.js";
+import { deprecationLine, placesLine } from "../wording/uses.js";
 import { packageAnchor, readFragment, writeFragment } from "./fragment.js";
 import { code, type Content, html, joined, sentence } from "./markup.js";
 import { filesId } from "./page-data.js";
@@ -19,8 +26,8 @@ import { sizePicture } from "./size-picture.js";
 
 /** Stands for this page in the addresses that the wording makes. */
 const THIS_PAGE = "page:";
-const MOST_USES = 50;
 const MOST_LOCATIONS = 3;
+const OPEN_NOTE_BLOCKS = 6;
 
 export interface ShownPackage {
   readonly pkg: PackageReview;
@@ -29,29 +36,42 @@ export interface ShownPackage {
   readonly alone: boolean;
 }
 
-export function packageSection(shown: ShownPackage, folding: Folded): Content {
+export function packageSection(shown: ShownPackage, source: ReportLinks["source"]): Content {
   const { pkg, id } = shown;
+  const links: ReportLinks = { ...(source && { source }), fullDiff: () => THIS_PAGE };
   const resolve = resolverFor(shown);
-  const renamed = folding.files.filter(({ change }) => change.status === "renamed");
-  const moves = findMoves(renamed).filter(({ files }) => files.length > 1);
+  const show = (words: Line) => line(words, resolve);
+  const { files, repeated } = fold(pkg);
+  const moves = findMoves(files.filter(({ change }) => change.status === "renamed"));
   const metadata = pkg.metadata.toSorted((a, b) => Number(isOptional(a)) - Number(isOptional(b)));
-  const alerts = alertNotices(pkg, { fullDiff: () => THIS_PAGE }, MOST_USES);
+  const deprecated = pkg.deprecated.toSorted((a, b) => Number(a.uses.length === 0) - Number(b.uses.length === 0));
+  const apiTitle = pkg.search?.files ? "API changes that you do not use" : "Breaking API changes";
   const panels = [
-    panel("Needs a look", alerts, (alert) => notice(alert, resolve), IN_FULL),
-    panel("Not checked", pkg.notChecked, (entry) => line(gapLine(entry))),
-    panel("Notes", factsOf(pkg, THIS_PAGE), (fact) => line(fact, resolve)),
-    panel("Breaking API changes", brokenNames(pkg), (changes) => sentence(breakText(changes)), {
-      lead: searchText(pkg),
-    }),
+    alertSections(pkg, links).map(({ title, notices }) =>
+      panel(title, notices, (each) => notice(each, resolve), IN_FULL),
+    ),
+    panel("Not checked", openGapsOf(pkg), (entry) => show(gapLine(entry))),
+    panel("Edits that wheelwatch fix makes", pkg.edits, (each) => edit(each, links)),
+    panel("Newly deprecated", deprecated, (each) => show(deprecationLine(pkg, links, each))),
+    panel(apiTitle, unusedBreaks(pkg), (each) => show(apiLine(pkg, THIS_PAGE, [each])), { lead: searchText(pkg) }),
+    panel("Release notes", pkg.releaseNotes, releaseNote, { first: 1 }),
+    panel("Notes", [...notesOf(pkg, THIS_PAGE), ...caveatsOf(pkg)], show),
     panel("Metadata changes", metadata, metadataChange),
-    panel("Moved folders", moves, move),
-    panel("Repeated edits", folding.repeated, repeatedEdit, { first: 1 }),
+    panel(
+      "Moved folders",
+      moves.filter((each) => each.files.length > 1),
+      move,
+    ),
+    panel("Repeated edits", repeated, repeatedEdit, { first: 1 }),
     sizePicture(pkg),
   ];
   return html`<section class="package" id="${packageAnchor(id)}" tabindex="-1">
-    <h2>${pkg.name} <span class="muted">${sentence(updateText(pkg))}</span> ${labels(pkg)}</h2>
+    <h2>
+      ${pkg.name}
+      <span class="muted">${sentence(updateText(pkg))}</span> ${pkg.private && html`<span class="label">private</span>`}
+    </h2>
     <div class="summary">
-      ${facts(pkg)}
+      ${facts(pkg, links)}
       <div class="panels">${panels}</div>
     </div>
     <div class="files" id="${filesId(id)}"></div>
@@ -60,7 +80,7 @@ export function packageSection(shown: ShownPackage, folding: Folded): Content {
 
 /** A finding may be about a file that did not change. That gets no link. */
 function resolverFor({ pkg, id, alone }: ShownPackage): Resolve {
-  const changed = new Set(pkg.files.map(({ path }) => encodePath(path)));
+  const changed = new Set(fold(pkg).files.map(({ change }) => encodePath(change.path)));
   return (href) => {
     const place = href.startsWith(THIS_PAGE) && readFragment(href.slice(THIS_PAGE.length));
     if (!place) return webOnly(href);
@@ -70,23 +90,33 @@ function resolverFor({ pkg, id, alone }: ShownPackage): Resolve {
   };
 }
 
-function labels({ downgrade, role, private: isPrivate }: PackageReview): Content {
-  const words = [downgrade && "downgrade", role === "transitive" && role, isPrivate && "private"];
-  return words.map((word) => word && html`<span class="label">${word}</span> `);
+function facts(pkg: PackageReview, links: ReportLinks): Content {
+  const { outcome, summary, locations, source } = pkg;
+  const counts = {
+    compared: () => `${capitalise(fullCounts(pkg))} (${signedBytes(summary.sizeDelta)}).`,
+    added: () => `${fullCounts(pkg)}.`,
+    removed: () => "No longer a dependency.",
+    failed: () => html`<strong>Not compared.</strong>`,
+  }[outcome]();
+  const where = locations.length > 0 ? [["listed in ", ...placesLine(locations, links, MOST_LOCATIONS)]] : [];
+  const commits = source?.compareUrl ? [[{ text: "commits", href: source.compareUrl }]] : [];
+  const traits = capitaliseLine(joinLines([...traitsOf(pkg), ...where, ...commits], " · "));
+  const sentences = [sourceLine(pkg) ?? [], ...certificateLines(pkg), ...remarksOf(pkg)];
+  const releases = releasesText(pkg);
+  return html`${traits.length > 0 && html`<p>${line(traits)}</p>`}
+    <p>${counts} ${line(joinLines(sentences, " "))}</p>
+    ${releases && html`<p class="provenance">${sentence(releases)}</p>`}`;
 }
 
-function facts(pkg: PackageReview): Content {
-  const { outcome, summary, locations } = pkg;
-  const counts = {
-    compared: () => `${fullCounts(pkg)} · ${signedBytes(summary.sizeDelta)} unpacked`,
-    added: () => fullCounts(pkg),
-    removed: () => "No longer a dependency",
-    failed: () => html`<strong>Not compared</strong>`,
-  }[outcome]();
-  const where = locations.length > 0 && ["in ", line(placesLine(locations, {}, MOST_LOCATIONS))];
-  const releases = releasesText(pkg);
-  return html`<p>${joined([counts, where].filter(Boolean), " · ")}</p>
-    ${releases && html`<p class="provenance">${sentence(releases)}</p>`}`;
+function releaseNote(note: ReleaseNote): Content {
+  const blocks = blocksOf(note).map(({ kind, text }) => html`<p class="${kind}">${sentence(text)}</p>`);
+  const open = blocks.length > OPEN_NOTE_BLOCKS + 1 ? OPEN_NOTE_BLOCKS : blocks.length;
+  const rest = html`<details class="rest">
+    <summary>${blocks.length - open} more</summary>
+    ${blocks.slice(open)}
+  </details>`;
+  return html`<strong>${line([{ text: versionText(note.version), href: note.url ?? undefined }])}</strong>
+    <blockquote>${blocks.slice(0, open)} ${open < blocks.length && rest}</blockquote>`;
 }
 
 function metadataChange({ field, from, to }: MetadataChange): Content {
@@ -101,5 +131,14 @@ function move({ from, to, files }: Move): Content {
 
 function repeatedEdit({ sample, files }: RepeatedEdit): Content {
   return html`<p class="muted">The same edit in ${plural(files, "file")}</p>
-    ${sample.map((text) => html`<pre class="${text.startsWith("+") ? "added" : "removed"}">${text}</pre>`)}`;
+    ${diffLines(sample)}`;
+}
+
+function edit({ before, after, ...place }: Edit, links: ReportLinks): Content {
+  return html`<p>${line(placesLine([place], links, 1))}</p>
+    ${diffLines([...before.map((text) => `-${text}`), ...after.map((text) => `+${text}`)])}`;
+}
+
+function diffLines(lines: readonly string[]): Content {
+  return lines.map((text) => html`<pre class="${text.startsWith("+") ? "added" : "removed"}">${text}</pre>`);
 }

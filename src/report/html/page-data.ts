@@ -1,6 +1,7 @@
 // What the renderer embeds in the page, and its script reads.
 import type { FileChange, FilePatch } from "../../model/files.js";
 import type { Finding } from "../../model/finding.js";
+import type { LineNumber } from "./fragment.js";
 
 export const DATA_ID = "data";
 
@@ -14,6 +15,8 @@ export interface FileGroup {
   readonly label: string;
   /** Starts closed, as noise. */
   readonly folded: boolean;
+  /** Its files are among those that the summary counts. */
+  readonly counted: boolean;
   readonly files: readonly PageFile[];
 }
 
@@ -22,10 +25,16 @@ export interface PageFile extends FileChange, Pick<FilePatch, "additions" | "del
   readonly content: FilePatch["content"] | "omitted";
   /** The id of the element that holds its `Hunk[]` as JSON, which is parsed only when it is needed. */
   readonly hunksId?: string;
+  /** Likewise for the unchanged lines around the hunks, as in `FilePatch.context`. Absent when there are none. */
+  readonly contextId?: string;
+  /** The file may have more lines, which the page does not hold. */
+  readonly contextOmitted?: true;
   /** How many lines its hunks have. */
   readonly lines: number;
   readonly folded: boolean;
   readonly findings: readonly Pick<Finding, "severity" | "message" | "line">[];
+  /** The broken and deprecated names that stand in it, for the search. */
+  readonly definitions: readonly { readonly name: string; readonly line: LineNumber }[];
 }
 
 /** The id of the element into which the script draws a package's files. */

@@ -1,11 +1,11 @@
 import { createHash } from "node:crypto";
+import type { ReportLinks } from "../../model/links.js";
 import type { Review } from "../../model/review.js";
 import { plural } from "../../model/text.js";
-import { fold } from "../fold/fold.js";
 import { changeText } from "../wording/figures.js";
-import { rankPackages } from "../wording/rank.js";
+import { packagesToShow } from "../wording/rank.js";
 import { SCRIPT, STYLE } from "./assets.js";
-import { FILTER_STATUS, OVERLAYS, SIDEBAR, toolbar } from "./controls.js";
+import { OVERLAYS, SIDEBAR, toolbar } from "./controls.js";
 import { fileGroups } from "./file-groups.js";
 import { createHunkStore } from "./hunk-store.js";
 import { dataBlock, html, inlineAsset } from "./markup.js";
@@ -35,14 +35,13 @@ export interface Page {
 }
 
 /** The whole review as one file that needs nothing else. Summaries are HTML; the script draws the files from data. */
-export function renderPage(review: Review): Page {
+export function renderPage(review: Review, { source }: Pick<ReportLinks, "source"> = {}): Page {
   const packages = shownPackages(review);
   const { embed, blocks } = createHunkStore();
   const data: PagePackage[] = [];
   const sections = packages.map((shown) => {
-    const folding = fold(shown.pkg);
-    data.push({ id: shown.id, groups: fileGroups(shown.pkg, folding.files, embed) });
-    return packageSection(shown, folding);
+    data.push({ id: shown.id, groups: fileGroups(shown.pkg, embed) });
+    return packageSection(shown, source);
   });
   const title = titleOf(review);
   const page = html`<!doctype html>
@@ -60,7 +59,7 @@ export function renderPage(review: Review): Page {
         ${toolbar(title)} ${SIDEBAR}
         <main id="main" tabindex="-1">
           <noscript><p class="note medium">The changed files and their lines need JavaScript.</p></noscript>
-          ${FILTER_STATUS} ${overview(review, packages)} ${sections}
+          ${overview(review, packages)} ${sections}
         </main>
         ${OVERLAYS} ${dataBlock(DATA_ID, data)} ${blocks} ${inlineAsset("script", SCRIPT)}
       </body>
@@ -69,9 +68,10 @@ export function renderPage(review: Review): Page {
 }
 
 /** A lock can move two versions of one name. The second is `name~2`. */
-function shownPackages({ packages }: Review): ShownPackage[] {
+function shownPackages(review: Review): ShownPackage[] {
   const seen = new Map<string, number>();
-  return rankPackages(packages).map((pkg) => {
+  const packages = packagesToShow(review);
+  return packages.map((pkg) => {
     const count = (seen.get(pkg.name) ?? 0) + 1;
     seen.set(pkg.name, count);
     return { pkg, id: count === 1 ? pkg.name : `${pkg.name}~${count}`, alone: packages.length === 1 };

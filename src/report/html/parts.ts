@@ -17,6 +17,10 @@ export const webOnly: Resolve = (href) => (href.startsWith("https://") ? href : 
 export function line(parts: Line, resolve: Resolve = webOnly): Content {
   return parts.map((part) => {
     if (typeof part === "string") return sentence(part);
+    if (part.rest) {
+      const rest = html`<span tabindex="-1" hidden>${line(part.rest, resolve)}</span>`;
+      return html`<button class="shortened">${part.text}</button>${rest}`;
+    }
     const href = part.href && resolve(part.href);
     return href ? html`<a href="${href}">${sentence(part.text)}</a>` : sentence(part.text);
   });

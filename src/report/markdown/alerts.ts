@@ -1,43 +1,82 @@
+// What needs a look. None of it is folded.
 import type { ReportLinks } from "../../model/links.js";
 import type { PackageReview, Review } from "../../model/review.js";
-import { quote, shorten } from "../../model/text.js";
-import { needsLook } from "../../model/verdict.js";
-import { versionText } from "../wording/figures.js";
-import { alertNotices, findingNotices, type Notice } from "../wording/findings.js";
-import { type Block, shared } from "./budget.js";
-import { bullets, leftOut, paragraph, titled } from "./elements.js";
-import { code, inline } from "./escape.js";
+import { shorten } from "../../model/text.js";
+import { acceptanceYaml, type Gate } from "../acceptance.js";
+import { editsPatch } from "../unified/edits.js";
+import { REVIEW_COMMAND } from "../wording/command.js";
+import { counted } from "../wording/figures.js";
+import { alertSections, findingNotices, type Notice, type Section } from "../wording/findings.js";
+import { isAbridged } from "../wording/line.js";
+import { atMost, type Block, byPriority, firstOf, fixed, NOTHING, optional, upTo } from "./budget.js";
+import { bullets, folded, labelled, leftOut, paragraph } from "./elements.js";
+import { code, diffFence, fence, htmlCode, inline } from "./escape.js";
 import { ICONS } from "./overview.js";
 
 const MOST_NOTICES = 10;
-const MOST_USES = 4;
 const EVIDENCE_LENGTH = 160;
-const LEAST_BYTES = 500;
+const MOST_EDITS = 60;
+const MOST_EDIT_BYTES = 6_000;
+const LISTS_ALL = `${code(REVIEW_COMMAND)} lists them all`;
 
 /** Findings that belong to no one package. */
 export function reviewFindings({ findings }: Review): Block {
   const show = (notice: Notice) =>
-    (notice.severity === "info" ? "" : `${ICONS[notice.severity]} `) + noticeItem(notice);
+    (notice.severity === "info" ? "" : `${ICONS[notice.severity]} `) + noticeItem(notice, true);
   return bullets(findingNotices(findings), { show, most: MOST_NOTICES, noun: "finding" });
 }
 
-/** What needs a look in each package. None of it is folded. */
-export function packageAlerts(packages: readonly PackageReview[], links: ReportLinks): Block {
-  const sections = packages.filter(needsLook).map((pkg) => {
-    const version = (pkg.to ?? pkg.from)?.version;
-    const title = inline([quote(pkg.name), version === undefined ? "" : ` ${versionText(version)}`]);
-    const list = bullets(alertNotices(pkg, links, MOST_USES), {
-      show: noticeItem,
-      most: MOST_NOTICES,
-      noun: "finding",
-    });
-    return titled(title, list);
-  });
-  return shared(sections, LEAST_BYTES, (count) => paragraph(`The findings of ${leftOut(count, "package")}`));
+export function packageAlerts(pkg: PackageReview, links: ReportLinks): Block {
+  return byPriority(alertSections(pkg, links).map((section, index) => [index, sectionOf(section)]));
 }
 
-/** The rule's id is what a reader needs to look it up, or to silence it. */
-function noticeItem({ rule, line, evidence }: Notice): string {
-  const id = rule === "breaks-usage" ? "" : ` *(${rule})*`;
+/** In a group the package's heading is title enough, so its findings are one list. */
+export function packageAlertList(pkg: PackageReview, links: ReportLinks): Block {
+  // The first of each section comes before the second of any, should the list be cut.
+  const sections = alertSections(pkg, links).map(({ notices }) => notices);
+  const isCut = sections.flat().length > MOST_NOTICES;
+  const notices = isCut
+    ? [...sections.flatMap((some) => some.slice(0, 1)), ...sections.flatMap((some) => some.slice(1))]
+    : sections.flat();
+  const show = (notice: Notice) => noticeItem(notice, true) + (isAbridged(notice.line) ? ` ${LISTS_ALL}.` : "");
+  return bullets(notices, { show, most: MOST_NOTICES, noun: "finding" });
+}
+
+/** The rule's id is what a reader needs to look it up, or to silence it. It stands once for a section of one rule. */
+function sectionOf({ title, rule, notices }: Section): Block {
+  const show = (notice: Notice) => noticeItem(notice, rule === undefined);
+  const list = bullets(notices, { show, most: MOST_NOTICES, noun: rule ? "cause" : "finding" });
+  const isCut = notices.length <= MOST_NOTICES && notices.some(({ line }) => isAbridged(line));
+  const aside = (rule ? ` *(${rule})*` : "") + (isCut ? ` · ${LISTS_ALL}` : "");
+  return labelled(title, list, aside);
+}
+
+function noticeItem({ rule, line, evidence }: Notice, withRule: boolean): string {
+  const id = withRule ? ` *(${rule})*` : "";
   return inline(line) + id + (evidence ? `<br>${code(shorten(evidence, EVIDENCE_LENGTH))}` : "");
+}
+
+/** GitHub takes a suggestion only on lines that the pull request changes, so the edits stand here as a patch. */
+export function editsFold({ edits }: PackageReview): Block {
+  if (edits.length === 0) return NOTHING;
+  const patch = upTo(Math.min(edits.length, MOST_EDITS), (count) => {
+    const rest =
+      count < edits.length ? paragraph(leftOut(edits.length - count, "more edit", "wheelwatch fix --dry-run")) : "";
+    return count > 0 ? diffFence(editsPatch(edits.slice(0, count)).slice(0, -1).split("\n")) + rest : "";
+  });
+  return folded(
+    `${counted(edits.length, "edit")} that <code>wheelwatch fix</code> makes`,
+    atMost(MOST_EDIT_BYTES, patch),
+  );
+}
+
+/** The settings that would let a failing gate pass. Half of them would not, so they are never cut. */
+export function acceptanceFold(review: Review, gate: Gate | undefined): Block {
+  const yaml = gate ? acceptanceYaml(review, gate.level) : "";
+  if (!gate || yaml === "") return NOTHING;
+  const summary = `This fails the check. To accept it, add this to ${htmlCode(gate.path)} on the default branch`;
+  const whole = () => fixed(fence("yaml", yaml.trimEnd().split("\n")));
+  const command = code(`${REVIEW_COMMAND} --fail-on ${gate.level}`);
+  const instead = fixed(paragraph(`This fails the check. ${command} prints the settings that would accept it.`));
+  return optional(() => firstOf(folded(summary, whole()), instead));
 }

@@ -1,63 +1,161 @@
 import type { ReportLinks } from "../../model/links.js";
 import type { PackageReview, Review } from "../../model/review.js";
-import { headline } from "../headline.js";
+import { needsLook } from "../../model/verdict.js";
+import type { Gate } from "../acceptance.js";
+import { heading, headline, loneUpdate } from "../headline.js";
 import { REVIEW_COMMAND } from "../wording/command.js";
-import { factsOf } from "../wording/facts.js";
 import { counted } from "../wording/figures.js";
-import { type Gap, gapsOf, ignoredText } from "../wording/gaps.js";
+import { type Gap, gapsOf, ignoredLine, smallGapsLine } from "../wording/gaps.js";
 import type { Line } from "../wording/line.js";
+import { notesOf, remarksOf } from "../wording/notes.js";
 import { otherRow, packageRow, rangeLine, type Row } from "../wording/overview.js";
 import { readText } from "../wording/provenance.js";
-import { rankPackages } from "../wording/rank.js";
-import { packageAlerts, reviewFindings } from "./alerts.js";
-import { atMost, type Block, byPriority, firstOf, fixed, lazy, NOTHING, optional, shared, sizeOf } from "./budget.js";
-import { packageDetails } from "./details.js";
-import { bullets, folded, leftOut, paragraph, small, titled } from "./elements.js";
+import { alertOf, packagesToShow } from "../wording/rank.js";
+import { acceptanceFold, packageAlertList, reviewFindings } from "./alerts.js";
+import {
+  atMost,
+  type Block,
+  byPriority,
+  firstOf,
+  fixed,
+  framed,
+  lazy,
+  NOTHING,
+  optional,
+  shared,
+  sizeOf,
+} from "./budget.js";
+import { bullets, folded, labelled, leftOut, paragraph, small, titled } from "./elements.js";
 import { inline } from "./escape.js";
-import { overview } from "./overview.js";
+import { iconOf, overview } from "./overview.js";
+import { foldedPackage, headingOf, isRead, listedPackage, openPackage } from "./package.js";
 
 export const COMMENT_MARKER = "<!-- wheelwatch -->";
 
 /** GitHub's limit, on either reading of it, and that of a check run's summary. */
 const COMMENT_BYTES = 65_535;
+/** Up to so many updates stand in the open, each with its files. More get a table. */
+const MOST_OPEN_PACKAGES = 3;
 /** Up to so many rows share one table. Past that, the quiet ones stand below the findings. */
 const ONE_TABLE_ROWS = 8;
 const MOST_OPEN_ROWS = 40;
+const MOST_FOLDS_AMONG_FINDINGS = 8;
 const MOST_OPEN_LINES = 3;
-const MOST_OPEN_FOLDS = 5;
 const MOST_LINES = 100;
 const MOST_NAMES = 5;
 /** Detail is worth only so much of a reader's scrolling, whatever room is left. */
-const DETAIL_BYTES = { first: 20_000, further: 1_000, leastEach: 1_200 };
-const MOST_DETAILS = 40;
+const FOLD_BYTES = { alone: 30_000, few: 14_000, flagged: 9_000, quiet: 5_000, allQuiet: 40_000 };
+const LEAST_BYTES = { findings: 500, files: 300 };
+
+const LEGEND = "RECORD lists a wheel's files: `+` added, `-` removed, `~` changed.";
 
 interface CommentOptions {
   readonly links?: ReportLinks | undefined;
   readonly maxBytes?: number | undefined;
+  readonly gate?: Gate | undefined;
 }
 
-/** The comment. It fits `maxBytes` so long as its marker and headline do. */
-export function renderMarkdown(review: Review, { links = {}, maxBytes = COMMENT_BYTES }: CommentOptions = {}): string {
-  const opening = `${COMMENT_MARKER}\n### ${headline(review)}\n\n`;
-  const packages = rankPackages(review.packages);
-  const rows = [...packages.map(packageRow), ...review.other.map(otherRow)];
-  const leading = rows.length > ONE_TABLE_ROWS ? rows.filter(({ alert }) => alert) : rows;
+/** A block, and its turn in taking room. */
+type Part = readonly [turn: number, block: Block];
+
+/** The comment. It fits `maxBytes` so long as its marker and heading do. */
+export function renderMarkdown(review: Review, options: CommentOptions = {}): string {
+  const { links = {}, maxBytes = COMMENT_BYTES, gate } = options;
+  const packages = packagesToShow(review);
+  const alert = (packages[0] && alertOf(packages[0])) ?? (needsLook(review) ? "medium" : undefined);
+  const openingWith = (answer: string) => fixed(`${COMMENT_MARKER}\n### ${iconOf(alert)}${inline([answer])}\n\n`);
+  const opening = firstOf(openingWith(heading(review)), openingWith(headline(review)))(maxBytes);
   const gaps = gapsOf(review, MOST_NAMES);
   const openGaps = gaps.length <= MOST_OPEN_LINES ? gaps : gaps.filter(({ wide }) => wide);
+  const notChecked = atMost(maxBytes / 8, labelled("Not checked", gapList(openGaps)));
+  const acceptance = atMost(maxBytes / 8, acceptanceFold(review, gate));
+  const isFew = packages.length <= MOST_OPEN_PACKAGES;
 
   const body = byPriority([
     [1, atMost(maxBytes / 8, reviewFindings(review))],
-    [4, overview(leading)],
-    [2, atMost(maxBytes / 2, packageAlerts(packages, links))],
-    [3, atMost(maxBytes / 8, titled("Not checked", gapList(openGaps)))],
-    [5, quietRows(rows.slice(leading.length), leading.length > 0)],
+    ...(isFew ? fewUpdates : manyUpdates)({ review, packages, links, maxBytes, notChecked, acceptance }),
     [6, atMost(maxBytes / 8, ranges(review))],
-    [8, details(packages, links)],
-    [7, atMost(maxBytes / 8, blindSpots(gaps.slice(openGaps.length)))],
-    [0, footer(review)],
+    [7, atMost(maxBytes / 8, smallerGaps(gaps.slice(openGaps.length)))],
+    [0, footer(review, isFew)],
   ]);
-  const fitting = firstOf(body, fixed(paragraph(leftOut(rows.length, "update"))), NOTHING);
+  const updates = packages.length + review.other.length;
+  const fitting = firstOf(body, fixed(paragraph(leftOut(updates, "update"))), NOTHING);
   return `${(opening + fitting(maxBytes - sizeOf(opening))).trimEnd()}\n`;
+}
+
+interface Layout {
+  readonly review: Review;
+  /** Ranked. */
+  readonly packages: readonly PackageReview[];
+  readonly links: ReportLinks;
+  readonly maxBytes: number;
+  readonly notChecked: Block;
+  readonly acceptance: Block;
+}
+
+function fewUpdates({ review, packages, links, maxBytes, notChecked, acceptance }: Layout): Part[] {
+  const only = loneUpdate(review);
+  const afterFindings = byPriority([
+    [1, notChecked],
+    [2, acceptance],
+  ]);
+  if (only && packages.length > 0) return [[2, openPackage(only, links, FOLD_BYTES.alone, afterFindings)]];
+  const sections = packages.map((pkg) => {
+    return byPriority([
+      [0, fixed(headingOf(pkg))],
+      [1, openPackage(pkg, links, FOLD_BYTES.few)],
+    ]);
+  });
+  const rest = (count: number) => paragraph(leftOut(count, "update"));
+  return [
+    [2, notChecked],
+    [4, atMost((maxBytes * 3) / 4, shared(sections, LEAST_BYTES.findings, rest))],
+    [5, overview(review.other.map(otherRow), false)],
+    [3, acceptance],
+  ];
+}
+
+function manyUpdates({ review, packages, links, maxBytes, notChecked, acceptance }: Layout): Part[] {
+  const rows = [...packages.map(packageRow), ...review.other.map(otherRow)];
+  const leading = rows.length > ONE_TABLE_ROWS ? rows.filter(({ alert }) => alert) : rows;
+  const flagged = packages.filter(needsLook);
+  // A few packages have their folds under their findings. The folds of many would take the room of other findings.
+  const withFolds = flagged.length <= MOST_FOLDS_AMONG_FINDINGS ? flagged : [];
+  const findings = flagged.map((pkg) => {
+    const fold = withFolds.includes(pkg)
+      ? optional(() => atMost(FOLD_BYTES.flagged, foldedPackage(pkg, links)))
+      : NOTHING;
+    return byPriority([
+      [1, framed(headingOf(pkg), packageAlertList(pkg, links))],
+      [2, fold],
+    ]);
+  });
+  const rest = (count: number) => paragraph(`The findings of ${leftOut(count, "package")}`);
+  const hasDetails = (pkg: PackageReview) => isRead(pkg) || remarksOf(pkg).length + notesOf(pkg).length > 0;
+  return [
+    [4, overview(leading, leading.length === rows.length)],
+    [2, atMost(maxBytes / 2, shared(findings, LEAST_BYTES.findings, rest))],
+    [3, notChecked],
+    [3, acceptance],
+    [5, quietRows(rows.slice(leading.length), leading.length > 0)],
+    [
+      8,
+      filesOfEach(
+        packages.filter((pkg) => hasDetails(pkg) && !withFolds.includes(pkg)),
+        links,
+      ),
+    ],
+  ];
+}
+
+/** A fold for each package, or one for all when even the closed folds would be a long list. */
+function filesOfEach(packages: readonly PackageReview[], links: ReportLinks): Block {
+  const show = packages.length > MOST_OPEN_ROWS ? listedPackage : foldedPackage;
+  const blocks = packages.map((pkg) => lazy(() => atMost(FOLD_BYTES.quiet, show(pkg, links))));
+  const rest = (count: number) =>
+    paragraph(`The files of ${leftOut(count, "package", `${REVIEW_COMMAND} --format html`)}`);
+  const all = optional(() => atMost(FOLD_BYTES.allQuiet, shared(blocks, LEAST_BYTES.files, rest)));
+  return show === listedPackage ? folded(`The files of ${counted(packages.length, "update")}`, all) : all;
 }
 
 function lineList(lines: readonly Line[], noun: string): Block {
@@ -73,33 +171,30 @@ function gapList(gaps: readonly Gap[]): Block {
 
 function quietRows(rows: readonly Row[], afterOthers: boolean): Block {
   const title = counted(rows.length, afterOthers ? "other update" : "update");
-  if (rows.length > MOST_OPEN_ROWS) return folded(title, overview(rows));
-  return afterOthers ? titled(title, overview(rows)) : overview(rows);
+  if (rows.length > MOST_OPEN_ROWS) return folded(title, overview(rows, true));
+  return afterOthers ? titled(title, overview(rows, true)) : overview(rows, true);
 }
 
 function ranges(review: Review): Block {
   const list = lineList(review.ranges.map(rangeLine), "range");
   const title = counted(review.ranges.length, "changed range");
-  return review.ranges.length > MOST_OPEN_LINES ? folded(title, list) : titled(title, list);
+  return review.ranges.length > MOST_OPEN_LINES ? folded(title, list) : labelled(title, list);
 }
 
-/** The corners of packages that could not be read. When they are many, only their count is in the open. */
-function blindSpots(gaps: readonly Gap[]): Block {
+/** When the gaps inside packages are many, only their count is in the open. */
+function smallerGaps(gaps: readonly Gap[]): Block {
   return folded(`Not checked: ${counted(gaps.length, "thing")} inside the packages`, gapList(gaps));
 }
 
-function details(packages: readonly PackageReview[], links: ReportLinks): Block {
-  const told = packages.filter((pkg) => pkg.outcome === "compared" || pkg.outcome === "added" || factsOf(pkg).length);
-  const blocks = told.map((pkg) => lazy(() => packageDetails(pkg, links, packages.length > 1)));
-  const rest = (count: number) =>
-    paragraph(`Details of ${leftOut(count, "package", `${REVIEW_COMMAND} --format html`)}`);
-  const all = shared(blocks, DETAIL_BYTES.leastEach, rest, MOST_DETAILS);
-  const limited = atMost(DETAIL_BYTES.first + DETAIL_BYTES.further * (blocks.length - 1), all);
-  return told.length > MOST_OPEN_FOLDS ? folded("What changed in each package", limited) : limited;
-}
-
-function footer(review: Review): Block {
-  const sentences = [ignoredText(review, MOST_NAMES), readText(review.packages)].flatMap((text) => text ?? []);
-  if (sentences.length === 0) return NOTHING;
-  return optional(() => fixed(small(sentences.map((sentence) => inline([sentence])).join(" "))));
+function footer(review: Review, withLegend: boolean): Block {
+  const read = readText(review.packages);
+  const legend = withLegend && review.packages.some(({ files }) => files.length > 0);
+  const lines = [
+    ignoredLine(review, MOST_NAMES),
+    smallGapsLine(review, MOST_NAMES),
+    read && [read],
+    legend && [LEGEND],
+  ];
+  const markdown = lines.flatMap((line) => (line ? inline(line) : [])).join(" ");
+  return markdown === "" ? NOTHING : optional(() => fixed(small(markdown)));
 }

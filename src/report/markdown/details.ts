@@ -1,119 +1,184 @@
+// A package's folds: its release notes, its API, its notes and its source.
 import { pageFragment, type ReportLinks } from "../../model/links.js";
-import { memoize } from "../../model/memo.js";
 import type { PackageReview } from "../../model/review.js";
-import { quote, shorten } from "../../model/text.js";
+import type { ReleaseNote } from "../../model/source.js";
+import { joinWords, quote } from "../../model/text.js";
 import { type Excerpt, excerptsOf } from "../fold/excerpts.js";
 import { fileSummary } from "../fold/file-summary.js";
-import { fold, type Folded } from "../fold/fold.js";
+import { explains, fold } from "../fold/fold.js";
 import { repeatedListing } from "../fold/repeated-edits.js";
-import { apiSentences, countBrokenNames, searchText } from "../wording/api.js";
+import { apiGroups, apiLine, type Page, searchText, unusedBreaks } from "../wording/api.js";
 import { diffCommand, REVIEW_COMMAND } from "../wording/command.js";
-import { factsOf } from "../wording/facts.js";
-import { counted, fullCounts } from "../wording/figures.js";
+import { counted, versionText } from "../wording/figures.js";
 import { metadataSentences } from "../wording/metadata.js";
-import { releasesText } from "../wording/provenance.js";
-import { atMost, type Block, byPriority, firstOf, fixed, framed, NOTHING, optional, sizeOf, upTo } from "./budget.js";
-import { bullets, folded, paragraph, small } from "./elements.js";
-import { code, diffFence, htmlCode, inline } from "./escape.js";
+import { caveatsOf, notesOf } from "../wording/notes.js";
+import { openRows } from "../wording/record.js";
+import { blocksOf, type NoteBlock, notesTitle } from "../wording/release-notes.js";
+import { deprecationLine } from "../wording/uses.js";
+import { atMost, type Block, byPriority, fixed, framed, NOTHING, optional, shared, sizeOf, upTo } from "./budget.js";
+import { bullets, folded, leftOut, paragraph } from "./elements.js";
+import { code, diffFence, inline } from "./escape.js";
+
+/** As many as a fence in a comment shows without scrolling sideways. */
+export const FILE_COLUMNS = 110;
 
 const MOST_NOTES = 20;
-const MOST_API_LINES = 12;
-const MOST_FILES_NAMED = 40;
-const ROLLED_UP_LINES = 24;
-const FILE_COLUMNS = 100;
+const MOST_API_LINES = 20;
+const MOST_FILE_ROWS = 40;
 const MOST_REPEATED = 4;
-const MOST_DIFF_BYTES = 14_000;
+const MOST_BYTES = { diff: 14_000, api: 9_000, releaseNotes: 9_000 };
+const LEAST_RELEASE_BYTES = 400;
 const FLAGGED_LINE_LENGTH = 600;
-const NAME_LENGTH = 100;
 
-/** Folding is most of the cost, and a review is rendered for its check run as well as its comment. */
-const foldOf = memoize(fold, new WeakMap());
-
-/** Everything about one package that needs no look, folded. */
-export function packageDetails(pkg: PackageReview, links: ReportLinks, withReleases: boolean): Block {
-  const page = links.fullDiff?.(pkg) ?? undefined;
-  const command = diffCommand(pkg, "json");
-  const releases = withReleases ? releasesText(pkg) : undefined;
-  const notes = [...factsOf(pkg, page), ...metadataSentences(pkg).map((sentence) => [sentence])];
-
-  const body = byPriority([
-    [1, optional(() => part(1 / 2, files(pkg, foldOf(pkg))))],
-    [6, optional(() => repeatedEdits(foldOf(pkg)))],
-    [2, bullets(notes, { show: inline, most: MOST_NOTES, noun: "note", command })],
-    [5, apiChanges(pkg, command)],
-    [7, optional(() => atMost(MOST_DIFF_BYTES, sourceDiff(foldOf(pkg), page)))],
-    [0, fixed(wayToFullDiff(pkg, page))],
-    [4, releases === undefined ? NOTHING : optional(() => fixed(small(inline([releases]))))],
+/** When room is short, the source that explains a finding is the last to go, and other source the first. */
+export function packageFolds(pkg: PackageReview, links: ReportLinks): Block {
+  const page = links.fullDiff?.(pkg);
+  const isExplained = fold(pkg).files.some(explains);
+  return byPriority([
+    [3, optional(() => atMost(MOST_BYTES.releaseNotes, releaseNotes(pkg)))],
+    [4, optional(() => atMost(MOST_BYTES.api, apiChanges(pkg, links)))],
+    [2, optional(() => notes(pkg, page))],
+    [isExplained ? 1 : 5, optional(() => atMost(MOST_BYTES.diff, source(pkg, page)))],
   ]);
-  const counts = pkg.outcome === "failed" ? "not compared" : fullCounts(pkg);
-  return folded(`${htmlCode(shorten(pkg.name, NAME_LENGTH))}: ${counts}`, body);
 }
 
-/** Keeps a block from taking all that is left. */
-function part(share: number, block: Block): Block {
-  return (bytes) => block(Math.floor(bytes * share));
+function releaseNotes(pkg: PackageReview): Block {
+  const command = diffCommand(pkg, "json");
+  const rest = (count: number) => paragraph(leftOut(count, "more version", command));
+  const versions = pkg.releaseNotes.map((note) => releaseNote(note, command));
+  const all = shared(versions, LEAST_RELEASE_BYTES, rest);
+  return folded(notesTitle(pkg), all);
 }
 
-function wayToFullDiff(pkg: PackageReview, page: string | undefined): string {
-  const isShown = pkg.outcome === "compared" && !pkg.withheld;
-  const command = isShown ? diffCommand(pkg, "diff") : undefined;
-  if (page === undefined) {
-    return isShown ? paragraph(`Full diff: ${code(command ?? `${REVIEW_COMMAND} --format diff`)}`) : "";
+/** In a quotation, so that the package's words cannot pass for ours. */
+function releaseNote(note: ReleaseNote, command = REVIEW_COMMAND): Block {
+  const title = paragraph(`**${inline([{ text: versionText(note.version), href: note.url ?? undefined }])}**`);
+  const blocks = blocksOf(note).slice(0, 200);
+  const show = ({ kind, text }: NoteBlock, index: number) => {
+    const gap = index === 0 || (kind === "item" && blocks[index - 1]?.kind === "item") ? "" : ">\n";
+    const words = inline([text]);
+    return `${gap}> ${kind === "item" ? `- ${words}` : kind === "heading" ? `**${words}**` : words}\n`;
+  };
+  const lines = blocks.map(show);
+  const more = paragraph(
+    note.url ? inline([{ text: "Read on", href: note.url }]) : `For the rest, see ${code(command)}.`,
+  );
+  return upTo(lines.length, (count) => {
+    return title + (count > 0 ? `${lines.slice(0, count).join("")}\n` : "") + (count < lines.length ? more : "");
+  });
+}
+
+function apiChanges(pkg: PackageReview, links: ReportLinks): Block {
+  const command = diffCommand(pkg, "json");
+  const breaks = unusedBreaks(pkg);
+  const used = pkg.deprecated.filter(({ uses }) => uses.length > 0);
+  const unused = pkg.deprecated.filter(({ uses }) => uses.length === 0);
+  const deprecations = (some: typeof used, listing: string | undefined) => {
+    const show = (each: (typeof used)[number]) => inline(deprecationLine(pkg, links, each));
+    return bullets(some, { show, most: MOST_API_LINES, noun: "deprecation", command: listing });
+  };
+  // A signed address is long, so only the names that concern the repository are links.
+  const changes = bullets(apiGroups(breaks), {
+    show: (group) => inline(apiLine(pkg, undefined, group)),
+    size: (group) => group.length,
+    most: MOST_API_LINES,
+    noun: "change",
+    command,
+  });
+  const searched = searchText(pkg);
+  const others = byPriority([
+    [1, changes],
+    [2, framed(breaks.length > 0 ? paragraph("Deprecated:") : "", deprecations(unused, command))],
+  ]);
+  const body = byPriority([
+    [1, deprecations(used, undefined)],
+    [2, searched ? framed(paragraph(searched), others) : others],
+  ]);
+  return folded(apiTitle(used.length, breaks.length, unused.length, Boolean(pkg.search?.files)), body);
+}
+
+/** "1 deprecation that you use, and 53 API changes that you do not" */
+function apiTitle(used: number, breaks: number, deprecations: number, searched: boolean): string {
+  if (!searched) {
+    const parts = [
+      breaks > 0 && counted(breaks, "breaking API change"),
+      deprecations > 0 && counted(deprecations, "deprecation"),
+    ];
+    return parts.filter(Boolean).join(" and ");
   }
-  const link = inline([{ text: pkg.outcome === "added" ? "All its files" : "Full diff", href: page }]);
-  return paragraph(command === undefined ? link : `${link} · ${code(command)}`);
+  const others = counted(breaks + deprecations, "API change");
+  if (used === 0) return `${others} that you do not use`;
+  const yours = `${counted(used, "deprecation")} that you use`;
+  return breaks + deprecations > 0 ? `${yours}, and ${others} that you do not` : yours;
 }
 
-function files(pkg: PackageReview, folding: Folded): Block {
-  const summary = fileSummary(pkg, folding.files);
-  const count = folding.files.length;
-  return upTo(count <= MOST_FILES_NAMED ? count : ROLLED_UP_LINES, (lines) => {
-    if (lines === 0) return "";
-    const { rows, others } = summary(lines, FILE_COLUMNS);
-    return (rows.length > 0 ? diffFence(rows) : "") + (others ? paragraph(others) : "");
+function notes(pkg: PackageReview, page: Page): Block {
+  const metadata = metadataSentences(pkg).map((sentence) => [sentence]);
+  const lines = [...notesOf(pkg, page), ...metadata, ...caveatsOf(pkg)];
+  const advisories = pkg.advisories.length;
+  const others = lines.length - advisories - metadata.length;
+  const title = joinWords([
+    ...(advisories > 0 ? [counted(advisories, "advisory", "advisories")] : []),
+    ...(metadata.length > 0 ? [counted(metadata.length, "metadata change")] : []),
+    ...(others > 0 ? [counted(others, "note")] : []),
+  ]);
+  return folded(
+    title,
+    bullets(lines, { show: inline, most: MOST_NOTES, noun: "note", command: diffCommand(pkg, "json") }),
+  );
+}
+
+function source(pkg: PackageReview, page: Page): Block {
+  const { files, repeated } = fold(pkg);
+  if (files.length === 0) return NOTHING;
+  const { shown, total, choice } = excerptsOf(files);
+  const summary = fileSummary(pkg);
+  const isAbridged = summary(openRows(pkg), FILE_COLUMNS).abridged;
+  const listing = upTo(isAbridged ? MOST_FILE_ROWS : 0, (rows) => {
+    return rows > openRows(pkg).rows ? diffFence(summary({ rows }, FILE_COLUMNS).lines) : "";
   });
-}
-
-function apiChanges(pkg: PackageReview, command: string | undefined): Block {
-  const count = countBrokenNames(pkg);
-  if (count === 0) return NOTHING;
-  const lead = paragraph(`**${counted(count, "breaking API change")}.** ${searchText(pkg) ?? ""}`.trimEnd());
-  const list = optional(() => {
-    return bullets(apiSentences(pkg), {
-      show: ({ text }) => inline([text]),
-      size: ({ names }) => names,
-      most: MOST_API_LINES,
-      noun: "change",
-      command,
-    });
-  });
-  return firstOf(framed(lead, list), fixed(lead));
-}
-
-function repeatedEdits({ repeated }: Folded): Block {
-  return upTo(Math.min(repeated.length, MOST_REPEATED), (count) => {
+  const repeats = upTo(Math.min(repeated.length, MOST_REPEATED), (count) => {
     return count > 0 ? diffFence(repeatedListing(repeated, count)) : "";
   });
+  const body = byPriority([
+    [choice === "sample" ? 3 : 1, excerpts(shown, total, page)],
+    [4, repeats],
+    [2, framed(shown.length > 0 ? paragraph("The files, in more detail:") : "", listing)],
+  ]);
+  const title = { whole: "Source diff", explaining: "The source behind the findings", sample: "Source diff, in part" }[
+    choice
+  ];
+  const command = diffCommand(pkg, "diff") ?? `${REVIEW_COMMAND} --format diff`;
+  const ending = pkg.outcome === "compared" ? paragraph(`Every line: ${code(command)}`) : "";
+  const whole = byPriority([
+    [1, body],
+    [0, fixed(ending)],
+  ]);
+  return folded(shown.length === 0 && isAbridged ? "The files, in more detail" : title, whole);
 }
 
 /** The files in the order of their interest, passing over any that does not fit. */
-function sourceDiff(folding: Folded, page: string | undefined): Block {
-  const { shown, total } = excerptsOf(folding.files);
-  const sections = shown.map((excerpt) => optional(() => fixed(excerptSection(excerpt, page))));
+function excerpts(shown: readonly Excerpt[], total: number, page: Page): Block {
+  const sections = shown.map((excerpt) => ({
+    ...excerpt,
+    section: optional(() => fixed(excerptSection(excerpt, page))),
+  }));
   const rest = (count: number) => paragraph(`The lines of ${counted(count, "more file")} are in the full diff.`);
   return (bytes) => {
     let spare = bytes - sizeOf(rest(total));
-    const fitting = sections.flatMap((section) => {
+    const fitting = sections.flatMap(({ file, section }) => {
       const markdown = section(spare);
-      spare -= sizeOf(markdown);
+      // No other file may stand in the place of one that explains a finding.
+      spare = markdown === "" && explains(file) ? 0 : spare - sizeOf(markdown);
       return markdown || [];
     });
     return fitting.join("") + (fitting.length > 0 && fitting.length < total ? rest(total - fitting.length) : "");
   };
 }
 
-function excerptSection({ file, lines, whole }: Excerpt, page: string | undefined): string {
+function excerptSection({ file, lines, whole }: Excerpt, page: Page): string {
   const { path } = file.change;
-  const title = inline([{ text: quote(path), href: page && page + pageFragment(path) }, whole ? "" : " (in part)"]);
+  const href = page ? page + pageFragment(path) : undefined;
+  const title = inline([{ text: quote(path), href }, whole ? "" : " (in part)"]);
   return paragraph(title) + diffFence(lines, file.flagged ? FLAGGED_LINE_LENGTH : undefined);
 }

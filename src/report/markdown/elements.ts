@@ -11,6 +11,11 @@ export function titled(title: string, block: Block): Block {
   return framed(`#### ${title}\n\n`, block);
 }
 
+/** Under a line in bold, which takes less room than a heading. */
+export function labelled(label: string, block: Block, aside = ""): Block {
+  return framed(paragraph(`**${label}**${aside}`), block);
+}
+
 export function small(markdown: string): string {
   return paragraph(`<sub>${markdown}</sub>`);
 }

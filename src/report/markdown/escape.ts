@@ -41,9 +41,16 @@ export function htmlCode(text: string): string {
 }
 
 export function diffFence(lines: readonly string[], lineLength = MOST_LINE_LENGTH): string {
-  const content = defuse(lines.map((line) => visible(shorten(withoutCr(line), lineLength))).join("\n"));
+  return fence(
+    "diff",
+    lines.map((line) => shorten(withoutCr(line), lineLength)),
+  );
+}
+
+export function fence(language: "diff" | "yaml", lines: readonly string[]): string {
+  const content = defuse(lines.map(visible).join("\n"));
   const ticks = backticksAround(content, 3);
-  return `${ticks}diff\n${content}\n${ticks}\n\n`;
+  return `${ticks}${language}\n${content}\n${ticks}\n\n`;
 }
 
 function link(markdown: string, href: string): string {

@@ -1,8 +1,8 @@
 import { quote } from "../../model/text.js";
-import type { Row } from "../wording/overview.js";
+import { FILES_LEGEND, type Row } from "../wording/overview.js";
 import type { Alert } from "../wording/rank.js";
 import { type Block, firstOf, NOTHING, upTo } from "./budget.js";
-import { leftOut, paragraph, table, tableRow } from "./elements.js";
+import { leftOut, paragraph, small, table, tableRow } from "./elements.js";
 import { cell, inline } from "./escape.js";
 
 export const ICONS: Record<Alert, string> = { high: "🛑", medium: "⚠️", failed: "❓" };
@@ -10,19 +10,20 @@ export const ICONS: Record<Alert, string> = { high: "🛑", medium: "⚠️", fa
 const NO_BREAK_SPACE = "\u00A0";
 
 const COLUMNS: readonly (readonly [heading: string, show: (row: Row) => string])[] = [
-  ["Package", (row) => nameOf(row) + (row.transitive ? " *(transitive)*" : "")],
-  ["Update", ({ update }) => inline([update])],
+  ["Package", nameOf],
+  ["Update", ({ update, step }) => inline([update]) + (step ? ` **${step}**` : "")],
+  ["In this repository", ({ role }) => inline(role)],
   // One tilde in a cell strikes nothing through, and these figures are ours.
   ["Files", ({ files }) => files.replaceAll(/(?<!,) /g, NO_BREAK_SPACE)],
-  ["Size", ({ size }) => size.replace(" ", NO_BREAK_SPACE)],
   ["Notes", ({ notes }) => inline(notes)],
 ];
 
 /** A table; where that is too long, the names and versions alone. */
-export function overview(rows: readonly Row[]): Block {
+export function overview(rows: readonly Row[], withLegend: boolean): Block {
   if (rows.length === 0) return NOTHING;
   const columns = COLUMNS.map(([heading, show]) => ({ heading, cells: rows.map((row) => cell(show(row))) }));
   const filled = columns.filter(({ cells }) => cells.some((text) => text !== ""));
+  const legend = withLegend && rows.some(({ files }) => files !== "") ? small(FILES_LEGEND) : "";
   const whole = table(
     filled.map(({ heading }) => heading),
     rows.map((_, index) => tableRow(filled.map(({ cells }) => cells[index] ?? ""))),
@@ -35,9 +36,13 @@ export function overview(rows: readonly Row[]): Block {
     const rest = count < rows.length ? paragraph(leftOut(rows.length - count, "more update")) : "";
     return paragraph(entries.slice(0, count).join(", ")) + rest;
   });
-  return (bytes) => (bytes <= 0 ? names(0) : firstOf(() => whole, names)(bytes));
+  return (bytes) => (bytes <= 0 ? names(0) : firstOf(() => whole + legend, names)(bytes));
+}
+
+export function iconOf(alert: Alert | undefined): string {
+  return alert ? ICONS[alert] + NO_BREAK_SPACE : "";
 }
 
 function nameOf({ alert, name }: Row): string {
-  return (alert ? ICONS[alert] + NO_BREAK_SPACE : "") + inline([quote(name)]);
+  return iconOf(alert) + inline([quote(name)]);
 }

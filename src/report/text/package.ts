@@ -1,16 +1,20 @@
 import type { PackageReview } from "../../model/review.js";
-import { quote, type Sentence } from "../../model/text.js";
+import { quote } from "../../model/text.js";
 import { excerptsOf } from "../fold/excerpts.js";
 import { fileSummary } from "../fold/file-summary.js";
-import { fold, type Folded } from "../fold/fold.js";
+import { fold } from "../fold/fold.js";
 import { repeatedListing } from "../fold/repeated-edits.js";
-import { apiSentences, countBrokenNames, searchText } from "../wording/api.js";
-import { factsOf } from "../wording/facts.js";
-import { counted, fullCounts, updateText } from "../wording/figures.js";
-import { alertNotices, type Notice } from "../wording/findings.js";
-import type { Line } from "../wording/line.js";
+import { packageHeading } from "../headline.js";
+import { apiGroups, apiLine, searchText, unusedBreaks } from "../wording/api.js";
+import { counted, versionText } from "../wording/figures.js";
+import { alertSections, type Notice } from "../wording/findings.js";
+import { capitaliseLine, inFull, joinLines, type Line } from "../wording/line.js";
 import { metadataSentences } from "../wording/metadata.js";
-import { releasesText } from "../wording/provenance.js";
+import { caveatsOf, notesOf, remarksOf } from "../wording/notes.js";
+import { certificateLines, openRows, recordCounts, sourceLine } from "../wording/record.js";
+import { blocksOf, notesTitle } from "../wording/release-notes.js";
+import { traitsOf } from "../wording/traits.js";
+import { deprecationLine } from "../wording/uses.js";
 import { plain, type Terminal } from "./terminal.js";
 
 export const MARKS = {
@@ -20,72 +24,112 @@ export const MARKS = {
   info: ["-", undefined],
 } as const;
 
-/** How much is told of a package. Findings and notes are never cut. */
-export type Detail = "full" | "brief" | "notes";
+/** How much is told of a package. Findings and uses are never cut. */
+export type Detail = "full" | "brief" | "findings";
 
-const MOST_LINES = { full: { files: 40, api: 20, repeated: 5 }, brief: { files: 12, api: 4, repeated: 1 } };
+const MOST_LINES = {
+  full: { api: 20, repeated: 5, releaseNotes: 20 },
+  brief: { api: 4, repeated: 0, releaseNotes: 0 },
+};
+const FULL_ROWS = { rows: 30, named: 20 };
 const INDENT = "  ";
 
-export function noticeLines(terminal: Terminal, { rule, severity, line, evidence }: Notice): string[] {
+export function noticeLines(terminal: Terminal, { rule, severity, line, evidence }: Notice, withRule = true): string[] {
   const [mark, leadStyle] = MARKS[severity];
   return [
-    ...terminal.wrap([...line, ` [${rule}]`], { lead: `${mark.padStart(3)} `, leadStyle }),
+    ...terminal.wrap([...inFull(line), withRule ? ` [${rule}]` : ""], { lead: `${mark.padStart(3)} `, leadStyle }),
     ...(evidence ? terminal.wrap([quote(evidence)], { lead: "      ", style: "dim", bare: true }) : []),
   ];
 }
 
-/** A package's sections; none when its row says everything. */
-export function packageSections(terminal: Terminal, pkg: PackageReview, detail: Detail): string[][] {
-  const title = terminal.wrap([titleOf(pkg)], { style: "bold", bare: true });
-  const notices = [
-    ...alertNotices(pkg, {}, Infinity).flatMap((notice) => noticeLines(terminal, notice)),
-    ...factsOf(pkg).flatMap((line) => bullet(terminal, line)),
+/** A package's sections; none when its row says everything. A lone package has the report's heading for its own. */
+export function packageSections(terminal: Terminal, pkg: PackageReview, detail: Detail, titled: boolean): string[][] {
+  const title = titled ? terminal.wrap(capitaliseLine([packageHeading(pkg)]), { style: "bold", bare: true }) : [];
+  const deprecated = pkg.deprecated.filter(({ uses }) => uses.length > 0);
+  const findings = [
+    ...alertSections(pkg, {}).map(({ title: label, rule, notices }) => [
+      ...terminal.wrap([rule ? `${label} [${rule}]` : label], { style: "bold" }),
+      ...notices.flatMap((notice) => noticeLines(terminal, notice, rule === undefined)),
+    ]),
+    terminal.list(
+      "Deprecated, and used here",
+      deprecated.map((each) => inFull(deprecationLine(pkg, {}, each))),
+    ),
   ];
-  if (detail === "notes" || pkg.outcome === "failed" || pkg.outcome === "removed") {
-    return notices.length > 0 || detail === "full" ? [[...title, ...notices]] : [];
+  if (detail === "findings") {
+    const notes = [...remarksOf(pkg), ...notesOf(pkg)].flatMap((line) => terminal.wrap(line, { lead: `${INDENT}- ` }));
+    const lines = [...notes, ...findings.flat()];
+    return lines.length > 0 ? [[...title, ...lines]] : [];
   }
 
   const most = MOST_LINES[detail];
-  const folding = fold(pkg);
-  const releases = releasesText(pkg);
-  const { rows, others } = fileSummary(pkg, folding.files)(most.files, terminal.width - INDENT.length);
-  const prose = (sentence?: Sentence) => (sentence === undefined ? [] : terminal.wrap([sentence], { lead: INDENT }));
+  const traits = capitaliseLine(joinLines(traitsOf(pkg), " · "));
+  const notes = [...notesOf(pkg), ...metadataSentences(pkg).map((sentence) => [sentence]), ...caveatsOf(pkg)];
   return [
-    [...title, ...notices, ...metadataSentences(pkg).flatMap((sentence) => bullet(terminal, [sentence]))],
-    [...prose(fullCounts(pkg)), ...terminal.listing(rows, INDENT), ...prose(others)],
-    terminal.listing(repeatedListing(folding.repeated, most.repeated), INDENT),
+    [...title, ...prose(terminal, [traits, ...remarksOf(pkg)])],
+    record(terminal, pkg, detail),
+    ...findings,
+    terminal.list("Notes", notes),
     apiChanges(terminal, pkg, most.api),
-    ...(detail === "full" ? smallDiff(terminal, folding) : []),
-    releases === undefined ? [] : terminal.wrap([releases], { lead: INDENT, style: "dim", bare: true }),
+    releaseNotes(terminal, pkg, most.releaseNotes),
+    ...(detail === "full" ? source(terminal, pkg, most.repeated) : []),
   ];
 }
 
-function bullet(terminal: Terminal, line: Line): string[] {
-  return terminal.wrap(line, { lead: `${INDENT}- ` });
+function prose(terminal: Terminal, lines: readonly Line[]): string[] {
+  return lines.filter((line) => line.length > 0).flatMap((line) => terminal.wrap(line));
 }
 
-function titleOf(pkg: PackageReview): Sentence {
-  const remarks = [pkg.downgrade && "downgrade", pkg.role === "transitive" && "transitive"].filter(Boolean).join(", ");
-  return `${quote(pkg.name)} ${updateText(pkg)}${remarks && ` (${remarks})`}`;
+function record(terminal: Terminal, pkg: PackageReview, detail: Detail): string[] {
+  if (pkg.outcome === "failed" || pkg.outcome === "removed") return [];
+  const { lines } = fileSummary(pkg)(detail === "full" ? FULL_ROWS : openRows(pkg), terminal.width - INDENT.length);
+  return [
+    ...terminal.wrap([`RECORD: ${recordCounts(pkg)}. `, ...(sourceLine(pkg) ?? [])]),
+    ...terminal.listing(lines, INDENT),
+    ...prose(terminal, certificateLines(pkg).map(inFull)),
+  ];
 }
 
 function apiChanges(terminal: Terminal, pkg: PackageReview, most: number): string[] {
-  const count = countBrokenNames(pkg);
-  if (count === 0) return [];
-  const shown = apiSentences(pkg).slice(0, most);
-  const left = shown.reduce((rest, { names }) => rest - names, count);
-  return [
-    ...terminal.wrap([`${counted(count, "breaking API change")}. ${searchText(pkg) ?? ""}`], { lead: INDENT }),
-    ...shown.flatMap(({ text }) => bullet(terminal, [text])),
-    ...(left > 0 ? bullet(terminal, [`${counted(left, "more change")}.`]) : []),
+  const breaks = unusedBreaks(pkg);
+  const deprecated = pkg.deprecated.filter(({ uses }) => uses.length === 0);
+  const groups = apiGroups(breaks).slice(0, most);
+  const deprecations = deprecated.slice(0, most - groups.length);
+  const lines = [
+    ...groups.map((group) => apiLine(pkg, undefined, group)),
+    ...deprecations.map((each) => deprecationLine(pkg, {}, each)),
   ];
+  const total = breaks.length + deprecated.length;
+  const left = total - groups.flat().length - deprecations.length;
+  const more = left > 0 ? [[`${counted(left, "more change")}, which \`--format json\` lists.`]] : [];
+  const searched = searchText(pkg);
+  const title = counted(total, "API change") + (pkg.search?.files ? " that you do not use" : "");
+  const caveat = searched && total > 0 ? terminal.wrap([searched], { lead: INDENT, style: "dim" }) : [];
+  return [...terminal.list(title, [...lines, ...more]), ...caveat];
+}
+
+function releaseNotes(terminal: Terminal, pkg: PackageReview, most: number): string[] {
+  if (pkg.releaseNotes.length === 0 || most === 0) return [];
+  // The bar marks the package's own words.
+  const lines = pkg.releaseNotes.flatMap((note) => [
+    terminal.wrap([versionText(note.version)], { lead: INDENT, style: "bold" }),
+    ...blocksOf(note).map(({ kind, text }) => {
+      const wrapped = terminal.wrap([text], { lead: `${INDENT}${INDENT}${kind === "item" ? "- " : ""}` });
+      return wrapped.map((line) => `${INDENT}│${line.slice(INDENT.length + 1)}`);
+    }),
+  ]);
+  const more =
+    lines.length > most ? terminal.wrap(["The rest is in `--format html` or `json`."], { lead: INDENT }) : [];
+  return [...terminal.wrap([notesTitle(pkg)], { style: "bold" }), ...lines.slice(0, most).flat(), ...more];
 }
 
 /** A sample of a larger diff would only scroll the findings away. */
-function smallDiff(terminal: Terminal, { files }: Folded): string[][] {
-  const { shown, small } = excerptsOf(files);
-  return (small ? shown : []).map(({ file, lines }) => [
-    ...terminal.wrap([quote(plain(file.change.path))], { lead: INDENT, style: "bold", bare: true }),
+function source(terminal: Terminal, pkg: PackageReview, mostRepeated: number): string[][] {
+  const { files, repeated } = fold(pkg);
+  const { shown, choice } = excerptsOf(files);
+  const excerpts = (choice === "sample" ? [] : shown).map(({ file, lines, whole }) => [
+    ...terminal.wrap([quote(plain(file.change.path)), whole ? "" : " (in part)"], { style: "bold", bare: true }),
     ...terminal.listing(lines, INDENT),
   ]);
+  return [...excerpts, terminal.listing(repeatedListing(repeated, mostRepeated), INDENT)];
 }

@@ -1,61 +1,92 @@
 import type { OtherChange } from "../../model/bumps.js";
-import type { Review } from "../../model/review.js";
+import type { PackageReview, Review } from "../../model/review.js";
 import { quote } from "../../model/text.js";
-import { headline } from "../headline.js";
+import { acceptanceYaml, type Gate } from "../acceptance.js";
+import { heading, loneUpdate } from "../headline.js";
 import { findingNotices } from "../wording/findings.js";
-import { gapsOf, ignoredText } from "../wording/gaps.js";
-import type { Line } from "../wording/line.js";
-import { otherRow, packageRow, rangeLine, type Row, withShortCommits } from "../wording/overview.js";
+import { gapsOf, ignoredLine, smallGapsLine } from "../wording/gaps.js";
+import { inFull, joinLines, type Line } from "../wording/line.js";
+import { FILES_LEGEND, otherRow, packageRow, rangeLine, type Row, withShortCommits } from "../wording/overview.js";
 import { readText } from "../wording/provenance.js";
-import { rankPackages } from "../wording/rank.js";
+import { packagesToShow } from "../wording/rank.js";
 import { type Detail, MARKS, noticeLines, packageSections } from "./package.js";
 import { textTable } from "./table.js";
 import { joinSections, plain, Terminal, type TextOptions, unmarked } from "./terminal.js";
 
 /** Past so many lines the start has scrolled away, so the answer is given again at the end. */
 const SCREEN_LINES = 40;
-const MOST_DETAILED_PACKAGES = 5;
-const FORMATS_HINT = "For every change: `--format diff`, `html` or `json`.";
+const MOST_DETAILED_PACKAGES = 3;
+const MOST_NAMES = 5;
 
-export function renderText(review: Review, options: TextOptions): string {
+export interface ReportTextOptions extends TextOptions {
+  readonly gate?: Gate | undefined;
+}
+
+export function renderText(review: Review, options: ReportTextOptions): string {
   const terminal = new Terminal(options);
-  const packages = rankPackages(review.packages);
-  const rows = [...packages.map(packageRow), ...review.other.map(otherRow)];
-  const detail = detailFor(packages.length, rows.length);
-  const answer = terminal.wrap([headline(review)], { style: "bold" });
-  const gaps = gapsOf(review, Infinity).map(({ line }) => line);
+  const sections = textSections(terminal, review, options.gate);
+  const length = sections.reduce((sum, lines) => sum + lines.length, 0);
+  return joinSections(length > SCREEN_LINES ? [...sections, sections[0] ?? []] : sections);
+}
 
-  const sections = [
-    answer,
+/** The answer is the first of them. */
+export function textSections(terminal: Terminal, review: Review, gate?: Gate, withTable = true): string[][] {
+  const packages = packagesToShow(review);
+  const detail = detailFor(packages);
+  const rows = [...(detail === "findings" && withTable ? packages.map(packageRow) : []), ...review.other.map(otherRow)];
+  const gaps = gapsOf(review, Infinity).map(({ line }) => inFull(line));
+  const read = readText(packages);
+  const smallPrint = [
+    ignoredLine(review, Infinity),
+    smallGapsLine(review, MOST_NAMES),
+    read && [read],
+    hint(packages, detail),
+  ];
+
+  return [
+    terminal.wrap([heading(review)], { style: "bold", bare: true }),
     findingNotices(review.findings).flatMap((notice) => noticeLines(terminal, notice)),
-    detail === "full" ? [] : overview(terminal, rows),
-    ...packages.flatMap((pkg) => packageSections(terminal, pkg, detail)),
+    overview(terminal, rows),
+    ...packages.flatMap((pkg) => packageSections(terminal, pkg, detail, pkg !== loneUpdate(review))),
     terminal.list("Commits", review.other.flatMap(commitsLine)),
     terminal.list("Changed ranges", review.ranges.map(rangeLine)),
     terminal.list("Not checked", gaps),
-    [ignoredText(review, Infinity), detail === "notes" && readText(packages)].flatMap((text) => {
-      return text ? terminal.wrap([text]) : [];
-    }),
-    packages.some(({ files }) => files.length > 0) ? terminal.wrap([FORMATS_HINT], { style: "dim" }) : [],
+    acceptance(terminal, review, gate),
+    smallPrint.flatMap((line) => (line ? terminal.wrap(line, { style: "dim" }) : [])),
   ];
-  const length = sections.reduce((sum, lines) => sum + lines.length, 0);
-  return joinSections(length > SCREEN_LINES ? [...sections, answer] : sections);
 }
 
-function detailFor(packages: number, rows: number): Detail {
-  if (packages === 1 && rows === 1) return "full";
-  return packages <= MOST_DETAILED_PACKAGES ? "brief" : "notes";
+function detailFor({ length }: readonly PackageReview[]): Detail {
+  if (length === 1) return "full";
+  return length <= MOST_DETAILED_PACKAGES ? "brief" : "findings";
+}
+
+/** How to see whatever was counted or cut short. */
+function hint(packages: readonly PackageReview[], detail: Detail): Line | undefined {
+  if (packages.every(({ files }) => files.length === 0)) return undefined;
+  const one = detail === "full" ? "" : "For one package in full, give its name to the command. ";
+  return [`${one}For every line, use \`--format diff\` or \`html\`; for every list, \`--format json\`.`];
 }
 
 function overview(terminal: Terminal, rows: readonly Row[]): string[] {
-  const textRows = rows.map(({ alert, name, transitive, update, files, size, notes }) => {
+  const textRows = rows.map(({ alert, name, update, step, role, files, notes }) => {
     const [mark, style] = alert ? MARKS[alert] : [""];
-    const cells = [mark, plain(name) + (transitive ? " (transitive)" : ""), unmarked(update), files, size];
-    return { cells, notes: notes.filter((piece) => typeof piece === "string"), style };
+    const words = notes.filter((piece) => piece !== "" && (typeof piece === "string" || !piece.href));
+    const parts = [step ? [step] : [], words, role].filter((part) => part.length > 0);
+    return { cells: [mark, plain(name), unmarked(update), files], notes: joinLines(parts, "; "), style };
   });
-  return textTable(terminal, textRows, ["right", "left", "left", "left", "right"]);
+  const legend = rows.some(({ files }) => files !== "") ? terminal.wrap([FILES_LEGEND], { style: "dim" }) : [];
+  return [...textTable(terminal, textRows, ["right", "left", "left", "left"]), ...legend];
 }
 
 function commitsLine({ name, compareUrl }: OtherChange): Line[] {
   return compareUrl === undefined ? [] : [[name === null ? "" : `${quote(name)}: `, withShortCommits(compareUrl)]];
+}
+
+/** The settings are there to be copied, so they are neither wrapped nor indented. */
+function acceptance(terminal: Terminal, review: Review, gate: Gate | undefined): string[] {
+  const yaml = gate ? acceptanceYaml(review, gate.level) : "";
+  if (!gate || yaml === "") return [];
+  const lead = `This fails \`--fail-on ${gate.level}\`. To accept it, add this to ${quote(gate.path)} on the base branch:`;
+  return [...terminal.wrap([lead], { style: "bold" }), "", ...yaml.trimEnd().split("\n")];
 }

@@ -6,7 +6,8 @@ import { harmless, hunkText, remarksOf } from "./lines.js";
 /** A diff for reading: a title, then each changed file under its path. */
 export function renderDiff(review: Review): string {
   const remarks = remarksOf(review).map((remark) => `\\ ${remark}\n`);
-  return [...review.packages.map(packageDiff), ...(remarks.length > 0 ? [remarks.join("")] : [])].join("\n");
+  const shown = review.packages.filter(({ unmatched }) => !unmatched);
+  return [...shown.map(packageDiff), ...(remarks.length > 0 ? [remarks.join("")] : [])].join("\n");
 }
 
 function packageDiff({ name, from, to, patches, files }: PackageReview): string {

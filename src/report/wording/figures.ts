@@ -1,6 +1,7 @@
 import type { FileSummary } from "../../model/files.js";
 import type { PackageReview } from "../../model/review.js";
 import { formatBytes, quote, type Sentence } from "../../model/text.js";
+import { isRelocatedMetadata } from "../file-kind.js";
 
 const PLAIN_VERSION = /^\d[\da-z.!+]{0,60}$/;
 
@@ -32,24 +33,34 @@ export function updateText({ from, to }: PackageReview): Sentence {
   return changeText(from?.version ?? null, to?.version ?? null, versionText);
 }
 
+/** The counts that a reader is given. A licence that only moved inside `.dist-info` is among the same. */
+function shownSummary({ summary, files }: PackageReview): FileSummary {
+  const relocated = files.filter(isRelocatedMetadata).length;
+  return { ...summary, renamed: summary.renamed - relocated, unchanged: summary.unchanged + relocated };
+}
+
 /** "+22 −1 ~150" */
-export function briefCounts({ added, removed, modified, renamed }: FileSummary): string {
+export function briefCounts(pkg: PackageReview): string {
+  if (pkg.profile) return `+${pkg.profile.files}`;
+  const { added, removed, modified, renamed } = shownSummary(pkg);
   const counts = [added && `+${added}`, removed && `−${removed}`, modified && `~${modified}`].filter(Boolean).join(" ");
   return [counts, renamed && `${renamed} moved`].filter(Boolean).join(", ") || "none";
 }
 
+/** "22 files added, 1 removed, 150 changed"; "" when none did. */
+export function changedCounts(pkg: PackageReview): string {
+  const { added, removed, renamed, modified } = shownSummary(pkg);
+  return Object.entries({ added, removed, moved: renamed, changed: modified })
+    .filter(([, count]) => count > 0)
+    .map(([what, count], index) => `${index === 0 ? counted(count, "file") : count} ${what}`)
+    .join(", ");
+}
+
 /** "22 files added, 1 removed, 150 changed, 441 the same" */
-export function fullCounts({ summary, profile }: PackageReview): string {
-  if (profile) return `${counted(profile.files, "file")}, ${formatBytes(profile.size)} unpacked`;
-  const counts = [
-    [summary.added, "added"],
-    [summary.removed, "removed"],
-    [summary.renamed, "moved"],
-    [summary.modified, "changed"],
-    [summary.unchanged, "the same"],
-  ] as const;
-  const parts = counts
-    .filter(([count]) => count > 0)
-    .map(([count, what], index) => `${index === 0 ? counted(count, "file") : count} ${what}`);
-  return parts.join(", ") || "no files";
+export function fullCounts(pkg: PackageReview): string {
+  if (pkg.profile) return `${counted(pkg.profile.files, "file")}, ${formatBytes(pkg.profile.size)} unpacked`;
+  const changed = changedCounts(pkg);
+  const { unchanged } = shownSummary(pkg);
+  if (unchanged === 0) return changed || "no files";
+  return changed ? `${changed}, ${unchanged} the same` : `${counted(unchanged, "file")} the same`;
 }

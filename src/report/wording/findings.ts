@@ -1,13 +1,13 @@
-import type { Location } from "../../model/bumps.js";
 import type { Finding, Severity } from "../../model/finding.js";
+import { groupBy } from "../../model/group.js";
 import { pageFragment, type ReportLinks } from "../../model/links.js";
 import type { PackageReview } from "../../model/review.js";
 import type { RuleId } from "../../model/rules.js";
 import { quote } from "../../model/text.js";
 import { bySeverity } from "../../model/verdict.js";
-import { groupBy } from "../../model/group.js";
-import { breakText } from "./api.js";
-import { joinLines, type Line } from "./line.js";
+import type { Page } from "./api.js";
+import { type Line, withRest } from "./line.js";
+import { causeLine, causesOf, dependentLine, dependentsOf, placeText } from "./uses.js";
 
 /** A finding, as it is told. */
 export interface Notice {
@@ -17,26 +17,42 @@ export interface Notice {
   readonly evidence?: string | undefined;
 }
 
-/** What needs a look. Broken uses lead, unless something worse would be pushed down by them. */
-export function alertNotices(pkg: PackageReview, links: ReportLinks, mostUses: number): Notice[] {
+/** Findings of one kind, under a title. */
+export interface Section {
+  readonly title: string;
+  /** Set when the whole section is the detail of one finding. */
+  readonly rule?: RuleId;
+  readonly notices: readonly Notice[];
+}
+
+/** What needs a look in a package. Security leads, and then what breaks here. */
+export function alertSections(pkg: PackageReview, links: ReportLinks): Section[] {
+  const page = links.fullDiff?.(pkg);
   const alerts = pkg.findings.filter(({ severity }) => severity !== "info");
-  const usage = pkg.impact.length > 0 ? alerts.find(({ rule }) => rule === "breaks-usage") : undefined;
-  const others = findingNotices(
-    alerts.filter(({ rule }) => rule !== usage?.rule),
-    links.fullDiff?.(pkg),
-  );
-  if (!usage) return others;
-  const uses = [...groupBy(pkg.impact, ({ name, kind, parameter }) => [name, kind, parameter].join(" ")).values()];
-  const impact = uses.map((group) => {
-    const line = [breakText([group[0]]), " Used at ", ...placesLine(group, links, mostUses), "."];
-    return { rule: usage.rule, severity: usage.severity, line };
-  });
-  const isGrave = ({ severity }: Notice) => severity === "high";
-  return [...others.filter(isGrave), ...impact, ...others.filter((notice) => !isGrave(notice))];
+  const detailed = (title: string, rule: RuleId, lines: readonly Line[], findings = alerts): Section[] => {
+    const { severity } = findings.find((finding) => finding.rule === rule) ?? {};
+    return severity && lines.length > 0
+      ? [{ title, rule, notices: lines.map((line) => ({ rule, severity, line })) }]
+      : [];
+  };
+  const broken = causesOf(pkg.impact).map((uses) => causeLine(pkg, links, uses, true));
+  const possible = causesOf(pkg.possibleImpact).map((uses) => causeLine(pkg, links, uses, false));
+  const dependents = dependentsOf(pkg, true).map((each) => dependentLine(pkg, page, each));
+  const uses = [
+    ...detailed("Your code", "breaks-usage", broken),
+    ...detailed("Your other dependencies", "breaks-dependent", dependents),
+    ...detailed("Possibly your code", "may-break-usage", possible, [...pkg.findings]),
+  ];
+  const others = alerts.filter(({ rule }) => !uses.some((section) => section.rule === rule));
+  const ofCategory = (title: string, wanted: Finding["category"]): Section[] => {
+    const findings = others.filter(({ category }) => category === wanted);
+    return findings.length > 0 ? [{ title, notices: findingNotices(findings, page) }] : [];
+  };
+  return [...ofCategory("Security", "security"), ...uses, ...ofCategory("Compatibility", "compatibility")];
 }
 
 /** The most severe first. Within a severity every rule has its turn, so that a flood of one hides no other. */
-export function findingNotices(findings: readonly Finding[], page?: string | null): Notice[] {
+export function findingNotices(findings: readonly Finding[], page?: Page): Notice[] {
   const turns = [...groupBy(findings, ({ rule }) => rule).values()].flatMap((group) => {
     return group.map((finding, turn) => ({ finding, turn }));
   });
@@ -48,23 +64,15 @@ export function findingNotices(findings: readonly Finding[], page?: string | nul
     });
 }
 
-export function findingLine({ message, path, line }: Finding, page?: string | null): Line {
-  if (path === undefined) return [message];
+export function findingLine({ message, path, line, names }: Finding, page?: Page): Line {
+  const whole = withRest(message, names);
+  if (path === undefined) return whole;
   const href = page ? page + pageFragment(path, line) : undefined;
-  const [before = "", ...after] = message.split(quote(path));
   const text = placeText({ file: path, line });
-  if (after.length === 0) return [message, " See ", { text, href }, "."];
+  const at = whole.findIndex((piece) => typeof piece === "string" && piece.includes(quote(path)));
+  const holder = whole[at];
+  if (typeof holder !== "string") return [...whole, " See ", { text, href }, "."];
+  const [before = "", ...after] = holder.split(quote(path));
   // What is said of a whole file points at its first line.
-  return [before, { text: line === 1 ? quote(path) : text, href }, after.join(quote(path))];
-}
-
-export function placesLine(places: readonly Location[], { source }: ReportLinks, most: number): Line {
-  const shown = places
-    .slice(0, most)
-    .map((place) => [{ text: placeText(place), href: source?.(place.file, place.line) }]);
-  return [...joinLines(shown, ", "), ...(places.length > most ? [` and ${places.length - most} more`] : [])];
-}
-
-function placeText({ file, line }: Location): string {
-  return quote(line === undefined ? file : `${file}:${line}`);
+  return whole.toSpliced(at, 1, before, { text: line === 1 ? quote(path) : text, href }, after.join(quote(path)));
 }

@@ -1,9 +1,9 @@
 import type { NotChecked } from "../../model/finding.js";
-import type { Review } from "../../model/review.js";
-import { quote, quoteSome, type Sentence } from "../../model/text.js";
 import { groupBy } from "../../model/group.js";
+import type { PackageReview, Review } from "../../model/review.js";
+import { quote, type Sentence } from "../../model/text.js";
 import { isWide } from "../../model/verdict.js";
-import { capitalise, type Line } from "./line.js";
+import { capitaliseLine, joinLines, type Line, quoteList, withRest } from "./line.js";
 import { rankPackages } from "./rank.js";
 
 export interface Gap {
@@ -12,22 +12,71 @@ export interface Gap {
   readonly wide: boolean;
 }
 
-export function gapLine({ what, why }: NotChecked, where: Sentence = ""): Line {
-  return [capitalise(what), where, ": ", why, "."];
+export function gapLine({ what, why, names }: NotChecked, where: Line = []): Line {
+  return [...capitaliseLine(withRest(what, names)), ...where, ": ", why, "."];
 }
 
-/** Everything that was not checked, the wide gaps first. One cause is told once, however many packages it touches. */
+/** The parts of a package's API that could not be read, and that the repository does not import. */
+export function blindSpotsOf(pkg: PackageReview): NotChecked[] {
+  const imported = new Set(pkg.search?.modules);
+  return pkg.notChecked.filter((gap) => gap.apiOnly && !isWide(gap) && !gap.names?.some((name) => imported.has(name)));
+}
+
+/** The gaps of a package that could hide a problem in this repository. */
+export function openGapsOf(pkg: PackageReview): NotChecked[] {
+  const blindSpots = blindSpotsOf(pkg);
+  return pkg.notChecked.filter((gap) => !gap.byChoice && !blindSpots.includes(gap));
+}
+
+/** Every gap that could hide a problem, the wide ones first. One cause is told once, however many packages it touches. */
 export function gapsOf(review: Review, mostNames: number): Gap[] {
-  const entries = rankPackages(review.packages).flatMap((pkg) => pkg.notChecked.map((entry) => ({ pkg, entry })));
-  const ofPackages = [...groupBy(entries, ({ entry }) => `${entry.what}\0${entry.why}`).values()].map((group) => {
-    const [{ entry }] = group;
-    const names = [...new Set(group.map(({ pkg }) => pkg.name))];
-    const obvious = review.packages.length === 1 || names.every((name) => mentions(entry.what, name));
-    const wide = isWide(entry) || group.some(({ pkg }) => pkg.outcome === "failed");
-    return { line: gapLine(entry, obvious ? "" : ` (${quoteSome(names, mostNames)})`), wide };
+  const ofPackages = byCause(review, openGapsOf).map(({ gap, packages }) => {
+    const wide = isWide(gap) || packages.some(({ outcome }) => outcome === "failed");
+    const isObvious = review.packages.length === 1 || packages.every(({ name }) => mentions(gap.what, name));
+    return { line: gapLine(gap, isObvious ? [] : [" (", ...namesOf(packages, mostNames), ")"]), wide };
   });
-  const ofReview = review.notChecked.map((entry) => ({ line: gapLine(entry), wide: true }));
+  const ofReview = review.notChecked
+    .filter(({ byChoice }) => !byChoice)
+    .map((gap) => ({ line: gapLine(gap), wide: true }));
   return [...ofReview, ...ofPackages].sort((a, b) => Number(b.wide) - Number(a.wide));
+}
+
+/** The other gaps in one sentence of small print: what was turned off, and what nothing here was seen to use. */
+export function smallGapsLine(review: Review, mostNames: number): Line | undefined {
+  const whose = (packages: readonly PackageReview[]): Line => {
+    return packages.length === review.packages.length ? [] : [" of ", ...namesOf(packages, mostNames)];
+  };
+  const read = review.packages.filter(({ outcome }) => outcome === "compared" || outcome === "added");
+  const chosen = byCause(review, ({ notChecked }) => notChecked.filter(({ byChoice }) => byChoice));
+  const blind = review.packages.filter((pkg) => blindSpotsOf(pkg).length > 0);
+  const unmatched = review.packages.filter(({ source }) => source?.status === "unknown");
+  const [why] = new Set(unmatched.map(({ source }) => source?.why)).size === 1 ? unmatched : [];
+  const parts: Line[] = [
+    ...review.notChecked.filter(({ byChoice }) => byChoice).map((gap) => [gap.what, " (", gap.why, ")"]),
+    ...chosen.map(({ gap, packages }) => [
+      gap.what,
+      ...(packages.length < read.length ? whose(packages) : []),
+      " (",
+      gap.why,
+      ")",
+    ]),
+    ...(unmatched.length > 0
+      ? [["the source repository", ...whose(unmatched), ...(why?.source?.why ? [" (", why.source.why, ")"] : [])]]
+      : []),
+    ...(blind.length > 0 ? [["parts of the API", ...whose(blind), " (see the notes)"]] : []),
+  ];
+  return parts.length > 0 ? ["Not checked: ", ...joinLines(parts, "; "), "."] : undefined;
+}
+
+function byCause(review: Review, gapsIn: (pkg: PackageReview) => readonly NotChecked[]) {
+  const entries = rankPackages(review.packages).flatMap((pkg) => gapsIn(pkg).map((gap) => ({ pkg, gap })));
+  return [...groupBy(entries, ({ gap }) => `${gap.what}\0${gap.why}`).values()].map((group) => {
+    return { gap: group[0].gap, packages: [...new Set(group.map(({ pkg }) => pkg))] };
+  });
+}
+
+function namesOf(packages: readonly PackageReview[], most: number): Line {
+  return quoteList([...new Set(packages.map(({ name }) => name))], most);
 }
 
 /** By itself, or as the start of a dotted name. */
@@ -35,6 +84,8 @@ function mentions(sentence: Sentence, name: string): boolean {
   return sentence.includes(quote(name)) || sentence.includes(`\`${name}.`);
 }
 
-export function ignoredText({ ignored }: Review, mostNames: number): Sentence | undefined {
-  return ignored.length > 0 ? `Left out by this repository's settings: ${quoteSome(ignored, mostNames)}.` : undefined;
+export function ignoredLine({ ignored }: Review, mostNames: number): Line | undefined {
+  return ignored.length > 0
+    ? ["Left out by this repository's settings: ", ...quoteList(ignored, mostNames), "."]
+    : undefined;
 }

@@ -1,40 +1,44 @@
 import type { OtherChange } from "../../model/bumps.js";
-import type { Advisory, PackageReview, RangeReview } from "../../model/review.js";
-import { RULES } from "../../model/rules.js";
-import { quote, quoteSome, type Sentence, shorten } from "../../model/text.js";
-import { countBrokenNames } from "./api.js";
-import { briefCounts, changeText, counted, rangeText, signedBytes, updateText } from "./figures.js";
-import type { Line } from "./line.js";
-import { isOptional, requirementName } from "./metadata.js";
+import type { PackageReview, RangeReview } from "../../model/review.js";
+import { quote, type Sentence, shorten } from "../../model/text.js";
+import { effectsOf } from "../headline.js";
+import { brokenNames } from "./api.js";
+import { briefCounts, changeText, counted, rangeText, updateText } from "./figures.js";
+import { joinLines, type Line, listOf } from "./line.js";
 import { type Alert, alertOf } from "./rank.js";
+import { highlights, isPreRelease, roleTraits, stepOf } from "./traits.js";
 
 /** A dependency's line in the overview. */
 export interface Row {
   readonly alert?: Alert | undefined;
   readonly name: string;
-  readonly transitive?: boolean;
   readonly update: Sentence;
+  /** What sets the update apart from a small step forward. */
+  readonly step?: "major" | "downgrade" | "pre-release" | undefined;
+  /** What the package is to this repository. */
+  readonly role: Line;
   readonly files: string;
-  readonly size: string;
   readonly notes: Line;
 }
 
-const MOST_ALERTS = 3;
-const NOTES_LENGTH = 44;
+export const FILES_LEGEND = "Files in the wheel's RECORD: + added, − removed, ~ changed.";
+
+const MOST_EFFECTS = 2;
+const MOST_HIGHLIGHTS = 2;
 const VALUE_LENGTH = 40;
 const SOURCES = { git: "git", url: "URL", path: "path" } as const;
 
 export function packageRow(pkg: PackageReview): Row {
-  const { name, summary, profile, outcome } = pkg;
-  const read = outcome === "compared" || outcome === "added";
+  const read = pkg.outcome === "compared" || pkg.outcome === "added";
+  const step = stepOf(pkg) === "major" ? "major" : isPreRelease(pkg) ? "pre-release" : undefined;
   return {
     alert: alertOf(pkg),
-    name,
-    transitive: pkg.role === "transitive",
+    name: pkg.name,
     update: updateText(pkg),
-    files: read ? briefCounts(profile ? { ...summary, added: profile.files } : summary) : "",
-    size: read ? signedBytes(profile?.size ?? summary.sizeDelta) : "",
-    notes: [notesOf(pkg).join("; ")],
+    step: pkg.downgrade ? "downgrade" : step,
+    role: joinLines(roleTraits(pkg, 1), ", "),
+    files: read ? briefCounts(pkg) : "",
+    notes: notesOf(pkg),
   };
 }
 
@@ -43,7 +47,7 @@ export function otherRow(other: OtherChange): Row {
   const link = compareUrl === undefined ? [] : [" ", { text: "(commits)", href: compareUrl }];
   const notes = [`${SOURCES[why]} requirement, not compared`, ...link];
   const show = (address: string) => quote(tail(address, from ?? "", to ?? ""));
-  return { name: name ?? "(unnamed)", update: changeText(from, to, show), files: "", size: "", notes };
+  return { name: name ?? "(unnamed)", update: changeText(from, to, show), role: [], files: "", notes };
 }
 
 /** Commits cut as git cuts them. */
@@ -66,46 +70,11 @@ export function rangeLine({ name, from, to, note }: RangeReview): Line {
   return [`${quote(name)} ${changeText(from, to, rangeText)}: `, note, "."];
 }
 
-/** Every reason for a look, and then whatever else keeps the row on one line. */
-function notesOf(pkg: PackageReview): Sentence[] {
-  const findings = pkg.findings.filter(({ severity }) => severity !== "info");
-  const alerts = [...new Set<Sentence>(findings.map(({ rule }) => RULES[rule][1]))];
-  const notes = alerts.slice(0, MOST_ALERTS);
-  if (alerts.length > MOST_ALERTS) notes.push(`${alerts.length - MOST_ALERTS} more`);
-  if (pkg.outcome === "failed") notes.push("not compared");
-  if (pkg.downgrade) notes.push("downgrade");
-  if (pkg.withheld) notes.push("private");
-  notes.push(...advisoryNotes(pkg));
-
-  for (const note of alerts.length > 0 ? [] : lesserNotes(pkg)) {
-    if (notes.length === 0 || [...notes, note].join("; ").length <= NOTES_LENGTH) notes.push(note);
-  }
-  return notes;
-}
-
-function advisoryNotes({ advisories }: PackageReview): Sentence[] {
-  const note = (effect: Advisory["effect"], verb: string) => {
-    const count = advisories.filter((advisory) => advisory.effect === effect).length;
-    return count > 0 ? [`${verb} ${counted(count, "advisory", "advisories")}`] : [];
-  };
-  return [...note("fixed", "fixes"), ...note("remains", "still has")];
-}
-
-/** The most telling first. */
-function lesserNotes(pkg: PackageReview): Sentence[] {
-  const { metadata, ignoredFindings, findings, search } = pkg;
-  const brief = (text: string) => shorten(text, VALUE_LENGTH);
-  const required = metadata.filter((change) => change.field === "Requires-Dist" && !isOptional(change));
-  const added = [...new Set(required.filter(({ from }) => from === null).map(requirementName))];
-  const rebound = required.length === 1 && added.length === 0 && required[0]?.to;
-  const python = metadata.find(({ field }) => field === "Requires-Python")?.to;
-  const broken = countBrokenNames(pkg);
-  return [
-    ignoredFindings.length > 0 && counted(ignoredFindings.length, "ignored finding"),
-    added.length > 0 && `now requires ${quoteSome(added.map(brief), 2)}`,
-    broken > 0 && counted(broken, "API break") + (search && pkg.impact.length === 0 ? ", no use found" : ""),
-    findings.some(({ rule }) => rule === "young-release") && RULES["young-release"][1],
-    rebound && !rebound.includes(";") && `now requires ${quote(brief(rebound))}`,
-    python && `needs Python ${quote(brief(python))}`,
-  ].flatMap((note) => note || []);
+/** The reasons for a look, or else what is most worth knowing. A break that nobody here uses is neither. */
+function notesOf(pkg: PackageReview): Line {
+  const effects = [...effectsOf(pkg), ...(pkg.outcome === "failed" ? ["not compared"] : [])].map((text) => [text]);
+  if (effects.length > 0) return listOf(effects, MOST_EFFECTS);
+  const breaks = pkg.search ? 0 : brokenNames(pkg).length;
+  const notes = [...highlights(pkg), ...(breaks > 0 ? [counted(breaks, "breaking API change")] : [])];
+  return [notes.slice(0, MOST_HIGHLIGHTS).join("; ")];
 }

@@ -1,33 +1,47 @@
-import type { PackageReview } from "../../model/review.js";
+import type { PackageReview, Review } from "../../model/review.js";
 import { byText } from "../../model/text.js";
+import { isImported, stepOf } from "./traits.js";
 
 /** Why a package asks for the reader's attention: its worst finding, or that it could not be compared. */
 export type Alert = "high" | "medium" | "failed";
 
 const ALERTS: readonly (Alert | undefined)[] = ["high", "medium", "failed", undefined];
-const OUTCOMES = ["failed", "added", "compared", "removed"];
+/** The findings of so many packages are sure to fit a comment. */
+const SURELY_SHOWN = 10;
 
 export function alertOf({ findings, outcome }: PackageReview): Alert | undefined {
   const worst = (["high", "medium"] as const).find((level) => findings.some(({ severity }) => severity === level));
   return worst ?? (outcome === "failed" ? "failed" : undefined);
 }
 
-/** Alerts first, then what is new, direct dependencies before transitive ones, and removals last. */
-export function rankPackages(packages: readonly PackageReview[]): PackageReview[] {
-  const ranked = packages.map((pkg) => ({ pkg, urgency: urgencyOf(pkg) }));
-  ranked.sort(
-    ({ pkg: a, urgency: first }, { pkg: b, urgency: second }) =>
-      first - second ||
-      Number(a.impact.length === 0) - Number(b.impact.length === 0) ||
-      OUTCOMES.indexOf(a.outcome) - OUTCOMES.indexOf(b.outcome) ||
-      Number(a.role === "transitive") - Number(b.role === "transitive") ||
-      byText(a.name, b.name),
-  );
-  return ranked.map(({ pkg }) => pkg);
+/** It has a grave sign of a hijacked release. */
+export function isGrave({ findings }: PackageReview): boolean {
+  return findings.some(({ severity, category }) => severity === "high" && category === "security");
 }
 
-/** A grave sign of a hijacked release must not be pushed out of the comment by any number of broken imports. */
-function urgencyOf(pkg: PackageReview): number {
-  const grave = pkg.findings.some(({ severity, category }) => severity === "high" && category === "security");
-  return grave ? -1 : ALERTS.indexOf(alertOf(pkg));
+/** In their order. One with no file that `--path` matches is left out, unless that would hide an alert. */
+export function packagesToShow({ packages }: Review): PackageReview[] {
+  return rankPackages(packages.filter((pkg) => !pkg.unmatched || alertOf(pkg)));
+}
+
+/** Alerts first. Within each level, what runs in production comes before tooling, and what is imported first of all. */
+export function rankPackages(packages: readonly PackageReview[]): PackageReview[] {
+  const isCrowded = packages.filter(alertOf).length > SURELY_SHOWN;
+  // Each test that a package passes puts it ahead of those that fail it.
+  const ranked = packages.map((pkg) => {
+    const tests = [
+      // No number of broken imports may push a grave finding out of the comment.
+      isGrave(pkg) && (isCrowded || !pkg.development),
+      ...ALERTS.map((alert) => alertOf(pkg) === alert),
+      pkg.impact.length > 0,
+      pkg.outcome !== "removed",
+      !pkg.development,
+      isImported(pkg),
+      pkg.outcome === "added",
+      pkg.role !== "transitive",
+      stepOf(pkg) === "major",
+    ];
+    return { pkg, key: tests.map((passes) => (passes ? "0" : "1")).join("") + pkg.name };
+  });
+  return ranked.sort((a, b) => byText(a.key, b.key)).map(({ pkg }) => pkg);
 }

@@ -123,11 +123,10 @@ test("the view and the theme are remembered", async () => {
   expect(await page.locator("tr:has(mark)").count()).toBe(1);
 });
 
-test("the filter matches paths, and lines when asked; a link lifts it", async () => {
+test("the filter matches paths, and else lines; a link lifts it", async () => {
   const page = await open([SMALL]);
   await page.getByLabel("Filter files").fill("COMPUTE");
-  expect(await texts(page, "#matches")).toEqual(["Showing 0 of 3 files."]);
-  await page.getByLabel("Search their lines too").check();
+  expect(await texts(page, "#matches")).toEqual(["1 of 2 lines, in 1 file"]);
   expect(await texts(page, ".file h4")).toEqual(["demo/a.py"]);
   await page.evaluate(() => (location.hash = "#file=demo/b.py"));
   await page.locator(".file:focus-within").waitFor();

@@ -45,7 +45,15 @@ function reviewHolding(text: string) {
     metadata: [{ field: text, from: text, to: text }],
     api: [{ kind: "parameter-removed", name: `a${text}`, parameter: `p${text}` }],
     impact: [{ kind: "removed", name: `a${text}`, file: `u${text}`, line: 1 }],
-    findings: [found, finding("breaks-usage", "medium", message)],
+    possibleImpact: [
+      { kind: "removed", name: `b${text}`, file: `u${text}`, line: 2, advice: `a${text.replaceAll("`", "")}` },
+    ],
+    deprecated: [{ name: `d${text}`, replacement: `r${text}`, uses: [{ file: `u${text}`, line: 3 }] }],
+    requiredBy: [`q${text}`],
+    edits: [{ file: `u${text}`, line: 1, before: [text], after: [text] }],
+    source: { status: "same", repository: `s${text}`, url: `javascript:${text}`, differing: [{ path, why: message }] },
+    releaseNotes: [{ version: `v${text}`, text: `n${text.replaceAll(/[`\n]/g, "")}`, url: `javascript:${text}` }],
+    findings: [found, finding("breaks-usage", "medium", message), finding("may-break-usage", "medium", message)],
     ignoredFindings: [{ ...found, reason: `r${text}` }],
     advisories: [{ id: `i${text}`, aliases: [], summary: message, effect: "fixed", malware: false }],
     notChecked,
@@ -142,8 +150,8 @@ test("tells findings, impact, API and metadata changes, and what was not checked
     reviewOf([pkg, failed, pkg], { notChecked: [{ what: "`uv.lock`", why: "it is broken" }] }),
   );
   for (const words of [
-    "2 of 3 updates need a look",
-    "demo.run is gone. Used at app.py:12.",
+    "Of 3 updates, each of demo and demo has files at odds with RECORD; 1 could not be compared",
+    "app.py:12 uses demo.run, which is gone.",
     "demo.load now requires mode.",
     "Requires-Python >=3.8 → >=3.10",
     "Advisories: the service is off.",
@@ -196,7 +204,7 @@ test("a long list is folded, and what even that cannot hold is counted", () => {
 
 test("RECORD is shown, closed, though it is no file change", () => {
   const { patches } = changesOf([{ path: "demo-1.1.dist-info/RECORD", old: "a\n", new: "b\n" }]);
-  expect(groupsOf([], { patches })).toMatchObject([{ label: "Metadata", files: [{ folded: true, lines: 2 }] }]);
+  expect(groupsOf([], { patches })).toMatchObject([{ counted: false, files: [{ folded: true, lines: 2 }] }]);
 });
 
 test("a file too large for a browser is listed without its lines", () => {

@@ -39,17 +39,17 @@ test("a routine update takes a few lines, with its whole diff folded", () => {
   const comment = renderMarkdown(one(changesOf([{ path: "demo/a.py", old: "a = 1\n", new: "a = 2\n" }], 9)));
   expect(comment).toMatchInlineSnapshot(`
    "<!-- wheelwatch -->
-   ### Nothing stands out in this update
+   ### Nothing stands out in \`demo\` 1.0 → 1.1
 
-   | Package | Update | Files | Size |
-   |---|---|---|---|
-   | \`demo\` | 1.0 → 1.1 | ~1 | ±0 B |
+   Minor
 
-   <details><summary><code>demo</code>: 1 file changed, 9 the same</summary>
+   **RECORD:** 1 file changed (±0 B).
 
    \`\`\`diff
    ~ demo/a.py  +1 −1
    \`\`\`
+
+   <details><summary>Source diff</summary>
 
    \`demo/a.py\`
 
@@ -59,11 +59,11 @@ test("a routine update takes a few lines, with its whole diff folded", () => {
    +a = 2
    \`\`\`
 
-   Full diff: \`wheelwatch diff demo 1.0 1.1 --format diff\`
+   Every line: \`wheelwatch diff demo 1.0 1.1 --format diff\`
 
    </details>
 
-   <sub>Read: the \`py3-none-any\` wheels of 1.0 and 1.1, sha256 verified.</sub>
+   <sub>Read: the \`py3-none-any\` wheels of 1.0 and 1.1, sha256 verified. RECORD lists a wheel's files: \`+\` added, \`-\` removed, \`~\` changed.</sub>
    "
   `);
 });
@@ -82,7 +82,7 @@ test("a broken use leads, unfolded, with a link to its line", () => {
     ],
   });
   const page = parse(renderMarkdown(review, { links }));
-  expect(page.open).toMatch(/demo\.old is gone\. Used at app\.py:4\.\s+Changes its licence\./);
+  expect(page.open).toMatch(/\(breaks-usage\)\s+app\.py:4 uses demo\.old, which is gone\.[^]*Changes its licence\./);
   expect(page.links).toContain("https://ours.example/blob/app.py#L4");
   expect(page.open).not.toContain("demo.run");
 });
@@ -101,7 +101,7 @@ test("a flood of one rule hides no other", () => {
 });
 
 test("API changes that are left out are counted by name", () => {
-  const api = times(60, (index) => ({ kind: "removed" as const, name: `demo.m${index % 20}.f${index}` }));
+  const api = times(84, (index) => ({ kind: "removed" as const, name: `demo.m${index % 28}.f${index}` }));
   expect(renderMarkdown(one({ api }))).toContain("24 more changes not shown here; see `wheelwatch diff demo 1.0 1.1");
 });
 
@@ -126,6 +126,94 @@ test("one cause is told once", () => {
   );
 });
 
+test("a routine update stays under 15 visible lines, with everything that there is to tell", () => {
+  const comment = renderMarkdown(
+    one({
+      ...broken,
+      ...changesOf([...times(60, edit), ...times(9, (index) => ({ path: `demo/s${index}/new.py`, new: "x\n" }))]),
+      metadata: [{ field: "Requires-Python", from: ">=3.8", to: ">=3.9" }],
+      releaseNotes: [{ version: "1.1", text: "Faster.", url: null }],
+      notChecked: [{ what: "advisories", why: "they are off", byChoice: true }],
+    }),
+    { links },
+  );
+  expect(parse(comment).open.split("\n").filter(Boolean).length).toBeLessThan(15);
+});
+
+test.each([1, 2, 3])("the files of %d updates are in the open, with no table", (count) => {
+  const page = parse(
+    renderMarkdown(reviewOf(times(count, (index) => packageOf({ name: `p${index}`, ...changesOf([edit(index)]) })))),
+  );
+  expect([page.open.match(/module\d\.py/g)?.length, page.count("table")]).toEqual([count, 0]);
+});
+
+test.each([4, 25, 132])("in a group of %d, each package's files are one click away", (count) => {
+  const packages = times(count, (index) => packageOf({ name: `p${index}`, ...changesOf([edit(index)]) }));
+  const page = parse(renderMarkdown(reviewOf(packages)));
+  expect(page.paths.filter((path) => /^details (?:blockquote )?pre$/.test(path))).toHaveLength(count);
+  expect(page.text).toContain("+ added, − removed, ~ changed");
+});
+
+test("a group's table tells what matters to this repository, and tooling comes last", () => {
+  const python = [{ field: "Requires-Python", from: ">=3.8", to: ">=3.10" }];
+  const search = (importers: number) => ({ files: 9, importers, modules: [] });
+  const comment = renderMarkdown(
+    reviewOf([
+      packageOf({ name: "a-tool", development: true, search: search(4), to: releaseOf("a", "2.0") }),
+      packageOf({ name: "b-unused", ...broken, search: search(0), metadata: python, requiredBy: ["c-used"] }),
+      packageOf({ name: "c-used", search: search(14) }),
+      packageOf({ name: "d-new", outcome: "added", from: null, role: "transitive" }),
+    ]),
+  );
+  expect(comment.split("\n").filter((line) => line.startsWith("| "))).toEqual([
+    "| Package | Update | In this repository | Files |",
+    "| `c-used` | 1.0 → 1.1 | imported in 14 files | none |",
+    "| `d-new` | added 1.1 | transitive | none |",
+    "| `b-unused` | 1.0 → 1.1 | never imported, required by `c-used` | none |",
+    "| `a-tool` | 1.0 → 2.0 **major** | imported in 4 files, development only | none |",
+  ]);
+});
+
+test("a gap is unfolded only when it could hide a problem here", () => {
+  const api = (name: string) =>
+    ({ what: `the API of \`${name}\``, why: "it is compiled", names: [name], apiOnly: true }) as const;
+  const notChecked = [
+    api("demo.used"),
+    api("demo.other"),
+    { what: "advisories", why: "they are off", byChoice: true } as const,
+  ];
+  const comment = renderMarkdown(one({ notChecked, search: { files: 1, modules: ["demo.used"] } }));
+  const [body = "", smallPrint] = comment.split("<sub>");
+  expect(parse(body).open.match(/demo\.\w+|advisories/gi)).toEqual(["demo.used"]);
+  expect(parse(body).text).toContain("The API of demo.other: it is compiled.");
+  expect(smallPrint).toContain("Not checked: advisories (they are off); parts of the API");
+});
+
+test("a failing gate shows the settings that would accept it, and a passing one does not", () => {
+  const review = one({ findings: [finding("yanked", "medium", "Is yanked.")] });
+  const at = (level: "high" | "medium") => renderMarkdown(review, { gate: { level, path: ".github/wheelwatch.yaml" } });
+  expect(at("medium")).toMatch(/wheelwatch\.yaml[^]*```yaml\nignore:\n {2}findings:\n {4}- rule: yanked\n/);
+  expect(at("high")).not.toContain("ignore:");
+});
+
+test("the edits of fix are a folded patch", () => {
+  const edits = [{ file: "app.py", line: 2, before: ["from demo import old"], after: ["from demo import new"] }];
+  const { open, text } = parse(renderMarkdown(one({ edits })));
+  expect([open.includes("1 edit that wheelwatch fix makes"), open.includes("import new")]).toEqual([true, false]);
+  expect(text).toContain("+++ b/app.py\n@@ -2 +2 @@\n-from demo import old\n+from demo import new\n");
+});
+
+test("release notes keep their items and lose their markup", () => {
+  const text =
+    "Fixes\n-----\n\n* Thanks @someone, see [the docs](https://x.example)\n  and :issue:`12`.\n* Use ``new``.";
+  const page = parse(
+    renderMarkdown(one({ releaseNotes: [{ version: "1.1", text, url: "https://ours.example/1.1" }] })),
+  );
+  expect(page.html).toContain("<li>Thanks <code>@someone,</code> see the docs and <code>#12.</code></li>");
+  expect(page.html).toContain("<strong>Fixes</strong>");
+  expect(new Set(page.links)).toEqual(new Set(["https://ours.example/1.1"]));
+});
+
 describe.each([
   ["the comment", (review: Review) => parse(renderMarkdown(review)).text],
   ["the terminal", (review: Review) => renderText(review, { width: 300, colour: false }).replaceAll("`", "")],
@@ -134,20 +222,27 @@ describe.each([
   const advisory = { id: "GHSA-1", aliases: ["CVE-1"], summary: "A leak", effect: "fixed", malware: false } as const;
   const git = { name: "lib", why: "git", from: "git+https://x.example/lib@v1", locations: [] } as const;
   const optional = (name: string) => ({ field: "Requires-Dist", from: null, to: `${name}; extra == "x"` });
+  const source = { status: "same", repository: "a/demo", ref: "v1.1", differing: [] } as const;
+  const differing = [{ path: "demo/fast.so", why: "it is compiled" }];
+  const certificates = (labels: string) =>
+    labels.replaceAll(/./g, (label) => {
+      return `# Label: "${label}"\n-----BEGIN CERTIFICATE-----\n${label.repeat(64)}\n-----END CERTIFICATE-----\n\n`;
+    });
+  const bundle = { path: "ca.pem", old: certificates("ABC"), new: certificates("DB") };
   const range = { name: "demo", from: ">=1.0", to: ">=1.1", note: "compared the two floors", locations: [] };
 
   test.each<[string, Review]>([
     ["Provides yaml. Requires six. Licence: MIT.", one({ outcome: "added", from: null, profile })],
     ["7 files, 2 kB unpacked", one({ outcome: "added", from: null, profile })],
-    ["removed 1.0", one({ outcome: "removed", to: null })],
+    ["demo 1.0 is removed", one({ outcome: "removed", to: null })],
     ["downgrade", one({ downgrade: true })],
     ["transitive", one({ role: "transitive" })],
     ["demo >=1.0 → >=1.1: compared the two floors.", reviewOf([packageOf()], { ranges: [range] })],
     ["…@v1 → …@v2", reviewOf([], { other: [{ ...git, to: "git+https://x.example/lib@v2" }] })],
-    ["Gone from demo: a and b.", one({ api: ["demo.a", "demo.b"].map((name) => ({ kind: "removed", name })) })],
-    ["2 breaking API changes", one(broken)],
+    ["demo.a and b are gone.", one({ api: ["demo.a", "demo.b"].map((name) => ({ kind: "removed", name })) })],
+    ["2 API changes that you do not use", one(broken)],
     ["demo.run no longer takes a and now requires b.", one(broken)],
-    ["No use found in this repository's Python files.", one(broken)],
+    ["No use of these was found in this repository's Python files.", one(broken)],
     [
       "Requirement: wheel → wheel<0.46.",
       one({ metadata: [{ field: "Requires-Dist", from: "wheel", to: "wheel<0.46" }] }),
@@ -157,6 +252,14 @@ describe.each([
       one({ metadata: ["a", "b"].map((from) => ({ field: "Import-Name", from, to: null })) }),
     ],
     ["its extras require of a, b and c.", one({ metadata: ["a", "b", "c"].map(optional) })],
+    ["Every file is in a/demo@v1.1, attested.", one({ source: { ...source, attested: true } })],
+    ["Every file but 1 compiled or generated is in a/demo@v1.1.", one({ source: { ...source, differing } })],
+    ["1 file is not as in a/demo@v1.1.", one({ source: { ...source, status: "differs", differing } })],
+    [
+      "the source repository (it names none)",
+      one({ source: { status: "unknown", why: "it names none", differing: [] } }),
+    ],
+    ["ca.pem loses 2 certificates (A and C) and gains 1 (D).", one(changesOf([bundle]))],
     ["Fixes GHSA-1 (CVE-1): A leak", one({ advisories: [advisory] })],
     ["(2025-01-15)", one({ to: releaseOf("demo", "1.1", { uploaded: "2025-01-15T12:00:00Z" }) })],
     ["read in part", one({ to: releaseOf("demo", "1.1", { trust: "declared" }) })],
@@ -205,7 +308,7 @@ describe("the budget", () => {
 
   test("detail is shared fairly", () => {
     const sizes = renderMarkdown(bumps(5), { maxBytes: 10_000 })
-      .split("<details>")
+      .split("<details><summary><code>")
       .slice(1)
       .map(({ length }) => length);
     expect(sizes).toHaveLength(5);

@@ -11,7 +11,8 @@ const links = {
   source: (file: string, line?: number) => `https://ours.example/blob/${encodePath(file)}#L${line}`,
   fullDiff: () => "https://ours.example/diff",
 };
-const OUR_TAGS = "h3 h4 p em strong ul li br sub a code pre details summary table thead tbody tr th td".split(" ");
+const OUR_TAGS =
+  "blockquote h3 h4 p em strong ul li br sub a code pre details summary table thead tbody tr th td".split(" ");
 const LINKED_BY_GITHUB = /@\w|#\d|GH-\d|:\/\/|www\.|:smile:|\bdeadbeef1\b|\$/;
 
 test.each([
@@ -60,7 +61,7 @@ test("whatever strangers write, the comment fits, keeps its shape, and holds onl
   fc.assert(
     fc.property(awkwardReview, fc.option(fc.integer({ min: 200, max: 12_000 })), (review, budget) => {
       const maxBytes = budget ?? 65_535;
-      const comment = renderMarkdown(review, { links, maxBytes });
+      const comment = renderMarkdown(review, { links, maxBytes, gate: { level: "medium", path: "settings.yml" } });
       expect(comment.startsWith(`${COMMENT_MARKER}\n### `)).toBe(true);
       expect(Buffer.byteLength(comment)).toBeLessThanOrEqual(maxBytes);
       expect(comment).not.toMatch(UNSEEN);
@@ -74,7 +75,7 @@ test("whatever strangers write, the comment fits, keeps its shape, and holds onl
       expect([page.comments, page.count("h3")]).toEqual([1, 1]);
       expect(page.html.split("</details>")).toHaveLength(page.count("details") + 1);
       if (budget !== null) return;
-      expect(page.count("tr")).toBe(review.packages.length + 2);
+      expect(page.count("tr")).toBe((review.packages.length > 3 ? review.packages.length : 0) + 2);
       expect(page.paths.at(-1)).toMatch(/^p sub/);
     }),
     RUNS,

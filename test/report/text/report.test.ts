@@ -15,35 +15,40 @@ const risky = packageOf({
 
 test("one package is told in full, with its diff when that is small", () => {
   expect(renderText(reviewOf([risky]), PLAIN)).toMatchInlineSnapshot(`
-   "This update needs a look
+   "demo 1.0 → 1.1 starts a process at import
 
-   demo 1.0 → 1.1
+   Minor
+
+   RECORD: 1 file changed (+4 B).
+     ! demo/a.py  +1 −1  has a finding
+
+   Security
     !! Starts \`sh\` at import. See \`demo/a.py:1\`. [import-process]
 
-     1 file changed, 4 the same
-     ! demo/a.py  +1 −1  needs a look
-
-     demo/a.py
+   demo/a.py
      @@ -1,1 +1,1 @@
      -a = 1
      +a = run()
 
-     Read: the py3-none-any wheels of 1.0 and 1.1, sha256 verified.
-
-   For every change: \`--format diff\`, \`html\` or \`json\`.
+   Read: the \`py3-none-any\` wheels of 1.0 and 1.1, sha256 verified.
+   For every line, use \`--format diff\` or \`html\`; for every list, \`--format json\`.
    "
   `);
 });
 
 test("several packages get an overview", () => {
   const failed = packageOf({ name: "other", outcome: "failed", notChecked: [{ what: "`other`", why: "not found" }] });
-  const lines = renderText(reviewOf([failed, risky]), PLAIN).split("\n");
-  expect(lines.slice(0, 4)).toMatchInlineSnapshot(`
+  const quiet = ["a", "b"].map((name) => packageOf({ name, requiredBy: ["demo"] }));
+  const lines = renderText(reviewOf([failed, ...quiet, risky]), PLAIN).split("\n");
+  expect(lines.slice(0, 7)).toMatchInlineSnapshot(`
    [
-     "1 of 2 updates needs a look; 1 could not be compared",
+     "Of 4 updates, demo starts a process at import; 1 could not be compared",
      "",
-     "!!  demo   1.0 → 1.1  ~1  +4 B  starts a process at import",
-     " ?  other  1.0 → 1.1            not compared",
+     "!!  demo   1.0 → 1.1  ~1    starts a process at import",
+     " ?  other  1.0 → 1.1        not compared",
+     "    a      1.0 → 1.1  none  required by \`demo\`",
+     "    b      1.0 → 1.1  none  required by \`demo\`",
+     "Files in the wheel's RECORD: + added, − removed, ~ changed.",
    ]
   `);
 });
@@ -51,7 +56,7 @@ test("several packages get an overview", () => {
 test("among many packages, only those with something to tell get a section", () => {
   const quiet = Array.from({ length: 9 }, (_, index) => ({ ...risky, name: `quiet${index}`, findings: [] }));
   const text = renderText(reviewOf([...quiet, risky]), PLAIN);
-  expect([text.match(/quiet\d/g)?.length, text.match(/^\w+ 1\.0 → 1\.1$/gm)]).toEqual([9, ["demo 1.0 → 1.1"]]);
+  expect([text.match(/quiet\d/g)?.length, text.match(/^\w+ 1\.0 → 1\.1/gm)]).toEqual([9, ["demo 1.0 → 1.1"]]);
 });
 
 test("colour changes no word", () => {
@@ -65,7 +70,30 @@ test("no finding is left out, and a long report ends with its answer", () => {
   const findings = Array.from({ length: 300 }, (_, index) => finding("new-executable", "medium", `Adds ${index}.`));
   const text = renderText(reviewOf([packageOf({ findings })]), PLAIN);
   expect(text.match(/Adds \d+\./g)).toHaveLength(300);
-  expect(text.endsWith("\nThis update needs a look\n")).toBe(true);
+  expect(text.endsWith("\ndemo 1.0 → 1.1 adds an executable\n")).toBe(true);
+});
+
+test("every use is listed, and what is cut short says how to see the rest", () => {
+  const impact = Array.from(
+    { length: 30 },
+    (_, line) => ({ kind: "removed", name: "demo.f", file: "a.py", line }) as const,
+  );
+  const api = Array.from({ length: 30 }, (_, index) => ({ kind: "removed", name: `demo.m${index}.f` }) as const);
+  const pkg = packageOf({ impact, api, findings: [finding("breaks-usage", "high", "Breaks.")] });
+  const text = renderText(reviewOf([pkg]), PLAIN);
+  expect(text.match(/:\d+`/g)).toHaveLength(30);
+  expect(text).toContain("10 more changes, which `--format json` lists.");
+});
+
+test("a package with no file that --path matches is left out, unless it has a finding", () => {
+  const review = reviewOf([packageOf({ name: "silent", unmatched: true }), { ...risky, unmatched: true }]);
+  const text = renderText(review, PLAIN);
+  expect([text.includes("silent"), text.includes("Starts `sh`")]).toEqual([false, true]);
+});
+
+test("a failing gate prints settings that can be copied whole", () => {
+  const text = renderText(reviewOf([risky]), { ...PLAIN, gate: { level: "high", path: "settings.yml" } });
+  expect(text).toContain("\nignore:\n  findings:\n    - rule: import-process\n      package: demo\n");
 });
 
 test.each([

@@ -8,12 +8,21 @@ import { visibleNodes } from "./text.js";
 const SHOWN_LENGTH = 1_000;
 const LEAD_IN = 200;
 const STEP = 50_000;
+const MOST_HITS = 200;
 
-/** A line's text, coloured and marked. Of a long one, the part around its first change, with buttons for the rest. */
-export function codeLine(line: Line, tokens: readonly Token[]): Child[] {
+interface Paint {
+  readonly tokens: readonly Token[];
+  /** The changed words. */
+  readonly marks: readonly Range[];
+  readonly hits: readonly Range[];
+}
+
+/** A line's text, coloured and marked. Of a long one, the part around its first hit or change, with buttons for the rest. */
+export function codeLine(line: Line, tokens: readonly Token[], phrase: string): Child[] {
   const { text } = line;
   const marks = marksOf(line);
-  const paint = (range: Range) => painted(text, range, tokens, marks);
+  const hits = hitsOf(text, phrase);
+  const paint = (range: Range) => painted(text, range, { tokens, marks, hits });
   const more = (hidden: Range, direction: "back" | "on"): Child => {
     if (hidden.start >= hidden.end) return null;
     const label = `${plural(hidden.end - hidden.start, "more character")}…`;
@@ -33,7 +42,8 @@ export function codeLine(line: Line, tokens: readonly Token[]): Child[] {
     };
     return button;
   };
-  const start = text.length > SHOWN_LENGTH ? boundary(text, Math.max((marks[0]?.start ?? 0) - LEAD_IN, 0)) : 0;
+  const start =
+    text.length > SHOWN_LENGTH ? boundary(text, Math.max(((hits[0] ?? marks[0])?.start ?? 0) - LEAD_IN, 0)) : 0;
   const end = boundary(text, Math.min(start + SHOWN_LENGTH, text.length));
   return [
     more({ start: 0, end: start }, "back"),
@@ -48,14 +58,26 @@ function marksOf({ kind, text, partner }: Line): readonly Range[] {
   return kind === "added" ? changedWords(partner.text, text).added : changedWords(text, partner.text).removed;
 }
 
+function hitsOf(text: string, phrase: string): Range[] {
+  const hits: Range[] = [];
+  const pattern = new RegExp(phrase.replaceAll(/[$()*+.?[\\\]^{|}]/g, "\\$&"), "giu");
+  for (const { index, 0: found } of phrase === "" ? [] : text.matchAll(pattern)) {
+    if (hits.push({ start: index, end: index + found.length }) === MOST_HITS) break;
+  }
+  return hits;
+}
+
 /** A line end is shown where it is missing, or is what changed. */
 function lineEnd({ end, partner }: Line): Child {
   if (end === "") return span("aside", "no line end");
   return end === "\r\n" && partner?.end === "\n" && span("unseen", "\\r");
 }
 
-function painted(text: string, { start, end }: Range, tokens: readonly Token[], marks: readonly Range[]): Node {
-  const edges = [...tokens, ...marks].flatMap((range) => [boundary(text, range.start), boundary(text, range.end)]);
+function painted(text: string, { start, end }: Range, { tokens, marks, hits }: Paint): Node {
+  const edges = [...tokens, ...marks, ...hits].flatMap((range) => [
+    boundary(text, range.start),
+    boundary(text, range.end),
+  ]);
   const cuts = [...new Set([...edges.filter((edge) => edge > start && edge < end), end])].toSorted((a, b) => a - b);
   return fragmentOf(
     cuts.map((cut, index) => {
@@ -63,6 +85,7 @@ function painted(text: string, { start, end }: Range, tokens: readonly Token[], 
       const covers = (range: Range) => range.start < cut && range.end > from;
       const className = tokens.find(covers)?.className ?? "";
       const nodes = visibleNodes(text.slice(from, cut));
+      if (hits.some(covers)) return element("mark", { className: "hit" }, nodes);
       if (marks.some(covers)) return element("mark", { className }, nodes);
       return className ? element("span", { className }, nodes) : fragmentOf(nodes);
     }),

@@ -1,67 +1,49 @@
-import type { Hunk } from "../../../model/files.js";
 import { plural } from "../../../model/text.js";
 import type { LineNumber } from "../fragment.js";
-import { type Child, element, fragmentOf, inPieces } from "./dom.js";
-import { type File, hunksOf } from "./files.js";
+import { blocksOf, blockWith, cellIn } from "./blocks.js";
+import { contextsOf } from "./context.js";
+import { type Child, element } from "./dom.js";
+import { type File, hasOneSide, hunksOf } from "./files.js";
 import { languageOf } from "./languages.js";
-import { fill, lazy } from "./lazy.js";
-import { type Row, rowsOf, type View } from "./lines.js";
-import { rowTable } from "./row-table.js";
-import { visibleNodes } from "./text.js";
-
-export const ROW_PIXELS = 20;
-const HEADING_PIXELS = 28;
-const BLOCK_ROWS = 250;
+import type { Row } from "./lines.js";
+import type { Display } from "./row-table.js";
 
 export interface DiffTable {
   readonly element: HTMLElement;
+  /** Whether a hunk has the line. */
   has(line: LineNumber): boolean;
-  /** The cell with that line's number, drawn if need be. Null when no hunk has the line. */
+  /** The cell with that line's number, drawn if need be. Null when the page does not hold the line. */
   cellOf(line: LineNumber): HTMLElement | null;
+  showWholeFile(): void;
 }
 
-export function diffTable(file: File, chosen: View): DiffTable {
+export function diffTable(file: File, chosen: Display): DiffTable {
   // Half of the width would stay empty beside a file that has one side.
-  const view = file.status === "added" || file.status === "removed" ? "unified" : chosen;
+  const display: Display = hasOneSide(file) ? { ...chosen, view: "unified" } : chosen;
   const hunks = hunksOf(file);
-  const blocks = hunks.flatMap((hunk) => blocksOf(file, hunk, view));
-  const made = element("div", { className: view }, [lineEndsRemark(blocks.flatMap(({ rows }) => rows))]);
-  made.append(fragmentOf(blocks.map(({ box }) => box)));
+  const blocksByHunk = hunks.map((hunk) => blocksOf(file, hunk, display));
+  const blocks = blocksByHunk.flat();
+  const contexts = contextsOf(file, hunks, display);
+  const made = element("div", { className: display.view }, [
+    lineEndsRemark(blocks.flatMap(({ rows }) => rows)),
+    ...contexts.flatMap((context, index) => [context.element, ...(blocksByHunk[index] ?? []).map(({ box }) => box)]),
+    file.contextOmitted && remark("This page has no room for the file's other lines."),
+  ]);
   made.classList.toggle("source", languageOf(file.path) !== undefined);
-  const last = hunks.at(-1);
-  const highest = last ? Math.max(last.oldStart + last.oldLines, last.newStart + last.newLines) : 0;
-  made.style.setProperty("--digits", String(String(highest).length));
-  const blockOf = ({ side, number }: LineNumber) =>
-    blocks.find(({ rows }) => rows.some((row) => row.some((line) => line?.[side] === number)));
+  made.style.setProperty("--digits", String(String(contexts.at(-1)?.lastLine).length));
   return {
     element: made,
-    has: (line) => blockOf(line) !== undefined,
-    cellOf(line) {
-      const block = blockOf(line);
-      if (!block) return null;
-      fill(block.box);
-      return block.box.querySelector(`[data-${line.side}="${line.number}"]`);
-    },
+    has: (line) => blockWith(blocks, line) !== undefined,
+    cellOf: (line) => contexts.reduce((cell, context) => cell ?? context.cellOf(line), cellIn(blocks, line)),
+    showWholeFile: () => contexts.forEach((context) => context.showAll()),
   };
 }
 
-function blocksOf(file: File, hunk: Hunk, view: View): { rows: readonly Row[]; box: HTMLElement }[] {
-  return inPieces(rowsOf(hunk, view), BLOCK_ROWS).map((rows, index) => {
-    const headed = index === 0 && hunk.oldLines > 0 && hunk.newLines > 0;
-    const height = rows.length * ROW_PIXELS + (headed ? HEADING_PIXELS : 0);
-    return { rows, box: lazy(height, () => [headed && hunkHeading(hunk), rowTable(file, rows, view)]) };
-  });
-}
-
-function hunkHeading({ oldStart, oldLines, newStart, newLines, heading }: Hunk): HTMLElement {
-  const range = `@@ -${oldStart},${oldLines} +${newStart},${newLines} @@ `;
-  return element("div", { className: "hunk" }, [range, ...visibleNodes(heading)]);
+export function remark(text: string): HTMLElement {
+  return element("p", { className: "remark" }, [text]);
 }
 
 function lineEndsRemark(rows: readonly Row[]): Child {
   const count = rows.filter(([line]) => line?.reended).length;
-  return (
-    count > 0 &&
-    element("p", { className: "remark" }, [`Shown as unchanged: ${plural(count, "line")} with only another line end.`])
-  );
+  return count > 0 && remark(`Shown as unchanged: ${plural(count, "line")} with only another line end.`);
 }

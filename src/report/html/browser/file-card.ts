@@ -1,11 +1,12 @@
 import { formatBytes, formatCount, plural } from "../../../model/text.js";
 import { visible } from "../../visible.js";
 import { type LineNumber, writeFragment } from "../fragment.js";
-import { type DiffTable, diffTable, ROW_PIXELS } from "./diff-table.js";
+import { ROW_PIXELS } from "./blocks.js";
+import { type DiffTable, diffTable, remark } from "./diff-table.js";
 import { type Child, element, fragmentOf, span } from "./dom.js";
-import type { File } from "./files.js";
-import type { View } from "./lines.js";
-import { findingNote } from "./row-table.js";
+import { type File, hasOneSide } from "./files.js";
+import { fillNear } from "./lazy.js";
+import { type Display, findingNote } from "./row-table.js";
 import { visibleNodes } from "./text.js";
 
 const HEADER_PIXELS = 54;
@@ -24,10 +25,10 @@ export function cardHeight({ open, lines }: File): number {
   return HEADER_PIXELS + (open ? (lines + 2) * ROW_PIXELS : 0);
 }
 
-export function fileCard(file: File, view: View): FileCard {
+export function fileCard(file: File, display: Display): FileCard {
   const toggle = element("button", { className: "toggle", ariaLabel: visible(file.path) });
   const body = element("div", { className: "file-body" });
-  const card = element("article", { className: "file" }, [header(file, toggle), body]);
+  const card = element("article", { className: "file" }, [header(file, toggle, showWholeFile), body]);
   let table: DiffTable | undefined;
 
   function setOpen(open: boolean): void {
@@ -35,8 +36,14 @@ export function fileCard(file: File, view: View): FileCard {
     body.hidden = !open;
     toggle.ariaExpanded = String(open);
     if (!open || table) return;
-    table = diffTable(file, view);
+    table = diffTable(file, display);
     body.append(fragmentOf([...unplacedFindings(file, table), file.lines > 0 ? table.element : noLines(file)]));
+  }
+
+  function showWholeFile(): void {
+    setOpen(true);
+    table?.showWholeFile();
+    fillNear();
   }
 
   toggle.onclick = () => {
@@ -61,7 +68,7 @@ export function statusMark({ status }: File): HTMLElement {
   return element("span", properties, [STATUS_LETTERS[status]]);
 }
 
-function header(file: File, toggle: HTMLElement): HTMLElement {
+function header(file: File, toggle: HTMLElement, showWholeFile: () => void): HTMLElement {
   const { status, oldPath, similarity, additions, deletions, lines } = file;
   const origin = status === "renamed" &&
     oldPath !== undefined && ["from ", ...visibleNodes(oldPath), similarity !== undefined && `, ${similarity}% alike`];
@@ -75,9 +82,11 @@ function header(file: File, toggle: HTMLElement): HTMLElement {
     element("div", { className: "file-facts" }, [
       file.folded &&
         lines > 0 &&
-        element("button", { className: "more", tabIndex: -1, onclick: () => toggle.click() }, [
+        element("button", { className: "more if-closed", tabIndex: -1, onclick: () => toggle.click() }, [
           `Show ${plural(lines, "line")}`,
         ]),
+      file.contextId !== undefined &&
+        element("button", { className: "more if-open", onclick: showWholeFile }, ["Whole file"]),
       additions > 0 && span("plus", `+${formatCount(additions)}`),
       deletions > 0 && span("minus", `−${formatCount(deletions)}`),
       lines === 0 && span("muted", sizes(file)),
@@ -96,12 +105,12 @@ function unplacedFindings({ findings }: File, table: DiffTable): Child[] {
     .map(findingNote);
 }
 
-function noLines({ content, status }: File): HTMLElement {
+function noLines(file: File): HTMLElement {
   const reasons = {
-    text: status === "added" || status === "removed" ? "An empty file." : "The content is the same.",
+    text: hasOneSide(file) ? "An empty file." : "The content is the same.",
     binary: "A binary file. Its content is not shown.",
     unread: "Not compared line by line: the file is past a limit, or was not fetched.",
     omitted: "Too large for this page. The command line shows it, with --format diff.",
   };
-  return element("p", { className: "remark" }, [reasons[content]]);
+  return remark(reasons[file.content]);
 }

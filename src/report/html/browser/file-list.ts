@@ -5,7 +5,7 @@ import { byId, element, fragmentOf, inPieces, span } from "./dom.js";
 import { cardHeight, type FileCard, fileCard } from "./file-card.js";
 import type { File, Group } from "./files.js";
 import { fill, fillAllSoon, fillNear, forgetAll, lazy } from "./lazy.js";
-import type { View } from "./lines.js";
+import type { Display } from "./row-table.js";
 import { visibleNodes } from "./text.js";
 
 const BATCH_FILES = 25;
@@ -16,17 +16,19 @@ export interface FileList {
   readonly files: readonly File[];
   /** A listed file's card, drawn and in an open group. */
   cardOf(file: File): FileCard | undefined;
+  /** Its card, if that has been drawn. */
+  drawn(file: File): HTMLElement | undefined;
   fileOf(card: Element | null): File | undefined;
 }
 
 /** Draws the files into their packages' sections, in place of what was there. */
-export function drawFiles(files: readonly File[], view: View): FileList {
+export function drawFiles(files: readonly File[], display: Display): FileList {
   const cards = new Map<File, FileCard>();
   const owners = new Map<Element | null, File>();
   const batches = new Map<File, HTMLElement>();
 
   function card(file: File): HTMLElement {
-    const made = fileCard(file, view);
+    const made = fileCard(file, display);
     cards.set(file, made);
     owners.set(made.element, file);
     return made.element;
@@ -50,6 +52,7 @@ export function drawFiles(files: readonly File[], view: View): FileList {
 
   return {
     files,
+    drawn: (file) => cards.get(file)?.element,
     fileOf: (made) => owners.get(made),
     cardOf(file) {
       const box = batches.get(file);

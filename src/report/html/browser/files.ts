@@ -9,6 +9,8 @@ export interface File extends PageFile {
   readonly place: Place;
   readonly group: Group;
   open: boolean;
+  /** How many unchanged lines are shown at each end of a stretch, by the index of the hunk below it. */
+  readonly expanded: Record<number, { readonly top: number; readonly bottom: number }>;
 }
 
 export interface Group extends Omit<FileGroup, "files"> {
@@ -20,16 +22,30 @@ export interface Group extends Omit<FileGroup, "files"> {
 export function loadFiles(): File[] {
   const packages: PagePackage[] = JSON.parse(byId(DATA_ID, HTMLScriptElement).text);
   return packages.flatMap(({ id, groups }) =>
-    groups.flatMap(({ label, folded, files }) => {
-      const group = { packageId: id, label, folded, open: !folded };
+    groups.flatMap(({ files, ...rest }) => {
+      const group = { ...rest, packageId: id, open: !rest.folded };
       const packageId = packages.length > 1 ? id : undefined;
-      return files.map((file) => ({ ...file, group, place: { path: file.path, packageId }, open: !file.folded }));
+      return files.map((file) => ({
+        ...file,
+        group,
+        place: { path: file.path, packageId },
+        open: !file.folded,
+        expanded: {},
+      }));
     }),
   );
 }
 
 export function hunksOf({ hunksId }: File): Hunk[] {
   return hunksId === undefined ? [] : JSON.parse(byId(hunksId, HTMLScriptElement).text);
+}
+
+export function contextOf({ contextId }: File): string[] {
+  return contextId === undefined ? [] : JSON.parse(byId(contextId, HTMLScriptElement).text);
+}
+
+export function hasOneSide({ status }: File): boolean {
+  return status === "added" || status === "removed";
 }
 
 /** The file that a link names, by its path or else by the one that it had before. */
@@ -40,13 +56,4 @@ export function fileAt(files: readonly File[], { path, packageId }: Place): File
   return (
     candidates.find((file) => encodePath(file.path) === wanted) ?? candidates.find(({ oldPath }) => oldPath === path)
   );
-}
-
-/** Files whose path, old or new, holds every word; or whose lines hold the whole query. Case is ignored. */
-export function matching(files: readonly File[], query: string, inLines: boolean): File[] {
-  const phrase = query.trim().toLowerCase();
-  const words = phrase.split(/\s+/);
-  const named = (path = "") => words.every((word) => path.toLowerCase().includes(word));
-  const holds = (file: File) => hunksOf(file).some(({ body }) => body.toLowerCase().includes(phrase));
-  return files.filter((file) => named(file.path) || named(file.oldPath) || (inLines && holds(file)));
 }

@@ -1,24 +1,34 @@
+import { writeFragment } from "../fragment.js";
+import type { Address } from "./address.js";
 import { byId, closest } from "./dom.js";
-import { scrollToSettled } from "./lazy.js";
 import { chooseNext, remembered } from "./preferences.js";
-import { readingLine, type Reader } from "./reader.js";
+import type { Reader } from "./reader.js";
+import { bestMatch } from "./search.js";
 import { closeDrawer, isSidebarOpen, setSidebar } from "./sidebar.js";
+import { stepChange, stepFile, stepPackage } from "./steps.js";
 
-export function listenToKeys(reader: Reader): void {
+export function listenToKeys(reader: Reader, address: Address): void {
   const filter = byId("filter", HTMLInputElement);
   const help = byId("help", HTMLDialogElement);
   const shortcuts = remembered("shortcuts");
+  const hasHits = () => Boolean(reader.matches.hits?.length);
   const focusFilter = () => {
     setSidebar(true);
     filter.focus();
     filter.select();
   };
+  const toggleFile = () => {
+    const file = reader.currentFile();
+    if (file) reader.list.cardOf(file)?.toggle.click();
+  };
   const actions = new Map<string, () => void>([
-    ["j", () => reader.step(1)],
-    ["k", () => reader.step(-1)],
-    ["n", () => stepChange(1)],
-    ["p", () => stepChange(-1)],
-    ["x", () => reader.toggleCurrent()],
+    ["j", () => stepFile(reader, 1)],
+    ["k", () => stepFile(reader, -1)],
+    ["]", () => stepPackage(reader, 1)],
+    ["[", () => stepPackage(reader, -1)],
+    ["n", () => (hasHits() ? reader.stepHit(1) : stepChange(1))],
+    ["p", () => (hasHits() ? reader.stepHit(-1) : stepChange(-1))],
+    ["x", toggleFile],
     ["/", focusFilter],
     ["b", () => setSidebar(!isSidebarOpen())],
     ["s", () => chooseNext(byId("view", HTMLSelectElement))],
@@ -26,30 +36,39 @@ export function listenToKeys(reader: Reader): void {
     ["?", () => help.showModal()],
   ]);
 
+  function openMatch(backwards: boolean): void {
+    // The drawer covers the first hit, so closing it is all that the first Enter has to do.
+    const wasCovered = closeDrawer();
+    if (hasHits()) return wasCovered ? undefined : reader.stepHit(backwards ? -1 : 1);
+    const file = bestMatch(reader.matches.files, reader.filter.query);
+    if (file) address.go(writeFragment(file.place));
+  }
+
+  function leaveSidebar(): void {
+    if (filter.value) address.filter({ ...reader.filter, query: "" });
+    closeDrawer();
+    byId("main", HTMLElement).focus({ preventScroll: true });
+  }
+
+  function sidebarAction({ key, target, shiftKey }: KeyboardEvent): (() => void) | undefined {
+    if (key === "ArrowDown" || key === "ArrowUp") return () => stepInTree(key === "ArrowDown" ? 1 : -1);
+    if (target === filter && key === "Enter") return () => openMatch(shiftKey);
+    if (key === "Escape") return leaveSidebar;
+    const branch = closest(target, "summary")?.closest("details");
+    if (branch && (key === "ArrowRight" || key === "ArrowLeft")) return () => (branch.open = key === "ArrowRight");
+    return undefined;
+  }
+
   addEventListener("keydown", (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing || help.open) return;
-    const typing = event.target === filter;
-    const shortcut = typing || shortcuts.value === "off" ? undefined : actions.get(event.key);
-    const action = shortcut ?? (closest(event.target, "#sidebar") && sidebarAction(event.key, typing, reader));
+    // Many keyboards type a bracket with AltGr, which Windows reports as Ctrl and Alt.
+    const isCommand = (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
+    if (isCommand || event.isComposing || help.open) return;
+    const shortcut = event.target === filter || shortcuts.value === "off" ? undefined : actions.get(event.key);
+    const action = shortcut ?? (closest(event.target, "#sidebar") && sidebarAction(event));
     if (!action) return;
     event.preventDefault();
     action();
   });
-}
-
-function sidebarAction(key: string, typing: boolean, reader: Reader): (() => void) | undefined {
-  if (key === "ArrowDown" || key === "ArrowUp") return () => stepInTree(key === "ArrowDown" ? 1 : -1);
-  if (typing && key === "Enter") return () => document.querySelector<HTMLElement>("#tree a:not(.to-summary)")?.click();
-  if (key === "Escape") return () => leaveSidebar(reader);
-  const branch = closest(document.activeElement, "summary")?.closest("details");
-  if (branch && (key === "ArrowRight" || key === "ArrowLeft")) return () => (branch.open = key === "ArrowRight");
-  return undefined;
-}
-
-function leaveSidebar(reader: Reader): void {
-  if (byId("filter", HTMLInputElement).value) reader.filter("");
-  closeDrawer();
-  byId("main", HTMLElement).focus({ preventScroll: true });
 }
 
 function stepInTree(by: 1 | -1): void {
@@ -57,17 +76,4 @@ function stepInTree(by: 1 | -1): void {
     stop.checkVisibility(),
   );
   stops[stops.findIndex((stop) => stop === document.activeElement) + by]?.focus();
-}
-
-/** To the first line of the next or the previous change, which the address then links to. */
-function stepChange(by: 1 | -1): void {
-  const marked = document.querySelector(".target")?.getBoundingClientRect().top ?? -1;
-  const from = marked >= 0 && marked < innerHeight ? marked : readingLine();
-  const starts = [...document.querySelectorAll(".change-start")].filter((row) => row.checkVisibility());
-  const beyond = (row: Element) => (row.getBoundingClientRect().top - from) * by > 1;
-  const link = (by === 1 ? starts.find(beyond) : starts.findLast(beyond))?.querySelector("a");
-  if (!link) return scrollBy(0, by * innerHeight);
-  scrollToSettled(link, "center");
-  link.focus({ preventScroll: true });
-  link.click();
 }

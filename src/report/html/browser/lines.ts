@@ -54,7 +54,7 @@ function sidesOf(run: readonly Line[]): [removed: Line[], added: Line[]] {
   return [run.filter(({ kind }) => kind === "removed"), run.filter(({ kind }) => kind === "added")];
 }
 
-function linesOf({ body, oldStart, newStart }: Hunk): Line[] {
+export function linesOf({ body, oldStart, newStart }: Hunk): Line[] {
   const lines: Line[] = [];
   const next = { old: oldStart, new: newStart };
   for (const source of body.split("\n").slice(0, -1)) {

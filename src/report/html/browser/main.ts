@@ -1,5 +1,7 @@
+import { trackAddress } from "./address.js";
 import { byId, closest } from "./dom.js";
 import { loadFiles } from "./files.js";
+import { typedFilter } from "./filter-bar.js";
 import { listenToKeys } from "./keys.js";
 import type { View } from "./lines.js";
 import { remembered } from "./preferences.js";
@@ -13,25 +15,31 @@ setTheme(remembered("theme", setTheme).value);
 setUpSidebar();
 const view = remembered("view", (value) => reader.setView(viewOf(value)));
 const reader = new Reader(loadFiles(), viewOf(view.value));
-listenToKeys(reader);
+const address = trackAddress(reader);
+listenToKeys(reader, address);
 
 byId("help-button", HTMLButtonElement).onclick = () => byId("help", HTMLDialogElement).showModal();
+byId("next-hit", HTMLButtonElement).onclick = () => reader.stepHit(1);
+byId("previous-hit", HTMLButtonElement).onclick = () => reader.stepHit(-1);
+for (const id of ["filter", "in-lines"]) byId(id, HTMLInputElement).oninput = () => address.filter(typedFilter());
 
 addEventListener("click", (event) => {
   const query = closest(event.target, "[data-filter]")?.dataset.filter;
-  if (query !== undefined) return reader.filter(query);
+  if (query !== undefined) return address.filter({ query, inLines: false });
+
+  const more = closest(event.target, ".shortened");
+  if (more) return showRest(more);
 
   const link = closest(event.target, 'a[href^="#"]');
   const fragment = link?.getAttribute("href");
   if (!link || !fragment || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
   if (link.matches(".number a")) {
-    history.replaceState(null, "", fragment);
-    return markLine(link);
+    markLine(link);
+    return address.point(fragment);
   }
-  if (fragment !== location.hash) history.pushState(null, "", fragment);
   closeDrawer();
-  reader.follow(fragment);
+  address.go(fragment);
 });
 
 // Side by side, a selection stays on the side where it began.
@@ -40,7 +48,11 @@ addEventListener("pointerdown", ({ target }) => {
   if (cell) document.body.dataset.selecting = cell.matches(".old") ? "old" : "new";
 });
 
-// A remembered offset means little in a page that is drawn as it is read.
-history.scrollRestoration = "manual";
-addEventListener("hashchange", () => reader.follow(location.hash));
-if (location.hash) reader.follow(location.hash);
+/** The button "2 more" gives way to the two. */
+function showRest(button: HTMLElement): void {
+  const rest = button.nextElementSibling;
+  if (!(rest instanceof HTMLElement)) return;
+  rest.hidden = false;
+  rest.focus({ preventScroll: true });
+  button.remove();
+}

@@ -1,10 +1,13 @@
-import { formatCount, plural } from "../../../model/text.js";
-import { type LineNumber, readFragment } from "../fragment.js";
+import { formatCount } from "../../../model/text.js";
+import { type Filter, type LineNumber, NO_FILTER, readFragment, readSection } from "../fragment.js";
 import { byId } from "./dom.js";
 import { drawFiles, type FileList } from "./file-list.js";
-import { type File, fileAt, matching } from "./files.js";
-import { scrollToSettled } from "./lazy.js";
+import { type File, fileAt } from "./files.js";
+import { showFilter } from "./filter-bar.js";
+import { fillNear, scrollToSettled } from "./lazy.js";
 import type { View } from "./lines.js";
+import { elementAt, isInSight, type Position, readingLine, readPosition, summaryParts } from "./position.js";
+import { type Matches, search } from "./search.js";
 import { drawTree, type Tree } from "./tree.js";
 
 const NOTICE_MS = 6_000;
@@ -12,132 +15,192 @@ const NOTICE_MS = 6_000;
 /** The drawn files and their tree, and the reader's place among them. */
 export class Reader {
   readonly #files: readonly File[];
-  readonly #filter = byId("filter", HTMLInputElement);
-  readonly #inLines = byId("in-lines", HTMLInputElement);
   #view: View;
+  #filter = NO_FILTER;
+  #matches: Matches;
+  #hit = -1;
   #list: FileList;
   #tree: Tree;
   #marked: File | undefined;
+  #position: Position | undefined;
+  /** Where the script left the page. Any other offset is the reader's own doing. */
+  #settledAt = 0;
+  /** What clearing the filter goes back to. The position is forgotten once the reader moves among the matches. */
+  #beforeFilter: { position: Position | undefined; moved: boolean; open: Set<File["group"]> } | undefined;
 
   constructor(files: readonly File[], view: View) {
     this.#files = files;
     this.#view = view;
-    this.#list = drawFiles(files, view);
+    this.#matches = search(files, NO_FILTER);
+    this.#list = drawFiles(files, { view, phrase: "" });
     this.#tree = drawTree(byId("tree", HTMLElement), files);
-    this.#filter.oninput = this.#inLines.onchange = () => this.filter(this.#filter.value);
-    addEventListener("scroll", () => this.#mark(this.#current() ?? (scrollY > 0 ? this.#marked : undefined)));
+
+    // Lines wrap anew when the tree is hidden or a phone is turned, and the scrolling that this causes is not the reader's.
+    const main = byId("main", HTMLElement);
+    let width = main.clientWidth;
+    new ResizeObserver(() => {
+      if (width === main.clientWidth) return;
+      width = main.clientWidth;
+      requestAnimationFrame(() => this.restore(this.#position));
+      this.#settledAt = scrollY;
+    }).observe(main);
+    addEventListener("scroll", () => {
+      if (width === main.clientWidth && scrollY !== this.#settledAt) this.notePosition();
+    });
+  }
+
+  get filter(): Filter {
+    return this.#filter;
+  }
+
+  get matches(): Matches {
+    return this.#matches;
+  }
+
+  get list(): FileList {
+    return this.#list;
+  }
+
+  get position(): Position | undefined {
+    return this.#position;
+  }
+
+  /** Takes what is on screen as the place that the reader has chosen. */
+  notePosition(): void {
+    this.#position = readPosition(this.#list);
+    this.#settledAt = scrollY;
+    if (this.#beforeFilter) this.#beforeFilter.moved = true;
+    this.#mark(this.currentFile() ?? (scrollY > 0 ? this.#marked : undefined));
+  }
+
+  restore(position: Position | undefined): void {
+    const anchor = position && this.#anchorOf(position);
+    if (anchor) fillNear(() => scrollBy(0, anchor.getBoundingClientRect().top - position.top));
+    else fillNear(() => scrollTo(0, 0));
+    this.#position = position;
+    this.#settledAt = scrollY;
+    this.#mark(this.currentFile());
   }
 
   setView(view: View): void {
-    const file = this.#current();
     this.#view = view;
-    this.#list = drawFiles(this.#list.files, view);
-    if (file) this.#show(file);
+    this.#list = drawFiles(this.#matches.files, { view, phrase: this.#matches.phrase });
+    this.restore(this.#position);
   }
 
-  filter(query: string): void {
-    const filtering = query.trim() !== "";
-    const files = filtering ? matching(this.#files, query, this.#inLines.checked) : this.#files;
-    if (this.#filter.value !== query) this.#filter.value = query;
-    for (const { group } of files) group.open = filtering || !group.folded;
-    document.body.classList.toggle("filtering", filtering);
-    byId("matches", HTMLElement).textContent =
-      `Showing ${formatCount(files.length)} of ${plural(this.#files.length, "file")}.`;
+  setFilter(filter: Filter): void {
+    const filtering = filter.query.trim() !== "";
+    const before = (this.#beforeFilter ??= { position: this.#position, moved: false, open: this.#openGroups() });
+    if (before.moved) before.position = this.#position;
+    this.#filter = filter;
+    this.#matches = search(this.#files, filter);
+    this.#hit = -1;
+    const { files, phrase } = this.#matches;
+    for (const { group } of this.#files) group.open = filtering || before.open.has(group);
+    showFilter(filter, this.#matches, this.#files, this.#hit);
     scrollTo(0, 0);
-    this.#list = drawFiles(files, this.#view);
+    this.#list = drawFiles(files, { view: this.#view, phrase });
     this.#tree = drawTree(byId("tree", HTMLElement), files);
     this.#marked = undefined;
+    this.restore(filtering ? undefined : before.position);
+    this.stepHit(1);
+    before.moved = false;
+    if (!filtering) this.#beforeFilter = undefined;
+  }
+
+  /** Whether the filter leaves the target of a link in the page. */
+  shows(fragment: string): boolean {
+    const place = readFragment(fragment);
+    const file = place && fileAt(this.#files, place);
+    return this.#matches.files.some((listed) => listed === file);
   }
 
   /** Goes where the address points. */
   follow(fragment: string): void {
     const place = readFragment(fragment);
-    if (!place) return this.#showSection(fragment.slice(1));
+    if (!place) return this.#showSectionById(readSection(fragment));
     const file = fileAt(this.#files, place);
     if (!file) return notify("The file in this link is not among the changed files.");
-    if (!this.#list.files.includes(file)) this.filter("");
     this.#list.cardOf(file)?.setOpen(true);
-    if (!place.line || !this.#showLine(file, place.line)) this.#show(file);
+    const cell = place.line && this.#showLine(file, place.line);
+    if (cell) return cell.querySelector("a")?.focus({ preventScroll: true });
+    if (place.line) notify(`Line ${formatCount(place.line.number)} is not among the lines shown for this file.`);
+    this.showFile(file);
   }
 
-  /** To the next or the previous file, passing over closed groups. */
-  step(by: 1 | -1): void {
-    const { files } = this.#list;
-    const current = this.#current() ?? this.#nextBelow();
-    const at = current ? files.indexOf(current) : files.length;
-    const from = by === 1 && current !== this.#current() ? at : at + by;
-    const isOpen = ({ group }: File) => group.open;
-    const file = by === 1 ? files.slice(from).find(isOpen) : files.slice(0, from + 1).findLast(isOpen);
-    if (file) this.#show(file);
+  /** To the next or the previous line that the search found, and round again at the end. */
+  stepHit(by: 1 | -1): void {
+    const { hits = [] } = this.#matches;
+    const at = (this.#hit + by + hits.length) % hits.length;
+    const hit = hits[at];
+    if (!hit) return;
+    this.#hit = at;
+    showFilter(this.#filter, this.#matches, this.#files, at);
+    this.#showLine(hit.file, hit.line);
   }
 
-  toggleCurrent(): void {
-    const file = this.#current();
-    if (file) this.#list.cardOf(file)?.toggle.click();
-  }
-
-  #show(file: File): void {
+  showFile(file: File): void {
     const card = this.#list.cardOf(file);
     if (!card) return;
     scrollToSettled(card.element, "start");
     card.toggle.focus({ preventScroll: true });
-    this.#mark(file);
+    this.notePosition();
   }
 
-  #showLine(file: File, line: LineNumber): boolean {
-    const cell = this.#list.cardOf(file)?.cellOf(line);
-    if (!cell) {
-      notify(`Line ${formatCount(line.number)} is not among the lines shown for this file.`);
-      return false;
-    }
-    markLine(cell);
-    scrollToSettled(cell, "center");
-    cell.querySelector("a")?.focus({ preventScroll: true });
-    this.#mark(file);
-    return true;
-  }
-
-  #showSection(id: string): void {
-    if (document.body.classList.contains("filtering")) this.filter("");
-    const section = document.getElementById(id);
-    if (!section) return scrollTo(0, 0);
+  showSection(section: HTMLElement): void {
     scrollToSettled(section, "start");
     section.focus({ preventScroll: true });
+    this.notePosition();
+  }
+
+  /** The file with the focus while it is in sight; otherwise the one at the top of the window. */
+  currentFile(): File | undefined {
+    const focused = document.activeElement?.closest(".file");
+    return this.#list.fileOf(isInSight(focused) ? focused : (elementAt(readingLine(), ".file") ?? null));
+  }
+
+  #showLine(file: File, line: LineNumber): HTMLElement | null {
+    const cell = this.#list.cardOf(file)?.cellOf(line) ?? null;
+    if (!cell) return null;
+    markLine(cell);
+    scrollToSettled(cell, "center");
+    this.notePosition();
+    this.#mark(file);
+    return cell;
+  }
+
+  #showSectionById(id: string): void {
+    if (id === "") return;
+    const section = document.getElementById(id);
+    if (section) this.showSection(section);
+    else notify(`The ${id.startsWith("package=") ? "package" : "place"} in this link is not in this page.`);
+  }
+
+  #anchorOf(position: Position): Element | undefined {
+    if ("part" in position) return summaryParts()[position.part];
+    const file = fileAt(this.#files, position.place);
+    if (!file) return undefined;
+    // After a reload only the position knows what had been opened.
+    if (Object.keys(file.expanded).length === 0) Object.assign(file.expanded, position.expanded);
+    const card = this.#list.cardOf(file);
+    card?.setOpen(position.open);
+    const cell = position.place.line && card?.cellOf(position.place.line);
+    if (cell && position.marked) markLine(cell);
+    return cell ?? card?.element;
+  }
+
+  #openGroups(): Set<File["group"]> {
+    return new Set(this.#files.map(({ group }) => group).filter(({ open }) => open));
   }
 
   #mark(file: File | undefined): void {
     if (file !== this.#marked) this.#tree.mark((this.#marked = file));
-  }
-
-  /** The file with the focus while it is in sight; otherwise the one at the top of the window. */
-  #current(): File | undefined {
-    const top = readingLine();
-    const focused = document.activeElement?.closest(".file");
-    const box = focused?.getBoundingClientRect();
-    if (focused && box && box.bottom > top && box.top < innerHeight) return this.#list.fileOf(focused);
-    const { left, width } = byId("main", HTMLElement).getBoundingClientRect();
-    return this.#list.fileOf(document.elementFromPoint(left + width / 2, top)?.closest(".file") ?? null);
-  }
-
-  /** From a summary or a heading, the first file further down. */
-  #nextBelow(): File | undefined {
-    const top = readingLine();
-    const groups = [...new Set(this.#list.files.map(({ group }) => group))];
-    const index = [...document.querySelectorAll(".group")].findIndex(
-      (group) => group.getBoundingClientRect().bottom > top,
-    );
-    return this.#list.files.find(({ group }) => group === groups[index]);
   }
 }
 
 export function markLine(cell: Element): void {
   document.querySelector(".target")?.classList.remove("target");
   cell.closest("tr")?.classList.add("target");
-}
-
-/** Just inside a card that was scrolled to the top. */
-export function readingLine(): number {
-  return byId("toolbar", HTMLElement).getBoundingClientRect().bottom + 20;
 }
 
 function notify(message: string): void {

@@ -9,12 +9,18 @@ import { sentenceNodes } from "./text.js";
 
 const SIDES = ["old", "new"] as const;
 
+export interface Display {
+  readonly view: View;
+  /** What a search marks in the lines, in lower case; "" for nothing. */
+  readonly phrase: string;
+}
+
 /** Draws some consecutive rows of a hunk, each with its findings under it. */
-export function rowTable(file: File, rows: readonly Row[], view: View): HTMLElement {
+export function rowTable(file: File, rows: readonly Row[], { view, phrase }: Display): HTMLElement {
   const tokens = colour(file, rows);
   const code = (line: Line | undefined, side: Side | "both") => {
     const className = `code ${side} ${line?.kind ?? "blank"}`;
-    return element("td", { className }, line && codeLine(line, tokens.get(line) ?? []));
+    return element("td", { className }, line && codeLine(line, tokens.get(line) ?? [], phrase));
   };
   const cells = ([first, second]: Row) =>
     view === "split"

@@ -19,6 +19,9 @@ export function setSidebar(open: boolean): void {
   byId("sidebar-toggle", HTMLButtonElement).ariaExpanded = String(open);
 }
 
-export function closeDrawer(): void {
-  if (narrow.matches) setSidebar(false);
+/** Says whether there was one to close. */
+export function closeDrawer(): boolean {
+  const covers = narrow.matches && isSidebarOpen();
+  if (covers) setSidebar(false);
+  return covers;
 }

@@ -80,10 +80,10 @@ function folderEntries(parent: Folder<File>, allOpen: boolean): Entry[] {
       : leaf(item, nameOf(item));
   const items = [...files, ...folders];
   if (items.length <= MOST_ENTRIES) return items.map(entry);
-  // A huge folder is shelved like an encyclopaedia, so that only one volume is drawn.
-  return inPieces(items, MOST_ENTRIES).map((volume) => {
-    const members = volume.flatMap((item) => ("files" in item ? item.files : item));
-    return branch("folder", `From ${nameOf(volume[0] ?? parent)}`, members, false, () => volume.map(entry));
+  // A huge folder is split into parts, so that only the open part is drawn.
+  return inPieces(items, MOST_ENTRIES).map((part) => {
+    const members = part.flatMap((item) => ("files" in item ? item.files : item));
+    return branch("folder", `From ${nameOf(part[0] ?? parent)}`, members, false, () => part.map(entry));
   });
 }
 

@@ -1,0 +1,168 @@
+// Chooses the rows of the RECORD summary: which files are named, and which are only counted.
+import type { FileStatus } from "../../model/files.js";
+import { groupBy } from "../../model/group.js";
+import type { PackageReview } from "../../model/review.js";
+import { byText } from "../../model/text.js";
+import { counted } from "../wording/figures.js";
+import { explains, type FoldedFile } from "./fold.js";
+import { commonFolder, findMoves, type Move } from "./moves.js";
+import { rollUp } from "./roll-up.js";
+
+export interface FileRow {
+  readonly status: FileStatus;
+  readonly path: string;
+  readonly files: readonly FoldedFile[];
+  /** Other rows name some of the files in its folder. */
+  readonly rest?: boolean;
+}
+
+/** How many rows there may be. Naming the modules that came and went may take up to `named` more. */
+export interface RowBudget {
+  readonly rows: number;
+  readonly named?: number;
+}
+
+const MOST_EXPLAINING = 3;
+const MOST_TOPS = 50;
+/** Modules of one folder share a row up to this length. */
+const SHARED_ROW_LENGTH = 60;
+/** The share of the rows that moves, or files of minor kinds, can claim. */
+const MINOR_SHARE = 1 / 3;
+
+/** What a file is to the summary: its kind, or the reason why its change is noise. */
+export function sortOf({ noise, kind }: FoldedFile) {
+  return noise ?? kind;
+}
+
+/**
+ * Prepares the rows for any budget. They go first to the modules that came and went, then to moves, then to the
+ * changed code that matters most. Every file is in exactly one row, so a very small budget can be exceeded.
+ */
+export function fileRows(pkg: PackageReview, files: readonly FoldedFile[]): (budget: RowBudget) => FileRow[] {
+  const withStatus = (...statuses: FileStatus[]) => files.filter(({ change }) => statuses.includes(change.status));
+  const isNews = (file: FoldedFile) => sortOf(file) === "code" || explains(file);
+  const moves = findMoves(withStatus("renamed"));
+  const modules = wholeModules(pkg, withStatus("added", "removed")).filter((row) => row.files.some(isNews));
+  const changed = withStatus("modified").filter(isNews);
+  const told = new Set([...modules.flatMap((row) => row.files), ...changed]);
+  const minor = withStatus("added", "removed", "modified").filter((file) => !told.has(file));
+  // The files are in the order of their interest, so those that explain a finding are the first.
+  const explaining = changed.filter(explains).slice(0, MOST_EXPLAINING);
+  const others = changed.slice(explaining.length);
+  const bundle = rollUp(others);
+
+  return ({ rows, named = 0 }) => {
+    const share = Math.ceil(rows * MINOR_SHARE);
+    const leastMinor = minorRows(minor, 0).length;
+    const leastChanged = explaining.length + Math.min(others.length, 1);
+    const reserved = leastMinor + leastChanged + Math.min(moves.length, 1);
+    const came = moduleRows(modules, rows + named - reserved);
+    const left = rows - Math.max(came.length - named, 0);
+    const moved = moveRows(moves, Math.max(left - leastMinor - changed.length, Math.min(share, left - reserved + 1)));
+    // With many rows, each minor kind is worth one of its own.
+    const forMinor = Math.max(leastMinor, rows > 12 ? Math.min(share, new Set(minor.map(sortKey)).size) : 0);
+    const bundles = bundle(Math.max(left - moved.length - forMinor - explaining.length, 1));
+    const code = [
+      ...explaining.map((file) => rowOf([file])),
+      ...bundles.map(({ files: some, rest }) => ({
+        ...rowOf(some),
+        rest: rest || (explaining.length > 0 && bundles.length === 1),
+      })),
+    ];
+    return [...came, ...moved, ...code, ...minorRows(minor, left - moved.length - code.length)];
+  };
+}
+
+function rowOf(files: readonly [FoldedFile, ...FoldedFile[]]): FileRow {
+  const { status, path } = files[0].change;
+  if (files.length === 1) return { status, path, files };
+  const paths = files.map(({ change }) => change.path);
+  const tops = () => [...new Set(paths.map((each) => each.slice(0, each.indexOf("/") + 1) || each))];
+  return { status, path: commonFolder(paths) || tops().sort(byText).slice(0, MOST_TOPS).join(", "), files };
+}
+
+/** A row for each file that came or went, or for the Python package that came or went with it. */
+function wholeModules({ outcome }: PackageReview, files: readonly FoldedFile[]): FileRow[] {
+  const keyOf = ({ change }: FoldedFile, path = change.path) => `${change.status} ${path}`;
+  const keys = new Set(files.map((file) => keyOf(file)));
+  const packageOf = (file: FoldedFile): string => {
+    const { path } = file.change;
+    // Of an added distribution, the top folder would be the whole summary.
+    const ends = [...path.matchAll(/\//g)].map(({ index }) => index + 1).slice(outcome === "added" ? 1 : 0);
+    const end = file.flagged ? undefined : ends.find((at) => keys.has(keyOf(file, `${path.slice(0, at)}__init__.py`)));
+    return path.slice(0, end);
+  };
+  return [...groupBy(files, (file) => keyOf(file, packageOf(file))).values()].map((members) => {
+    return { status: members[0].change.status, path: packageOf(members[0]), files: members };
+  });
+}
+
+/** A row each; else the modules of a folder share rows; else the least interesting are counted. */
+function moduleRows(modules: readonly FileRow[], budget: number): FileRow[] {
+  if (modules.length <= budget) return [...modules];
+  const key = ({ status, path, files }: FileRow) => (files[0]?.flagged ? files : `${status} ${parentOf(path)}`);
+  const shared = [...groupBy(modules, key).values()].flatMap(sharedRows);
+  if (shared.length <= budget) return shared;
+  const statuses = new Set(shared.map(({ status }) => status)).size;
+  const weight = ({ files }: FileRow) => (files[0]?.flagged ? Infinity : files[0]?.breaks ? 1e6 : files.length);
+  const ranked = shared.toSorted((a, b) => Math.sign(weight(b) - weight(a)) || 0);
+  const kept = ranked.slice(0, Math.max(budget - statuses, 0));
+  const others = ranked.slice(kept.length).flatMap(({ files }) => files);
+  return [...kept, ...countedRows(others, ({ change }) => change.status, kept.length > 0)];
+}
+
+/** `demo/{a,b}.py`, or `demo/{a.py,b/}` */
+function sharedRows(siblings: readonly [FileRow, ...FileRow[]]): FileRow[] {
+  const parent = parentOf(siblings[0].path);
+  const pathOf = (rows: readonly FileRow[]) => {
+    const names = rows.map(({ path }) => path.slice(parent.length));
+    const ending = [".py", "/"].find((end) => names.every((name) => name.endsWith(end))) ?? "";
+    const stems = names.map((name) => name.slice(0, name.length - ending.length));
+    return rows.length === 1 ? parent + names.join("") : `${parent}{${stems.join(",")}}${ending}`;
+  };
+  const parts: FileRow[][] = [];
+  for (const row of siblings.toSorted((a, b) => byText(a.path, b.path))) {
+    const last = parts.at(-1);
+    if (last && pathOf([...last, row]).length <= SHARED_ROW_LENGTH) last.push(row);
+    else parts.push([row]);
+  }
+  const { status } = siblings[0];
+  return parts.map((rows) => ({ status, path: pathOf(rows), files: rows.flatMap(({ files }) => files) }));
+}
+
+function parentOf(path: string): string {
+  return path.slice(0, path.lastIndexOf("/", path.length - 2) + 1);
+}
+
+/** A row each; else one for each kind; else one for each status. */
+function minorRows(files: readonly FoldedFile[], budget: number): FileRow[] {
+  if (files.length <= budget) return files.map((file) => rowOf([file]));
+  const bySort = countedRows(files, sortKey, false);
+  return bySort.length <= budget ? bySort : countedRows(files, ({ change }) => change.status, true);
+}
+
+function sortKey(file: FoldedFile): string {
+  return `${file.change.status} ${sortOf(file)}`;
+}
+
+function countedRows(files: readonly FoldedFile[], keyOf: (file: FoldedFile) => string, rest: boolean): FileRow[] {
+  return [...groupBy(files, keyOf).values()].map((some) => ({ ...rowOf(some), rest }));
+}
+
+function moveRows(moves: readonly Move[], budget: number): FileRow[] {
+  const shown = moves.length > Math.max(budget, 1) ? moves.slice(0, Math.max(budget - 1, 0)) : moves;
+  const rows = shown.map(({ from, to, files }): FileRow => {
+    const [old, next] = [withoutVersion(from), withoutVersion(to)];
+    const folder = commonFolder([old.slice(0, -1), next.slice(0, -1)]);
+    const change = `${old.slice(folder.length)} → ${next.slice(folder.length)}`;
+    return { status: "renamed", path: folder ? `${folder}{${change}}` : change, files };
+  });
+  const files = moves.slice(shown.length).flatMap((move) => move.files);
+  const path = counted(moves.length - shown.length, shown.length > 0 ? "more move" : "move");
+  return files.length === 0 ? rows : [...rows, { status: "renamed", path, files }];
+}
+
+/** `demo-1.0.dist-info/` is long, and differs between the sides for no reason worth showing. */
+export function withoutVersion(path: string): string {
+  return path.replaceAll(/(?<=^|, )[^/ -]+-\d[^/ ]*(?=\.(?:dist-info|data)\/)/g, "*");
+}

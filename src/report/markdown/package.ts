@@ -1,0 +1,110 @@
+// The three ways in which the comment tells of a package: in the open, as findings above a fold, or as a fold alone.
+import type { ReportLinks } from "../../model/links.js";
+import type { PackageReview } from "../../model/review.js";
+import { shorten } from "../../model/text.js";
+import { fileSummary } from "../fold/file-summary.js";
+import { packageHeading } from "../headline.js";
+import { capitaliseLine, joinLines, type Line } from "../wording/line.js";
+import { remarksOf } from "../wording/notes.js";
+import { releasesText } from "../wording/provenance.js";
+import { alertOf } from "../wording/rank.js";
+import { certificateLines, openRows, recordCounts, sourceLine } from "../wording/record.js";
+import { traitsOf } from "../wording/traits.js";
+import { editsFold, packageAlerts } from "./alerts.js";
+import { atMost, type Block, byPriority, fixed, framed, NOTHING, optional, upTo } from "./budget.js";
+import { FILE_COLUMNS, packageFolds } from "./details.js";
+import { folded, paragraph, small } from "./elements.js";
+import { diffFence, htmlCode, inline } from "./escape.js";
+import { iconOf } from "./overview.js";
+
+const NAME_LENGTH = 100;
+
+export function headingOf(pkg: PackageReview): string {
+  return paragraph(`#### ${iconOf(alertOf(pkg))}${inline(capitaliseLine([packageHeading(pkg)]))}`);
+}
+
+/** For one to three updates. `afterFindings` stands between the findings and the folds. */
+export function openPackage(pkg: PackageReview, links: ReportLinks, foldBytes: number, afterFindings = NOTHING): Block {
+  return byPriority([
+    [3, introduction(pkg, links)],
+    [3, record(pkg, true)],
+    [1, packageAlerts(pkg, links)],
+    [2, afterFindings],
+    [4, optional(() => editsFold(pkg))],
+    [5, optional(() => atMost(foldBytes, packageFolds(pkg, links)))],
+  ]);
+}
+
+/** In a group, a package's files are one click away. */
+export function foldedPackage(pkg: PackageReview, links: ReportLinks): Block {
+  const counts = isRead(pkg) ? recordCounts(pkg) : pkg.outcome === "failed" ? "not compared" : "removed";
+  const body = byPriority([
+    [2, introduction(pkg, links)],
+    [1, record(pkg, false)],
+    [3, optional(() => editsFold(pkg))],
+    [4, optional(() => packageFolds(pkg, links))],
+    [5, sentences([[releasesText(pkg) ?? ""]], small)],
+  ]);
+  const summary = `${htmlCode(shorten(pkg.name, NAME_LENGTH))}: ${counts}`;
+  // A quotation sets what was unfolded apart from the folds that follow.
+  return folded(summary, framed("<blockquote>\n\n", body, "</blockquote>\n"));
+}
+
+/** For a very large group, whose packages share one fold. */
+export function listedPackage(pkg: PackageReview, links: ReportLinks): Block {
+  const title = paragraph(`**${inline([packageHeading(pkg)])}**: ${recordCounts(pkg)}`);
+  return byPriority([
+    [0, fixed(title)],
+    [2, introduction(pkg, links)],
+    [1, record(pkg, false)],
+    [3, optional(() => packageFolds(pkg, links))],
+  ]);
+}
+
+export function isRead({ outcome }: PackageReview): boolean {
+  return outcome === "compared" || outcome === "added";
+}
+
+/** "Major · imported in 14 files · release notes · full diff", and what a new package is. */
+function introduction(pkg: PackageReview, links: ReportLinks): Block {
+  const latest = pkg.releaseNotes.find(({ version }) => version === pkg.to?.version) ?? pkg.releaseNotes[0];
+  const addresses = {
+    "release notes": latest?.url,
+    commits: pkg.source?.compareUrl,
+    [pkg.outcome === "added" ? "all its files" : "full diff"]: links.fullDiff?.(pkg),
+  };
+  const linked = Object.entries(addresses).flatMap(([text, href]): Line[] => (href ? [[{ text, href }]] : []));
+  return byPriority([
+    [1, sentences([capitaliseLine(joinLines([...traitsOf(pkg), ...linked], " · "))])],
+    [2, sentences(remarksOf(pkg))],
+  ]);
+}
+
+function record(pkg: PackageReview, withCounts: boolean): Block {
+  if (!isRead(pkg)) return NOTHING;
+  const lead = [withCounts && `**RECORD:** ${recordCounts(pkg)}.`, inline(sourceLine(pkg) ?? [])]
+    .filter(Boolean)
+    .join(" ");
+  const listing = () => {
+    const summary = fileSummary(pkg);
+    const { rows, named = 0 } = openRows(pkg);
+    return upTo(pkg.files.length > 0 ? rows + named : 0, (count) => {
+      const budget = { rows: Math.min(count, rows), named: Math.max(count - rows, 0) };
+      const { lines } = count > 0 ? summary(budget, FILE_COLUMNS) : { lines: [] };
+      return lines.length > 0 ? diffFence(lines) : "";
+    });
+  };
+  return byPriority([
+    [1, optional(() => fixed(lead && paragraph(lead)))],
+    [2, optional(listing)],
+    [3, optional(() => sentences(certificateLines(pkg)))],
+  ]);
+}
+
+/** One paragraph, or nothing when it does not fit. */
+function sentences(lines: readonly Line[], wrap = paragraph): Block {
+  return optional(() => {
+    const markdown = lines.map(inline).join(" ");
+    return fixed(markdown && wrap(markdown));
+  });
+}

@@ -1,0 +1,81 @@
+// What is worth knowing of a package and needs no look.
+import { groupBy } from "../../model/group.js";
+import { encodePath } from "../../model/links.js";
+import type { Advisory, PackageReview, Profile } from "../../model/review.js";
+import type { RuleId } from "../../model/rules.js";
+import { quote, shorten } from "../../model/text.js";
+import type { Page } from "./api.js";
+import { findingLine, findingNotices } from "./findings.js";
+import { blindSpotsOf, gapLine } from "./gaps.js";
+import { type Line, quoteList } from "./line.js";
+import { dependentLine, dependentsOf } from "./uses.js";
+
+const EFFECTS = { introduced: "Brings in", fixed: "Fixes", remains: "Still has" } as const;
+const MOST_NAMES = 12;
+const MOST_PATHS = 3;
+const SUMMARY_LENGTH = 160;
+
+/** What a reader must know to understand the rest: that the contents are private, or what a new package is. */
+export function remarksOf(pkg: PackageReview): Line[] {
+  return [
+    ...(pkg.withheld ? [["Its contents are not shown: the package is private, and this repository is public."]] : []),
+    ...(pkg.profile && !pkg.withheld ? [profileLine(pkg.profile)] : []),
+  ];
+}
+
+/** The most useful first. Metadata is told apart. */
+export function notesOf(pkg: PackageReview, page?: Page): Line[] {
+  const unreached = dependentsOf(pkg, false);
+  // These findings only sum up a list that is told in full.
+  const detailed: Partial<Record<RuleId, readonly unknown[]>> = {
+    "deprecated-usage": pkg.deprecated,
+    "may-break-usage": pkg.possibleImpact,
+    "breaks-dependent": unreached,
+  };
+  const infos = pkg.findings.filter(({ severity, rule }) => severity === "info" && !detailed[rule]?.length);
+  const effects = Object.keys(EFFECTS);
+  return [
+    ...pkg.advisories.toSorted((a, b) => effects.indexOf(a.effect) - effects.indexOf(b.effect)).map(advisoryLine),
+    ...pkg.ignoredFindings.map((finding) => {
+      return [`Ignored, because ${quote(finding.reason)}: `, ...findingLine(finding, page)];
+    }),
+    ...unreached.map((each) => dependentLine(pkg, page, each)),
+    ...findingNotices(infos, page).map(({ line }) => line),
+    ...pkg.notes.map((note) => [note]),
+  ];
+}
+
+/** What could not be read or matched, where that is unlikely to matter here. */
+export function caveatsOf(pkg: PackageReview): Line[] {
+  const { source, changelogUrl, releaseNotes } = pkg;
+  const differing = [...groupBy(source?.differing ?? [], ({ why }) => why)].map(([why, files]) => {
+    const paths = files.map(({ path }) => path);
+    return ["Not as in the source repository: ", ...quoteList(paths, MOST_PATHS), " (", why, ")."];
+  });
+  return [
+    ...differing,
+    ...blindSpotsOf(pkg).map((gap) => ["Not checked. ", ...gapLine(gap)]),
+    // The address is the package's own text, so it does not become a link.
+    ...(changelogUrl && releaseNotes.length === 0 ? [[`It names ${quote(changelogUrl)} as its changelog.`]] : []),
+  ];
+}
+
+function profileLine({ importNames, dependencies, license }: Profile): Line {
+  return [
+    "Provides ",
+    ...(importNames.length > 0 ? quoteList(importNames, MOST_NAMES) : ["nothing to import"]),
+    ". Requires ",
+    ...(dependencies.length > 0 ? quoteList(dependencies, MOST_NAMES) : ["no other package"]),
+    license === null ? ". States no licence." : `. Licence: ${quote(license)}.`,
+  ];
+}
+
+function advisoryLine({ id, aliases, summary, effect, malware }: Advisory): Line {
+  const cve = aliases.find((alias) => alias.startsWith("CVE-"));
+  return [
+    `${EFFECTS[effect]} ${malware ? "the malware record " : ""}`,
+    { text: quote(id), href: `https://osv.dev/vulnerability/${encodePath(id)}` },
+    cve === undefined ? "" : ` (${quote(cve)})`,
+    summary === "" ? "" : `: ${shorten(summary, SUMMARY_LENGTH)}`,
+  ];
+}
