@@ -10,6 +10,17 @@ x-wheelwatch: &wheelwatch
   cap_drop: [ALL]
   # Runs get 20 s to finish after SIGTERM.
   stop_grace_period: 30s
+  # The files that .env names are mounted, where it names any. User 1000 must be able to read them.
+  volumes:
+    - cache:/data
+    - type: bind
+      source: ${PRIVATE_KEY_PATH:-/dev/null}
+      target: /run/wheelwatch/private-key.pem
+      read_only: true
+    - type: bind
+      source: ${WHEELWATCH_INDEXES:-/dev/null}
+      target: /run/wheelwatch/indexes.yml
+      read_only: true
   depends_on:
     queue: { condition: service_healthy }
 
@@ -19,6 +30,8 @@ x-environment: &environment
   PORT: "3000"
   WHEELWATCH_DATA_DIR: /data
   WHEELWATCH_QUEUE_URL: redis://queue:6379
+  PRIVATE_KEY_PATH: ${PRIVATE_KEY_PATH:+/run/wheelwatch/private-key.pem}
+  WHEELWATCH_INDEXES: ${WHEELWATCH_INDEXES:+/run/wheelwatch/indexes.yml}
 
 services:
   server:
@@ -28,7 +41,6 @@ services:
       WHEELWATCH_CONCURRENCY: "0"
     # For a reverse proxy on this host, which adds TLS.
     ports: ["127.0.0.1:3000:3000"]
-    volumes: [cache:/data]
 
   worker:
     <<: *wheelwatch
@@ -36,7 +48,6 @@ services:
     environment:
       <<: *environment
       WHEELWATCH_WORKER_PORT: "3000"
-    volumes: [cache:/data]
     deploy: { replicas: 2 }
 
   queue:

@@ -1,7 +1,7 @@
 import type { RepositoryChange } from "../model/repository.js";
 import type { RepositorySettings } from "../model/settings.js";
 import { quote } from "../model/text.js";
-import { isIncomplete, nextExpiry } from "../model/verdict.js";
+import { nextExpiry, outageIn } from "../model/verdict.js";
 import { COMMENT_MARKER } from "../report/markdown/comment.js";
 import { inline } from "../report/markdown/escape.js";
 import { checkOf, checkOfFailure, REPORT_BYTES, type Subject } from "./check/verdict.js";
@@ -25,8 +25,8 @@ interface Candidate {
 export interface Assessment {
   readonly draft: Draft;
   readonly check: Check;
-  /** An outage left gaps. */
-  readonly incomplete: boolean;
+  /** The cause of the first gap that an outage left. */
+  readonly outage?: string | undefined;
   /** When a cooldown ends, in epoch milliseconds. */
   readonly expires?: number | undefined;
 }
@@ -50,7 +50,7 @@ export function byReview({ reviewer, token, fullDiff, renderElsewhere, signal }:
       renderElsewhere,
     );
     const check = checkOf(review, draft, settings, subject);
-    return { draft, check, incomplete: isIncomplete(review), expires: nextExpiry(review) };
+    return { draft, check, outage: outageIn(review)?.why, expires: nextExpiry(review) };
   };
 }
 
@@ -65,6 +65,5 @@ export function asGivenUp(cause: string): Assessor {
   return async ({ settings, subject }) => ({
     draft,
     check: checkOfFailure(GIVEN_UP, draft, settings, subject),
-    incomplete: false,
   });
 }

@@ -79,4 +79,4 @@ export type JobOutcome =
    * `moved`: the pull request changed meanwhile; run it again at once. `incomplete`: an outage left gaps, which
    * the comment names; run it again after a while, and let that comment stand when the tries run out.
    */
-  | { readonly status: "again"; readonly reason: "moved" | "incomplete" };
+  | { readonly status: "again"; readonly reason: "moved" | "incomplete"; readonly cause?: string };

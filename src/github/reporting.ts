@@ -34,7 +34,7 @@ const LONGEST_WAIT_MS = 86_400_000;
 
 const CLOSED: JobOutcome = { status: "dropped", reason: "the pull request is closed" };
 const MOVED: JobOutcome = { status: "again", reason: "moved" };
-const INCOMPLETE: JobOutcome = { status: "again", reason: "incomplete" };
+const incomplete = (cause: string): JobOutcome => ({ status: "again", reason: "incomplete", cause });
 
 export async function reportOnPull(errand: Errand, number: number): Promise<JobOutcome> {
   const { api } = errand;
@@ -75,7 +75,8 @@ async function publish(
 
   const wrote = comment === "created" || comment === "updated" || check === "created";
   if (wrote && hasMoved(pull, await readPull(api, pull.number))) return MOVED;
-  if (assessment.incomplete || check === "postponed") return INCOMPLETE;
+  if (assessment.outage) return incomplete(assessment.outage);
+  if (check === "postponed") return incomplete("the check run could not be written");
   const notes = [`comment ${comment}`, `check run ${check}`];
   if (assessment.expires === undefined) return { status: "done", notes };
   const left = Math.max(assessment.expires - Date.now(), 0);
@@ -103,10 +104,10 @@ export async function reportOnGroup(errand: Errand, { sha, baseSha, number }: Me
 
   const change = () => changeOfCommits(api, baseSha, sha);
   const subject = { pull: number, base: baseSha };
-  const { check, incomplete } = await errand.assess({ repository, sha, subject, settings, change });
+  const { check, outage } = await errand.assess({ repository, sha, subject, settings, change });
   const inherited = number && check.conclusion === "failure" ? await runsOfPull(errand, number) : [];
   const result = await writeCheck(api, { appId: app.id, sha }, check, { forced, inherited });
-  return incomplete ? INCOMPLETE : { status: "done", notes: [`check run ${result}`] };
+  return outage ? incomplete(outage) : { status: "done", notes: [`check run ${result}`] };
 }
 
 async function runsOfPull({ api, app }: Errand, number: number): Promise<Run[]> {

@@ -1,5 +1,6 @@
 import type { PackageSource, Pin } from "../model/bumps.js";
 import type { Finding, NotChecked } from "../model/finding.js";
+import type { Fields } from "../model/json.js";
 import type { Advisory, MetadataChange, Trust } from "../model/review.js";
 import type { Target } from "../model/settings.js";
 import type { Sentence } from "../model/text.js";
@@ -17,7 +18,7 @@ export interface Catalog {
   /** The wheel's METADATA, where the index serves it beside the wheel and it matches its hash; otherwise null. */
   coreMetadata(file: RemoteFile): Promise<string | null>;
   /** The file's attestations, as the index's JSON. Null when it lists none. */
-  provenance(file: RemoteFile): Promise<string | null>;
+  provenance(file: RemoteFile): Promise<Fields | null>;
   /** A cache key that is equal for all who would ask the same indexes about this name. It makes no request. */
   scopeOf(name: string, source: PackageSource): string;
   /** The whole file on disk, from the cache when it is there. One that fails its hash is still delivered. */
@@ -82,7 +83,11 @@ export type Resolution = Observations & {
         readonly metadata: readonly MetadataChange[];
       }
     /** The first of `notChecked` says why. Findings such as `quarantined` may still stand. */
-    | { readonly outcome: "failed" }
+    | {
+        readonly outcome: "failed";
+        /** The default index lists the project, so its name is no secret. */
+        readonly isOnDefaultIndex: boolean;
+      }
   );
 
 export interface RemoteFile {

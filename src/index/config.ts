@@ -4,6 +4,8 @@ import type { ProxySettings } from "./proxy.js";
 export interface IndexConfig {
   readonly defaultIndex: Index;
   readonly otherIndexes: readonly Index[];
+  /** Asked only for the names that the default index itself forwards there. */
+  readonly pypi: Index;
   /** Null when advisories are off. */
   readonly osv: Service | null;
   readonly proxy: ProxySettings;
@@ -26,6 +28,10 @@ export interface Service {
 export interface Index extends Service {
   /** The names that are not open to everyone. Here and below, a pattern is in lower case and may end in `*`. */
   readonly privatePackages: readonly string[];
+  /** The private names that the operator spelled out. Where there are none, any name that it lists may be one. */
+  readonly ownPackages: readonly string[];
+  /** Its upload times are those of the releases. A mirror's may be those of its copies. */
+  readonly hasUploadTimes: boolean;
   /** The repositories that may use it, as `owner/name`. */
   readonly repositories: readonly string[];
 }

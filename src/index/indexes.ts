@@ -28,6 +28,8 @@ const OSV_IS_OFF = { what: "advisories", why: "`WHEELWATCH_OSV_URL` is `off`", b
 export interface Indexes {
   /** For requests to other services, under the same proxy and time limits. */
   readonly http: Http;
+  /** Later catalogs take their indexes and credentials from this. */
+  reconfigure(config: IndexConfig): void;
   catalog(audience: Audience, watchers?: Watchers): Catalog;
   close(): Promise<void>;
 }
@@ -38,18 +40,26 @@ export function createIndexes(config: IndexConfig): Indexes {
   const shelf = createShelf(store, cache.maxBytes);
   const http = createHttp(config);
   const getDocument = createDocuments(http, store);
-  const getProject = createProjects(getDocument);
+  const getProject = createProjects(getDocument, config);
   const download = createDownloader(http, store, shelf);
   const osv = config.osv && createOsv(config.osv, getDocument, store);
 
+  let current = config;
+
   return {
     http,
+    reconfigure: (fresh) => void (current = fresh),
     catalog(audience, watchers = {}) {
       const { signal } = watchers;
       // Every request of a review listens to its one signal.
       if (signal) setMaxListeners(0, signal);
-      const router = createRouter(config, audience);
-      const findProject: FindProject = (route) => getProject(route, signal);
+      const router = createRouter(current, audience);
+      const findProject: FindProject = async (route) => {
+        const project = await getProject(route, signal);
+        if (project !== "forwarded") return project;
+        const onward = router.forwarded(route);
+        return onward && findProject(onward);
+      };
       const indexOf = ({ scope, project }: RemoteFile) => router.within(scope, project).index;
       const find = async (name: string, source: PackageSource) =>
         lookUp(normalizeName(name), router.route(name, source), findProject);

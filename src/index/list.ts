@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { isNode, LineCounter, parseDocument } from "yaml";
 import { z } from "zod";
 import { WheelwatchError } from "../model/errors.js";
@@ -14,6 +15,7 @@ export interface ListEntry {
   readonly fileHosts?: readonly string[] | undefined;
   readonly repositories?: readonly string[] | undefined;
   readonly public?: boolean | undefined;
+  readonly uploadTimes?: boolean | undefined;
   readonly privatePackages?: readonly string[] | undefined;
 }
 
@@ -77,15 +79,20 @@ function textAs<T>(expected: string, read: (text: string) => T | null) {
 
 function listSchema(env: Environment) {
   const variable = z.strictObject({ env: z.string().regex(/^[a-z_]\w*$/i) });
-  const secret = z.union([z.string(), variable], "must be text or { env: NAME }").transform((value, context) => {
-    if (typeof value === "string") {
-      if (/^\$\{\w+\}$/.test(value)) context.addIssue("is not expanded; write { env: NAME } to read a variable");
-      return value;
-    }
-    const found = env[value.env]?.trim();
-    if (!found) context.addIssue("names an environment variable that is not set");
-    return found ?? z.NEVER;
-  });
+  const file = z.strictObject({ file: z.string() });
+  const secret = z
+    .union([z.string(), variable, file], "must be text, { env: NAME } or { file: PATH }")
+    .transform((value, context) => {
+      if (typeof value === "string") {
+        if (/^\$\{\w+\}$/.test(value)) context.addIssue("is not expanded; write { env: NAME } to read a variable");
+        return value;
+      }
+      const found = ("env" in value ? env[value.env] : readSecretFile(value.file))?.trim();
+      const lack =
+        "env" in value ? "an environment variable that is not set" : "a file that is empty or cannot be read";
+      if (!found) context.addIssue(`names ${lack}`);
+      return found ?? z.NEVER;
+    });
   const entry = z
     .strictObject({
       url: textAs("an http or https address, with no credentials in it", (text) =>
@@ -98,11 +105,20 @@ function listSchema(env: Environment) {
         .array(textAs("like files.example.com, *.example.com or http://host:8080", originPattern))
         .optional(),
       public: z.stringbool("must be true or false").optional(),
+      "upload-times": z.stringbool("must be true or false").optional(),
       "private-packages": z.array(textAs("a name, or the start of one and *", packagePattern)).optional(),
     })
     .transform(
-      ({ username = "", password = "", "file-hosts": fileHosts, "private-packages": privatePackages, ...rest }) => ({
+      ({
+        username = "",
+        password = "",
+        "file-hosts": fileHosts,
+        "private-packages": privatePackages,
+        "upload-times": uploadTimes,
+        ...rest
+      }) => ({
         ...rest,
+        uploadTimes,
         fileHosts,
         privatePackages,
         ...((username || password) && { credentials: { username, password } }),
@@ -113,6 +129,14 @@ function listSchema(env: Environment) {
     // A key with nothing under it is empty text.
     indexes: z.preprocess((value) => (value === "" ? [] : value), z.array(entry)),
   });
+}
+
+function readSecretFile(path: string): string | undefined {
+  try {
+    return decodeText(readFileSync(path));
+  } catch {
+    return undefined;
+  }
 }
 
 function repositoryPattern(text: string): string | null {

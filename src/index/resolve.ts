@@ -7,14 +7,23 @@ import type { Resolution, ResolveRequest } from "./catalog.js";
 import { absenceError, type FindProject, isComplete, lookUp, unheard } from "./choice/lookup.js";
 import { type Choice, choosePair } from "./choice/pair.js";
 import { wheelsOf } from "./choice/ranking.js";
-import { mayBePrivate, type Release, releaseOf, remoteFile } from "./choice/release.js";
+import { mayBePrivate, type Release, releaseOf, remoteFile, satisfiesPin } from "./choice/release.js";
 import { baseUrl } from "./config.js";
 import { gap } from "./http/failures.js";
 import type { Router } from "./routing.js";
 import { lateFiles, youngRelease } from "./signs/dates.js";
 import { lostWheelRows, wheelLost } from "./signs/lost-wheels.js";
 import { attestationLost } from "./signs/provenance.js";
-import { indexChanged, lockAgainstIndex, type Origin, standingNotes, withdrawn, yanked } from "./signs/standing.js";
+import type { Project } from "./simple/project.js";
+import {
+  indexChanged,
+  leftToPublicIndex,
+  lockAgainstIndex,
+  type Origin,
+  standingNotes,
+  withdrawn,
+  yanked,
+} from "./signs/standing.js";
 
 export interface ResolveContext {
   readonly router: Router;
@@ -25,8 +34,11 @@ export interface ResolveContext {
 export async function resolve(request: ResolveRequest, context: ResolveContext): Promise<Resolution> {
   const { name, from, to } = request;
   const { router, findProject } = context;
+  // A private index may hold a long-unused fork of a public package, which makes no secret of the name.
+  const isWanted = ({ releases }: Project) =>
+    !from || [...releases.keys()].some((version) => [from, to].some((pin) => satisfiesPin(pin.version, version)));
   const find = async (pin: Pin) =>
-    releaseOf(pin, await lookUp(normalizeName(name), router.route(name, pin.source), findProject));
+    releaseOf(pin, await lookUp(normalizeName(name), router.route(name, pin.source), findProject, isWanted));
   try {
     // Both sides are routed before either is asked for, so that a name which one side keeps private goes nowhere.
     for (const pin of [to, from]) if (pin) router.route(name, pin.source);
@@ -34,6 +46,7 @@ export async function resolve(request: ResolveRequest, context: ResolveContext):
     return {
       outcome: "failed",
       private: true,
+      isOnDefaultIndex: false,
       findings: tieChanged(request, router),
       notChecked: [gap(quote(name), error)],
     };
@@ -59,7 +72,13 @@ function failed(
     outcome: "failed",
     // What was not found may belong to any of the indexes, and to one that was not asked most of all.
     private: releases.some(({ lookup }) => lookup.unasked.length > 0 || lookup.routes.some((route) => route.private)),
-    findings: [...withdrawn(to), ...(alone ? yanked(to, alone.to) : []), ...tieChanged(request, router)],
+    isOnDefaultIndex: to.lookup.projects.some(({ route }) => route.isDefault),
+    findings: [
+      ...withdrawn(to),
+      ...leftToPublicIndex(to),
+      ...(alone ? yanked(to, alone.to) : []),
+      ...tieChanged(request, router),
+    ],
     notChecked: [cause, ...unheardOf(releases).filter(({ why }) => why !== cause.why)],
   };
 }

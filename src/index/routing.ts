@@ -28,11 +28,13 @@ export interface Routing {
 export interface Router {
   /** Throws when no index may be asked. */
   route(name: string, source: PackageSource): Routing;
+  /** Where an installer ends up when this route's index forwards it. Null when the name must not follow. */
+  forwarded(route: Route): Route | null;
   /** The route to `name` on the index that a scope belongs to. */
   within(scope: string, name: string): Route;
 }
 
-export function createRouter({ defaultIndex, otherIndexes }: IndexConfig, audience: Audience): Router {
+export function createRouter({ defaultIndex, otherIndexes, pypi }: IndexConfig, audience: Audience): Router {
   const all = [defaultIndex, ...otherIndexes];
   const usable = all.filter(
     (index) => audience.kind !== "repository" || matchesAny(index.repositories, audience.fullName.toLowerCase()),
@@ -45,7 +47,7 @@ export function createRouter({ defaultIndex, otherIndexes }: IndexConfig, audien
     return {
       index,
       name,
-      isDefault: index.url === defaultIndex.url,
+      isDefault: index.url === defaultIndex.url || index === pypi,
       private: isPrivate,
       scope: scopeOf(index, isPrivate),
     };
@@ -73,8 +75,12 @@ export function createRouter({ defaultIndex, otherIndexes }: IndexConfig, audien
       const unasked = source.kind === "default" ? source.extraIndexes.filter((address) => !find(address)) : [];
       return { routes: [...indexes].map((index) => routeTo(index, name)), unasked };
     },
+    forwarded({ index, name, isDefault }) {
+      const target = isDefault ? pypi : find(defaultIndex.url);
+      return target && target.url !== index.url && !matchesAny(index.ownPackages, name) ? routeTo(target, name) : null;
+    },
     within(scope, name) {
-      const index = usable.find((each) => scope === scopeOf(each, true) || scope === scopeOf(each, false));
+      const index = [...usable, pypi].find((each) => scope === scopeOf(each, true) || scope === scopeOf(each, false));
       if (!index) throw new WheelwatchError("refused", "the file belongs to an index that this repository may not use");
       return routeTo(index, name);
     },

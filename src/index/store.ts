@@ -127,7 +127,7 @@ async function keepIf(sound: boolean, path: string): Promise<boolean> {
 }
 
 async function discard(path: string): Promise<void> {
-  await rm(path, { force: true }).catch(() => {});
+  await rm(path, { force: true, recursive: true }).catch(() => {});
 }
 
 async function sweep(folder: string, keepBytes: number): Promise<void> {

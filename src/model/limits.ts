@@ -29,6 +29,8 @@ export const LIMITS = {
   rangedBytes: [128 * MB, "bytes", "the part of a wheel that is read by ranges"],
   redirects: [10, "count", "redirects"],
   silenceSeconds: [30, "seconds", "waiting for a server's next byte"],
+  // OSV works on a batch for up to 35 s before it sends the first page.
+  querySeconds: [60, "seconds", "waiting for the advisory service's answer"],
   requestSeconds: [120, "seconds", "a request other than a download"],
   downloadSeconds: [1_800, "seconds", "one download"],
   webhookBytes: [26 * MB, "bytes", "a webhook's body"],
@@ -40,7 +42,7 @@ export const LIMITS = {
   sdistBytes: [1 * GB, "bytes", "an unpacked tar archive"],
   memberBytes: [64 * MB, "bytes", "a member that is read into memory"],
   patchBytes: [256 * MB, "bytes", "the text diffed for one package"],
-  reviewPatchBytes: [512 * MB, "bytes", "the diffs of one review, shared evenly by its packages"],
+  reviewPatchBytes: [512 * MB, "bytes", "the diffs of one review"],
   renameBytes: [2 * MB, "bytes", "a file that is searched for under another name"],
   diffLines: [2_000_000, "count", "lines in a file that is diffed"],
   diffEdits: [2_000, "count", "line edits searched for in one file"],

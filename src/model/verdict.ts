@@ -66,7 +66,12 @@ export function hasWideGap({ notChecked, packages }: Review): boolean {
 
 /** Whether a later try could fill a gap that an outage left. */
 export function isIncomplete(review: Review): boolean {
-  return [review, ...review.packages].some(({ notChecked }) => notChecked.some(({ retryable }) => retryable));
+  return outageIn(review) !== undefined;
+}
+
+/** The first gap that an outage left. */
+export function outageIn(review: Review): NotChecked | undefined {
+  return [review, ...review.packages].flatMap(({ notChecked }) => notChecked).find(({ retryable }) => retryable);
 }
 
 /** No dependency changed, and nothing stood in the way of telling. */

@@ -17,7 +17,7 @@ import { ignoreFindings } from "./ignoring.js";
 import { addImpact } from "./impact.js";
 import { createLimiter } from "./limiter.js";
 import { parsingIn } from "./parsing.js";
-import { withinPatchShare } from "./patch-share.js";
+import { createPatchBudget } from "./patch-budget.js";
 import type { Pool } from "./pool.js";
 import { reviewRanges } from "./ranges.js";
 import { repinFindings } from "./repins.js";
@@ -47,13 +47,13 @@ export async function reviewChange(request: ReviewRequest, context: ReviewContex
   const subjects = [...updates, ...widened];
 
   const surplus = new Set(subjects.filter(({ to }) => to).slice(limit("packages")));
-  const compared = await Promise.all(
-    subjects.map(async (subject): Promise<Draft> => {
-      if (surplus.has(subject)) return unreviewed(subject, { what: "its files", why: pastLimit("packages") });
-      const draft = await inTurn(() => (widened.has(subject) ? reviewAddedFiles : reviewPackage)(subject, context));
-      return { ...draft, review: withinPatchShare(draft.review, subjects.length) };
-    }),
-  );
+  const draftOf = async (subject: Subject): Promise<Draft> =>
+    surplus.has(subject)
+      ? unreviewed(subject, { what: "its files", why: pastLimit("packages") })
+      : inTurn(() => (widened.has(subject) ? reviewAddedFiles : reviewPackage)(subject, context));
+  const budget = createPatchBudget();
+  const budgeted = await Promise.all(subjects.map(async (subject) => budget.add(await draftOf(subject))));
+  const compared = budgeted.map((current) => current());
   const searched = await addImpact(compared, request, context);
   const drafts = searched.drafts;
   const packages = parts.analysis ? await addAdvisories(drafts, context.catalog) : drafts.map(({ review }) => review);

@@ -59,8 +59,9 @@ export async function reviewPackage(subject: Subject, context: ReviewContext): P
     const resolution = await catalog.resolve({ name, from, to, target, filenames });
     const { findings, notChecked } = resolution;
     review = observe(review, { private: resolution.private, findings, notChecked });
-    isPublic = !resolution.private && to.source.kind === "default";
-    if (resolution.outcome === "failed") return { review: { ...review, outcome: "failed" }, isPublic };
+    if (resolution.outcome === "failed") {
+      return { review: { ...review, outcome: "failed" }, isPublic: !resolution.private && resolution.isOnDefaultIndex };
+    }
 
     isPublic = !resolution.private && resolution.to.index === undefined;
     const files = { old: resolution.from, new: resolution.to };
@@ -86,7 +87,9 @@ export async function reviewPackage(subject: Subject, context: ReviewContext): P
       const { reviewSource } = await import("./review-source.js");
       review = observe(review, await reviewSource({ ...compared, files, private: resolution.private }, context));
     }
-    return { review, compared: { subject, target, files, comparison }, isPublic };
+    // The review alone holds the patches, so that dropping one from it frees the memory.
+    const withoutPatches = { ...comparison, contents: { ...comparison.contents, patches: [] } };
+    return { review, compared: { subject, target, files, comparison: withoutPatches }, isPublic };
   } catch (error) {
     context.signal?.throwIfAborted();
     return { review: failedReview(review, gapFrom("its files", error)), isPublic };

@@ -25,6 +25,11 @@ interface Options {
 
 const OSV_URL = "https://api.osv.dev/";
 const CACHE_BYTES = 5_000_000_000;
+/** PyTorch's index links to these, and its upload times are those of its last copy of each file. */
+const PYTORCH = {
+  origin: "https://download.pytorch.org",
+  fileHosts: ["https://download-r2.pytorch.org", "https://pypi.nvidia.com", PYPI_FILE_HOST],
+};
 const NO_NETRC = parseNetrc("");
 
 export async function readIndexConfig(env: Environment, { mode, dataDir }: Options): Promise<IndexConfig> {
@@ -37,6 +42,7 @@ export async function readIndexConfig(env: Environment, { mode, dataDir }: Optio
   return {
     defaultIndex: defaultIndex(address, listed, netrc),
     otherIndexes: others.map((entry) => indexOf(serviceOf(entry, netrc), entry, entry.public ?? false)),
+    pypi: defaultIndex({ url: PYPI_URL }, undefined, NO_NETRC),
     osv: osvService(env),
     proxy: readProxySettings(env),
     userAgent: contact ? `wheelwatch (+${contact})` : "wheelwatch",
@@ -94,8 +100,16 @@ function defaultIndex(address: Address, listed: ListEntry | undefined, netrc: Ne
 }
 
 function indexOf(service: Service, entry: ListEntry | undefined, isPublic: boolean): Index {
-  const privatePackages = isPublic ? (entry?.privatePackages ?? []) : ["*"];
-  return { ...service, privatePackages, repositories: entry?.repositories ?? ["*"] };
+  const ownPackages = entry?.privatePackages ?? [];
+  const isPyTorch = new URL(service.url).origin === PYTORCH.origin;
+  return {
+    ...service,
+    fileHosts: [...service.fileHosts, ...(isPyTorch ? PYTORCH.fileHosts : [])],
+    privatePackages: isPublic ? ownPackages : ["*"],
+    ownPackages,
+    hasUploadTimes: entry?.uploadTimes ?? !isPyTorch,
+    repositories: entry?.repositories ?? ["*"],
+  };
 }
 
 function serviceOf({ url, credentials: given, fileHosts = [] }: Address, { machines, fallback }: Netrc): Service {

@@ -1,6 +1,8 @@
-import { destination, type Logger, pino, stdTimeFunctions } from "pino";
+import { destination, type DestinationStream, type Logger, pino, stdTimeFunctions } from "pino";
 import { jobKey, type ReviewJob } from "../github/job.js";
 import { codeOf, explain, WheelwatchError } from "../model/errors.js";
+
+const WAITING_BYTES = 1_000_000;
 
 /** One JSON object a line on stdout, written at once so that a crash loses none. */
 export function createLog(level: string): Logger {
@@ -11,8 +13,23 @@ export function createLog(level: string): Logger {
       formatters: { level: (label) => ({ level: label }) },
       serializers: { err: describeError },
     },
-    destination({ sync: true }),
+    standardOutput(),
   );
+}
+
+/** A log that cannot be written, as on a full disk, must not end the process. Its first lines wait, and later ones are lost. */
+function standardOutput(): DestinationStream {
+  const stream = destination({ sync: true, maxLength: WAITING_BYTES });
+  // With its buffer full the stream would never try again by itself.
+  return stream
+    .on("error", () => {})
+    .on("drop", () => {
+      try {
+        stream.flushSync();
+      } catch {
+        // There is still no room.
+      }
+    });
 }
 
 /** What every line about a job says of it. */

@@ -3,6 +3,7 @@ import { join, resolve } from "node:path";
 import { createIndexes } from "../index/indexes.js";
 import type { Environment } from "../index/proxy.js";
 import { createStore } from "../index/store.js";
+import { explain } from "../model/errors.js";
 import { createReviewer } from "../review/create-reviewer.js";
 import type { Reviewer } from "../review/reviewer.js";
 import { readSourceConfig } from "../source/config.js";
@@ -12,21 +13,25 @@ interface PipelineOptions {
   readonly mode: "cli" | "server";
   /** For a single package, a thread would only add its start-up time. */
   readonly inThisThread?: boolean;
+  readonly warn?: (message: string) => void;
   readonly onProgress?: ((filename: string, done: number, total: number | undefined) => void) | undefined;
 }
 
 const RESULT_CACHE_BYTES = 2_000_000_000;
 /** Each thread may hold two unpacked wheels. More processes, not more threads, is the way to scale. */
 const MOST_THREADS = 4;
+const OPEN_TO_ALL =
+  "every installation can read the default index with its credentials. " +
+  "Give it `repositories` in the list that WHEELWATCH_INDEXES names, or set WHEELWATCH_ALLOWED_ACCOUNTS.";
 
 /** The pipeline, as the environment sets it up. */
 export async function openReviewer(env: Environment, options: PipelineOptions): Promise<Reviewer> {
-  const { mode, inThisThread, onProgress } = options;
+  const { mode, inThisThread, onProgress, warn = () => {} } = options;
   const dataDir = dataFolder(env);
   const [config, source] = await Promise.all([readIndexConfig(env, { mode, dataDir }), readSourceConfig(env)]);
   const indexes = createIndexes(config);
   const token = mode === "cli" && env.GITHUB_TOKEN?.trim();
-  return createReviewer({
+  const reviewer = createReviewer({
     indexes: {
       ...indexes,
       catalog: (audience, { signal }) => indexes.catalog(audience, { signal, onProgress }),
@@ -37,6 +42,21 @@ export async function openReviewer(env: Environment, options: PipelineOptions): 
     threads: inThisThread ? 0 : Math.min(availableParallelism(), MOST_THREADS),
     background: mode === "server",
   });
+  if (mode === "cli") return reviewer;
+
+  const { credentials, repositories } = config.defaultIndex;
+  if (credentials.size > 0 && repositories.includes("*") && !env.WHEELWATCH_ALLOWED_ACCOUNTS?.trim()) warn(OPEN_TO_ALL);
+  // Some indexes' tokens last only hours, so a server reads its list again for each review.
+  const reload = () =>
+    readIndexConfig(env, { mode, dataDir }).then(
+      (fresh) => indexes.reconfigure(fresh),
+      (error: unknown) => warn(`the last good index list stays in use: ${explain(error)}`),
+    );
+  return {
+    review: (request) => reload().then(() => reviewer.review(request)),
+    compare: (request) => reload().then(() => reviewer.compare(request)),
+    close: () => reviewer.close(),
+  };
 }
 
 export function dataFolder(env: Environment): string {

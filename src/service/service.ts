@@ -37,7 +37,7 @@ export interface ServiceOptions {
 export async function runService(options: ServiceOptions): Promise<void> {
   const queue = await openQueue(options);
   try {
-    const reviewer = await openReviewer(options.env, { mode: "server" });
+    const reviewer = await openReviewer(options.env, { mode: "server", warn: (message) => options.log.warn(message) });
     const onError = (error: unknown) => options.log.warn({ err: error }, "a diff page could not be made");
     const { links } = options.settings;
     const pages = links && createDiffPages({ ...links, reviewer, onError });

@@ -11,8 +11,8 @@ import { parseFilename } from "../python/filename.js";
 import { versionKey } from "../python/version.js";
 
 export interface AttestationTask {
-  /** The index's provenance for the file (PEP 740), as JSON. */
-  readonly provenance: string;
+  /** The index's provenance for the file (PEP 740). */
+  readonly provenance: Fields;
   readonly filename: string;
   readonly sha256: string;
   /** Sigstore's trusted root, as JSON. */
@@ -53,7 +53,7 @@ const verifierFor = memoize((root: string) => new Verifier(toTrustMaterial(Trust
 /** Each attestation of one file, checked without the network. There is always at least one result. */
 export function verifyProvenance(task: AttestationTask): Attestation[] {
   const verifier = verifierFor(task.trustedRoot);
-  const results = listOf(fieldsOf(parseJson(task.provenance)).attestation_bundles)
+  const results = listOf(task.provenance.attestation_bundles)
     .flatMap((bundle) => listOf(fieldsOf(bundle).attestations))
     .slice(0, MOST_ATTESTATIONS)
     .map((attestation) => {

@@ -116,3 +116,19 @@ test("a repository that requires the check gets one for the pull request, its me
   await stack.send(repo.rerunEvent(pull.checkRuns[0]));
   expect([pull.checkRuns.length, pull.comments.length]).toEqual([2, 1]);
 });
+
+test("a package's source is asked for with the installation's token", async () => {
+  const metadata = ["Home-page: https://github.com/upstream/linked"];
+  const stack = await start({
+    serve: false,
+    files: ["1.0", "2.0"].map((version) => buildWheel({ name: "linked", version, metadata })),
+  });
+  await stack.serve({ WHEELWATCH_SOURCE_URL: stack.env.GITHUB_API_URL });
+  const pull = stack.github
+    .createRepository("reader/shop", { "requirements.txt": "linked==1.0\n" })
+    .openPull({ "requirements.txt": "linked==2.0\n" });
+  await stack.send(pull.event("opened"));
+  expect(stack.github.requests.filter(({ path }: any) => path.includes("upstream"))).toMatchObject([
+    { path: "/repos/upstream/linked", installation: pull.repository.installation.id },
+  ]);
+});

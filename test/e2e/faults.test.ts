@@ -92,7 +92,7 @@ test("when the index is down the comment says so, and a retry completes it with 
     .openPull({ "requirements.txt": "demo==1.1\nother==1.1\n" });
   stack.index.fail({ path: "/simple/other/", status: 503 });
   await stack.deliver(pull.event("opened"));
-  await settled(stack, pull, "incomplete");
+  expect((await settled(stack, pull, "incomplete")).reason).toMatch("answered HTTP 503 for `other`");
   expect(bodies(pull)).toEqual([expect.stringContaining("503")]);
   stack.index.options.faults.pop();
   await settled(stack, pull);

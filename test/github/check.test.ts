@@ -142,7 +142,7 @@ describe("the comment does not depend on the check run", () => {
   test("when the checks API is down", async () => {
     const { github, pull, look } = await opened("high", HIGH);
     const outage = github.fail({ route: "check-runs", times: Infinity });
-    expect(await look()).toEqual({ status: "again", reason: "incomplete" });
+    expect(await look()).toEqual({ status: "again", reason: "incomplete", cause: expect.any(String) });
     outage.stop();
     expect(await look()).toMatchObject({ notes: ["comment unchanged", "check run created"] });
     expect(pull.checkRuns).toHaveLength(1);

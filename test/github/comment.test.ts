@@ -193,7 +193,7 @@ describe("faults", () => {
       outcome: "failed",
       notChecked: [{ what: "its files", why: "the index is down", retryable: true }],
     };
-    expect(await scene.look()).toEqual({ status: "again", reason: "incomplete" });
+    expect(await scene.look()).toEqual({ status: "again", reason: "incomplete", cause: expect.any(String) });
     expect(bodies(scene.pull)).toEqual(telling("the index is down"));
     scene.package = {};
     expect(await scene.look()).toMatchObject({ status: "done" });

@@ -2,7 +2,8 @@ import { describe, expect, test } from "@jest/globals";
 import { createHash, randomBytes } from "node:crypto";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { sha256 } from "../support/archives.js";
+import { buildSdist, buildWheel, sha256 } from "../support/archives.js";
+import { MAINTENANCE } from "../support/index-server.js";
 import { connect, fileWith, pin, rulesOf, serve, wheel } from "./harness.js";
 
 const bytes = randomBytes(100_000);
@@ -84,6 +85,28 @@ describe("a download", () => {
     const { catalog, file } = await offer({ faults: [{ path: "/files/", ...fault }], timing });
     await expect(catalog.download(file)).rejects.toMatchObject({ code });
   });
+});
+
+describe.each([
+  ["a wheel", buildWheel({ version: "2.0", files: { "demo/data": bytes } })],
+  ["an sdist", buildSdist({ version: "2.0", files: { data: bytes } })],
+])("%s of no stated size", (_, archive) => {
+  async function download(fault, listing = {}) {
+    const files = [{ ...archive, listing: { size: null, ...listing } }];
+    const { catalog, file } = await offer({ files, faults: [{ path: "/files/", ...fault }] });
+    return catalog.download(file);
+  }
+
+  test.each([{ mode: "cut" }, MAINTENANCE])("is tried again after %j, and is then an outage", async (fault) => {
+    expect(await download({ ...fault, times: 2 })).toMatchObject({ trust: "verified" });
+    await expect(download(fault)).rejects.toMatchObject({ code: "bad-reply", retryable: true });
+  });
+});
+
+test("a whole wheel that fails its hash is a finding, though its reply states no length", async () => {
+  const faults = [{ path: "/files/", isUnframed: true, body: [buildWheel().bytes] }];
+  const { catalog, file } = await offer({ faults });
+  expect(rulesOf(await catalog.download(file))).toEqual(["hash-mismatch high"]);
 });
 
 describe("ranges", () => {

@@ -45,13 +45,18 @@ export const pin = (version: string, more = {}) => ({ version, source: DEFAULT_S
 /** A catalog whose default index is at `url`. `list` holds the operator's other indexes. */
 export async function connect(
   url: string,
-  { list, env: more, audience = { kind: "local" }, timing, mode = "cli" }: any = {},
+  { list, env: more, audience = { kind: "local" }, timing, mode = "cli", pypi = url }: any = {},
 ) {
   const listed = list && { WHEELWATCH_INDEXES: fileWith(JSON.stringify({ indexes: list })) };
   const env = sandboxEnv({ WHEELWATCH_INDEX_URL: url, ...listed, ...more });
   const config = await readIndexConfig(env, { mode, dataDir: env.WHEELWATCH_DATA_DIR });
   const indexes = closedAfterTest(
-    createIndexes({ ...config, now: () => NOW, timing: { ...config.timing, backoffMs: 1, ...timing } }),
+    createIndexes({
+      ...config,
+      pypi: { ...config.pypi, url: pypi },
+      now: () => NOW,
+      timing: { ...config.timing, backoffMs: 1, ...timing },
+    }),
   );
   const catalog = indexes.catalog(audience);
   const resolve = (request = {}, through = catalog): Promise<any> =>

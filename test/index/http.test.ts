@@ -1,3 +1,4 @@
+import { MAINTENANCE } from "../support/index-server.js";
 import { describe, expect, test } from "@jest/globals";
 import { once } from "node:events";
 import { createServer } from "node:net";
@@ -34,13 +35,36 @@ test("callers share a request, and one that gives up does not fail the others", 
   expect(pathsOf(index)).toEqual(["/simple/demo/"]);
 });
 
-test.each([{ status: 503 }, { status: 429, headers: { "retry-after": "0" } }, { mode: "reset" }, { mode: "truncate" }])(
-  "a passing %j is tried again",
-  async (fault) => {
-    const { resolve } = await setUp(files, { faults: [{ ...fault, times: 2 }] });
-    expect(await resolve()).toMatchObject({ outcome: "resolved", notChecked: [] });
+test.each([
+  { status: 503 },
+  { status: 429, headers: { "retry-after": "0" } },
+  { mode: "reset" },
+  { mode: "truncate" },
+  { mode: "cut" },
+  MAINTENANCE,
+])("a passing %j is tried again", async (fault) => {
+  const { resolve } = await setUp(files, { faults: [{ ...fault, times: 2 }] });
+  expect(await resolve()).toMatchObject({ outcome: "resolved", notChecked: [] });
+});
+
+test("an HTML page that is cut off with no stated length is asked for again", async () => {
+  const { resolve } = await setUp(files, { format: "html", faults: [{ mode: "cut", times: 1 }] });
+  expect(await resolve()).toMatchObject({ outcome: "resolved", findings: [] });
+});
+
+test.each(["", "<html><title>Links for Demo</title><body><h1>Links for Demo</h1></body>", "<h1>Not Found</h1>"])(
+  "the page %j says that there is no such project",
+  async (body) => {
+    const { resolve } = await setUp(files, { faults: [{ ...MAINTENANCE, body }] });
+    expect((await resolve()).notChecked).toEqual([{ what: "`demo`", why: expect.stringMatching("lists no project") }]);
   },
 );
+
+test("devpi takes the user agent for an installer's", async () => {
+  const { index, resolve } = await setUp(files);
+  await resolve();
+  expect(index.requests[0].headers["user-agent"]).toMatch(/^wheelwatch (\S+ )*pip\//);
+});
 
 describe("an index fails by name", () => {
   test.each([
@@ -51,10 +75,11 @@ describe("an index fails by name", () => {
     [{ mode: "endless" }, "past the limit of 128 MB for an index page", undefined, 1],
     [{ status: 302 }, "redirect with no usable address", undefined, 1],
     [{ status: 302, headers: { location: "data:text/html,x" } }, "a `data:` address", undefined, 1],
-    [{ headers: { "content-type": "application/json" }, body: "{}" }, "`application/json` in place of", undefined, 1],
-    [{ headers: JSON_PAGE, body: '{"files": [' }, "JSON that is broken", undefined, 1],
+    [{ headers: { "content-type": "application/json" }, body: "{}" }, "`application/json` in place of", true, 3],
+    [{ headers: JSON_PAGE, body: '{"files": [' }, "JSON that is broken", true, 3],
     [{ headers: JSON_PAGE, body: '{"meta":{"api-version":"2.0"},"files":[]}' }, "version `2.0`", undefined, 1],
-    [{ headers: { ...JSON_PAGE, "content-encoding": "gzip" }, body: "no" }, "does not unpack", undefined, 1],
+    [{ headers: { ...JSON_PAGE, "content-encoding": "gzip" }, body: "no" }, "does not unpack", true, 3],
+    [MAINTENANCE, "a web page in place of an index page", true, 3],
   ])("after %j", async (fault, why, retryable, requests) => {
     const { index, resolve } = await setUp(files, { faults: [fault] });
     const { outcome, findings, notChecked } = await resolve();

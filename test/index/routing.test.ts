@@ -54,10 +54,22 @@ describe("a package tied to an index", () => {
     expect(inner.requests).toHaveLength(2);
   });
 
-  test("is not followed to PyPI when the index lacks it", async () => {
-    const faults = [{ status: 303, headers: { location: "https://pypi.org/simple/demo/" } }];
-    const { inner, resolve } = await twoIndexes({ closed: { faults } });
+  const forwarding = { faults: [{ status: 302, headers: { location: "https://pypi.org/simple/demo/" } }] };
+
+  test("that forwards its name, as GitLab does, is read from the default index", async () => {
+    const { main, inner, resolve, catalog } = await twoIndexes({ closed: forwarding });
+    const resolution = await resolve(tiedTo(inner.url));
+    expect(resolution).toMatchObject({ private: false, findings: [], notes: [expect.stringContaining("forwards")] });
+    expect(await catalog.download(resolution.to)).toMatchObject({ trust: "verified" });
+    expect(main.requests.filter(({ headers }) => headers.authorization)).toEqual([]);
+    expect(await resolve(withExtra(inner.url))).toMatchObject({ private: false, findings: [], notes: [] });
+  });
+
+  test("that forwards one of the operator's own names is not followed", async () => {
+    const entry = () => ({ "private-packages": ["de*"] });
+    const { main, inner, resolve } = await twoIndexes({ closed: forwarding, entry });
     expect((await resolve(tiedTo(inner.url))).notChecked[0].why).toMatch("lists no project named `demo`");
+    expect(main.requests).toEqual([]);
   });
 
   test("has its new dependencies looked up there alone", async () => {
@@ -92,17 +104,33 @@ describe("extra indexes", () => {
     expect(await resolve(withExtra(inner.url))).toMatchObject({ outcome: "resolved", private: false, notChecked: [] });
   });
 
-  test("show a public namesake that overtakes a private package", async () => {
-    const { inner, resolve } = await twoIndexes({ open: [wheel("2.0")], closed: { files: [wheel("1.0")] } });
-    expect(rulesOf(await resolve(withExtra(inner.url)))).toEqual(["index-changed high"]);
+  test("show that a public namesake would overtake a private package, without asking for it", async () => {
+    const { main, inner, resolve } = await twoIndexes({ open: [wheel("2.0")], closed: { files: [wheel("1.0")] } });
+    expect([rulesOf(await resolve(withExtra(inner.url))), main.requests]).toEqual([["index-changed high"], []]);
   });
 
-  test("keep a name private when a private one has it too", async () => {
-    const { inner, resolve } = await twoIndexes();
-    expect(await resolve(withExtra(inner.url))).toMatchObject({
-      private: true,
-      notes: [expect.stringContaining("also lists")],
-    });
+  test.each([
+    ["has the package", {}, "resolved"],
+    ["is down", { closed: { faults: [{ status: 503 }] } }, "failed"],
+    ["owns the name", { closed: { files: [] }, entry: () => ({ "private-packages": ["demo"] }) }, "failed"],
+  ])("keep a name from the default index when a private one %s", async (_, options, outcome) => {
+    const { main, inner, resolve, catalog } = await twoIndexes(options);
+    expect(await resolve(withExtra(inner.url))).toMatchObject({ private: true, outcome });
+    const { source } = withExtra(inner.url).to;
+    await Promise.allSettled([catalog.releasesFor({ name: "demo", from: null, to: [">=1"], source })]);
+    expect(main.requests).toEqual([]);
+  });
+
+  test.each([
+    ["has only an unused fork", { closed: { files: [wheel("0.1")] } }],
+    [
+      "is down, and owns other names",
+      { closed: { faults: [{ status: 503 }] }, entry: () => ({ "private-packages": ["acme-*"] }) },
+    ],
+  ])("let the default index be asked when a private one %s", async (_, options) => {
+    const { inner, resolve } = await twoIndexes(options);
+    const { outcome, to } = await resolve(withExtra(inner.url));
+    expect([outcome, to.index]).toEqual(["resolved", undefined]);
   });
 
   test("that were not asked keep an unknown name private", async () => {
@@ -170,6 +198,33 @@ describe("the default index", () => {
     const resolution = await resolve();
     expect([resolution.outcome, resolution.to.index]).toEqual(["resolved", undefined]);
     expect(await resolve({}, indexes.catalog(repository("other/app")))).toMatchObject({ outcome: "failed" });
+  });
+
+  test("with credentials in its address is closed to the repositories that the list leaves out", async () => {
+    const index = await serve({ files, auth });
+    const list = [{ url: index.url, repositories: ["acme/*"] }];
+    const { resolve, indexes } = await connect(withLogin(index.url), { list, audience: repository("other/app") });
+    expect([(await resolve()).outcome, index.requests]).toEqual(["failed", []]);
+    expect(await resolve({}, indexes.catalog(repository("acme/app")))).toMatchObject({ outcome: "resolved" });
+  });
+
+  test("that forwards a name is followed to PyPI, with no credentials", async () => {
+    const forwarding = { faults: [{ status: 302, headers: { location: "https://pypi.org/simple/demo/" } }] };
+    const [own, pypi] = [await serve(forwarding), await serve({ files })];
+    const { resolve, catalog } = await connect(withLogin(own.url), { pypi: pypi.url });
+    const resolution = await resolve();
+    expect([resolution.private, (await catalog.download(resolution.to)).trust]).toEqual([false, "verified"]);
+    expect(pypi.requests.filter(({ headers }) => headers.authorization)).toEqual([]);
+  });
+
+  test("whose upload times are no release dates tells no age", async () => {
+    const index = await serve({
+      files: [wheel("1.0"), wheel("2.0", undefined, { "upload-time": "2025-05-31T00:00:00Z" })],
+    });
+    const { findings, to } = await (
+      await connect(index.url, { list: [{ url: index.url, "upload-times": false }] })
+    ).resolve();
+    expect([findings, to.uploaded]).toEqual([[], undefined]);
   });
 
   test("names no password when it denies access", async () => {

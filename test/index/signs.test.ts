@@ -130,6 +130,29 @@ describe("advisories", () => {
     expect(answer.findings).toMatchObject([{ severity: "high", message: "Brings in `GHSA-new`: `New fault`." }]);
   });
 
+  const vector = (score: string) => ({ severity: [{ type: "CVSS_V3", score }] });
+  const CRITICAL = vector("CVSS:3.1/AV:N/AC:L/PR:N/UI:N/S:U/C:H/I:H/A:H");
+  test.each([
+    [CRITICAL, "high"],
+    [vector("CVSS:4.0/AV:N/AC:L/AT:N/PR:N/UI:N/VC:H/VI:N/VA:N/SC:N/SI:N/SA:N"), "high"],
+    [vector("CVSS:3.1/AV:N/AC:L/PR:N/UI:R/S:C/C:L/I:L/A:N"), "medium"],
+    [{ ...CRITICAL, database_specific: { severity: "MODERATE" } }, "medium"],
+    [vector("CVSS:9/nonsense"), "medium"],
+  ])("are rated by %j as %s", async (fields, severity) => {
+    const [answer] = await (await ask([record("PYSEC-1", ["2.0"], fields)])).catalog.advisories([QUESTION]);
+    expect(rulesOf(answer)).toEqual([`advisory ${severity}`]);
+  });
+
+  test("are awaited for longer than an index's page", async () => {
+    const osv = await serve({ faults: [{ mode: "late" }] });
+    const { catalog, resolve } = await connect(osv.url, {
+      env: { WHEELWATCH_OSV_URL: osv.osvUrl },
+      timing: { silenceMs: 950 },
+    });
+    expect((await catalog.advisories([QUESTION]))[0].notChecked).toEqual([]);
+    expect((await resolve()).notChecked[0].why).toMatch("stalled");
+  });
+
   test("malware is told though the old release had it too, and though its record cannot be read", async () => {
     const { osv, catalog } = await ask([record("MAL-2025-1", ["1.0", "2.0"])]);
     osv.fail({ path: "/vulns/", status: 500 });

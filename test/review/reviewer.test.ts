@@ -308,3 +308,11 @@ describe("a private package", () => {
     expect((await reviewFor("other/app", false)).packages).toMatchObject([{ outcome: "failed", files: [] }]);
   });
 });
+
+test("a name that the default index does not know is not sent to the advisory service", async () => {
+  const index = await indexOf({ files: releases() });
+  const pins = (version) => ({ "requirements.txt": `demo==${version}\nacme-secret==${version}\n` });
+  await (await pipelineOn(index)).review(changeOf(pins("1.0"), pins("2.0")));
+  const asked = index.requests.flatMap(({ body }) => (body ? JSON.parse(body).queries : []));
+  expect(asked.map((query) => query.package.name)).toEqual(["demo", "demo"]);
+});

@@ -52,3 +52,13 @@ test.each([
   expect(error).toMatchObject({ code: "config", message: expect.stringContaining(message) });
   expect(error.message).not.toMatch("hunter2");
 });
+
+test("PyTorch's index has its three file hosts, and no release dates", async () => {
+  const url = "https://download.pytorch.org/whl/cu128/";
+  expect((await read({ WHEELWATCH_INDEXES: listOf({ url, public: true }) })).otherIndexes).toMatchObject([
+    {
+      fileHosts: ["https://download-r2.pytorch.org", "https://pypi.nvidia.com", "https://files.pythonhosted.org"],
+      hasUploadTimes: false,
+    },
+  ]);
+});

@@ -12,6 +12,12 @@ import { gzipSync } from "node:zlib";
 const JSON_TYPE = "application/vnd.pypi.simple.v1+json";
 const UPLOADED = "2025-01-15T12:00:00.000000Z";
 
+/** A fault: what a proxy in front of an index sends while that is down. */
+export const MAINTENANCE = {
+  headers: { "content-type": "text/html" },
+  body: "<html><body><h1>We will be back soon</h1></body></html>",
+};
+
 const normalize = (name) => name.toLowerCase().replaceAll(/[-_.]+/g, "-");
 const escapeHtml = (text) => String(text).replaceAll(/[&<>"]/g, (mark) => `&#${mark.charCodeAt(0)};`);
 const json = (value, type = "application/json") => ({ headers: { "content-type": type }, body: JSON.stringify(value) });
@@ -81,6 +87,7 @@ async function serve(state, answer, origin, request, response) {
   const { status = 200, body = "" } = reply;
   const whole = typeof body === "string" || body instanceof Uint8Array ? Buffer.from(body) : null;
   record.status = status;
+  if (reply.isUnframed) response.removeHeader("transfer-encoding");
   response.writeHead(status, { ...(whole && { "content-length": whole.length }), ...reply.headers });
   async function* counted() {
     for await (const chunk of whole ? [whole] : body) {
@@ -112,6 +119,13 @@ const FAULT_MODES = {
   loop: (_, { path }) => redirect(path),
   endless: (reply) => ({ headers: unsized(reply), body: forever(Buffer.alloc(1 << 20, " "), 0) }),
   drip: (reply) => ({ headers: unsized(reply), body: forever(Buffer.from(" "), 20) }),
+  /** States no length, and hangs up half way, which looks like the end of the reply. */
+  async cut(reply) {
+    const bytes = await buffer(Readable.from(reply.body));
+    return { headers: unsized(reply), isUnframed: true, body: [bytes.subarray(0, bytes.length >> 1)] };
+  },
+  /** Answers, but only after a second. */
+  late: (reply) => sleep(1000, reply),
   /** Promises the whole body, and hangs up half way. */
   async truncate(reply) {
     const bytes = await buffer(Readable.from(reply.body));

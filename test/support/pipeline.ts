@@ -52,7 +52,11 @@ export async function pipelineOn(index, { env = {}, threads = 0, rangesFrom }: a
   const results = createStore(join(dataDir, "results"), 1e9);
   const stored: string[] = [];
   const store = { ...results, put: (key, bytes) => (stored.push(key), results.put(key, bytes)) };
-  const indexes = createIndexes({ ...config, timing: { ...config.timing, backoffMs: 1 } });
+  const indexes = createIndexes({
+    ...config,
+    pypi: { ...config.pypi, url: index.url },
+    timing: { ...config.timing, backoffMs: 1 },
+  });
   const reviewer = createReviewer({ indexes, source: await readSourceConfig(fullEnv), store, threads, rangesFrom });
   opened.push(reviewer);
 

@@ -1,7 +1,8 @@
 import { WheelwatchError } from "../../model/errors.js";
 import type { NotChecked } from "../../model/finding.js";
+import { distinct } from "../../model/group.js";
 import { joinWords, quote, quoteSome } from "../../model/text.js";
-import { baseUrl } from "../config.js";
+import { baseUrl, matchesAny } from "../config.js";
 import { hostOf } from "../http/access.js";
 import { gap } from "../http/failures.js";
 import { NOT_LISTED, type Route, type Routing } from "../routing.js";
@@ -14,14 +15,56 @@ export interface Lookup extends Routing {
   readonly name: string;
   /** From each index that has it. */
   readonly projects: readonly Project[];
+  /** Public indexes that were not asked, since the name is a private one, or may be. */
+  readonly withheldFrom: readonly Route[];
   /** The indexes that gave no answer. */
   readonly failures: readonly { readonly route: Route; readonly error: WheelwatchError }[];
 }
 
-/** Asks every index, and pools the answers as pip does. */
-export async function lookUp(name: string, routing: Routing, findProject: FindProject): Promise<Lookup> {
+/**
+ * Asks every index, and pools the answers as pip does. The private ones come first, and a name that one of them has,
+ * or might have, goes to no public one. `isWanted` tells a project in use from a namesake that is not.
+ */
+export async function lookUp(
+  name: string,
+  { routes, unasked }: Routing,
+  findProject: FindProject,
+  isWanted: (project: Project) => boolean = () => true,
+): Promise<Lookup> {
+  const firstRoutes = routes.filter(mayOwnName);
+  const otherRoutes = routes.filter((route) => !mayOwnName(route));
+  const first = await ask(firstRoutes, findProject);
+  const isPrivate =
+    firstRoutes.some(({ index }) => index.ownPackages.length > 0) ||
+    first.failures.length > 0 ||
+    first.projects.some((project) => project.route.private && isWanted(project));
+  const withheldFrom = isPrivate ? otherRoutes.filter((route) => !route.private) : [];
+  const second = await ask(
+    otherRoutes.filter((route) => !withheldFrom.includes(route)),
+    findProject,
+  );
+
+  const asked = routes.filter((route) => !withheldFrom.includes(route));
+  const orderOf = ({ route }: { route: Route }) => routes.findIndex(({ scope }) => scope === route.scope);
+  // An index that forwards the name gives the same project as the default index does.
+  const projects = distinct([...first.projects, ...second.projects], ({ route }) => route.scope);
+  return {
+    name,
+    routes: asked,
+    unasked,
+    withheldFrom,
+    projects: projects.sort((a, b) => orderOf(a) - orderOf(b)),
+    failures: [...first.failures, ...second.failures],
+  };
+}
+
+function mayOwnName({ private: isPrivate, index: { ownPackages }, name }: Route): boolean {
+  return isPrivate && (ownPackages.length === 0 || matchesAny(ownPackages, name));
+}
+
+async function ask(routes: readonly Route[], findProject: FindProject): Promise<Pick<Lookup, "projects" | "failures">> {
   const answers = await Promise.all(
-    routing.routes.map(async (route) => {
+    routes.map(async (route) => {
       try {
         return { projects: [await findProject(route)].filter((project) => project !== null), failures: [] };
       } catch (error) {
@@ -30,8 +73,10 @@ export async function lookUp(name: string, routing: Routing, findProject: FindPr
       }
     }),
   );
-  const projects = answers.flatMap((answer) => answer.projects);
-  return { ...routing, name, projects, failures: answers.flatMap((answer) => answer.failures) };
+  return {
+    projects: answers.flatMap(({ projects }) => projects),
+    failures: answers.flatMap(({ failures }) => failures),
+  };
 }
 
 /** A public index that is a storage bucket, such as PyTorch's, answers 403 for a project that it lacks. */
@@ -40,8 +85,8 @@ function isBucketMiss(route: Route, error: WheelwatchError): boolean {
 }
 
 /** Whether every index that an installer would ask has answered. */
-export function isComplete({ unasked, failures }: Lookup): boolean {
-  return unasked.length === 0 && failures.length === 0;
+export function isComplete({ unasked, withheldFrom, failures }: Lookup): boolean {
+  return unasked.length === 0 && withheldFrom.length === 0 && failures.length === 0;
 }
 
 /** Why the indexes had nothing to offer. `lacking` is what a project that they do have is short of. */

@@ -22,7 +22,8 @@ export async function fetchCoreMetadata(
     );
     const { sha256 } = file.coreMetadata;
     if (!bytes || (sha256 && createHash("sha256").update(bytes).digest("hex") !== sha256)) return null;
-    return bytes.toString();
+    // With no hash to go by, a maintenance page must not pass for it.
+    return /^metadata-version:/im.test(bytes.toString()) || sha256 ? bytes.toString() : null;
   } catch (error) {
     if (error instanceof WheelwatchError) return null;
     throw error;

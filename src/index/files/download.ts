@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { WheelwatchError } from "../../model/errors.js";
 import { limit, limitError } from "../../model/limits.js";
 import { formatBytes, quote } from "../../model/text.js";
@@ -22,6 +23,9 @@ export type Downloader = (file: RemoteFile, index: Index, watchers: Watchers) =>
 
 /** A file of another size is still read, to show what it holds. One this much larger is taken for an endless reply. */
 const OVERRUN_BYTES = 64_000_000;
+/** A zip file's end record begins with this, within so many bytes of its end. */
+const ZIP_END = "PK\x05\x06";
+const ZIP_TAIL_BYTES = 65_557;
 
 export function createDownloader(http: Http, cache: Store, shelf: Shelf): Downloader {
   const share = createShare<StoredFile>();
@@ -69,13 +73,18 @@ function shelfKey({ scope, filename }: RemoteFile): string {
 
 async function* measured(
   reply: Reply,
-  { filename, size }: RemoteFile,
+  { filename, size, sha256 }: RemoteFile,
   onProgress: Watchers["onProgress"],
 ): AsyncGenerator<Buffer> {
   const announced = Number(reply.header("content-length")) || undefined;
   if ((announced ?? 0) > limit("downloadBytes")) throw limitError("downloadBytes", quote(filename));
+  const outage = (what: string) =>
+    new WheelwatchError("bad-reply", `${hostOf(reply.url)} ${what}`, { retryable: true });
+  const ending = announced === undefined ? watchEnding(filename, size, sha256) : null;
   let done = 0;
   for await (const chunk of reply.body) {
+    if (done === 0 && isNotice(reply, chunk)) throw outage(`sent a web page in place of ${quote(filename)}`);
+    ending?.add(chunk);
     done += chunk.length;
     if (done > limit("downloadBytes")) throw limitError("downloadBytes", quote(filename));
     if (announced === undefined && size !== undefined && done > size + OVERRUN_BYTES) {
@@ -87,4 +96,33 @@ async function* measured(
     onProgress?.(filename, done, announced ?? size);
     yield chunk;
   }
+  if (ending?.isCutShort()) throw outage(`broke off in the middle of ${quote(filename)}`);
+}
+
+/** Such as a maintenance page with status 200. Some servers call every file `text/html`, so the content decides too. */
+function isNotice(reply: Reply, start: Buffer): boolean {
+  const isTextType = /^(text\/|application\/json)/i.test(reply.header("content-type") ?? "");
+  return isTextType && /^\s*[<{]|^[ -~\s]+$/.test(start.toString("utf8", 0, 512).trim());
+}
+
+/** A reply with no stated length ends without an error when it is cut off, so the file itself must tell. */
+function watchEnding(filename: string, size: number | undefined, sha256: string | undefined) {
+  const hash = createHash("sha256");
+  const tail: Buffer[] = [];
+  let [total, inTail] = [0, 0];
+  return {
+    add(chunk: Buffer): void {
+      hash.update(chunk);
+      total += chunk.length;
+      inTail += chunk.length;
+      tail.push(chunk);
+      while (inTail - (tail[0]?.length ?? 0) >= ZIP_TAIL_BYTES) inTail -= tail.shift()?.length ?? 0;
+    },
+    isCutShort(): boolean {
+      if (hash.digest("hex") === sha256) return false;
+      // A whole zip file that fails its hash is a finding, and no outage.
+      if (/\.(whl|zip)$/i.test(filename)) return !Buffer.concat(tail).includes(ZIP_END);
+      return size === undefined ? sha256 !== undefined : total < size;
+    },
+  };
 }

@@ -10,7 +10,7 @@ import type { Store } from "../store.js";
 import { hostOf } from "./access.js";
 import { type Http, readBody, type Reply } from "./client.js";
 import { statusError } from "./failures.js";
-import { fieldsOf, parseJson, textOf } from "../../model/json.js";
+import { type Fields, fieldsOf, isFields, parseJson, textOf } from "../../model/json.js";
 
 interface DocumentRequest {
   readonly service: Service;
@@ -18,6 +18,7 @@ interface DocumentRequest {
   readonly scope: string;
   readonly url: URL;
   readonly accept: string;
+  readonly headers?: Readonly<Record<string, string>>;
   /** JSON to post. The reply to it is not cached. */
   readonly body?: string;
   readonly limit: "indexPageBytes" | "apiReplyBytes";
@@ -32,9 +33,12 @@ export interface Document {
   /** In lower case, without parameters. */
   readonly type: string;
   readonly text: string;
+  /** Only the closing of the connection marked its end, so it may have been cut short. */
+  readonly isUnframed: boolean;
 }
 
-export type GetDocument = (request: DocumentRequest) => Promise<Document>;
+/** `read` makes sense of the reply. When it throws a retryable error, the request is repeated. */
+export type GetDocument = <T>(request: DocumentRequest, read: (document: Document) => T | Promise<T>) => Promise<T>;
 
 interface Copy {
   readonly etag: string | undefined;
@@ -44,25 +48,27 @@ interface Copy {
 
 /** The server is asked every time, whatever `max-age` it gave: a cached copy spares only the transfer. */
 export function createDocuments(http: Http, store: Store): GetDocument {
-  return async (request) => {
+  return async (request, read) => {
     const { service, scope, url, accept, body, signal } = request;
     const key = JSON.stringify(["document", scope, url.href, accept]);
     const cached = body === undefined ? decodeCopy(await store.get(key)) : null;
     const headers = {
       accept,
+      ...request.headers,
       "accept-encoding": "gzip",
       // As pip does, so that a caching proxy on the way revalidates too.
       "cache-control": "max-age=0",
       ...(body !== undefined && { "content-type": "application/json" }),
       ...(cached?.etag && { "if-none-match": cached.etag }),
     };
-    const answer = await http.request({ service, url, kind: "document", headers, body, signal }, async (reply) => ({
-      url: reply.url,
-      copy: reply.status === 304 && cached ? cached : await receive(reply, request),
-    }));
-    const { copy } = answer;
+    const kind = body === undefined ? "document" : "query";
+    const { copy, value } = await http.request({ service, url, kind, headers, body, signal }, async (reply) => {
+      const copy = reply.status === 304 && cached ? cached : await receive(reply, request);
+      const isUnframed = copy !== cached && !reply.header("content-length") && !reply.header("transfer-encoding");
+      return { copy, value: await read({ url: reply.url, type: copy.type, text: decodeText(copy.bytes), isUnframed }) };
+    });
     if (copy !== cached && copy.etag && body === undefined) await store.put(key, encodeCopy(copy));
-    return { url: answer.url, type: copy.type, text: decodeText(copy.bytes) };
+    return value;
   };
 }
 
@@ -87,7 +93,9 @@ async function inflate(bytes: Buffer, maxOutputLength: number, reply: Reply): Pr
     return await promisify(gunzip)(bytes, { maxOutputLength, chunkSize: 1 << 18 });
   } catch (error) {
     if (codeOf(error) === "ERR_BUFFER_TOO_LARGE") return null;
-    throw new WheelwatchError("bad-reply", `${hostOf(reply.url)} sent a compressed reply that does not unpack`);
+    throw new WheelwatchError("bad-reply", `${hostOf(reply.url)} sent a compressed reply that does not unpack`, {
+      retryable: true,
+    });
   }
 }
 
@@ -101,4 +109,11 @@ function decodeCopy(stored: Uint8Array | null): Copy | null {
   const end = buffer.indexOf("\n");
   const { etag, type } = fieldsOf(parseJson(buffer.toString("utf8", 0, end)));
   return { etag: textOf(etag), type: textOf(type) ?? "", bytes: buffer.subarray(end + 1) };
+}
+
+/** For `read`, where the document is a JSON object. */
+export function jsonIn({ url, text }: Document): Fields {
+  const value = parseJson(text);
+  if (isFields(value)) return value;
+  throw new WheelwatchError("bad-reply", `${hostOf(url)} sent something else in place of JSON`, { retryable: true });
 }

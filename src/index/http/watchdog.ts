@@ -1,9 +1,9 @@
 import { WheelwatchError } from "../../model/errors.js";
-import { pastLimit } from "../../model/limits.js";
+import { limit, pastLimit } from "../../model/limits.js";
 import type { Timing } from "../config.js";
 import { hostOf } from "./access.js";
 
-export type RequestKind = "document" | "download";
+export type RequestKind = "document" | "query" | "download";
 
 /** Fewer bytes than this do not break a silence, or a drip could hold a download for its whole time. */
 const PROGRESS_BYTES = 8_192;
@@ -26,7 +26,9 @@ export class Watchdog {
       kind === "download"
         ? (["downloadSeconds", timing.downloadMs] as const)
         : (["requestSeconds", timing.requestMs] as const);
-    this.#silence = setTimeout(timeOut(`stalled, ${pastLimit("silenceSeconds")}`), timing.silenceMs);
+    const silence = kind === "query" ? "querySeconds" : "silenceSeconds";
+    const silenceMs = (timing.silenceMs * limit(silence)) / limit("silenceSeconds");
+    this.#silence = setTimeout(timeOut(`stalled, ${pastLimit(silence)}`), silenceMs);
     this.#deadline = setTimeout(timeOut(`was slow, ${pastLimit(name)}`), Math.max(ms - spentMs, 1));
     this.#caller = caller;
     if (caller?.aborted) this.#forward();

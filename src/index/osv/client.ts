@@ -3,7 +3,7 @@ import { quote } from "../../model/text.js";
 import type { Service } from "../config.js";
 import { createShare } from "../http/abort.js";
 import { hostOf } from "../http/access.js";
-import type { GetDocument } from "../http/documents.js";
+import { type GetDocument, jsonIn } from "../http/documents.js";
 import { type Fields, fieldsOf, isFields, listOf, parseJson, textOf, textsOf } from "../../model/json.js";
 import type { Store } from "../store.js";
 
@@ -22,7 +22,7 @@ export interface OsvRecord {
   readonly id: string;
   readonly aliases: readonly string[];
   readonly summary: string;
-  /** Its database rates it high or critical. */
+  /** Its database or, failing that, its CVSS vector rates it high or critical. */
   readonly severe: boolean;
   readonly malware: boolean;
 }
@@ -45,6 +45,8 @@ const QUERIES_PER_BATCH = 1_000;
 const MOST_PAGES = 20;
 /** Embedded malicious code, which is how GitHub's advisories mark malware. */
 const MALWARE_CWE = "CWE-506";
+/** CVSS calls this score and above "high". */
+const HIGH_SCORE = 7;
 
 export function createOsv(service: Service, getDocument: GetDocument, store: Store): Osv {
   const share = createShare<OsvRecord>();
@@ -63,14 +65,10 @@ export function createOsv(service: Service, getDocument: GetDocument, store: Sto
           page_token: token,
         })),
       });
-      const { text } = await getDocument({
-        ...common,
-        url: new URL("v1/querybatch", service.url),
-        body,
-        subject: "advisories",
-        signal,
-      });
-      const results = listOf(fieldsOf(parseJson(text)).results);
+      const url = new URL("v1/querybatch", service.url);
+      const results = listOf(
+        (await getDocument({ ...common, url, body, subject: "advisories", signal }, jsonIn)).results,
+      );
       if (results.length !== open.length || !results.every(isFields))
         throw unusable("did not answer every question about advisories");
       for (const [at, entry] of open.entries()) {
@@ -85,13 +83,12 @@ export function createOsv(service: Service, getDocument: GetDocument, store: Sto
   async function fetchRecord({ id, modified }: Hit, key: string, signal: AbortSignal): Promise<OsvRecord> {
     const cached = modified && (await store.get(key));
     const url = new URL(`v1/vulns/${encodeURIComponent(id)}`, service.url);
-    const text = cached
-      ? Buffer.from(cached).toString()
-      : (await getDocument({ ...common, url, subject: quote(id), signal })).text;
-    const record = fieldsOf(parseJson(text));
+    const record = cached
+      ? fieldsOf(parseJson(Buffer.from(cached).toString()))
+      : await getDocument({ ...common, url, subject: quote(id), signal }, jsonIn);
     if (!textOf(record.id)) throw unusable(`sent no record for ${quote(id)}`);
-    if (modified && !cached) await store.put(key, Buffer.from(text));
-    return recordOf(id, record);
+    if (modified && !cached) await store.put(key, Buffer.from(JSON.stringify(record)));
+    return { ...recordOf(id, record), severe: await isSevere(record) };
   }
 
   return {
@@ -116,16 +113,28 @@ function hitsOf(result: Fields | undefined): Hit[] {
     );
 }
 
+/** GitHub's records carry a rating. PyPA's carry only a CVSS vector, for the record or for one package in it. */
+async function isSevere(record: Fields): Promise<boolean> {
+  const rating = textOf(fieldsOf(record.database_specific).severity);
+  if (rating) return rating === "HIGH" || rating === "CRITICAL";
+  const vectors = [record, ...listOf(record.affected).map(fieldsOf)]
+    .flatMap(({ severity }) => listOf(severity))
+    .flatMap((entry) => textOf(fieldsOf(entry).score) ?? []);
+  if (vectors.length === 0) return false;
+  const { default: cvss } = await import("ae-cvss-calculator");
+  return vectors.some((vector) => (cvss.fromVector(vector)?.calculateScores().overall ?? 0) >= HIGH_SCORE);
+}
+
 /** With no fields, it is what the id alone tells. */
 export function recordOf(id: string, record: Fields = {}): OsvRecord {
   const aliases = textsOf(record.aliases);
-  const { severity, cwe_ids: weaknesses } = fieldsOf(record.database_specific);
+  const { cwe_ids: weaknesses } = fieldsOf(record.database_specific);
   const [firstLine = ""] = (textOf(record.summary) ?? textOf(record.details) ?? "").trim().split("\n", 1);
   return {
     id,
     aliases,
     summary: firstLine.trim(),
-    severe: severity === "HIGH" || severity === "CRITICAL",
+    severe: false,
     malware: [id, ...aliases].some((each) => each.startsWith("MAL-")) || textsOf(weaknesses).includes(MALWARE_CWE),
   };
 }

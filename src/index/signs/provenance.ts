@@ -1,11 +1,12 @@
 import { WheelwatchError } from "../../model/errors.js";
 import { finding, type Finding, type Severity } from "../../model/finding.js";
+import type { Fields } from "../../model/json.js";
 import { quote } from "../../model/text.js";
 import { compareVersionTexts } from "../../python/version.js";
 import type { RemoteFile } from "../catalog.js";
 import type { Index } from "../config.js";
 import { hostOf, resolveLink } from "../http/access.js";
-import type { GetDocument } from "../http/documents.js";
+import { type GetDocument, jsonIn } from "../http/documents.js";
 
 /** Goes by what the index lists (PEP 740). The signatures are verified in src/source. */
 export function attestationLost(from: RemoteFile, to: RemoteFile): Finding[] {
@@ -26,11 +27,11 @@ export async function fetchProvenance(
   { provenance, filename, scope }: RemoteFile,
   index: Index,
   signal: AbortSignal | undefined,
-): Promise<string | null> {
+): Promise<Fields | null> {
   if (provenance === undefined) return null;
   const subject = `the provenance of ${quote(filename)}`;
   const url = resolveLink(provenance);
   if (!url) throw new WheelwatchError("bad-reply", `${hostOf(index.url)} gives no usable address for ${subject}`);
   const accept = "application/vnd.pypi.integrity.v1+json, application/json; q=0.1";
-  return (await getDocument({ service: index, scope, url, accept, limit: "apiReplyBytes", subject, signal })).text;
+  return getDocument({ service: index, scope, url, accept, limit: "apiReplyBytes", subject, signal }, jsonIn);
 }

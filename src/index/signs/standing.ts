@@ -33,6 +33,14 @@ export function withdrawn({ version, lookup, listed, available }: Release): Find
   ];
 }
 
+/** An installer would turn to the public index for this version, which is what dependency confusion looks like. */
+export function leftToPublicIndex({ version, lookup, listed }: Release): Finding[] {
+  const [owner] = lookup.projects;
+  if (!owner || listed.length > 0 || lookup.withheldFrom.length === 0 || lookup.failures.length > 0) return [];
+  const message = `The private index at ${hostOf(owner.route.index.url)} has this project but not ${quote(version)}, so an installer would take that from a public one.`;
+  return [finding("index-changed", "high", message)];
+}
+
 export function yanked({ version }: Release, file: ListedFile): Finding[] {
   return file.yanked === undefined
     ? []
@@ -44,8 +52,11 @@ export function standingNotes(from: Release | null, to: Release, pair: Pair): Se
   const project = to.lookup.projects.find(({ route }) => route === pair.to.route);
   const retired = project?.status === "archived" || project?.status === "deprecated";
   const old = from && `The old release, ${quote(from.version)},`;
-  const rival = to.listed.find(({ route }) => route !== pair.to.route)?.route;
+  const rival = to.listed.find(({ route }) => route.scope !== pair.to.route.scope)?.route;
+  const isForwarded = !to.lookup.routes.some(({ scope }) => scope === pair.to.route.scope);
   return [
+    isForwarded &&
+      `Its index forwards this name to the public one, so it was read from ${hostOf(pair.to.route.index.url)}.`,
     rival && `${hostOf(rival.index.url)} also lists ${quote(to.version)}, and an installer may take either.`,
     retired && `The project is ${project.status}${because(project.statusReason)}.`,
     pair.from?.yanked !== undefined && `${old} is yanked${because(pair.from.yanked)}.`,

@@ -1,7 +1,8 @@
 import { WheelwatchError } from "../../model/errors.js";
 import { quote } from "../../model/text.js";
 import { type ParsedFilename, parseFilename } from "../../python/filename.js";
-import { isPypi } from "../config.js";
+import { normalizeName } from "../../python/name.js";
+import { type IndexConfig, isPypi } from "../config.js";
 import { createShare } from "../http/abort.js";
 import { hostOf, resolveLink, UnlistedHostError } from "../http/access.js";
 import type { Document, GetDocument } from "../http/documents.js";
@@ -23,51 +24,65 @@ export interface ListedFile extends PageFile {
   readonly base: URL;
 }
 
-/** Null when the index has no such project. */
-export type GetProject = (route: Route, signal: AbortSignal | undefined) => Promise<Project | null>;
+/** Null when the index has no such project. "forwarded" when it sends installers on to the public index for it. */
+export type GetProject = (route: Route, signal: AbortSignal | undefined) => Promise<Project | "forwarded" | null>;
 
 const JSON_TYPES = ["application/vnd.pypi.simple.v1+json", "application/vnd.pypi.simple.latest+json"];
 const HTML_TYPES = ["application/vnd.pypi.simple.v1+html", "application/vnd.pypi.simple.latest+html", "text/html"];
 const ACCEPT = "application/vnd.pypi.simple.v1+json, application/vnd.pypi.simple.v1+html; q=0.1, text/html; q=0.01";
+/** At an index's short address, devpi answers with a web page unless the user agent names an installer. */
+const LIKE_AN_INSTALLER = "(compatible; pip/25)";
 
-export function createProjects(getDocument: GetDocument): GetProject {
-  const share = createShare<Project | null>();
+export function createProjects(getDocument: GetDocument, { defaultIndex, userAgent }: IndexConfig): GetProject {
+  const share = createShare<Project | "forwarded" | null>();
   return (route, callerSignal) =>
     share(`${route.scope} ${route.name}`, callerSignal, async (signal) => {
       const { index, scope, name } = route;
       const url = new URL(`./${name}/`, index.url);
-      const request = { service: index, scope, url, accept: ACCEPT, subject: quote(name), signal };
+      const headers = isPypi(url) ? undefined : { "user-agent": `${userAgent} ${LIKE_AN_INSTALLER}` };
+      const request = { service: index, scope, url, accept: ACCEPT, headers, subject: quote(name), signal };
       try {
-        const document = await getDocument({ ...request, limit: "indexPageBytes" });
-        return projectOf(await parsePage(document), document.url, route);
+        return await getDocument({ ...request, limit: "indexPageBytes" }, (document) => readProject(document, route));
       } catch (error) {
-        if (meansAbsent(error, route)) return null;
+        // GitLab and pypiserver redirect to PyPI for what they lack.
+        const target = error instanceof UnlistedHostError && error.url;
+        if (target && (isPypi(target) || target.href.startsWith(defaultIndex.url))) return "forwarded";
+        if (error instanceof WheelwatchError && error.code === "not-found") return null;
         throw error;
       }
     });
 }
 
-/** pypiserver and GitLab redirect to PyPI for what they lack. That would be a namesake, and the name stays with us. */
-function meansAbsent(error: unknown, route: Route): boolean {
-  if (error instanceof UnlistedHostError) return !route.isDefault && isPypi(error.url);
-  return error instanceof WheelwatchError && error.code === "not-found";
-}
-
-async function parsePage({ url, type, text }: Document): Promise<Page> {
-  const refuse = (what: string) =>
+async function readProject({ url, type, text, isUnframed }: Document, route: Route): Promise<Project | null> {
+  const unusable = (what: string) =>
     new WheelwatchError("bad-reply", `${hostOf(url)} sent ${what}`, {
-      remedy: "Check that the index's address is that of its simple API, which mostly ends in `/simple/`.",
+      remedy: "If it is not down, check that its address is that of its simple API, which mostly ends in `/simple/`.",
+      retryable: true,
     });
   const isHtml = HTML_TYPES.includes(type);
-  if (!isHtml && !JSON_TYPES.includes(type))
-    throw refuse(`${type ? quote(type) : "a reply with no type"} in place of an index page`);
+  if (!isHtml && !JSON_TYPES.includes(type)) {
+    throw unusable(`${type ? quote(type) : "a reply with no type"} in place of an index page`);
+  }
+  if (isHtml && isUnframed && /<body/i.test(text) && !/<\/body/i.test(text)) throw unusable("a page that is cut short");
   const page = isHtml ? (await import("./html-page.js")).parseHtmlPage(text) : parseJsonPage(text);
-  if (!page) throw refuse("JSON that is broken, or is no index page");
+  if (!page) throw unusable("JSON that is broken, or is no index page");
   const version = page.apiVersion?.trim() ?? "1.0";
-  if (version.split(".")[0] === "1") return page;
-  throw new WheelwatchError(
-    "bad-reply",
-    `${hostOf(url)} speaks version ${quote(version)} of the simple API, and only 1.x is known`,
+  if (version.split(".")[0] !== "1") {
+    const message = `${hostOf(url)} speaks version ${quote(version)} of the simple API, and only 1.x is known`;
+    throw new WheelwatchError("bad-reply", message);
+  }
+  const project = projectOf(page, url, route);
+  if (project || !isHtml || page.apiVersion || isAboutProject(text, route.name)) return project;
+  throw unusable("a web page in place of an index page, as for maintenance or signing in");
+}
+
+/** Some servers send an empty list where others send 404. Such a page is blank, names the project, or says "not found". */
+function isAboutProject(html: string, name: string): boolean {
+  const words = html.replaceAll(/<[^<>]*>/g, " ").trim();
+  return (
+    words === "" ||
+    /not found|no such/i.test(words) ||
+    words.split(/[^\w.-]+/).some((word) => normalizeName(word) === name)
   );
 }
 
@@ -80,10 +95,9 @@ function projectOf(page: Page, url: URL, route: Route): Project | null {
     if (parsed?.name !== route.name || seen.has(file.filename)) continue;
     seen.add(file.filename);
     const release = releases.get(parsed.version) ?? [];
-    release.push({ ...file, parsed, route, base });
+    release.push({ ...file, parsed, route, base, ...(!route.index.hasUploadTimes && { uploaded: undefined }) });
     releases.set(parsed.version, release);
   }
-  // Some servers send an empty page, or a sign-in form, where others send 404.
   if (releases.size === 0 && page.versions.length === 0 && page.status === undefined) return null;
   const { statusReason, versions } = page;
   return { route, status: page.status?.trim().toLowerCase(), statusReason, versions, releases };

@@ -32,7 +32,7 @@ export async function lockFolder(folder: string): Promise<Unlock> {
         await unlock();
         throw inUse(folder);
       }
-      await rm(join(folder, other), { force: true });
+      await rm(join(folder, other), { force: true, recursive: true });
     }
     return unlock;
   });

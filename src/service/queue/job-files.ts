@@ -1,4 +1,5 @@
-import { access, constants, mkdir, readdir, readFile, rename, rm } from "node:fs/promises";
+import { randomUUID } from "node:crypto";
+import { mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Logger } from "pino";
 import { jobKey } from "../../github/job.js";
@@ -64,7 +65,11 @@ export async function openJobFiles(folder: string, log: Logger): Promise<JobFile
       return saved;
     },
     countSetAside: async () => (await readdir(join(folder, SET_ASIDE)).catch(() => [])).length,
-    check: () => access(folder, constants.W_OK),
+    // Only a write shows that the disk has room.
+    async check() {
+      const probe = join(folder, randomUUID() + SUFFIX + UNFINISHED_SUFFIX);
+      await writeFile(probe, "{}\n").finally(() => rm(probe, { force: true }));
+    },
     async close() {
       await Promise.allSettled(Array.from(changes.values(), (change) => change.saved));
       await unlock();
@@ -91,21 +96,28 @@ async function claimFolder(folder: string): Promise<() => Promise<void>> {
 async function loadTickets(folder: string, log: Logger): Promise<Ticket[]> {
   const tickets: Ticket[] = [];
   for (const name of await readdir(folder)) {
-    const path = join(folder, name);
-    // Its webhook was never acknowledged, or else the job's earlier file still stands.
-    if (name.endsWith(SUFFIX + UNFINISHED_SUFFIX)) await rm(path, { force: true });
-    if (!name.endsWith(SUFFIX)) continue;
-    const ticket = await readJobFile(folder, name);
-    if ("job" in ticket) {
-      tickets.push(ticket);
-      continue;
+    try {
+      const ticket = await loadTicket(folder, name, log);
+      if (ticket) tickets.push(ticket);
+    } catch (error) {
+      log.error({ err: error, file: join(folder, name) }, "a file in the queue's folder is unusable, and stays there");
     }
-    const kept = join(folder, SET_ASIDE, `${Date.now()}.${name}`);
-    await mkdir(join(folder, SET_ASIDE), { recursive: true });
-    await rename(path, kept);
-    log.error({ file: kept }, `set a stored job aside: ${ticket.problem}`);
   }
   return tickets;
+}
+
+async function loadTicket(folder: string, name: string, log: Logger): Promise<Ticket | null> {
+  const path = join(folder, name);
+  // Its webhook was never acknowledged, or else the job's earlier file still stands.
+  if (name.endsWith(SUFFIX + UNFINISHED_SUFFIX)) await rm(path, { force: true, recursive: true });
+  if (!name.endsWith(SUFFIX)) return null;
+  const ticket = await readJobFile(folder, name);
+  if ("job" in ticket) return ticket;
+  const kept = join(folder, SET_ASIDE, `${Date.now()}.${name}`);
+  await mkdir(join(folder, SET_ASIDE), { recursive: true });
+  await rename(path, kept);
+  log.error({ file: kept }, `set a stored job aside: ${ticket.problem}`);
+  return null;
 }
 
 async function readJobFile(folder: string, name: string): Promise<ReturnType<typeof readTicket>> {

@@ -117,7 +117,8 @@ class RedisQueue implements Queue {
   }
 
   async check(): Promise<void> {
-    await this.#redis.ping();
+    // A server that is out of memory, or is a replica, still answers a ping.
+    await this.#redis.set(`${PREFIX}:ready`, 1, "EX", 1);
   }
 
   async counts(): Promise<QueueCounts> {

@@ -103,7 +103,13 @@ async function attempt(runner: JobRunner, job: ReviewJob, tries: Tries, signal: 
       return { result: "given_up", retry: null, details: { reason: tries.givenUp } };
     }
     const outcome = await runner.run(job, signal);
-    if (outcome.status === "again") return { result: outcome.reason, retry: afterUnfinished(tries, outcome.reason) };
+    if (outcome.status === "again") {
+      return {
+        result: outcome.reason,
+        retry: afterUnfinished(tries, outcome.reason),
+        details: { reason: outcome.cause },
+      };
+    }
     const { status, ...details } = outcome;
     const delayMs = outcome.status === "done" ? outcome.recheckInMs : undefined;
     return { result: status, retry: delayMs === undefined ? null : { delayMs, tries: UNTRIED }, details };
