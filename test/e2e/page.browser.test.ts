@@ -47,7 +47,7 @@ afterAll(() => Promise.all([browser?.close(), stack?.close()]));
 test("the comment's link opens the page, where a reader filters and jumps to a line", async () => {
   const { page, faults } = await openPage(browser, links.get("full diff"));
   expect(await page.title()).toBe("demo 1.0 → 1.1 · Wheelwatch");
-  expect(await page.locator("h1").textContent()).toBe("demo 1.0 → 1.1 starts a process at import");
+  expect(await page.locator("h1").textContent()).toBe("This update starts a process at import");
 
   await page.getByLabel("Filter files").fill("settings");
   expect(await page.locator(".file h4").allTextContents()).toEqual(["demo/settings.py"]);

@@ -10,7 +10,7 @@ import type { FileGroup, PageFile } from "./page-data.js";
 /** The groups in the page's order. A minor one starts closed, unless the package is small or has nothing else. */
 const GROUPS = {
   flagged: { label: "With findings", minor: false },
-  breaking: { label: "With a break that affects this repository", minor: false },
+  breaking: { label: "Behind a broken line", minor: false },
   used: { label: "Imported by this repository", minor: false },
   code: { label: "Code", minor: false },
   metadata: { label: "Metadata", minor: false },
@@ -24,7 +24,7 @@ const GROUPS = {
   whitespace: { label: "Only whitespace", minor: true },
   "line ends": { label: "Only line ends", minor: true },
   moved: { label: "Only moved", minor: true },
-  record: { label: "RECORD itself, which is not counted", minor: true },
+  record: { label: "RECORD (not counted)", minor: true },
 } as const;
 
 const SMALL_PACKAGE_FILES = 12;

@@ -1,6 +1,6 @@
 import type { Review } from "../../model/review.js";
 import { needsLook } from "../../model/verdict.js";
-import { heading } from "../headline.js";
+import { heading, headline, loneUpdate } from "../headline.js";
 import { findingNotices } from "../wording/findings.js";
 import { gapsOf, ignoredLine, smallGapsLine } from "../wording/gaps.js";
 import { FILES_LEGEND, otherRow, packageRow, rangeLine, type Row } from "../wording/overview.js";
@@ -30,7 +30,7 @@ export function overview(review: Review, packages: readonly ShownPackage[]): Con
     panel("Changed ranges", review.ranges, (range) => line(rangeLine(range))),
   ];
   return html`<div class="summary overview">
-    <h1 class="${tone}">${sentence(heading(review))}</h1>
+    <h1 class="${tone}">${sentence(loneUpdate(review) ? headline(review) : heading(review))}</h1>
     ${(rows.length > 1 || review.other.length > 0) && table(rows)}
     <div class="panels">${panels}</div>
     ${smallPrint.map((words) => words && html`<p class="provenance">${line(words)}</p>`)}

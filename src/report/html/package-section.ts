@@ -55,7 +55,7 @@ export function packageSection(shown: ShownPackage, source: ReportLinks["source"
     panel("Newly deprecated", deprecated, (each) => show(deprecationLine(pkg, links, each))),
     panel(apiTitle, unusedBreaks(pkg), (each) => show(apiLine(pkg, THIS_PAGE, [each])), { lead: searchText(pkg) }),
     panel("Release notes", pkg.releaseNotes, releaseNote, { first: 1 }),
-    panel("Notes", [...notesOf(pkg, THIS_PAGE), ...caveatsOf(pkg)], show),
+    panel("Notes", notesOf(pkg, THIS_PAGE), show),
     panel("Metadata changes", metadata, metadataChange),
     panel(
       "Moved folders",
@@ -64,6 +64,7 @@ export function packageSection(shown: ShownPackage, source: ReportLinks["source"
     ),
     panel("Repeated edits", repeated, repeatedEdit, { first: 1 }),
     sizePicture(pkg),
+    panel("Notes on what was not read or matched", caveatsOf(pkg), show, { closed: true }),
   ];
   return html`<section class="package" id="${packageAnchor(id)}" tabindex="-1">
     <h2>

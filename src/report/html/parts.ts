@@ -41,6 +41,7 @@ interface PanelOptions {
   readonly first?: number;
   /** Stands above the list. */
   readonly lead?: Content;
+  readonly closed?: boolean;
 }
 
 /** A titled list, with all but its first items folded; nothing when it is empty. */
@@ -48,7 +49,7 @@ export function panel<Item>(
   title: string,
   items: readonly Item[],
   show: (item: Item) => Content,
-  { first = 4, lead }: PanelOptions = {},
+  { first = 4, lead, closed = false }: PanelOptions = {},
 ): Content {
   if (items.length === 0) return null;
   // Folding one item would save no room.
@@ -64,7 +65,7 @@ export function panel<Item>(
       ${list(open, MOST_ITEMS)}
       ${left > 0 && html`<p>And ${formatCount(left)} more, which <code>--format json</code> lists.</p>`}
     </details>`;
-  return html`<details class="panel" open>
+  return html`<details class="panel" ${!closed && "open"}>
     <summary>${title} <span class="count">${formatCount(items.length)}</span></summary>
     ${lead && html`<p class="muted">${lead}</p>`} ${list(0, open)} ${open < items.length && rest()}
   </details>`;

@@ -1,16 +1,7 @@
-import { afterAll, afterEach, beforeAll, expect, test } from "@jest/globals";
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { pathToFileURL } from "node:url";
-import { renderPage } from "../../../dist/report/html/page.js";
+import { expect, test } from "@jest/globals";
 import { finding } from "../../../src/model/finding.js";
-import { launchChromium, openPage } from "../../support/chromium.js";
-import { changesOf, packageOf, reviewOf } from "../../support/reviews.js";
-import { scratchFolder } from "../../support/sandbox.js";
-
-const PHONE = { viewport: { width: 360, height: 720 }, isMobile: true, hasTouch: true };
-const numbered = (count: number, line: (n: number) => string) =>
-  Array.from({ length: count }, (_, index) => `${line(index + 1)}\n`).join("");
+import { changesOf, packageOf } from "../../support/reviews.js";
+import { focusedFile, inSight, numbered, pageOpener, PHONE, texts } from "./pages.js";
 
 const SMALL = packageOf({
   ...changesOf([
@@ -30,31 +21,7 @@ const MANY = packageOf(
   ),
 );
 
-let browser: any;
-let opened: any;
-
-beforeAll(async () => void (browser = await launchChromium()));
-afterAll(() => browser.close());
-afterEach(async () => {
-  await opened.page.context().close();
-  if (opened.faults.length > 0) throw new Error(opened.faults.join("\n"));
-});
-
-async function open(packages: any[], fragment = "", options = {}) {
-  const path = join(scratchFolder(), "page.html");
-  writeFileSync(path, renderPage(reviewOf(packages)).html);
-  opened = await openPage(browser, pathToFileURL(path).href + fragment, options);
-  return opened.page;
-}
-
-const texts = (page: any, selector: string) => page.locator(selector).allTextContents();
-const focusedFile = (page: any) => page.locator(".file:focus-within h4").textContent();
-const inSight = (page: any, selector: string) =>
-  page.locator(selector).evaluate(async (element: Element) => {
-    for (let frame = 0; frame < 5; frame++) await new Promise(requestAnimationFrame);
-    const { top, bottom } = element.getBoundingClientRect();
-    return top >= 48 && bottom <= innerHeight;
-  });
+const open = pageOpener();
 
 test("colours syntax, marks the changed words, and spells out what cannot be seen", async () => {
   const page = await open([SMALL]);

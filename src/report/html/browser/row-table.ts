@@ -4,6 +4,7 @@ import { type Child, element, span } from "./dom.js";
 import type { File } from "./files.js";
 import { languageOf } from "./languages.js";
 import type { Line, Row, View } from "./lines.js";
+import { wordsToMark } from "./search.js";
 import { type Token, tokensOf } from "./syntax.js";
 import { sentenceNodes } from "./text.js";
 
@@ -20,7 +21,11 @@ export function rowTable(file: File, rows: readonly Row[], { view, phrase }: Dis
   const tokens = colour(file, rows);
   const code = (line: Line | undefined, side: Side | "both") => {
     const className = `code ${side} ${line?.kind ?? "blank"}`;
-    return element("td", { className }, line && codeLine(line, tokens.get(line) ?? [], phrase));
+    return element(
+      "td",
+      { className },
+      line && codeLine(line, tokens.get(line) ?? [], wordsToMark(file, line, phrase)),
+    );
   };
   const cells = ([first, second]: Row) =>
     view === "split"

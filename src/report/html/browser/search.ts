@@ -1,6 +1,6 @@
 import type { Filter, LineNumber } from "../fragment.js";
 import { type File, hunksOf } from "./files.js";
-import { linesOf } from "./lines.js";
+import { type Line, linesOf } from "./lines.js";
 
 export interface Hit {
   readonly file: File;
@@ -42,12 +42,19 @@ export function bestMatch(files: readonly File[], query: string): File | undefin
 
 function hitsIn(file: File, phrase: string): Hit[] {
   const lines = diffOf(file).includes(phrase) ? linesHolding(file, phrase) : [];
-  // A break is listed by its dotted name, which its own line never spells out.
-  const defined = phrase.includes(".")
-    ? file.definitions.filter(({ name }) => name.toLowerCase().includes(phrase))
-    : [];
-  const all = [...defined.map(({ line }) => line), ...lines];
+  const all = [...definitionsNamed(file, phrase).map(({ line }) => line), ...lines];
   return [...new Map(all.map((line) => [line.side + line.number, { file, line }])).values()];
+}
+
+/** A break is listed by its dotted name, which its own line never spells out. */
+function definitionsNamed({ definitions }: File, phrase: string): File["definitions"] {
+  return phrase.includes(".") ? definitions.filter(({ name }) => name.toLowerCase().includes(phrase)) : [];
+}
+
+/** The phrase; or, on the line of a definition that it names, the last part of that name. */
+export function wordsToMark(file: File, line: Line, phrase: string): string {
+  const defined = definitionsNamed(file, phrase).find((each) => line[each.line.side] === each.line.number);
+  return defined && !line.text.toLowerCase().includes(phrase) ? (defined.name.split(".").at(-1) ?? "") : phrase;
 }
 
 function linesHolding(file: File, phrase: string): LineNumber[] {

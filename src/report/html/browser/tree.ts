@@ -104,7 +104,7 @@ function branch(
 ): Entry {
   const summary = element("summary", { className, title: visible(name) }, [
     label(name),
-    span("muted", formatCount(files.length)),
+    span("muted", formatCount(files.filter(({ group }) => group.counted).length || files.length)),
   ]);
   const details = element("details", {}, [summary]);
   let entries: Entry[] | undefined;
