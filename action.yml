@@ -13,6 +13,20 @@ inputs:
       high, medium or never: fail on a finding of this severity, or on an update that could not be compared.
       Unless set, .github/wheelwatch.yml on the default branch decides.
     default: ""
+  link-page:
+    description: Set it to true when a later step uploads the page. The comment's "full diff" then leads to this run's artifacts.
+    default: "false"
+
+outputs:
+  verdict:
+    description: none, quiet, attention, fail or error
+    value: ${{ steps.review.outputs.verdict }}
+  json:
+    description: The path of the review as JSON
+    value: ${{ steps.review.outputs.json }}
+  page:
+    description: The path of the diff page, which is one HTML file. Empty when no dependency changed.
+    value: ${{ steps.review.outputs.page }}
 
 runs:
   using: composite
@@ -25,9 +39,11 @@ runs:
         npm ci --ignore-scripts --include=dev --no-audit --no-fund --loglevel=error
         npm run --silent build
     - name: Review the dependency changes
+      id: review
       shell: bash
       working-directory: ${{ github.action_path }}
       env:
         GITHUB_TOKEN: ${{ inputs.token }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
+        INPUT_LINK_PAGE: ${{ inputs.link-page }}
       run: node dist/cli/action.js

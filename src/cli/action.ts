@@ -2,21 +2,35 @@
 import type { RepositoryApi } from "../github/api.js";
 import { changeOfCommits, changeOfPull } from "../github/change.js";
 import { annotationsOf } from "../github/check/annotations.js";
-import { type Draft, draftOf } from "../github/draft.js";
+import { type Draft, draftOf, runsOf, wantsAttention } from "../github/draft.js";
 import { isRefusal } from "../github/errors.js";
+import { readPullSeen } from "../github/lag.js";
 import { postComment } from "../github/post.js";
-import { audienceOf, type PullRequest, readPull, readRepository, type Repository } from "../github/pull-request.js";
+import { audienceOf, type PullRequest, readRepository, type Repository } from "../github/pull-request.js";
 import { readSettings } from "../github/settings.js";
 import type { Environment } from "../index/proxy.js";
 import { explain } from "../model/errors.js";
 import type { RepositoryChange } from "../model/repository.js";
-import { fails } from "../model/verdict.js";
+import type { Review } from "../model/review.js";
+import type { RepositorySettings } from "../model/settings.js";
+import { failsSettings, hasWideGap, isEmpty } from "../model/verdict.js";
 import { headline } from "../report/headline.js";
+import { renderPage } from "../report/html/page.js";
+import { reviewJson } from "../report/json.js";
 import { inline } from "../report/markdown/escape.js";
 import { visible } from "../report/visible.js";
 import { openRepository } from "./github-access.js";
 import { withReviewer } from "./with-reviewer.js";
-import { annotate, readFailOn, readTrigger, say, type Trigger, writeSummary } from "./workflow.js";
+import {
+  annotate,
+  readFailOn,
+  readTrigger,
+  saveFile,
+  say,
+  setOutputs,
+  type Trigger,
+  writeSummary,
+} from "./workflow.js";
 
 /** The runner drops a summary over 1 MiB. */
 const SUMMARY_BYTES = 1_000_000;
@@ -31,20 +45,39 @@ interface Subject {
 async function run(env: Environment): Promise<void> {
   const [trigger, failOnInput] = [readTrigger(env), readFailOn(env)];
   const api = openRepository(env, trigger);
-  const [{ repository, change, pull }, settings] = await Promise.all([subjectOf(api, trigger), readSettings(api)]);
+  const [{ repository, change, pull }, stored] = await Promise.all([subjectOf(api, trigger), readSettings(api)]);
+  for (const mistake of stored.mistakes) say("warning", `${stored.path}: ${mistake}.`);
+  const settings = failOnInput === undefined ? stored : { ...stored, failOn: failOnInput, failOnUnreadable: false };
+  const parts = { patches: true, context: true, analysis: true };
   const review = await withReviewer({}, (reviewer) =>
-    reviewer.review({ change, settings, audience: audienceOf(repository), parts: { patches: true, analysis: true } }),
+    reviewer.review({ change, settings, audience: audienceOf(repository), parts }),
   );
 
-  const draft = draftOf(review, { repository, sha: trigger.sha, settings });
-  const failOn = failOnInput === undefined ? settings.failOn : failOnInput;
+  const artifacts = `${runsOf(repository)}${env.GITHUB_RUN_ID}#artifacts`;
+  const fullDiff =
+    env.INPUT_LINK_PAGE?.trim().toLowerCase() === "true" && env.GITHUB_RUN_ID ? () => artifacts : undefined;
+  const draft = draftOf(review, { repository, sha: trigger.sha, settings, fullDiff });
+  const verdict = verdictOf(review, settings);
   writeSummary(env, draft.render(SUMMARY_BYTES));
-  if (failOn && fails(review, failOn)) {
-    say("error", `${headline(review)}, and fail-on is ${failOn}. The job summary has the report.`);
+  setOutputs(env, {
+    verdict,
+    json: saveFile(env, "wheelwatch.json", reviewJson(review)),
+    page: isEmpty(review) ? "" : saveFile(env, "wheelwatch.html", renderPage(review).html),
+  });
+  if (verdict === "fail") {
+    const why = settings.failOnUnreadable ? `cannot be read from ${settings.path}` : `is ${settings.failOn}`;
+    say("error", `${headline(review)}, and fail-on ${why}. The job summary has the report.`);
     process.exitCode = 1;
   } else process.stdout.write(`${headline(review)}.\n`);
-  annotate(annotationsOf(review, failOn));
+  annotate(annotationsOf(review, settings.failOn));
   if (pull) await comment(api, pull, draft);
+}
+
+/** It follows the conclusion of the app's check run. */
+function verdictOf(review: Review, settings: RepositorySettings): "fail" | "attention" | "quiet" | "none" {
+  if (failsSettings(review, settings)) return "fail";
+  if (isEmpty(review)) return "none";
+  return wantsAttention(review) || hasWideGap(review) ? "attention" : "quiet";
 }
 
 /** The step's result stands for the event's commit, so that one is reviewed even when the head has moved on. */
@@ -56,7 +89,7 @@ async function subjectOf(api: RepositoryApi, trigger: Trigger): Promise<Subject>
     ]);
     return { repository, change };
   }
-  const pull = await readPull(api, trigger.number);
+  const pull = await readPullSeen(api, trigger.number, trigger.seen);
   const { repository } = pull;
   if (pull.sha === trigger.sha) return { repository, pull, change: await changeOfPull(api, pull) };
   return { repository, change: await changeOfCommits(api, pull.open ? pull.baseBranch : pull.baseSha, trigger.sha) };
@@ -79,6 +112,7 @@ try {
   await run(process.env);
 } catch (error) {
   process.exitCode = 2;
+  setOutputs(process.env, { verdict: "error" });
   say("error", visible(explain(error)));
   writeSummary(
     process.env,

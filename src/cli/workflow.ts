@@ -1,13 +1,17 @@
 // What a GitHub Actions runner hands to a step, and how a step answers.
-import { appendFileSync, readFileSync } from "node:fs";
+import { appendFileSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { z } from "zod";
 import type { Annotation } from "../github/check/runs.js";
-import { idSchema, nameSchema, shaSchema } from "../github/job.js";
+import { idSchema, nameSchema, shaSchema } from "../github/ids.js";
+import { type Sighting, sightingIn } from "../github/lag.js";
 import type { Environment } from "../index/proxy.js";
 import { WheelwatchError } from "../model/errors.js";
 import { parseJson } from "../model/json.js";
 import type { FailLevel } from "../model/settings.js";
 import { quote } from "../model/text.js";
+import { visible } from "../report/visible.js";
 
 /** The runner shows no more of one level for a step. */
 const MOST_ANNOTATIONS = 10;
@@ -27,13 +31,18 @@ const subjectSchema = z.union([
     })),
 ]);
 
-export type Trigger = z.infer<typeof subjectSchema> & { readonly owner: string; readonly repo: string };
+export type Trigger = z.infer<typeof subjectSchema> & {
+  readonly owner: string;
+  readonly repo: string;
+  readonly seen: Sighting | undefined;
+};
 
 export function readTrigger({ GITHUB_EVENT_PATH: path, GITHUB_EVENT_NAME: name = "" }: Environment): Trigger {
   const event = path && parseJson(readFileSync(path, "utf8"));
   const repository = placeSchema.safeParse(event).data?.repository;
   const subject = subjectSchema.safeParse(event).data;
-  if (repository && subject) return { ...subject, owner: repository.owner.login, repo: repository.name };
+  if (repository && subject)
+    return { ...subject, owner: repository.owner.login, repo: repository.name, seen: sightingIn(event) };
   throw new WheelwatchError("usage", `the event ${quote(name)} names no pull request`, {
     remedy: "Run the action on pull_request or merge_group.",
   });
@@ -50,6 +59,19 @@ export function readFailOn(env: Environment): FailLevel | null | undefined {
 
 export function writeSummary({ GITHUB_STEP_SUMMARY: path }: Environment, markdown: string): void {
   if (path) appendFileSync(path, markdown);
+}
+
+/** No value holds a line break: each is a fixed word, or a path in the runner's own folder. */
+export function setOutputs({ GITHUB_OUTPUT: path }: Environment, outputs: Record<string, string>): void {
+  const lines = Object.entries(outputs).map(([name, value]) => `${name}=${value}\n`);
+  if (path) appendFileSync(path, lines.join(""));
+}
+
+/** Writes a file outside the workspace, for later steps of the job, and gives its path. */
+export function saveFile({ RUNNER_TEMP }: Environment, name: string, content: string): string {
+  const path = join(mkdtempSync(join(RUNNER_TEMP || tmpdir(), "wheelwatch-")), name);
+  writeFileSync(path, content);
+  return path;
 }
 
 export function annotate(annotations: readonly Annotation[]): void {
@@ -76,6 +98,7 @@ export function say(
   process.stdout.write(`::${command}${list.length > 0 ? " " : ""}${list.join(",")}::${escape(message, /[%\r\n]/g)}\n`);
 }
 
+/** The runner decodes line breaks. Other control characters would reach the log as they are. */
 function escape(text: string, marks: RegExp): string {
-  return text.replaceAll(marks, encodeURIComponent);
+  return text.replaceAll(/[^\r\n]+/g, visible).replaceAll(marks, encodeURIComponent);
 }

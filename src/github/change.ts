@@ -4,13 +4,16 @@ import { limit } from "../model/limits.js";
 import type { ChangedFile, RepositoryChange } from "../model/repository.js";
 import { formatCount } from "../model/text.js";
 import type { RepositoryApi } from "./api.js";
-import { hasCode, nullIfMissing } from "./errors.js";
-import { shaSchema } from "./job.js";
+import { hasCode, nullIfMissing, nullIfNoDiff } from "./errors.js";
+import { shaSchema } from "./ids.js";
 import type { PullRequest } from "./pull-request.js";
 import { type BlobSnapshot, snapshotAt } from "./snapshot.js";
 
 /** A comparison lists no more files than this. */
 const COMPARED_FILES = 300;
+
+/** Nor does a pull request list more commits than this. */
+const LISTED_COMMITS = 250;
 
 const filesSchema = z.array(
   z
@@ -34,38 +37,67 @@ const filesSchema = z.array(
 
 const comparisonSchema = z.object({ merge_base_commit: z.object({ sha: shaSchema }), files: filesSchema.optional() });
 
+const commitsSchema = z.array(z.object({ sha: shaSchema, parents: z.array(z.object({ sha: shaSchema })) }));
+
 type Sides = Readonly<Record<"base" | "head", BlobSnapshot>>;
+type Comparison = z.infer<typeof comparisonSchema>;
 
 /** From the merge base to the head. */
 export async function changeOfPull(api: RepositoryApi, pull: PullRequest): Promise<RepositoryChange> {
-  // Once a pull request is merged, its base branch holds its head and would show no change.
-  const byBranch = pull.open ? await compare(api, pull.baseBranch, pull.sha).catch(nullIfMissing) : null;
-  const { merge_base_commit: mergeBase, files } = byBranch ?? (await compareCommits(api, pull.baseSha, pull.sha));
-  const sides = { base: snapshotAt(api, mergeBase.sha), head: snapshotAt(api, pull.sha) };
+  const comparison = await comparePull(api, pull).catch(nullIfNoDiff);
+  if (comparison === null) return completeFromTrees(sidesAt(api, await mergeBaseOf(api, pull), pull.sha), []);
+  const { merge_base_commit: mergeBase, files } = comparison;
+  const sides = sidesAt(api, mergeBase.sha, pull.sha);
   // A comparison is of this very commit, whereas the pull request's own list can lag behind a push.
   if (files && files.length < COMPARED_FILES) return { ...sides, files, notChecked: [] };
 
-  const route = "GET /repos/{owner}/{repo}/pulls/{pull_number}/files";
-  const listed = await api.list(route, { pull_number: pull.number }, filesSchema, limit("changedFiles"));
+  const listed = await api
+    .list(api.rest.pulls.listFiles, { pull_number: pull.number }, filesSchema, limit("changedFiles"))
+    .catch(nullIfNoDiff);
+  if (listed === null) return completeFromTrees(sides, files ?? []);
   const isShort = listed.length < (pull.changedFiles ?? 0) || listed.length >= limit("changedFiles");
   return isShort ? completeFromTrees(sides, listed) : { ...sides, files: listed, notChecked: [] };
 }
 
-/** For a merge group, which has no list of files beyond the comparison's. */
-export async function changeOfCommits(api: RepositoryApi, baseSha: string, sha: string): Promise<RepositoryChange> {
-  const { merge_base_commit: mergeBase, files } = await compareCommits(api, baseSha, sha);
-  const sides = { base: snapshotAt(api, mergeBase.sha), head: snapshotAt(api, sha) };
+/** For a merge group, which has no list of files beyond the comparison's. Its base is an ancestor of its head. */
+export async function changeOfCommits(api: RepositoryApi, base: string, sha: string): Promise<RepositoryChange> {
+  const comparison = await compareCommits(api, base, sha).catch(nullIfNoDiff);
+  const sides = sidesAt(api, comparison?.merge_base_commit.sha ?? base, sha);
+  const files = comparison?.files;
   if (files && files.length < COMPARED_FILES) return { ...sides, files, notChecked: [] };
   return completeFromTrees(sides, files ?? []);
 }
 
-function compare(api: RepositoryApi, base: string, head: string): Promise<z.infer<typeof comparisonSchema>> {
-  const parameters = { basehead: `${base}...${head}`, per_page: 1 };
-  return api.get("GET /repos/{owner}/{repo}/compare/{basehead}", parameters, comparisonSchema);
+function sidesAt(api: RepositoryApi, base: string, head: string): Sides {
+  return { base: snapshotAt(api, base), head: snapshotAt(api, head) };
+}
+
+async function comparePull(api: RepositoryApi, pull: PullRequest): Promise<Comparison> {
+  // Once a pull request is merged, its base branch holds its head and would show no change.
+  const byBranch = pull.open ? await compare(api, pull.baseBranch, pull.sha).catch(nullIfMissing) : null;
+  return byBranch ?? compareCommits(api, pull.baseSha, pull.sha);
+}
+
+/**
+ * Found without a comparison: the last parent of the pull request's commits that is not one of them. When they cannot
+ * all be listed, the base's own commit stands in. That may show more changes than the pull request makes.
+ */
+async function mergeBaseOf(api: RepositoryApi, pull: PullRequest): Promise<string> {
+  const commits = await api
+    .list(api.rest.pulls.listCommits, { pull_number: pull.number }, commitsSchema, LISTED_COMMITS)
+    .catch(nullIfNoDiff);
+  const own = new Set(commits?.map(({ sha }) => sha));
+  if (!commits || commits.length >= LISTED_COMMITS || !own.has(pull.sha)) return pull.baseSha;
+  return commits.flatMap(({ parents }) => parents).findLast(({ sha }) => !own.has(sha))?.sha ?? pull.baseSha;
+}
+
+function compare(api: RepositoryApi, base: string, head: string): Promise<Comparison> {
+  const parameters = { ...api.repo, basehead: `${base}...${head}`, per_page: 1 };
+  return api.get(() => api.rest.repos.compareCommitsWithBasehead(parameters), comparisonSchema);
 }
 
 /** GitHub has just named both commits, so one that it cannot find is likely still on its way. */
-async function compareCommits(api: RepositoryApi, base: string, head: string): ReturnType<typeof compare> {
+async function compareCommits(api: RepositoryApi, base: string, head: string): Promise<Comparison> {
   try {
     return await compare(api, base, head);
   } catch (error) {

@@ -23,6 +23,8 @@ interface TokenClientOptions {
 }
 
 const ignore = (): void => {};
+/** Octokit would print every failed request, the expected ones included. */
+export const SILENT = { debug: ignore, info: ignore, warn: ignore, error: ignore };
 
 export function createTokenClient({ token, baseUrl, fetch }: TokenClientOptions): GitHubClient {
   return new Octokit({
@@ -30,7 +32,6 @@ export function createTokenClient({ token, baseUrl, fetch }: TokenClientOptions)
     ...(token && { auth: token }),
     ...(baseUrl && { baseUrl: baseUrl.endsWith("/") ? baseUrl.slice(0, -1) : baseUrl }),
     request: { fetch },
-    // Octokit would print every failed request, the expected ones included.
-    log: { debug: ignore, info: ignore, warn: ignore, error: ignore },
+    log: SILENT,
   });
 }

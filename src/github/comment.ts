@@ -3,16 +3,14 @@ import { WheelwatchError } from "../model/errors.js";
 import { COMMENT_MARKER } from "../report/markdown/comment.js";
 import type { RepositoryApi } from "./api.js";
 import type { Draft } from "./draft.js";
-import { isRefusal, nullIfMissing } from "./errors.js";
+import { hasCode, isRefusal, nullIfMissing } from "./errors.js";
 
 /** Well past the 2,500 at which GitHub closes a thread. */
 const MOST_COMMENTS = 10_000;
 
-const THREAD = "/repos/{owner}/{repo}/issues/{issue_number}/comments";
-const COMMENT = "/repos/{owner}/{repo}/issues/comments/{comment_id}";
-
 const userSchema = z.object({ login: z.string(), type: z.string() });
 const commentSchema = z.object({ id: z.number(), body: z.string().default(""), user: userSchema.nullable() });
+const viewerSchema = z.object({ data: z.object({ viewer: z.object({ login: z.string() }) }).nullish() });
 
 type Author = z.infer<typeof userSchema>;
 export type Comment = z.infer<typeof commentSchema>;
@@ -28,20 +26,30 @@ export function botAuthor(slug: string): Author {
   return { login: `${slug}[bot]`, type: "Bot" };
 }
 
-/** Whom the token posts as. A workflow's token may not ask. */
+/** Whom the token posts as. An app's token, a workflow's included, is told that only by the GraphQL API. */
 export async function tokenAuthor(api: RepositoryApi): Promise<Author> {
   try {
-    return await api.get("GET /user", {}, userSchema);
+    return await api.get(() => api.rest.users.getAuthenticated(), userSchema);
   } catch (error) {
     if (!isRefusal(error)) throw error;
-    return botAuthor("github-actions");
   }
+  try {
+    // It lies beside the REST API's root: /graphql on api.github.com, and /api/graphql next to /api/v3.
+    const { data } = await api.get(
+      () => api.request("POST /../graphql", { query: "{ viewer { login } }" }),
+      viewerSchema,
+    );
+    if (data) return botAuthor(data.viewer.login.replace(/\[bot\]$/, ""));
+  } catch (error) {
+    if (!isRefusal(error) && !hasCode(error, "not-found")) throw error;
+  }
+  return botAuthor("github-actions");
 }
 
 /** Oldest first. The marker alone proves nothing, since anyone can paste it. */
 export async function listOwnComments(api: RepositoryApi, { number, author }: Thread): Promise<Comment[]> {
   const ownSchema = z.array(commentSchema.transform((comment) => (isOwn(comment, author) ? comment : null)));
-  const comments = await api.list(`GET ${THREAD}`, { issue_number: number }, ownSchema, MOST_COMMENTS);
+  const comments = await api.list(api.rest.issues.listComments, { issue_number: number }, ownSchema, MOST_COMMENTS);
   return comments.filter((comment) => comment !== null);
 }
 
@@ -68,7 +76,8 @@ export function writeComment(
 }
 
 async function create(api: RepositoryApi, { number, author }: Thread, draft: Draft): Promise<CommentResult> {
-  const created = await api.write(`POST ${THREAD}`, { issue_number: number, body: draft.render() }, commentSchema);
+  const parameters = { ...api.repo, issue_number: number, body: draft.render() };
+  const created = await api.write(() => api.rest.issues.createComment(parameters), commentSchema);
   // Another run may have created one at the same moment. The reply also tells who we really are.
   const comments = await listOwnComments(api, { number, author: created.user ?? author });
   if (comments.length > 1) await keepOne(api, comments, draft);
@@ -84,12 +93,16 @@ async function keepOne(
   const body = draft.render();
   const isStale = oldest !== undefined && draft.resultsOf(oldest.body) !== draft.resultsOf(body);
   if (isStale) await edit(api, oldest.id, body);
-  for (const { id } of duplicates)
-    await api.write(`DELETE ${COMMENT}`, { comment_id: id }, z.unknown().optional()).catch(nullIfMissing);
+  for (const { id } of duplicates) {
+    await api
+      .write(() => api.rest.issues.deleteComment({ ...api.repo, comment_id: id }), z.unknown().optional())
+      .catch(nullIfMissing);
+  }
   return isStale;
 }
 
 async function edit(api: RepositoryApi, id: number, body: string): Promise<void> {
-  if (await api.write(`PATCH ${COMMENT}`, { comment_id: id, body }, commentSchema).catch(nullIfMissing)) return;
+  const update = () => api.rest.issues.updateComment({ ...api.repo, comment_id: id, body });
+  if (await api.write(update, commentSchema).catch(nullIfMissing)) return;
   throw new WheelwatchError("bad-reply", "the comment was deleted while it was being updated", { retryable: true });
 }

@@ -38,7 +38,7 @@ async function downloadRaw(api: RepositoryApi, route: string, where: object, max
   try {
     return await api.download({
       route,
-      parameters: { ...where, headers: RAW },
+      parameters: { ...api.repo, ...where, headers: RAW },
       subject,
       maxBytes,
       maxSeconds: "requestSeconds",
@@ -48,6 +48,9 @@ async function downloadRaw(api: RepositoryApi, route: string, where: object, max
   }
 }
 
-function isDescriptor({ contentType, bytes }: Download): boolean {
-  return contentType.startsWith("application/json") && descriptorSchema.safeParse(parseJson(bytes.toString())).success;
+function isDescriptor({ headers, bytes }: Download): boolean {
+  return (
+    String(headers["content-type"]).startsWith("application/json") &&
+    descriptorSchema.safeParse(parseJson(bytes.toString())).success
+  );
 }

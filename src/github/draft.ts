@@ -73,6 +73,8 @@ export function draftOf(review: Review, options: DraftOptions): Draft {
   );
   const lasting = (address: string): string => {
     if (address.startsWith(blobs)) return blobs + address.slice(blobs.length).replace(/^[0-9a-f]{40,64}\//, "COMMIT/");
+    // Each run of the Action uploads the same page anew.
+    if (address.startsWith(runsOf(repository))) return runsOf(repository);
     return expiring.has(folderOf(address)) ? folderOf(address) : address;
   };
   return {
@@ -97,6 +99,10 @@ export function wantsAttention(review: Review): boolean {
 
 function blobsOf(repository: Repository): string {
   return `${repository.url}/blob/`;
+}
+
+export function runsOf(repository: Repository): string {
+  return `${repository.url}/actions/runs/`;
 }
 
 function folderOf(address: string): string {

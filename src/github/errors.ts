@@ -34,13 +34,19 @@ export function githubError(error: unknown): WheelwatchError {
       retryAfterMs,
     });
   }
+  // It comes with several statuses, and asking again rarely helps.
+  if (/this diff is/i.test(complaint)) return new WheelwatchError("limit", message);
   if (status >= 500 || status === 408) {
-    return new WheelwatchError("unreachable", message, { retryable: true, retryAfterMs: askedWait(response.headers) });
+    return new WheelwatchError("unreachable", message, {
+      retryable: true,
+      retryAfterMs: askedWait(response.headers),
+      cause: status,
+    });
   }
   // An installation token lasts an hour, and a later try is made with a new one.
   if (status === 401) return new WheelwatchError("refused", message, { retryable: true });
   if (status === 403 || status === 451) return new WheelwatchError("refused", message);
-  if (status !== 404 && status !== 410) return new WheelwatchError("bad-reply", message);
+  if (status !== 404 && status !== 410) return new WheelwatchError("bad-reply", message, { cause: status });
   // A commit that was just pushed may not have reached every server. It must not pass for a missing file.
   return new WheelwatchError("not-found", message, { retryable: /^No commit found/i.test(complaint) });
 }
@@ -52,6 +58,13 @@ export function hasCode(error: unknown, ...codes: ErrorCode[]): error is Wheelwa
 /** GitHub will not allow it, however often we ask: locked, archived, suspended, or no permission. */
 export function isRefusal(error: unknown): error is WheelwatchError {
   return hasCode(error, "refused") && !error.retryable;
+}
+
+/** For `catch`: a diff that GitHub cannot make is null. It does not always say that this is the cause. */
+export function nullIfNoDiff(error: unknown): null {
+  const isUnexplained = hasCode(error, "unreachable", "bad-reply") && (error.cause === 422 || error.cause === 500);
+  if (isUnexplained || hasCode(error, "limit")) return null;
+  throw error;
 }
 
 /** For `catch`: what is not there is null. */

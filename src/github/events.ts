@@ -1,6 +1,8 @@
 import { z } from "zod";
 import { WheelwatchError } from "../model/errors.js";
-import { idSchema, nameSchema, type ReviewJob, shaSchema } from "./job.js";
+import { idSchema, nameSchema, shaSchema } from "./ids.js";
+import type { ReviewJob } from "./job.js";
+import { sightingIn } from "./lag.js";
 
 /** The identifier of the check run's one button. */
 export const ACCEPT_ACTION = "accept";
@@ -76,7 +78,12 @@ function jobFor(name: string, payload: unknown): ReviewJob | null {
 }
 
 function pullJob(payload: unknown): ReviewJob {
-  return { kind: "pull", ...placeSchema.parse(payload), number: pullSchema.parse(payload).pull_request.number };
+  return {
+    kind: "pull",
+    ...placeSchema.parse(payload),
+    number: pullSchema.parse(payload).pull_request.number,
+    seen: sightingIn(payload),
+  };
 }
 
 function groupJob(payload: unknown): ReviewJob {

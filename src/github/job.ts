@@ -4,16 +4,14 @@ import type { ReviewToken } from "../model/source.js";
 import type { Reviewer } from "../review/reviewer.js";
 import type { GitHubClient } from "./client.js";
 import type { RenderElsewhere } from "./draft.js";
-
-export const idSchema = z.int().positive();
-export const shaSchema = z.string().regex(/^[0-9a-f]{40}([0-9a-f]{24})?$/);
-export const nameSchema = z.string().regex(/^(?!\.\.?$)[\w.-]{1,100}$/);
+import { idSchema, nameSchema, shaSchema } from "./ids.js";
+import { sightingSchema } from "./lag.js";
 
 const place = { installationId: idSchema, repositoryId: idSchema, owner: nameSchema, repo: nameSchema };
 
-/** A job is an identity and nothing more. Whatever can change is read from GitHub when the job runs. */
+/** A job is an identity. Whatever can change is read from GitHub when the job runs. */
 export const reviewJobSchema = z.discriminatedUnion("kind", [
-  z.object({ kind: z.literal("pull"), ...place, number: idSchema }),
+  z.object({ kind: z.literal("pull"), ...place, number: idSchema, seen: sightingSchema.optional() }),
   // `number` is the pull request that the group adds to the queue.
   z.object({
     kind: z.literal("merge-group"),
@@ -78,5 +76,6 @@ export type JobOutcome =
   /**
    * `moved`: the pull request changed meanwhile; run it again at once. `incomplete`: an outage left gaps, which
    * the comment names; run it again after a while, and let that comment stand when the tries run out.
+   * `lagging`: GitHub's API has not caught up with the event; run it again shortly.
    */
-  | { readonly status: "again"; readonly reason: "moved" | "incomplete"; readonly cause?: string };
+  | { readonly status: "again"; readonly reason: "moved" | "incomplete" | "lagging"; readonly cause?: string };

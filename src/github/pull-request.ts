@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Audience } from "../model/audience.js";
 import type { RepositoryApi } from "./api.js";
-import { shaSchema } from "./job.js";
+import { shaSchema } from "./ids.js";
 
 const repositorySchema = z
   .object({
@@ -24,15 +24,18 @@ const pullSchema = z
   .object({
     number: z.number(),
     state: z.string(),
+    updated_at: z.string().catch(""),
     changed_files: z.number().optional(),
     comments: z.number().optional(),
     head: z.object({ sha: shaSchema }),
     base: z.object({ ref: z.string(), sha: shaSchema, repo: repositorySchema }),
   })
-  .transform(({ number, state, changed_files, comments, head, base }) => ({
+  .transform(({ number, state, updated_at, changed_files, comments, head, base }) => ({
     number,
     open: state === "open",
     sha: head.sha,
+    /** Epoch milliseconds. */
+    updatedAt: Date.parse(updated_at),
     baseBranch: base.ref,
     /** It can lag behind the branch, and is not the merge base. */
     baseSha: base.sha,
@@ -45,11 +48,11 @@ export type Repository = z.infer<typeof repositorySchema>;
 export type PullRequest = z.infer<typeof pullSchema>;
 
 export function readRepository(api: RepositoryApi): Promise<Repository> {
-  return api.get("GET /repos/{owner}/{repo}", {}, repositorySchema);
+  return api.get(() => api.rest.repos.get({ ...api.repo }), repositorySchema);
 }
 
 export function readPull(api: RepositoryApi, number: number): Promise<PullRequest> {
-  return api.get("GET /repos/{owner}/{repo}/pulls/{pull_number}", { pull_number: number }, pullSchema);
+  return api.get(() => api.rest.pulls.get({ ...api.repo, pull_number: number }), pullSchema);
 }
 
 /** Whether a review of the one no longer describes the other. */

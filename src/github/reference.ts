@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { WheelwatchError } from "../model/errors.js";
 import { quote } from "../model/text.js";
-import { idSchema, nameSchema } from "./job.js";
+import { idSchema, nameSchema } from "./ids.js";
 
 const SHORT = /^(?<owner>[^/]+)\/(?<repo>[^/#]+)#(?<number>\d+)$/;
 const PAGE = /^\/(?<owner>[^/]+)\/(?<repo>[^/]+)\/pull\/(?<number>\d+)(?:\/|$)/;

@@ -8,6 +8,7 @@ import { writeCheck } from "./check/write.js";
 import { botAuthor, listOwnComments, writeComment } from "./comment.js";
 import { isRefusal } from "./errors.js";
 import type { AppIdentity, JobOutcome } from "./job.js";
+import { isBehind, type Sighting } from "./lag.js";
 import { hasMoved, type PullRequest, readPull, readRepository, type Repository } from "./pull-request.js";
 import { readSettings } from "./settings.js";
 
@@ -35,10 +36,12 @@ const LONGEST_WAIT_MS = 86_400_000;
 const CLOSED: JobOutcome = { status: "dropped", reason: "the pull request is closed" };
 const MOVED: JobOutcome = { status: "again", reason: "moved" };
 const incomplete = (cause: string): JobOutcome => ({ status: "again", reason: "incomplete", cause });
+export const LAGGING: JobOutcome = { status: "again", reason: "lagging" };
 
-export async function reportOnPull(errand: Errand, number: number): Promise<JobOutcome> {
+export async function reportOnPull(errand: Errand, number: number, seen?: Sighting): Promise<JobOutcome> {
   const { api } = errand;
   const [pull, settings] = await Promise.all([readPull(api, number), readSettings(api)]);
+  if (isBehind(pull, seen)) return LAGGING;
   if (!pull.open) return CLOSED;
   const { repository, sha } = pull;
   checkWritable(repository, errand);

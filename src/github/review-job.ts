@@ -2,9 +2,11 @@ import { RepositoryApi } from "./api.js";
 import { asGivenUp, type Assessor, byReview } from "./assessment.js";
 import { accept } from "./check/acceptance.js";
 import { listRuns } from "./check/runs.js";
-import { hasCode } from "./errors.js";
+import { hasCode, nullIfMissing } from "./errors.js";
 import type { JobContext, JobOutcome, ReviewJob } from "./job.js";
-import { type Errand, reportOnGroup, reportOnPull } from "./reporting.js";
+import { mayLag } from "./lag.js";
+import { readRepository } from "./pull-request.js";
+import { type Errand, LAGGING, reportOnGroup, reportOnPull } from "./reporting.js";
 
 /** Reviews what the job names, as it stands now, and brings the comment and the check run up to date. */
 export function runJob(job: ReviewJob, context: JobContext): Promise<JobOutcome> {
@@ -15,7 +17,8 @@ export function runJob(job: ReviewJob, context: JobContext): Promise<JobOutcome>
 export async function reportGivenUp(job: ReviewJob, context: JobContext, cause: string): Promise<JobOutcome> {
   // The check still fails and still has its button.
   if (job.kind === "accept") return { status: "dropped", reason: cause };
-  return perform(job, context, asGivenUp(cause));
+  // This is the job's last word, so it does not wait for GitHub to catch up.
+  return perform(job.kind === "pull" ? { ...job, seen: undefined } : job, context, asGivenUp(cause));
 }
 
 async function perform(job: ReviewJob, context: JobContext, assess: Assessor): Promise<JobOutcome> {
@@ -24,6 +27,11 @@ async function perform(job: ReviewJob, context: JobContext, assess: Assessor): P
     return await dispatch(job, { api, app: context.identity, repositoryId: job.repositoryId, assess, forced: false });
   } catch (error) {
     if (!hasCode(error, "refused", "not-found") || error.retryable) throw error;
+    if (error.code === "not-found" && job.kind === "pull" && mayLag(job.seen)) {
+      // A repository that is gone, or whose name another has taken, will not catch up.
+      const repository = await readRepository(api).catch(nullIfMissing);
+      if (repository?.id === job.repositoryId) return LAGGING;
+    }
     return { status: "dropped", reason: error.message };
   }
 }
@@ -31,7 +39,7 @@ async function perform(job: ReviewJob, context: JobContext, assess: Assessor): P
 function dispatch(job: ReviewJob, errand: Errand): Promise<JobOutcome> {
   switch (job.kind) {
     case "pull":
-      return reportOnPull(errand, job.number);
+      return reportOnPull(errand, job.number, job.seen);
     case "merge-group":
       return reportOnGroup(errand, job);
     case "rerun":

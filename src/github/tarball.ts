@@ -21,7 +21,7 @@ export function readTarball(
   return api.stream(
     {
       route: "GET /repos/{owner}/{repo}/tarball/{ref}",
-      parameters: { ref: commit },
+      parameters: { ...api.repo, ref: commit },
       subject: SUBJECT,
       maxBytes: "repositoryArchiveBytes",
       maxSeconds: "downloadSeconds",

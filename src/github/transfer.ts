@@ -19,7 +19,7 @@ export interface TransferOptions {
 }
 
 export interface Body {
-  readonly contentType: string;
+  readonly headers: GitHubReply["headers"];
   readonly chunks: AsyncIterable<Uint8Array>;
 }
 
@@ -38,7 +38,7 @@ export async function* transfer<T>(
     options.signal?.throwIfAborted();
     const request = { signal: watch.signal, parseSuccessResponseBody: false };
     const reply = await watch.wait(client.request(call.route, { ...call.parameters, request }));
-    yield* consume({ contentType: String(reply.headers["content-type"]), chunks: chunksOf(reply, call, watch) });
+    yield* consume({ headers: reply.headers, chunks: chunksOf(reply, call, watch) });
   } finally {
     watch.stop();
   }

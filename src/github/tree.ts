@@ -32,12 +32,8 @@ export async function listTree(api: RepositoryApi, commit: string): Promise<Blob
       complete = false;
       return;
     }
-    const parameters = { tree_sha: sha, ...(recursive && { recursive: "1" }) };
-    const { tree, truncated } = await api.get(
-      "GET /repos/{owner}/{repo}/git/trees/{tree_sha}",
-      parameters,
-      listingSchema,
-    );
+    const parameters = { ...api.repo, tree_sha: sha, ...(recursive && { recursive: "1" }) };
+    const { tree, truncated } = await api.get(() => api.rest.git.getTree(parameters), listingSchema);
     if (truncated && recursive) return walk(sha, folder, false);
     if (truncated) complete = false;
     for (const { path, mode, type, sha: child, size } of tree) {

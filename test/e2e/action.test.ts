@@ -30,7 +30,9 @@ function openBump(files = {}, options = {}) {
 
 /** Runs action.yml's last step as a runner would. */
 async function runAction({ name, payload }: any, given = {}) {
-  const inputs: any = { token: github.actionsToken(), "fail-on": ACTION.inputs["fail-on"].default, ...given };
+  const defaults = Object.entries<any>(ACTION.inputs).map(([key, input]) => [key, input.default]);
+  const inputs: any = { ...Object.fromEntries(defaults), token: github.actionsToken(), ...given };
+  const outputPath = join(scratchFolder(), "output");
   const stepEnv = Object.entries<string>(STEP.env).map(([key, value]) => [
     key,
     inputs[/inputs\.([\w-]+)/.exec(value)![1]!],
@@ -45,12 +47,23 @@ async function runAction({ name, payload }: any, given = {}) {
       GITHUB_API_URL: github.url,
       GITHUB_EVENT_NAME: name,
       GITHUB_EVENT_PATH: eventPath,
+      GITHUB_OUTPUT: outputPath,
+      GITHUB_RUN_ID: String(github.nextId()),
+      RUNNER_TEMP: scratchFolder(),
       GITHUB_STEP_SUMMARY: summaryPath,
       WHEELWATCH_INDEX_URL: index.url,
     },
   });
   expect(result.stderr).toBe("");
+  const written = new Map(
+    Array.from(readFileSync(outputPath, "utf8").matchAll(/^(\w+)=(.*)$/gm), ([, key, value]) => [key, value]),
+  );
+  const outputs = Object.entries<any>(ACTION.outputs).map(([key, { value }]) => [
+    key,
+    written.get(new RegExp(`steps\\.${STEP.id}\\.outputs\\.(\\w+)`).exec(value)![1]) ?? "",
+  ]);
   return {
+    outputs: Object.fromEntries(outputs),
     status: result.status,
     lines: result.stdout.trimEnd().split("\n"),
     summary: readFileSync(summaryPath, "utf8"),
@@ -76,12 +89,52 @@ test("writes the summary and one comment, and succeeds though something needs a 
   expect(pull.comments).toMatchObject([{ body: summary }]);
 });
 
-test("another app's token, which cannot say who it is, still leaves one comment", async () => {
+test("an app's token edits its own comment, and neither posts nor deletes another", async () => {
   const pull = openBump();
   const token = github.installationToken(pull.repository.installation);
   const { id } = pull.comment("wheelwatch[bot]", "<!-- wheelwatch -->\nOld");
+  github.requests.length = 0;
   await runAction(pull.event("synchronize"), { token });
   expect(pull.comments).toMatchObject([{ id, body: expect.stringContaining("1.0 → 2.0") }]);
+  expect(github.writes.map(({ method }) => method)).toEqual(["PATCH"]);
+});
+
+test("gives the verdict, the JSON and the page, and links to the run that uploads it", async () => {
+  const pull = openBump(BREAKS);
+  const { outputs } = await runAction(pull.event("opened"), { "link-page": "true" });
+  expect(outputs.verdict).toBe("attention");
+  expect(JSON.parse(readFileSync(outputs.json, "utf8")).packages).toMatchObject([{ name: "demo" }]);
+  expect(readFileSync(outputs.page, "utf8")).toMatch(/^<!doctype html>.*demo/is);
+  expect(pull.comments[0].body).toMatch(/\/actions\/runs\/\d+#artifacts/);
+  expect((await runAction(pull.rebase().event("synchronize"), { "link-page": "true" })).lines).toContain(
+    "Comment unchanged.",
+  );
+});
+
+test("with no dependency change there is no page, and a plain update is quiet", async () => {
+  const pull = openBump();
+  expect((await runAction(pull.event("opened"))).outputs.verdict).toBe("quiet");
+  const { outputs } = await runAction(pull.rebase({ "README.md": "Hello" }).event("synchronize"));
+  expect(outputs).toMatchObject({ verdict: "none", page: "" });
+});
+
+test.each([
+  ["fail-on: high\nignore:\n  findings:\n    - {rule: startup_file, reason: x}\n", BREAKS, "startup-file"],
+  ["fail-on: hihg\n", {}, "fail-on"],
+])("a typo in %j is in the log, and the gate stays shut", async (settings, files, named) => {
+  const pull = openBump({ ...files, ".github/wheelwatch.yml": settings });
+  const { status, lines, outputs } = await runAction(pull.event("opened"));
+  expect([status, outputs.verdict]).toEqual([1, "fail"]);
+  expect(lines[0]).toMatch(new RegExp(`^::warning::.github/wheelwatch.yml: .*${named}`));
+});
+
+test("the documented workflow keeps pull requests apart, and uses outputs and inputs that exist", () => {
+  const recipe = /```yaml\n(.*?)```/s.exec(readFileSync(join(ROOT, "docs/action.md"), "utf8"))![1]!;
+  const { concurrency, jobs } = parse(recipe);
+  // Under pull_request_target, github.ref is the base branch for every pull request.
+  expect(concurrency.group).toContain("github.event.pull_request.number");
+  expect(Object.keys(ACTION.inputs)).toEqual(expect.arrayContaining(Object.keys(jobs.review.steps[0].with)));
+  expect(jobs.review.steps[1].with.path).toBe(`\${{ steps.${jobs.review.steps[0].id}.outputs.page }}`);
 });
 
 test("on a fork it succeeds with the summary alone", async () => {
@@ -114,10 +167,10 @@ test("a merge group, and a commit that is no longer the head, are judged and get
 });
 
 test("a file's name cannot become a workflow command", async () => {
-  const pull = openBump({ "a\n::add-mask::x,line=9%0A.py": BREAKS["app.py"] });
+  const pull = openBump({ "a\n::add-mask::x,line=9%0A\x1b[2J.py": BREAKS["app.py"] });
   const { lines } = await runAction(pull.event("opened"));
   expect(lines.filter((line) => line.includes("add-mask"))).toEqual([
-    expect.stringMatching(/^::warning file=a%0A%3A%3Aadd-mask%3A%3Ax%2Cline=9%250A\.py,line=1,title=/),
+    expect.stringMatching(/^::warning file=a%0A%3A%3Aadd-mask%3A%3Ax%2Cline=9%250A\\x1b\[2J\.py,line=1,title=/),
   ]);
 });
 
@@ -128,6 +181,7 @@ test.each([
 ])("%s with %j fails, and the summary says why", async (name, inputs, cause) => {
   const { payload } = openBump().event("opened");
   if (name === "push") delete payload.pull_request;
-  const { status, lines, summary } = await runAction({ name, payload }, inputs);
+  const { status, lines, summary, outputs } = await runAction({ name, payload }, inputs);
+  expect(outputs.verdict).toBe("error");
   expect([status, lines, summary]).toEqual([2, [expect.stringMatching(/^::error::/)], expect.stringContaining(cause)]);
 });

@@ -31,7 +31,8 @@ test("a read outlasts a few bad replies, and a write is tried once", async () =>
   expect(await readRepository(api())).toMatchObject({ fullName: "acme/shop", public: true });
   asked();
   github.fail();
-  await expect(api().write("POST /repos/{owner}/{repo}/check-runs", {}, z.unknown())).rejects.toThrow("502");
+  const one = api();
+  await expect(one.write(() => one.rest.checks.create(one.repo), z.unknown())).rejects.toThrow("502");
   expect(asked()).toEqual(["POST /check-runs"]);
 });
 

@@ -83,3 +83,35 @@ test("a commit that GitHub cannot find yet is worth a retry", async () => {
   github.fail({ route: "/compare/", status: 404, times: 2 });
   await expect(changeOf(api, repo.openPull(pin("2.0")))).rejects.toMatchObject({ code: "not-found", retryable: true });
 });
+
+test.each([
+  [422, "Server Error: Sorry, this diff is taking too long to generate."],
+  [500, "Server Error: Sorry, this diff is taking too long to generate."],
+  [500, "Server Error"],
+])("when a comparison answers %i %j, the trees show the change from the merge base", async (status, message) => {
+  const { github, repo, api } = await stage();
+  const pull = repo.openPull(pin("2.0"));
+  repo.commit({ ...pin("1.1"), "old.md": "a" });
+  pull.rebase().push(notes(1));
+  const { merge_group: group } = pull.enqueue().payload;
+  repo.commit({ "later.md": "b" });
+  github.fail({ route: "/compare/", status, message, times: Infinity });
+  const quick = () => api({ secondMs: 50 });
+  for (const change of [await changeOf(quick, pull), await changeOfCommits(quick(), group.base_sha, group.head_sha)]) {
+    expect(change.files.map(({ path }) => path).sort()).toEqual(["docs/0.md", "requirements.txt"]);
+    expect(String(await change.base.read("requirements.txt"))).toBe("demo==1.1\n");
+  }
+});
+
+test("so they do when the list of files cannot be made", async () => {
+  const { github, repo, api } = await stage();
+  github.fail({ route: /files$/, status: 422, message: "Sorry, this diff is taking too long to generate." });
+  expect((await changeOf(api, repo.openPull({ ...notes(350), ...pin("2.0") }))).files).toHaveLength(351);
+});
+
+test("a page that fails once is asked for again, and none is skipped", async () => {
+  const { github, repo, api } = await stage();
+  github.fail({ route: /files$/, skip: 1 });
+  const { files } = await changeOf(api, repo.openPull(notes(350)));
+  expect([files.length, new Set(files.map(({ path }) => path)).size]).toEqual([350, 350]);
+});

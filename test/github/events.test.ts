@@ -25,6 +25,7 @@ test("the actions of a pull request", async () => {
       owner: "acme",
       repo: "shop",
       number: 1,
+      seen: expect.objectContaining({ sha: pull.sha }),
     },
   });
 });

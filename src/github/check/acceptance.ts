@@ -24,8 +24,8 @@ export async function accept(api: RepositoryApi, press: Press, appId: number): P
 
 /** `maintain` is reported as `write`. A login can pass to another person, so the id must agree. */
 async function mayAccept(api: RepositoryApi, { login, userId }: Press): Promise<boolean> {
-  const route = "GET /repos/{owner}/{repo}/collaborators/{username}/permission";
-  const reply = await api.get(route, { username: login }, permissionSchema).catch(nullIfMissing);
+  const ask = () => api.rest.repos.getCollaboratorPermissionLevel({ ...api.repo, username: login });
+  const reply = await api.get(ask, permissionSchema).catch(nullIfMissing);
   return reply?.user?.id === userId && ["admin", "write"].includes(reply.permission);
 }
 

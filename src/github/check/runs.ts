@@ -2,7 +2,7 @@ import { z } from "zod";
 import { parseJson } from "../../model/json.js";
 import type { RepositoryApi } from "../api.js";
 import { ACCEPT_ACTION } from "../events.js";
-import { idSchema, nameSchema, shaSchema } from "../job.js";
+import { idSchema, nameSchema, shaSchema } from "../ids.js";
 
 /** Repositories require the check by this name. */
 const CHECK_NAME = "Wheelwatch";
@@ -70,14 +70,8 @@ export interface Suite {
 
 /** Newest first, which is the one that counts. */
 export async function listRuns(api: RepositoryApi, { appId, sha }: Suite): Promise<Run[]> {
-  const route = "GET /repos/{owner}/{repo}/commits/{ref}/check-runs";
-  const pageSchema = z.object({ check_runs: z.array(runSchema) }).transform((page) => page.check_runs);
-  const runs = await api.list(
-    route,
-    { ref: sha, check_name: CHECK_NAME, app_id: appId, filter: "all" },
-    pageSchema,
-    MOST_RUNS,
-  );
+  const parameters = { ref: sha, check_name: CHECK_NAME, app_id: appId, filter: "all" as const };
+  const runs = await api.list(api.rest.checks.listForRef, parameters, z.array(runSchema), MOST_RUNS);
   return runs.sort((a, b) => b.id - a.id);
 }
 
@@ -88,8 +82,8 @@ export function createRun(
   content: RunContent,
   annotations: readonly Annotation[],
 ): Promise<Run> {
-  const parameters = { name: CHECK_NAME, head_sha: sha, ...fieldsOf(content, annotations) };
-  return api.write("POST /repos/{owner}/{repo}/check-runs", parameters, runSchema);
+  const parameters = { ...api.repo, name: CHECK_NAME, head_sha: sha, ...fieldsOf(content, annotations) };
+  return api.write(() => api.rest.checks.create(parameters), runSchema);
 }
 
 export function rewriteRun(api: RepositoryApi, id: number, content: RunContent): Promise<Run> {
@@ -106,15 +100,15 @@ export function appendAnnotations(
 }
 
 function update(api: RepositoryApi, id: number, fields: object): Promise<Run> {
-  return api.write("PATCH /repos/{owner}/{repo}/check-runs/{check_run_id}", { check_run_id: id, ...fields }, runSchema);
+  return api.write(() => api.rest.checks.update({ ...api.repo, check_run_id: id, ...fields }), runSchema);
 }
 
-function fieldsOf({ conclusion, title, summary, memo }: RunContent, annotations: readonly Annotation[]): object {
+function fieldsOf({ conclusion, title, summary, memo }: RunContent, annotations: readonly Annotation[]) {
   return {
-    status: "completed",
+    status: "completed" as const,
     conclusion,
     external_id: JSON.stringify(memo),
-    output: { title, summary, annotations },
+    output: { title, summary, annotations: [...annotations] },
     actions: conclusion === "failure" ? [ACCEPT_BUTTON] : [],
   };
 }

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { GitHubClient } from "../../github/client.js";
 import { githubError } from "../../github/errors.js";
-import { idSchema } from "../../github/job.js";
+import { idSchema } from "../../github/ids.js";
 import { WheelwatchError } from "../../model/errors.js";
 import { limit } from "../../model/limits.js";
 

@@ -38,7 +38,7 @@ export function afterCrash(tries: Tries): Retry | null {
 }
 
 /** Once the tries run out, the comment that names the gaps stands. */
-export function afterUnfinished(tries: Tries, reason: "moved" | "incomplete"): Retry | null {
+export function afterUnfinished(tries: Tries, reason: "moved" | "incomplete" | "lagging"): Retry | null {
   if (tries.failures + 1 >= MOST_FAILURES) return null;
   return { ...backOff(tries), ...(reason === "moved" && tries.failures === 0 && { delayMs: 0 }) };
 }

@@ -7,6 +7,7 @@ const HOUR_MS = 3_600_000;
 export const APP_ROUTES = [
   ["GET /app", "jwt", ({ github }) => ({ json: shape.app(github) })],
   ["GET /user", "anyone", currentUser],
+  ["POST /graphql", "anyone", viewer],
   ["POST /app/installations/{installation_id}/access_tokens", "jwt", mintToken],
   ["GET /app/hook/deliveries", "jwt", listDeliveries],
   ["POST /app/hook/deliveries/{delivery_id}/attempts", "jwt", redeliver],
@@ -17,6 +18,13 @@ function currentUser({ github, caller }) {
   if (!caller.login) throw new Refusal(401, "Requires authentication");
   if (caller.appId) throw new Refusal(403, "Resource not accessible by integration");
   return { json: shape.profile(github.user(caller.login)) };
+}
+
+/** The one query that is known here. */
+function viewer({ caller, body }) {
+  if (!caller.login) throw new Refusal(401, "Requires authentication");
+  const isKnown = body.query?.replaceAll(/\s/g, "") === "{viewer{login}}";
+  return { json: isKnown ? { data: { viewer: { login: caller.login } } } : { errors: [{ message: "Parse error" }] } };
 }
 
 function mintToken({ github, params }) {

@@ -1,4 +1,5 @@
 // Pull requests, their comments, and who may do what.
+import { history } from "./git.js";
 import { found, invalid, paged, Refusal } from "./replies.js";
 import * as shape from "./shapes.js";
 
@@ -7,6 +8,7 @@ export const PULL_ROUTES = [
   ["GET /repos/{owner}/{repo}/collaborators/{username}/permission", "metadata", permission],
   ["GET /repos/{owner}/{repo}/pulls/{pull_number}", "pull_requests", (call) => ({ json: shape.pull(pullOf(call)) })],
   ["GET /repos/{owner}/{repo}/pulls/{pull_number}/files", "pull_requests", listFiles],
+  ["GET /repos/{owner}/{repo}/pulls/{pull_number}/commits", "pull_requests", listCommits],
   ["GET /repos/{owner}/{repo}/issues/{issue_number}/comments", "pull_requests", listComments],
   ["POST /repos/{owner}/{repo}/issues/{issue_number}/comments", "pull_requests", createComment],
   ["PATCH /repos/{owner}/{repo}/issues/comments/{comment_id}", "pull_requests", editComment],
@@ -30,6 +32,13 @@ function pullOf({ repo, params }) {
 function listFiles(call) {
   const { files } = pullOf(call);
   return paged(call.url, files.slice(0, 3000), (file) => shape.diffEntry(call.repo, file), files.length);
+}
+
+function listCommits(call) {
+  const { base, head } = pullOf(call);
+  const merged = new Set(history(call.repo.branches.get(base)));
+  const commits = history(head).filter((commit) => !merged.has(commit));
+  return paged(call.url, commits.toReversed().slice(0, 250), (commit) => shape.commit(call.repo, commit));
 }
 
 function listComments(call) {

@@ -115,7 +115,7 @@ export function diffEntry(repo, file) {
   return { ...file, ...fill("additions deletions changes", 0), ...urls(apiUrl(repo), "blob raw contents") };
 }
 
-function commit(repo, { sha, parent }) {
+export function commit(repo, { sha, parent }) {
   const url = `${apiUrl(repo)}/commits/${sha}`;
   return {
     sha,
