@@ -33,7 +33,7 @@ export const reviewJobSchema = z.discriminatedUnion("kind", [
 
 export type ReviewJob = z.infer<typeof reviewJobSchema>;
 
-/** Jobs with one key do the same work, so a queue may keep either. A key holds only digits, letters and hyphens. */
+/** Jobs with one key do the same work, so a queue keeps the later. A key holds only digits, letters and hyphens. */
 export function jobKey(job: ReviewJob): string {
   return `${job.installationId}-${job.repositoryId}-${job.kind}-${subjectOf(job)}`;
 }

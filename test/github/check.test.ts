@@ -275,3 +275,16 @@ describe("a merge group", () => {
     expect([same, worse].map((group) => runsOf(repo, group)[0].conclusion)).toEqual(["success", "failure"]);
   });
 });
+
+test.each([
+  [3_600_000, 3_601_000],
+  [7 * 86_400_000, 86_400_000],
+])("a cooldown with %i ms left asks for another look in %i ms, which turns the check green", async (left, wait) => {
+  const until = new Date(Date.now() + left).toISOString();
+  const scene = await opened("high", { findings: [finding("min-age", "high", "It is too young.", { until })] });
+  const { recheckInMs } = await scene.look();
+  expect([scene.newest().conclusion, recheckInMs / wait]).toEqual(["failure", expect.closeTo(1, 1)]);
+  scene.package = {};
+  expect(await scene.look()).not.toHaveProperty("recheckInMs");
+  expect(scene.newest().conclusion).toBe("success");
+});

@@ -1,6 +1,8 @@
 // Changes that move no version, or hide beside one that moves, and what the gate makes of them.
 import { describe, expect, test } from "@jest/globals";
 import { createHash } from "node:crypto";
+import { WheelwatchError } from "../../src/model/errors.js";
+import { limitError } from "../../src/model/limits.js";
 import { fails } from "../../src/model/verdict.js";
 import { buildWheel } from "../support/archives.js";
 import { changeOf, indexOf, pipelineOn } from "../support/pipeline.js";
@@ -95,4 +97,23 @@ test("an odd line that stays is named and passes, and a lock that never parsed f
   });
   expect(fails(odd, "medium")).toBe(false);
   expect(fails(await reviewOf("[[a", "[[b", { path: "poetry.lock" }), "high")).toBe(true);
+});
+
+test.each([
+  ["memory", limitError("workerHeapBytes", "it")],
+  ["time", new WheelwatchError("timeout", "it ran out of time")],
+])("a search for uses that runs out of %s fails the gate", async (_, error) => {
+  const files = [
+    buildWheel({ version: "1.0", files: { "demo/__init__.py": "def gone(): ...\n" } }),
+    buildWheel({ version: "2.0", files: { "demo/__init__.py": "" } }),
+  ];
+  const pipeline = await pipelineOn(await indexOf({ files }));
+  const project = (version: string) => ({ "requirements.txt": `demo==${version}`, "app.py": "import demo\n" });
+  const change = changeOf(project("1.0"), project("2.0"));
+  expect(fails(await pipeline.review(change), "high")).toBe(false);
+  change.head.readMany = () => {
+    throw error;
+  };
+  const review = await pipeline.review(change);
+  expect([fails(review, "high"), review.notChecked]).toMatchObject([true, [{ why: error.message }]]);
 });

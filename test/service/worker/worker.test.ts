@@ -107,3 +107,13 @@ test("an interrupted run goes back to the queue with no try used up", async () =
   await queue.close();
   expect(storedTries(pullJob(1))).toEqual({ ...UNTRIED, failures: 3 });
 });
+
+test("a job that asks for a later look runs again with no event, and with no failure counted", async () => {
+  const seen: object[] = [];
+  const { storedTries } = await start({
+    run: async (job) => (seen.push(storedTries(job)) === 1 ? { ...DONE, recheckInMs: 10 } : DONE),
+  });
+  await queue.add(pullJob(1));
+  await untilCounts(queue, {});
+  expect(seen).toMatchObject([{ failures: 0 }, { failures: 0 }]);
+});
