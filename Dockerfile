@@ -1,6 +1,7 @@
 FROM node:24-slim AS build
 WORKDIR /app
 COPY package.json package-lock.json .npmrc ./
+COPY action action
 # No dependency needs its install script, and the project's own needs the source.
 RUN npm ci --ignore-scripts
 COPY tsconfig.json ./
@@ -11,7 +12,8 @@ RUN npm run build
 FROM node:24-slim AS dependencies
 WORKDIR /app
 COPY package.json package-lock.json .npmrc ./
-RUN npm ci --omit=dev --ignore-scripts
+COPY action action
+RUN npm ci --omit=dev --workspaces=false --ignore-scripts
 
 FROM node:24-slim
 WORKDIR /app

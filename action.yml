@@ -36,8 +36,8 @@ runs:
       shell: bash
       working-directory: ${{ github.action_path }}
       run: |
-        npm ci --ignore-scripts --include=dev --no-audit --no-fund --loglevel=error
-        npm run --silent build
+        npm ci --workspace action --ignore-scripts --include=dev --no-audit --no-fund --loglevel=error
+        node scripts/build.js
     - name: Review the dependency changes
       id: review
       shell: bash

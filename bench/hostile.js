@@ -1,7 +1,7 @@
 // npm run bench:hostile -- [TEXT]. Each input is given to the built command under a cap on memory and time, and must
 // get the answer that docs/limits.md promises.
 import "../test/support/loopback-only.cjs";
-import { formatBytes } from "../dist/model/text.js";
+import { formatBytes } from "../src/model/text.ts";
 import { ARCHIVES } from "./hostile/archives.js";
 import { REPOSITORIES } from "./hostile/repositories.js";
 import { SERVERS } from "./hostile/servers.js";

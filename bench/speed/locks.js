@@ -1,7 +1,7 @@
 // How long it takes to find the bumps in a large lock, and whether that grows in step with its size.
 import { createHash } from "node:crypto";
-import { findBumps } from "../../dist/bumps/find-bumps.js";
-import { parseInThisThread } from "../../dist/review/parsing.js";
+import { findBumps } from "../../src/bumps/find-bumps.ts";
+import { parseInThisThread } from "../../src/review/parsing.ts";
 import { ratioRow, sideBySide } from "./measure.js";
 
 const SIZES = [20_000, 2_000];

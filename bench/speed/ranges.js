@@ -1,5 +1,5 @@
 // Two 1 GB wheels with a few changed modules, read by ranges from nginx.
-import { formatBytes } from "../../dist/model/text.js";
+import { formatBytes } from "../../src/model/text.ts";
 import { largeWheels } from "../../test/support/large-wheels.js";
 import { startNginx } from "../../test/support/nginx.js";
 import { seconds, withPeakMemory } from "./measure.js";

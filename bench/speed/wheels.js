@@ -1,8 +1,8 @@
 import { readdirSync } from "node:fs";
 import { resolve } from "node:path";
-import { groupBy } from "../../dist/model/group.js";
-import { parseFilename } from "../../dist/python/filename.js";
-import { compareVersionTexts } from "../../dist/python/version.js";
+import { groupBy } from "../../src/model/group.ts";
+import { parseFilename } from "../../src/python/filename.ts";
+import { compareVersionTexts } from "../../src/python/version.ts";
 
 /** The real wheels in a folder. Parts that need some ask here, and learn which are missing. */
 export function openWheels(folder) {

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { CommanderError } from "commander";
-import { explain, isOwnError } from "../model/errors.js";
+import { explain, WheelwatchError } from "../model/errors.js";
 import { warn } from "./output.js";
 import { createProgram } from "./program.js";
 
@@ -15,7 +15,7 @@ function fail(error: unknown): void {
   const cause = explain(error)
     .replace(/^error: /, "")
     .replaceAll("\n", " ");
-  const isExpected = isOwnError(error) || error instanceof CommanderError;
+  const isExpected = error instanceof WheelwatchError || error instanceof CommanderError;
   warn(isExpected ? cause : `unexpected failure: ${cause}`);
   process.exitCode = NO_REPORT;
 }

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { Command, type Option } from "commander";
+import { packageFile } from "../model/package-file.js";
 import { formatOption, type ReportOptions, reportOptions, revisionOptions, type Revisions } from "./options.js";
 
 const EXAMPLES = `
@@ -13,7 +14,7 @@ Exit status: 0 with a report, 1 when --fail-on is met, 2 with no report.`;
 
 /** The commands and their flags. Each command's code loads only when it runs. */
 export function createProgram(): Command {
-  const { version, description } = JSON.parse(readFileSync(new URL("../../package.json", import.meta.url), "utf8"));
+  const { version, description } = JSON.parse(readFileSync(packageFile("package.json"), "utf8"));
   const program = new Command("wheelwatch")
     .description(`${description}.`)
     .version(version)

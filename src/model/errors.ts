@@ -49,11 +49,6 @@ export class WheelwatchError extends Error {
   }
 }
 
-/** Goes by the name, since the bundled command has a copy of the class apart from the modules that it loads. */
-export function isOwnError(error: unknown): error is WheelwatchError {
-  return error instanceof Error && error.name === "WheelwatchError";
-}
-
 /** The message of anything thrown. Errors from another realm fail `instanceof Error`. */
 export function messageOf(error: unknown): string {
   return typeof error === "object" && error !== null && "message" in error ? String(error.message) : String(error);
@@ -67,5 +62,5 @@ export function codeOf(error: unknown): string | undefined {
 /** The cause and, when there is one, the remedy, on one line. */
 export function explain(error: unknown): string {
   const cause = messageOf(error);
-  return isOwnError(error) && error.remedy ? `${cause}. ${error.remedy}` : cause;
+  return error instanceof WheelwatchError && error.remedy ? `${cause}. ${error.remedy}` : cause;
 }

@@ -4,6 +4,7 @@ import { asBuffer } from "../model/bytes.js";
 import type { Catalog, RemoteFile } from "../index/catalog.js";
 import type { Store } from "../index/store.js";
 import { once } from "../model/memo.js";
+import { packageFile } from "../model/package-file.js";
 import type { Parts } from "../model/review.js";
 import type { Sides } from "../wheel/open-pair.js";
 import type { ArchiveInput } from "../wheel/open.js";
@@ -26,9 +27,7 @@ export type CompareFiles = (
 ) => Promise<Compared & { readonly archives: () => Promise<Sides<ArchiveInput>> }>;
 
 /** A digest of the source code, for cache keys, so that no result outlives the code that made it. */
-export const analysisVersion = once(() =>
-  readFile(new URL("../../dist/assets/analysis-version", import.meta.url), "utf8"),
-);
+export const analysisVersion = once(() => readFile(packageFile("dist/assets/analysis-version"), "utf8"));
 
 const LF = 0x0a;
 

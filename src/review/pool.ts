@@ -1,6 +1,7 @@
 import type { Piscina } from "piscina";
 import { codeOf, WheelwatchError } from "../model/errors.js";
 import { limit, limitError, pastLimit } from "../model/limits.js";
+import { packageFile } from "../model/package-file.js";
 import { createLimiter } from "./limiter.js";
 import { runTask, type TaskInput, type TaskName, type TaskOutput } from "./tasks.js";
 import type { Reply } from "./worker.js";
@@ -39,7 +40,7 @@ export function createPool(threads: number, background = false): Pool {
 async function startWorkers(threads: number, background: boolean): Promise<Piscina> {
   const { Piscina } = await import("piscina");
   return new Piscina({
-    filename: new URL("../../dist/bundle/worker.cjs", import.meta.url).href,
+    filename: packageFile("dist/threads/review.js").href,
     name: "handle",
     argv: background ? ["--background"] : [],
     minThreads: 0,

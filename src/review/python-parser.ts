@@ -1,8 +1,7 @@
-import { existsSync } from "node:fs";
-import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
 import { Language, Parser } from "web-tree-sitter";
 import { once } from "../model/memo.js";
+import { packageFile } from "../model/package-file.js";
 import { createGrammar } from "../python/syntax/grammar.js";
 import { createPythonParser } from "../python/syntax/parser.js";
 import type { PythonParser } from "../python/syntax/tree.js";
@@ -12,13 +11,6 @@ export const loadPythonParser = once(load);
 
 async function load(): Promise<PythonParser> {
   await Parser.init();
-  const language = await Language.load(grammarPath());
+  const language = await Language.load(fileURLToPath(packageFile("dist/assets/tree-sitter-python.wasm")));
   return createPythonParser(createGrammar(new Parser().setLanguage(language), language, () => performance.now()));
-}
-
-/** The build ships a copy of the grammar. Unbuilt source takes it from the development dependency. */
-function grammarPath(): string {
-  const shipped = fileURLToPath(new URL("../assets/tree-sitter-python.wasm", import.meta.url));
-  if (existsSync(shipped)) return shipped;
-  return createRequire(import.meta.url).resolve("tree-sitter-python/tree-sitter-python.wasm");
 }

@@ -1,4 +1,4 @@
-import { isOwnError } from "../model/errors.js";
+import { WheelwatchError } from "../model/errors.js";
 import type { NotChecked } from "../model/finding.js";
 import { limit, pastLimit } from "../model/limits.js";
 import {
@@ -19,7 +19,7 @@ export async function findSettings(read: (path: string) => Promise<Uint8Array | 
       const bytes = await read(path);
       if (bytes !== null) return await loadSettings(bytes, path);
     } catch (error) {
-      if (!isOwnError(error) || error.code !== "limit") throw error;
+      if (!(error instanceof WheelwatchError) || error.code !== "limit") throw error;
       return unreadableSettings(path, TOO_LARGE);
     }
   }

@@ -5,6 +5,7 @@ import type { RenderElsewhere } from "../github/draft.js";
 import type { JobContext, ReviewJob } from "../github/job.js";
 import { reportGivenUp, runJob } from "../github/review-job.js";
 import type { Environment } from "../index/proxy.js";
+import { packageFile } from "../model/package-file.js";
 import type { Reviewer } from "../review/reviewer.js";
 import type { CommentTask } from "./comment-worker.js";
 import { createDiffPages, type DiffPages } from "./diff-page/diff-pages.js";
@@ -70,7 +71,7 @@ async function run(options: ServiceOptions, queue: Queue, reviewer: Reviewer, pa
   if (takesWebhooks && pages) routes.push(pages.handle);
   const server = port === null ? null : await listen(host, port, routes, log);
   const onError = (error: unknown) => log.warn({ err: error }, "a comment could not be rendered");
-  const comments = createRenderer<CommentTask, string[]>(new URL("comment-worker.js", import.meta.url), 1, onError);
+  const comments = createRenderer<CommentTask, string[]>(packageFile("dist/threads/comment.js"), 1, onError);
   const renderElsewhere: RenderElsewhere = (rendering, sizes) => comments.render({ rendering, sizes });
   const runner = jobRunner(app, { reviewer, fullDiff: pages?.fullDiff, renderElsewhere });
   const worker = concurrency > 0 ? startWorker({ queue, runner, concurrency, log, metrics }) : null;

@@ -3,6 +3,7 @@ import { baseUrl } from "../index/config.js";
 import type { Environment } from "../index/proxy.js";
 import { codeOf, WheelwatchError } from "../model/errors.js";
 import { fieldsOf, listOf, parseJson } from "../model/json.js";
+import { packageFile } from "../model/package-file.js";
 import { decodeText } from "../python/encoding.js";
 
 export interface SourceConfig {
@@ -22,7 +23,7 @@ export interface SourceApi {
 }
 
 const GITHUB_COM = "https://api.github.com/";
-const SHIPPED_ROOT = new URL("../../dist/assets/trusted-root.json", import.meta.url);
+const SHIPPED_ROOT = packageFile("dist/assets/trusted-root.json");
 
 export async function readSourceConfig(env: Environment): Promise<SourceConfig> {
   return { api: sourceApi(env), trustedRoot: await readTrustedRoot(env.WHEELWATCH_SIGSTORE_ROOT?.trim()) };

@@ -1,12 +1,14 @@
 // Installs the project as a user would, outside the checkout. Only npm itself may leave loopback, for its registry.
 import { describe, expect, test } from "@jest/globals";
 import { execFile } from "node:child_process";
-import { cpSync, existsSync, readdirSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
+import { parse } from "yaml";
 import { buildWheel } from "../support/archives.js";
 import { checkoutOf } from "../support/checkout.js";
+import { startIndex } from "../support/index-server.js";
 import { ROOT, scratchFolder, wheelwatch } from "../support/sandbox.js";
 import { startStack } from "../support/service.js";
 import { save } from "../support/update.js";
@@ -69,3 +71,30 @@ describe.each([
     TEN_MINUTES,
   );
 });
+
+test(
+  "the Action's set-up installs under 60 MB, and among it every library that a review imports",
+  async () => {
+    const root = await copyOfProject();
+    const [setUp] = parse(readFileSync(join(root, "action.yml"), "utf8")).runs.steps;
+    await run(root, "bash", "-ec", setUp.run);
+    expect(Number.parseInt(await run(root, "du", "-sm", "node_modules"))).toBeLessThanOrEqual(60);
+
+    const sources = readdirSync(join(root, "src"), { recursive: true, encoding: "utf8" })
+      .filter((path) => path.endsWith(".ts") && !/^(service|report\/html)\//.test(path))
+      .map((path) => readFileSync(join(root, "src", path), "utf8"));
+    const { dependencies } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
+    const isImported = (name) => sources.some((text) => new RegExp(`(from |import\\()"${name}["/]`).test(text));
+    const missing = Object.keys(dependencies).filter((name) => !existsSync(join(root, "node_modules", name)));
+    expect(missing).toContain("probot");
+    expect(missing.filter(isImported)).toEqual([]);
+
+    const index = await startIndex({ files });
+    const { stdout } = await wheelwatch(["diff", "demo", "1.0", "2.0", "--format", "json"], {
+      entry: join(root, "dist/cli/main.js"),
+      env: { WHEELWATCH_INDEX_URL: index.url },
+    }).finally(() => index.close());
+    expect(JSON.parse(stdout).api).toMatchObject([{ kind: "removed", name: "demo.gone" }]);
+  },
+  TEN_MINUTES,
+);

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
-export const CLI = join(ROOT, "dist/bundle/wheelwatch.cjs");
+export const CLI = join(ROOT, "dist/cli/main.js");
 const GUARD = join(ROOT, "test/support/loopback-only.cjs");
 const NOWHERE = "http://127.0.0.1:9";
 

@@ -1,10 +1,10 @@
+import { SCRIPT, STYLE } from "#page-assets";
 import { createHash } from "node:crypto";
 import type { ReportLinks } from "../../model/links.js";
 import type { Review } from "../../model/review.js";
 import { plural } from "../../model/text.js";
 import { changeText } from "../wording/figures.js";
 import { packagesToShow } from "../wording/rank.js";
-import { SCRIPT, STYLE } from "./assets.js";
 import { OVERLAYS, SIDEBAR, toolbar } from "./controls.js";
 import { fileGroups } from "./file-groups.js";
 import { createHunkStore } from "./hunk-store.js";

@@ -1,6 +1,7 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { WheelwatchError } from "../../model/errors.js";
 import type { NotChecked } from "../../model/finding.js";
+import { packageFile } from "../../model/package-file.js";
 import type { PackageReview, ReleaseInfo, Review } from "../../model/review.js";
 import { isIncomplete } from "../../model/verdict.js";
 import { visible } from "../../report/visible.js";
@@ -45,11 +46,7 @@ export function createDiffPages(options: DiffPagesOptions): DiffPages {
   const { secret, privateLinks, reviewer, onError = () => {} } = options;
   const { origin, pathname } = new URL(options.publicUrl);
   const publicRoute = pathname.replace(/\/$/, "") + ROUTE;
-  const renderer = createRenderer<Review, PackedPage>(
-    new URL("render-worker.js", import.meta.url),
-    PAGES.running,
-    onError,
-  );
+  const renderer = createRenderer<Review, PackedPage>(packageFile("dist/threads/page.js"), PAGES.running, onError);
   const share = shareWork<Reply>(PAGES);
   const closing = new AbortController();
 

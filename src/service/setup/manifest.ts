@@ -1,9 +1,10 @@
 import { readFile } from "node:fs/promises";
 import { parse } from "yaml";
 import { z } from "zod";
+import { packageFile } from "../../model/package-file.js";
 import { WEBHOOK_PATH } from "../webhooks.js";
 
-const APP_FILE = new URL("../../../app.yml", import.meta.url);
+const APP_FILE = packageFile("app.yml");
 
 /** How GitHub reaches the server: at an address of its own, or through a relay's channel. */
 export interface Reach {

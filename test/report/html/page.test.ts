@@ -2,8 +2,7 @@ import { expect, test } from "@jest/globals";
 import fc from "fast-check";
 import { Parser } from "htmlparser2";
 import { createHash } from "node:crypto";
-// The built module, since the build makes the page's script.
-import { renderPage } from "../../../dist/report/html/page.js";
+import { renderPage } from "../../../src/report/html/page.js";
 import { finding } from "../../../src/model/finding.js";
 import { quote } from "../../../src/model/text.js";
 import { changesOf, type Edit, packageOf, releaseOf, reviewOf } from "../../support/reviews.js";

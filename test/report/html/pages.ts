@@ -3,7 +3,7 @@ import { afterAll, afterEach, beforeAll } from "@jest/globals";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { renderPage } from "../../../dist/report/html/page.js";
+import { renderPage } from "../../../src/report/html/page.js";
 import { launchChromium, openPage } from "../../support/chromium.js";
 import { reviewOf } from "../../support/reviews.js";
 import { scratchFolder } from "../../support/sandbox.js";

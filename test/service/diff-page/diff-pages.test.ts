@@ -1,9 +1,8 @@
 import { afterEach, describe, expect, jest, test } from "@jest/globals";
 import { once } from "node:events";
 import { createServer } from "node:http";
-// The built modules, since a worker thread cannot load TypeScript.
-import { WheelwatchError } from "../../../dist/model/errors.js";
-import { createDiffPages } from "../../../dist/service/diff-page/diff-pages.js";
+import { WheelwatchError } from "../../../src/model/errors.js";
+import { createDiffPages } from "../../../src/service/diff-page/diff-pages.js";
 import { changesOf, packageOf, releaseOf, reviewOf } from "../../support/reviews.js";
 
 const DAY_MS = 86_400_000;

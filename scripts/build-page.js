@@ -1,9 +1,10 @@
-// Bundles the diff page's script and styles into a module, since a renderer reads no disk.
+// Bundles the diff page's script and styles into a module, since a renderer reads no disk. It runs after build.js.
+// The Action makes no page, so it skips this step and installs no highlighter.
 import { build } from "esbuild";
 import { writeFileSync } from "node:fs";
-import { licenceNotices } from "./notices.js";
+import { licenceNotices } from "./licence-notices.js";
 
-export const PAGE_SOURCE = "src/report/html/browser";
+const PAGE_SOURCE = "src/report/html/browser";
 
 async function bundle(entry) {
   const { outputFiles, metafile } = await build({
@@ -19,10 +20,8 @@ async function bundle(entry) {
   return text.replaceAll(/<(?=\/?script|\/style)/gi, "\\x3C");
 }
 
-export async function bundlePage(outfile) {
-  const [script, style] = await Promise.all([bundle("main.ts"), bundle("styles/page.css")]);
-  writeFileSync(
-    outfile,
-    `export const SCRIPT = ${JSON.stringify(script)};\nexport const STYLE = ${JSON.stringify(style)};\n`,
-  );
-}
+const [script, style] = await Promise.all([bundle("main.ts"), bundle("styles/page.css")]);
+writeFileSync(
+  "dist/assets/page.js",
+  `export const SCRIPT = ${JSON.stringify(script)};\nexport const STYLE = ${JSON.stringify(style)};\n`,
+);
