@@ -1,13 +1,19 @@
 import type { Bumps, Neighbour, PinChange, RangeChange, Site } from "../model/bumps.js";
+import { WheelwatchError } from "../model/errors.js";
 import { memoize } from "../model/memo.js";
+import { quoteSome } from "../model/text.js";
 import { versionKey } from "../python/version.js";
 import { mergePinChanges } from "./merge.js";
 
 /**
- * The bumps of a pull request that would pin these packages to these versions. `current` is what `listDependencies`
- * gave, and `versions` is keyed by normalised name. A package that is already there, or in no file, gives nothing.
+ * The bumps of a pull request that would pin some packages to other versions. `current` is what `listDependencies`
+ * gave. `versionFor` is asked with a normalised name and the pinned version, or null for a range. A package that is
+ * already there, or in no file, gives nothing.
  */
-export function bumpsTo(current: Bumps, versions: ReadonlyMap<string, string>): Bumps {
+export function bumpsTo(
+  current: Bumps,
+  versionFor: (name: string, version: string | null) => string | undefined,
+): Bumps {
   // The hashes and addresses in a lock are those of the old version.
   const moved = (neighbour: Neighbour, version: string | undefined): Neighbour =>
     version === undefined || versionKey(version) === versionKey(neighbour.version)
@@ -15,19 +21,21 @@ export function bumpsTo(current: Bumps, versions: ReadonlyMap<string, string>): 
       : { ...neighbour, version, pin: { ...neighbour.pin, version, files: [] } };
   const neighboursAfter = memoize(
     (neighbours: Site["neighbours"]): Site["neighbours"] =>
-      new Map(Array.from(neighbours, ([name, pins]) => [name, pins.map((pin) => moved(pin, versions.get(name)))])),
+      new Map(
+        Array.from(neighbours, ([name, pins]) => [name, pins.map((pin) => moved(pin, versionFor(name, pin.version)))]),
+      ),
   );
   const sitesAfter = (sites: readonly Site[]) =>
     sites.map((site) => ({ ...site, neighbours: neighboursAfter(site.neighbours) }));
 
   const changes = current.changes.flatMap(({ to: pin, sites, ...rest }): PinChange[] => {
-    const version = versions.get(rest.name);
+    const version = pin ? versionFor(rest.name, pin.version) : undefined;
     if (!pin || version === undefined || versionKey(version) === versionKey(pin.version)) return [];
     return [{ ...rest, from: pin, to: { ...pin, version, files: [] }, sites: sitesAfter(sites) }];
   });
   const pinned = new Set(current.changes.map(({ name }) => name));
   const ranges = current.ranges.flatMap((range): RangeChange[] => {
-    const version = versions.get(range.name);
+    const version = versionFor(range.name, null);
     if (version === undefined || pinned.has(range.name)) return [];
     const to = `==${version}`;
     const admits = { from: range.admits.to, to: [to] };
@@ -38,6 +46,7 @@ export function bumpsTo(current: Bumps, versions: ReadonlyMap<string, string>): 
 
 /** The part of a change that concerns these packages, by normalised name. An unread file may concern any. */
 export function onlyPackages(bumps: Bumps, names: readonly string[]): Bumps {
+  if (!bumps.notChecked.some(({ hidesUpdates }) => hidesUpdates)) checkChanged(bumps, names);
   const isWanted = (name: string | null) => name !== null && names.includes(name);
   return {
     changes: bumps.changes.filter(({ name }) => isWanted(name)),
@@ -48,4 +57,18 @@ export function onlyPackages(bumps: Bumps, names: readonly string[]): Bumps {
       .map((repin) => ({ ...repin, widened: repin.widened?.filter(({ name }) => isWanted(name)) })),
     notChecked: bumps.notChecked,
   };
+}
+
+/** A mistyped name must not read as "no dependency changes". */
+function checkChanged({ changes, ranges, other, repins }: Bumps, names: readonly string[]): void {
+  const changed = new Set([
+    ...[...changes, ...ranges, ...other].flatMap(({ name }) => name ?? []),
+    ...repins.flatMap((repin) => repin.names),
+  ]);
+  const missing = names.filter((name) => !changed.has(name));
+  if (missing.length === 0) return;
+  const instead = changed.size > 0 ? `What changed: ${quoteSome([...changed])}.` : "No dependency did.";
+  throw new WheelwatchError("usage", `${quoteSome(missing)} did not change here`, {
+    remedy: `${instead} To see an update before it is made, use wheelwatch try.`,
+  });
 }

@@ -1,6 +1,13 @@
 import { InvalidArgumentError, Option } from "commander";
 import type { Parts } from "../model/review.js";
-import { DEFAULT_TARGET, type FailLevel, PLATFORM_TAG, PYTHON_TARGET, type Target } from "../model/settings.js";
+import {
+  DEFAULT_TARGET,
+  type FailLevel,
+  PLATFORM_TAG,
+  PYTHON_TARGET,
+  type RepositorySettings,
+  type Target,
+} from "../model/settings.js";
 
 const FORMATS = ["text", "markdown", "json", "html", "diff", "patch"] as const;
 
@@ -66,4 +73,13 @@ export function partsFor({ format, failOn }: ReportOptions): Parts {
 /** A flag wins over the repository's settings. */
 export function targetFor(options: ReportOptions, settings: Partial<Target> = {}): Partial<Target> {
   return { python: options.python ?? settings.python, platform: options.platform ?? settings.platform };
+}
+
+/** The settings for one run. A package that is asked for by name is shown, even if they ignore it. */
+export function settingsFor(
+  options: ReportOptions,
+  settings: RepositorySettings,
+  hasNames = false,
+): RepositorySettings {
+  return { ...settings, target: targetFor(options, settings.target), ...(hasNames && { ignorePackages: [] }) };
 }

@@ -6,8 +6,11 @@ import { formatOption, type ReportOptions, reportOptions, revisionOptions, type 
 const EXAMPLES = `
 Examples:
   wheelwatch diff requests 2.32.3 2.32.4
+  wheelwatch diff requests 2.32.3 latest
   wheelwatch diff old.whl new.whl --format html > diff.html
   wheelwatch review --base main --fail-on medium
+  wheelwatch try flask django==5.1.3
+  wheelwatch pr 12
   wheelwatch pr octo-org/app#12 --post
 
 Exit status: 0 with a report, 1 when --fail-on is met, 2 with no report.`;
@@ -26,7 +29,7 @@ export function createProgram(): Command {
 
   command("diff", "compare two releases: OLD_FILE NEW_FILE, or NAME OLD_VERSION NEW_VERSION", reportOptions())
     .usage("[options] OLD_FILE NEW_FILE\n       wheelwatch diff [options] NAME OLD_VERSION NEW_VERSION")
-    .argument("[releases...]")
+    .argument("[releases...]", 'two files, or a name and two versions; a version may be "latest"')
     .action(async (releases: string[], options: ReportOptions) =>
       (await import("./commands/diff.js")).diff(releases, options),
     );
@@ -36,16 +39,24 @@ export function createProgram(): Command {
     formatOption(["text", "markdown", "json"]),
   ]).action(async (options: Revisions & ReportOptions) => (await import("./commands/bumps.js")).bumps(options));
 
-  command("review", "review the dependency changes in this git checkout", [
-    ...revisionOptions(),
-    ...reportOptions(),
-  ]).action(async (options: Revisions & ReportOptions) => (await import("./commands/review.js")).review(options));
+  command("review", "review the dependency changes in this git checkout", [...revisionOptions(), ...reportOptions()])
+    .argument("[names...]", "only these packages")
+    .action(async (names: string[], options: Revisions & ReportOptions) =>
+      (await import("./commands/review.js")).review(names, options),
+    );
+
+  command("try", "review updates that this git checkout has not taken; no file is changed", reportOptions())
+    .argument("[updates...]", "NAME for its latest release, or NAME==VERSION (default: every pin that is behind)")
+    .action(async (updates: string[], options: ReportOptions) =>
+      (await import("./commands/try.js")).tryUpdates(updates, options),
+    );
 
   command("pr", "review a pull request on GitHub, with GITHUB_TOKEN", reportOptions())
-    .argument("<pull-request>", "OWNER/REPO#NUMBER, or its URL")
+    .argument("<pull-request>", "OWNER/REPO#NUMBER, its URL, or inside a checkout its number")
+    .argument("[names...]", "only these packages")
     .option("--post", "write the review as a comment")
-    .action(async (reference: string, options: ReportOptions) =>
-      (await import("./commands/pr.js")).pr(reference, options),
+    .action(async (reference: string, names: string[], options: ReportOptions) =>
+      (await import("./commands/pr.js")).pr(reference, names, options),
     );
 
   command("serve", "run the GitHub App, with a worker inside").action(async () =>

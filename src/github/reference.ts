@@ -5,6 +5,9 @@ import { idSchema, nameSchema } from "./ids.js";
 
 const SHORT = /^(?<owner>[^/]+)\/(?<repo>[^/#]+)#(?<number>\d+)$/;
 const PAGE = /^\/(?<owner>[^/]+)\/(?<repo>[^/]+)\/pull\/(?<number>\d+)(?:\/|$)/;
+/** git's short form for SSH, `git@host:owner/repo`. */
+const SCP_LIKE = /^([^/]+):(?!\/\/)\/?/;
+const CLONE_PATH = /^\/(?<owner>[^/]+)\/(?<repo>[^/]+?)(?:\.git)?\/?$/;
 
 const partsSchema = z.object({
   owner: nameSchema,
@@ -25,4 +28,12 @@ export function parseReference(text: string): Reference {
   throw new WheelwatchError("usage", `${quote(url ? url.origin + url.pathname : text)} does not name a pull request`, {
     remedy: "Write OWNER/REPO#NUMBER, or its URL.",
   });
+}
+
+/** A pull request of the repository that git clones from this address; null when that is no GitHub repository's. */
+export function referenceIn(cloneUrl: string, number: string): Reference | null {
+  const url = URL.parse(cloneUrl.replace(SCP_LIKE, "ssh://$1/"));
+  const place = url?.hostname ? CLONE_PATH.exec(url.pathname)?.groups : undefined;
+  if (!url || !place || !partsSchema.omit({ number: true }).safeParse(place).success) return null;
+  return { ...parseReference(`${place.owner}/${place.repo}#${number}`), host: url.hostname.toLowerCase() };
 }

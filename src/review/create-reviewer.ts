@@ -11,10 +11,11 @@ import type { SourceConfig } from "../source/config.js";
 import { addAdvisories } from "./advisories.js";
 import { createComparisons } from "./comparisons.js";
 import { disclose } from "./disclosure.js";
+import { latestVersion } from "./latest.js";
 import { reviewOfOne } from "./package-review.js";
 import { createPool } from "./pool.js";
-import { type ReviewContext, reviewPackage, type Subject } from "./review-package.js";
-import type { CompareRequest, NamedRelease, Reviewer, ReviewRequest } from "./reviewer.js";
+import { type ReviewContext, reviewPackage, type Subject, targetOf } from "./review-package.js";
+import type { CompareRequest, NamedRelease, PackageRequest, Reviewer, ReviewRequest } from "./reviewer.js";
 
 export interface ReviewerParts {
   readonly indexes: {
@@ -46,7 +47,7 @@ export function createReviewer(options: ReviewerParts): Reviewer {
   const github = source.api && createSourceClient(source.api, indexes.http, store);
 
   function contextOf(
-    { audience, parts, signal, token = options.token }: ReviewRequest | CompareRequest,
+    { audience, parts, signal, token = options.token }: ReviewRequest | PackageRequest,
     target: Partial<Target>,
   ): ReviewContext {
     return {
@@ -76,6 +77,12 @@ export function createReviewer(options: ReviewerParts): Reviewer {
       const draft = await reviewPackage(subjectOf(request), context);
       const [review = draft.review] = request.parts.analysis ? await addAdvisories([draft], context.catalog) : [];
       return reviewOfOne(disclose(review, request.audience));
+    },
+
+    latest(request) {
+      const context = contextOf(request, request.target ?? {});
+      const [name, target] = [normalizeName(request.name), targetOf({ sites: [] }, context)];
+      return latestVersion(context.catalog, { name, version: null, source: DEFAULT_SOURCE, target });
     },
 
     async close() {

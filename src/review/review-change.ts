@@ -24,7 +24,7 @@ import { repinFindings } from "./repins.js";
 import { type Draft, type ReviewContext, reviewPackage, type Subject, unreviewed } from "./review-package.js";
 import type { ReviewRequest } from "./reviewer.js";
 import { mistakesIn } from "./settings.js";
-import { trialBumps } from "./trial.js";
+import { tryAll, tryNamed } from "./trial.js";
 
 /** Enough to keep the network and the workers busy, and few enough that another review soon gets its turn. */
 const PACKAGES_AT_ONCE = 12;
@@ -78,9 +78,13 @@ export async function reviewChange(request: ReviewRequest, context: ReviewContex
 async function bumpsOf(request: ReviewRequest, context: ReviewContext, pool: Pool): Promise<Bumps> {
   const { change, settings, updates, only } = request;
   const [isIgnoredPath, parse] = [globMatcher(settings.ignorePaths), parsingIn(pool)];
-  const bumps = updates
-    ? await trialBumps(await listDependencies(change.head, isIgnoredPath, parse), updates, context)
-    : await findBumps(change, isIgnoredPath, parse);
+  if (updates) {
+    const current = await listDependencies(change.head, isIgnoredPath, parse);
+    return updates === "all"
+      ? tryAll(current, globMatcher(settings.ignorePackages), context)
+      : tryNamed(current, updates, context);
+  }
+  const bumps = await findBumps(change, isIgnoredPath, parse);
   return only ? onlyPackages(bumps, only.map(normalizeName)) : bumps;
 }
 

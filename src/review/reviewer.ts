@@ -10,6 +10,8 @@ export interface Reviewer {
   review(request: ReviewRequest): Promise<Review>;
   /** Two named releases, as a review of one package. */
   compare(request: CompareRequest): Promise<Review>;
+  /** The newest final release on the default index that the target can install. */
+  latest(request: PackageRequest): Promise<string>;
   close(): Promise<void>;
 }
 
@@ -24,9 +26,9 @@ interface Request {
 export interface ReviewRequest extends Request {
   readonly change: RepositoryChange;
   readonly settings: RepositorySettings;
-  /** Reviews the head as if it took these updates, in place of what `change.files` lists. */
-  readonly updates?: readonly WantedUpdate[] | undefined;
-  /** Leaves out the changes to every other package. */
+  /** Reviews the head as if it took these updates, in place of what `change.files` lists; "all" is whatever is behind. */
+  readonly updates?: readonly WantedUpdate[] | "all" | undefined;
+  /** Leaves out the changes to every other package. A name that is not among the changes is refused. */
   readonly only?: readonly string[] | undefined;
 }
 
@@ -39,9 +41,12 @@ export interface WantedUpdate {
 /** A release as a review describes it. With a `filename`, that very file is read. */
 export type NamedRelease = Pick<ReleaseInfo, "version" | "filename" | "index" | "lockedUrl">;
 
-export interface CompareRequest extends Request {
+export interface PackageRequest extends Request {
   readonly name: string;
+  readonly target?: Partial<Target>;
+}
+
+export interface CompareRequest extends PackageRequest {
   readonly from: NamedRelease | null;
   readonly to: NamedRelease;
-  readonly target?: Partial<Target>;
 }

@@ -55,6 +55,7 @@ export async function openReviewer(env: Environment, options: PipelineOptions): 
   return {
     review: (request) => reload().then(() => reviewer.review(request)),
     compare: (request) => reload().then(() => reviewer.compare(request)),
+    latest: (request) => reload().then(() => reviewer.latest(request)),
     close: () => reviewer.close(),
   };
 }

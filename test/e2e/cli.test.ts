@@ -47,6 +47,16 @@ describe("diff", () => {
     expect(to.trust).toBe("verified");
   });
 
+  test("`latest` is the newest release, and is said to be the same when it is", async () => {
+    expect(await json(["diff", "Demo", "1.0", "latest", "--index-url", index.url])).toMatchObject({
+      to: { version: "2.0" },
+    });
+    const same = await wheelwatch(["diff", "demo", "2.0", "latest", "--index-url", index.url]);
+    expect(same).toMatchObject({ status: 0, stderr: "wheelwatch: 2.0 is the latest release of demo\n" });
+    const absent = await wheelwatch(["diff", "absent", "1.0", "latest", "--index-url", index.url]);
+    expect(absent).toMatchObject({ status: 2, stderr: expect.stringContaining("no project named `absent`") });
+  });
+
   test("--path shows only matching files", async () => {
     const { files } = await json(["diff", OLD, NEW, "--path", "*.txt", "--path", "tests"]);
     expect(files.map(({ path }) => path)).toEqual(["demo/data.txt", "tests/a.py"]);
@@ -76,6 +86,7 @@ describe("diff", () => {
 test.each([
   [["diff", OLD], "two files, or a name and two versions"],
   [["diff", "demo", "1.0"], "two files, or a name and two versions"],
+  [["diff", "demo", "latest"], "two files, or a name and two versions"],
   [["diff", OLD, "absent\x1b.whl"], "`absent\\x1b.whl` cannot be read: there is no such file"],
   [["diff", OLD, save({ filename: "demo-3-py3-none-any.whl", bytes: Buffer.from("x") })], "not a zip file"],
   [["diff", "demo", "1.0", "2.0"], "demo could not be compared"],
@@ -104,7 +115,7 @@ test("a release that cannot be compared is still said to be malware", async () =
 test("--help lists every command", async () => {
   const { status, stdout } = await wheelwatch(["--help"]);
   expect(status).toBe(0);
-  expect(stdout.match(/^ {2}(diff|bumps|review|pr|serve|worker) /gm)).toHaveLength(6);
+  expect(stdout.match(/^ {2}(diff|bumps|review|try|pr|serve|worker) /gm)).toHaveLength(7);
 });
 
 describe("in a checkout", () => {

@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, expect, test } from "@jest/globals";
 import { buildWheel } from "../support/archives.js";
+import { checkoutOf } from "../support/checkout.js";
 import { startGitHub } from "../support/github/server.js";
 import { startIndex } from "../support/index-server.js";
 import { wheelwatch } from "../support/sandbox.js";
@@ -21,8 +22,8 @@ function openBump(name: string, files = {}, options = {}) {
   return repo.openPull({ "requirements.txt": "demo==2.0\n" }, { fork: "eve" });
 }
 
-const pr = (args: string[], env = {}) =>
-  wheelwatch(["pr", ...args], { env: { GITHUB_API_URL: github.url, WHEELWATCH_INDEX_URL: index.url, ...env } });
+const pr = (args: string[], env = {}, cwd?: string) =>
+  wheelwatch(["pr", ...args], { cwd, env: { GITHUB_API_URL: github.url, WHEELWATCH_INDEX_URL: index.url, ...env } });
 
 test("reviews a public pull request with no token, finds what it breaks, and writes nothing", async () => {
   const modules = Object.fromEntries(
@@ -86,6 +87,8 @@ test("a comment that is refused does not lose the report", async () => {
 
 test.each([
   [["acme/shop"], {}, "Write OWNER/REPO#NUMBER"],
+  [["12"], {}, "the repository of #12 is not known"],
+  [["acme/nothing#1", "demo", "--post"], {}, "takes no package names"],
   [["acme/nothing#1"], {}, "acme/nothing#1 could not be read (GitHub answered 404"],
   [["acme/nothing#1"], { GITHUB_TOKEN: "expired" }, "Bad credentials"],
   [["acme/nothing#1", "--post"], {}, "--post needs a token"],
@@ -93,4 +96,38 @@ test.each([
 ])("pr %j with %j exits 2 with one line", async (args, env, cause) => {
   const { status, stdout, stderr } = await pr(args, env);
   expect([status, stdout, stderr.split("\n")]).toEqual([2, "", [expect.stringContaining(cause), ""]]);
+});
+
+function checkoutWith(remotes: Record<string, string>): string {
+  const { root, git } = checkoutOf({}, {});
+  for (const [name, url] of Object.entries(remotes)) git("remote", "add", name, url);
+  return root;
+}
+
+test("a number alone is of the checkout's repository, and of `upstream` in a fork", async () => {
+  openBump("cloned");
+  const upstream = "git@github.com:acme/cloned.git";
+  const found = { status: 0, stdout: expect.stringContaining("demo 1.0 → 2.0") };
+  expect(await pr(["1"], {}, checkoutWith({ mine: upstream }))).toEqual({ ...found, stderr: "" });
+  expect(await pr(["#1"], {}, checkoutWith({ origin: "https://github.com/eve/cloned", upstream }))).toEqual({
+    ...found,
+    stderr: "wheelwatch: reading acme/cloned#1, from the remote `upstream`\n",
+  });
+});
+
+test.each([
+  [{}, "this checkout has no remote"],
+  [{ a: "git@github.com:a/b", b: "git@github.com:c/d" }, "the remotes `a` and `b`"],
+  [{ origin: "https://ci:hunter2@git.example/group/team/app.git" }, "the remote `origin` is no GitHub repository"],
+])("a number alone is refused with the remotes %j", async (remotes, cause) => {
+  const { status, stderr } = await pr(["1"], {}, checkoutWith(remotes));
+  expect([status, stderr]).toEqual([2, expect.stringContaining(cause)]);
+  expect(stderr).not.toContain("hunter2");
+});
+
+test("names keep the review to those packages", async () => {
+  const repo = github.createRepository("acme/group", { "requirements.txt": "demo==1.0\nother==1\n" });
+  repo.openPull({ "requirements.txt": "demo==2.0\nother==2\n" });
+  const { stdout } = await pr(["acme/group#1", "demo", "--format=json"]);
+  expect(JSON.parse(stdout).packages).toMatchObject([{ name: "demo" }]);
 });

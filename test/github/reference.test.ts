@@ -1,6 +1,6 @@
 import { expect, test } from "@jest/globals";
 import fc from "fast-check";
-import { parseReference } from "../../src/github/reference.js";
+import { parseReference, referenceIn } from "../../src/github/reference.js";
 
 test.each([
   ["acme/shop.py#12", undefined],
@@ -38,3 +38,20 @@ test("any text gives a reference or our own error", () => {
   };
   expect(fc.check(fc.property(pieces, holds), { seed: 1 }).counterexample).toBeNull();
 });
+
+test.each([
+  ["https://github.com/acme/shop", "github.com"],
+  ["https://ci:token@GitHub.com/acme/shop.git/", "github.com"],
+  ["git@github.com:acme/shop.git", "github.com"],
+  ["git@github.com:/acme/shop", "github.com"],
+  ["work:acme/shop", "work"],
+  ["ssh://git@ssh.github.com:443/acme/shop.git", "ssh.github.com"],
+  ["git://git.example/acme/shop.git", "git.example"],
+])("%s is a repository on %s", (url, host) => {
+  expect(referenceIn(url, "12")).toEqual({ owner: "acme", repo: "shop", number: 12, host });
+});
+
+test.each(["/srv/shop.git", "../shop", "file:///acme/shop", "https://git.example/a/b/c", "git@host:a b/c", ""])(
+  "%j is no repository",
+  (url) => expect(referenceIn(url, "12")).toBeNull(),
+);

@@ -20,7 +20,7 @@ test("a trial gives the bumps that the pull request would", async () => {
   });
   const current = await listDependencies(changeOf({}, project("1")).head, () => false, parseInThisThread);
   const versions = new Map(Object.entries({ demo: "2", other: "2", steady: "1.0" }));
-  expect(bumpsTo(current, versions)).toEqual(await bumpsOf(project("1"), project("2")));
+  expect(bumpsTo(current, (name) => versions.get(name))).toEqual(await bumpsOf(project("1"), project("2")));
 });
 
 test.each([
@@ -38,4 +38,33 @@ test("a review can be kept to some packages", async () => {
   const pipeline = await pipelineOn(await indexOf({ files }));
   const change = changeOf(pins("demo==1.0\nother==1.0"), pins("demo==2.0\nother==2.0"));
   expect(updatesIn(await pipeline.review(change, { only: ["Other"] }))).toEqual(["other 1.0 > 2.0"]);
+});
+
+test.each([
+  ["demo==1.0\nother==3.0", ["demo 1.0 > 3.0"]],
+  ["demo<3\nother>=1", ["demo 2.0 > 3.0"]],
+  ["demo==4.0a1", []],
+])("with %j, what is behind is %j", async (text, expected) => {
+  const pipeline = await pipelineOn(await indexOf({ files }));
+  expect(updatesIn(await pipeline.review(changeOf(pins(text), pins(text)), { updates: "all" }))).toEqual(expected);
+});
+
+test("a pin for an older Python goes only as far as that Python can", async () => {
+  const needsNewer = buildWheel({ name: "demo", version: "4.0" });
+  const pipeline = await pipelineOn(
+    await indexOf({ files: [...files, { ...needsNewer, listing: { "requires-python": ">=3.10" } }] }),
+  );
+  const project = pins('demo==1.0 ; python_version < "3.10"\ndemo==2.0 ; python_version >= "3.10"');
+  const review = await pipeline.review(changeOf(project, project), { updates: "all" });
+  expect(updatesIn(review)).toEqual(["demo 1.0 > 3.0", "demo 2.0 > 4.0"]);
+});
+
+test("pins that cannot be looked up are a gap that fails the gate, and the rest are tried", async () => {
+  const pipeline = await pipelineOn(await indexOf({ files }));
+  const project = pins("absent==1.0\ndemo==1.0");
+  const review = await pipeline.review(changeOf(project, project), { updates: "all" });
+  expect([updatesIn(review), review.notChecked]).toMatchObject([
+    ["demo 1.0 > 3.0"],
+    [{ what: "the later releases of `absent`", hidesUpdates: true }],
+  ]);
 });

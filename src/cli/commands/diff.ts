@@ -1,10 +1,9 @@
 import { WheelwatchError } from "../../model/errors.js";
 import type { Review } from "../../model/review.js";
-import { quote } from "../../model/text.js";
 import { partsFor, type ReportOptions, targetFor } from "../options.js";
-import { printReview } from "../output.js";
+import { printReview, warn } from "../output.js";
+import { checkedName, LATEST } from "../package-names.js";
 
-const NAME = /^[a-z\d]([\w.-]*[a-z\d])?$/i;
 const VERSION = /^\d[\d.]*$/;
 
 export async function diff(releases: readonly string[], options: ReportOptions): Promise<void> {
@@ -13,7 +12,7 @@ export async function diff(releases: readonly string[], options: ReportOptions):
 }
 
 async function compare([first, second, third, ...surplus]: readonly string[], options: ReportOptions): Promise<Review> {
-  const lacksVersion = third === undefined && VERSION.test(second ?? "");
+  const lacksVersion = third === undefined && (second === LATEST || VERSION.test(second ?? ""));
   if (first === undefined || second === undefined || surplus.length > 0 || lacksVersion) {
     throw new WheelwatchError("usage", "diff takes two files, or a name and two versions", {
       remedy: "For example: wheelwatch diff requests 2.32.3 2.32.4",
@@ -25,22 +24,15 @@ async function compare([first, second, third, ...surplus]: readonly string[], op
 }
 
 async function compareByName(name: string, from: string, to: string, options: ReportOptions): Promise<Review> {
-  if (!NAME.test(name)) {
-    throw new WheelwatchError("usage", `${quote(name)} is no package name`, {
-      remedy: "To compare files, give just two.",
-    });
-  }
+  checkedName(name, "To compare files, give just two.");
+  const request = { name, target: targetFor(options), audience: { kind: "local" }, parts: partsFor(options) } as const;
   const { withReviewer } = await import("../with-reviewer.js");
-  const review = await withReviewer({ ...options, inThisThread: true }, (reviewer) =>
-    reviewer.compare({
-      name,
-      from: { version: from, filename: null },
-      to: { version: to, filename: null },
-      target: targetFor(options),
-      audience: { kind: "local" },
-      parts: partsFor(options),
-    }),
-  );
+  const review = await withReviewer({ ...options, inThisThread: true }, async (reviewer) => {
+    const latest = [from, to].includes(LATEST) ? await reviewer.latest(request) : undefined;
+    if (latest === from || latest === to) warn(`${latest} is the latest release of ${name}`);
+    const release = (version: string) => ({ version: version === LATEST && latest ? latest : version, filename: null });
+    return reviewer.compare({ ...request, from: release(from), to: release(to) });
+  });
   const failed = review.packages.find(({ outcome }) => outcome === "failed");
   if (!failed) return review;
   // A release that is gone because it is malware must not pass for a mistyped version.

@@ -4,17 +4,25 @@ import { type Draft, draftOf } from "../../github/draft.js";
 import { hasCode } from "../../github/errors.js";
 import { postComment } from "../../github/post.js";
 import { audienceOf, type PullRequest, readPull } from "../../github/pull-request.js";
-import { parseReference, type Reference } from "../../github/reference.js";
+import type { Reference } from "../../github/reference.js";
 import { readSettings } from "../../github/settings.js";
 import { WheelwatchError } from "../../model/errors.js";
 import type { RepositorySettings } from "../../model/settings.js";
 import { apiUrlOf, openRepository } from "../github-access.js";
-import { partsFor, type ReportOptions, targetFor } from "../options.js";
+import { partsFor, type ReportOptions, settingsFor } from "../options.js";
 import { printReview } from "../output.js";
+import { findReference } from "../pull-reference.js";
 import { withReviewer } from "../with-reviewer.js";
 
-export async function pr(text: string, options: ReportOptions & { readonly post?: boolean }): Promise<void> {
-  const reference = parseReference(text);
+export async function pr(
+  text: string,
+  names: readonly string[],
+  options: ReportOptions & { readonly post?: boolean },
+): Promise<void> {
+  if (options.post && names.length > 0) {
+    throw new WheelwatchError("usage", "--post writes the whole review, so it takes no package names");
+  }
+  const reference = await findReference(text);
   checkAccess(reference, options.post);
   const api = openRepository(process.env, reference);
   const [pull, settings] = await open(api, reference);
@@ -23,7 +31,8 @@ export async function pr(text: string, options: ReportOptions & { readonly post?
   const review = await withReviewer(options, (reviewer) =>
     reviewer.review({
       change,
-      settings: { ...settings, target: targetFor(options, settings.target) },
+      settings: settingsFor(options, settings, names.length > 0),
+      only: names.length > 0 ? names : undefined,
       // What is posted is read by everyone who can read the repository.
       audience: options.post ? audienceOf(pull.repository) : { kind: "local" },
       parts: options.post ? { patches: true, analysis: true } : partsFor(options),
@@ -36,9 +45,9 @@ export async function pr(text: string, options: ReportOptions & { readonly post?
 
 function checkAccess({ host }: Reference, willPost = false): void {
   // The token goes only where the environment says, never to a host that a pasted address names.
-  if (host && !/^(www\.)?github\.com$/.test(host) && new URL(apiUrlOf(process.env)).host === "api.github.com") {
+  if (host && !/^(www\.|ssh\.)?github\.com$/.test(host) && new URL(apiUrlOf(process.env)).host === "api.github.com") {
     throw new WheelwatchError("usage", `${host} is not github.com`, {
-      remedy: "Set GITHUB_API_URL to its API's root.",
+      remedy: "Set GITHUB_API_URL to its API's root, or write OWNER/REPO#NUMBER if it is an alias.",
     });
   }
   if (willPost && !process.env.GITHUB_TOKEN?.trim()) {

@@ -1,6 +1,6 @@
 import { realpathSync } from "node:fs";
 import { WheelwatchError } from "../../model/errors.js";
-import type { RepositoryChange } from "../../model/repository.js";
+import type { RepositoryChange, Snapshot } from "../../model/repository.js";
 import type { RepositorySettings } from "../../model/settings.js";
 import { quote } from "../../model/text.js";
 import { readLocalSettings } from "../local-settings.js";
@@ -30,6 +30,12 @@ export async function openCheckout({
   const newSide = head === undefined ? workingTreeSnapshot(git, root) : commitSnapshot(git, headCommit);
   const change = { files, base: commitSnapshot(git, mergeBase), head: newSide, notChecked: [] };
   return { change, settings: await readLocalSettings(commitSnapshot(git, baseCommit), change) };
+}
+
+/** The files of the checkout that we run in. It needs no commit and no default branch. */
+export async function openWorkingTree(): Promise<Snapshot> {
+  const root = await findRoot();
+  return workingTreeSnapshot(gitIn(root), root);
 }
 
 async function findRoot(): Promise<string> {
