@@ -9,7 +9,8 @@ import type { ZipEntry } from "./zip-directory.js";
 
 const STORED = 0;
 const DEFLATED = 8;
-const ENCRYPTED = 0x1;
+/** The flags for traditional and for strong encryption. */
+const ENCRYPTED = 0x41;
 const BLOCK = 1 << 20;
 /** Several steps read the same members, so an archive keeps this much of what it has inflated. */
 const KEPT_BYTES = 64_000_000;

@@ -3,9 +3,13 @@ import yauzl from "yauzl";
 import { messageOf } from "../model/errors.js";
 import { limit, limitError } from "../model/limits.js";
 import { badArchive, type Span } from "./bytes.js";
-import { END_LENGTH, END_SIGNATURE, type ZipEnd } from "./zip-end.js";
+import type { ZipEnd } from "./zip-end.js";
 
+const ENTRY_SIGNATURE = 0x02014b50;
+const ENTRY_LENGTH = 46;
 const UTF8_NAME = 0x800;
+const ZIP64_FIELD = 0x1;
+export const IS_IN_ZIP64_FIELD = 0xffffffff;
 
 export interface ZipEntry {
   readonly path: string;
@@ -22,76 +26,84 @@ export interface ZipEntry {
   readonly span: Span;
 }
 
-/** Every entry that the directory holds, in its order, whatever count the archive declares. */
+/**
+ * Every entry that the directory holds, in its order. yauzl's own listing stops at the count that the archive
+ * declares, where pip reads on, so only its documented helpers for names and extra fields are used.
+ */
 export function readZipDirectory(directory: Buffer, end: ZipEnd): ZipEntry[] {
-  const entries = listEntries(directory);
-  const starts = entries.map((entry) => entry.relativeOffsetOfLocalHeader + end.shift).sort((a, b) => a - b);
-  const ends = new Map(starts.map((start, index) => [start, starts[index + 1] ?? end.directory.start]));
-  if (ends.size < entries.length) throw badArchive("its entries overlap");
+  const view = new DataView(directory.buffer, directory.byteOffset, directory.length);
+  const entries: ReturnType<typeof readEntry>["entry"][] = [];
+  for (let at = 0; at < directory.length;) {
+    if (entries.length === limit("archiveMembers")) throw limitError("archiveMembers", "it");
+    const { entry, next } = readEntry(directory, view, at, end.shift);
+    entries.push(entry);
+    at = next;
+  }
 
-  return entries.map((entry) => {
-    const { generalPurposeBitFlag: flags, fileNameRaw: rawName, extraFields } = entry;
-    const start = entry.relativeOffsetOfLocalHeader + end.shift;
-    const path = decodeName(flags, rawName, []);
-    return {
-      path,
-      rawName,
-      hasSecondName: extraFields.length > 0 && decodeName(flags, rawName, extraFields) !== path,
-      flags,
-      method: entry.compressionMethod,
-      crc: entry.crc32,
-      size: entry.uncompressedSize,
-      compressedSize: entry.compressedSize,
-      mode: entry.externalFileAttributes >>> 16,
-      span: { start, end: Math.min(ends.get(start) ?? start, end.directory.start) },
-    };
-  });
+  let following = Infinity;
+  for (const { span } of entries.toSorted((a, b) => b.span.start - a.span.start)) {
+    if (span.start === following) throw badArchive("its entries overlap");
+    span.end = Math.min(following, end.directory.start);
+    following = span.start;
+  }
+  return entries;
+}
+
+/** The offsets are those of a central directory header, in section 4.3.12 of the zip specification. */
+function readEntry(directory: Buffer, view: DataView, at: number, shift: number) {
+  if (at + ENTRY_LENGTH > directory.length) throw damaged("an entry is cut short");
+  if (view.getUint32(at, true) !== ENTRY_SIGNATURE) throw damaged("an entry has the wrong signature");
+  const nameEnd = at + ENTRY_LENGTH + view.getUint16(at + 28, true);
+  const extraEnd = nameEnd + view.getUint16(at + 30, true);
+  const next = extraEnd + view.getUint16(at + 32, true);
+  if (next > directory.length) throw damaged("an entry is cut short");
+
+  const flags = view.getUint16(at + 8, true);
+  const rawName = directory.subarray(at + ENTRY_LENGTH, nameEnd);
+  const fields = extraEnd === nameEnd ? [] : extraFields(directory.subarray(nameEnd, extraEnd));
+  const path = decodeName(flags, rawName, []);
+  // The ZIP64 field holds the numbers that are too large for the header, in the order in which they are read below.
+  const wide = zip64Reader(fields);
+  const entry = {
+    path,
+    rawName,
+    hasSecondName: fields.length > 0 && decodeName(flags, rawName, fields) !== path,
+    flags,
+    method: view.getUint16(at + 10, true),
+    crc: view.getUint32(at + 16, true),
+    size: wide(view.getUint32(at + 24, true)),
+    compressedSize: wide(view.getUint32(at + 20, true)),
+    mode: view.getUint16(at + 40, true),
+    span: { start: wide(view.getUint32(at + 42, true)) + shift, end: 0 },
+  };
+  return { entry, next };
+}
+
+function extraFields(bytes: Buffer): yauzl.ExtraField[] {
+  try {
+    return yauzl.parseExtraFields(bytes);
+  } catch (error) {
+    throw damaged(messageOf(error), error);
+  }
+}
+
+function zip64Reader(fields: readonly yauzl.ExtraField[]): (narrow: number) => number {
+  let used = 0;
+  return (narrow) => {
+    const data = narrow === IS_IN_ZIP64_FIELD && fields.find(({ id }) => id === ZIP64_FIELD)?.data;
+    if (!data) return narrow;
+    if ((used += 8) > data.length) throw damaged("a ZIP64 field is cut short");
+    return Number(data.readBigUInt64LE(used - 8));
+  };
 }
 
 /** As Python's zipfile does: backslashes stay, and a NUL ends the name. */
-function decodeName(flags: number, raw: Buffer, extraFields: yauzl.ExtraField[]): string {
+function decodeName(flags: number, raw: Buffer, fields: yauzl.ExtraField[]): string {
   // CP437 and UTF-8 agree on ASCII, and the latter is far quicker to decode.
-  const name = yauzl.getFileNameLowLevel(isAscii(raw) ? flags | UTF8_NAME : flags, raw, extraFields, true);
+  const name = yauzl.getFileNameLowLevel(isAscii(raw) ? flags | UTF8_NAME : flags, raw, fields, true);
   return name.includes("\0") ? name.slice(0, name.indexOf("\0")) : name;
 }
 
-/** Answers at once, so that yauzl lists a directory without a trip round the event loop for each entry. */
-class MemoryReader extends yauzl.RandomAccessReader {
-  readonly #bytes: Buffer;
-
-  constructor(bytes: Buffer) {
-    super();
-    this.#bytes = bytes;
-  }
-
-  override read(
-    target: Buffer,
-    offset: number,
-    length: number,
-    position: number,
-    done: (error: Error | null, bytesRead?: number) => void,
-  ): void {
-    const bytes = this.#bytes.subarray(position, position + length);
-    target.set(bytes, offset);
-    done(null, bytes.length);
-  }
-}
-
-function listEntries(directory: Buffer): yauzl.Entry[] {
-  const bytes = Buffer.concat([directory, Buffer.alloc(20), END_SIGNATURE, Buffer.alloc(END_LENGTH - 4)]);
-  const options = { lazyEntries: true, decodeStrings: false, autoClose: false, validateEntrySizes: false };
-  const entries: yauzl.Entry[] = [];
-  const fail = (error: unknown) => {
-    throw badArchive(`its zip directory is damaged (${messageOf(error)})`, error);
-  };
-  yauzl.fromRandomAccessReader(new MemoryReader(bytes), bytes.length, options, (error, zip) => {
-    if (error) fail(error);
-    zip.entryCount = Infinity;
-    zip.on("entry", (entry: yauzl.Entry) => entries.push(entry)).on("error", fail);
-    while (Number(zip.readEntryCursor) < directory.length) {
-      if (entries.length === limit("archiveMembers")) throw limitError("archiveMembers", "it");
-      zip.readEntry();
-    }
-  });
-  return entries;
+function damaged(why: string, cause?: unknown): Error {
+  return badArchive(`its zip directory is damaged (${why})`, cause);
 }

@@ -1,8 +1,8 @@
 import { limit, limitError } from "../model/limits.js";
 import { badArchive, type Span } from "./bytes.js";
 
-export const END_SIGNATURE = Buffer.from("PK\x05\x06", "latin1");
-export const END_LENGTH = 22;
+const END_SIGNATURE = Buffer.from("PK\x05\x06", "latin1");
+const END_LENGTH = 22;
 const LOCATOR_SIGNATURE = 0x07064b50;
 const LOCATOR_LENGTH = 20;
 const ZIP64_END_SIGNATURE = 0x06064b50;

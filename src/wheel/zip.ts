@@ -4,14 +4,13 @@ import { badArchive, type ByteSource } from "./bytes.js";
 import type { Archive } from "./content.js";
 import { checkUnpackedSize } from "./inflation.js";
 import { ZipContent } from "./zip-content.js";
-import { readZipDirectory, type ZipEntry } from "./zip-directory.js";
+import { IS_IN_ZIP64_FIELD, readZipDirectory, type ZipEntry } from "./zip-directory.js";
 import { readZipEnd, tailOf, type ZipEnd } from "./zip-end.js";
 
 const LOCAL_SIGNATURE = 0x04034b50;
 const LOCAL_LENGTH = 30;
 const SIZES_FOLLOW_DATA = 0x8;
 const LONGEST_DATA_DESCRIPTOR = 24;
-const SIZE_IS_IN_ZIP64_FIELD = 0xffffffff;
 
 export function readZip(source: ByteSource): Archive {
   const tail = tailOf(source.size);
@@ -74,7 +73,7 @@ function disagreement(entry: ZipEntry, header: Buffer, name: Buffer | null): str
   if (name && !name.equals(entry.rawName)) return "names";
   if (header.readUInt16LE(8) !== entry.method) return "compression methods";
   if (header.readUInt16LE(6) & SIZES_FOLLOW_DATA) return null;
-  const agrees = (offset: number, size: number) => [size, SIZE_IS_IN_ZIP64_FIELD].includes(header.readUInt32LE(offset));
+  const agrees = (offset: number, size: number) => [size, IS_IN_ZIP64_FIELD].includes(header.readUInt32LE(offset));
   if (!agrees(18, entry.compressedSize) || !agrees(22, entry.size)) return "sizes";
   return header.readUInt32LE(14) === entry.crc ? null : "checksums";
 }
