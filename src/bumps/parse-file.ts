@@ -36,23 +36,20 @@ function checkRepeats({ dependencies }: DependencyFile): void {
 }
 
 export function textOf(bytes: Uint8Array): string {
-  return decode(bytes).replaceAll(/\r\n?/g, "\n");
-}
-
-/** Some Windows programs write UTF-16 with no byte order mark. */
-function decode(bytes: Uint8Array): string {
-  if (bytes[0] && bytes[1] === 0 && bytes[3] === 0) return new TextDecoder("utf-16le").decode(bytes);
-  return bytes[0] === 0 && bytes[1] && bytes[2] === 0 ? new TextDecoder("utf-16be").decode(bytes) : decodeText(bytes);
+  return decodeText(bytes).replaceAll(/\r\n?/g, "\n");
 }
 
 export function faulty(fault: Fault): DependencyFile {
   return { dependencies: [], fault };
 }
 
-/** What befalls files of every format, and has a better name than a syntax error. */
+/** Damage that can happen to a file of any format. Naming it helps more than a syntax error would. */
 function accidentIn(text: string): Fault | undefined {
   if (text.startsWith("version https://git-lfs.")) {
     return { kind: "broken", why: "it is a Git LFS pointer, not the file itself", line: 1 };
+  }
+  if (text.slice(0, 2).includes("\0")) {
+    return { kind: "broken", why: "it seems to be UTF-16 with no byte order mark; save it as UTF-8", line: 1 };
   }
   const conflict = text.includes("<<<<<<<") ? text.search(/^<{7}(?: |$)/m) : -1;
   return conflict === -1

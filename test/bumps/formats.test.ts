@@ -34,7 +34,6 @@ describe.each(Object.entries(SAMPLES))("%s", (path, sample) => {
   test.each<[string, (text: string) => string | Buffer]>([
     ["a byte order mark", (text) => `\uFEFF${text}`],
     ["UTF-16 and CRLF", (text) => Buffer.from(`\uFEFF${text.replaceAll("\n", "\r\n")}`, "utf16le")],
-    ["UTF-16 with no mark", (text) => Buffer.from(text, "utf16le")],
     ["bare carriage returns", (text) => text.replaceAll("\n", "\r")],
     ["trailing spaces", (text) => text.replaceAll("\n", " \t\n")],
     ["tabs", (text) => text.replaceAll(/^ +/gm, (indent) => "\t".repeat(indent.length / 2))],
@@ -42,6 +41,13 @@ describe.each(Object.entries(SAMPLES))("%s", (path, sample) => {
     ["no last newline", (text) => text.trimEnd()],
   ])("reads the same with %s", async (_, save) => {
     expect(await edited(path, sample("1"), save(sample("2")))).toEqual(["demo 1 > 2"]);
+  });
+
+  test("UTF-16 with no byte order mark, which pip cannot read, is named on one side or both", async () => {
+    const unmarked = (version: string) => Buffer.from(sample(version), "utf16le");
+    const named = expect.arrayContaining([expect.stringContaining("UTF-16 with no byte order mark")]);
+    expect(await edited(path, sample("1"), unmarked("2"))).toEqual(named);
+    expect(await edited(path, unmarked("1"), unmarked("2"))).toEqual(named);
   });
 });
 
