@@ -15,8 +15,8 @@ const ENTRIES = {
   "threads/page": "src/service/diff-page/render-worker.ts",
 };
 
-/** Every comparison needs these, and they load quicker from the bundle. The other libraries load from node_modules. */
-const BUNDLED = ["commander", "diff", "yauzl"];
+/** Nearly every run needs these, and they load quicker from the bundle. The other libraries load from node_modules. */
+const BUNDLED = ["commander", "diff", "undici", "yauzl"];
 
 async function bundle() {
   const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));

@@ -62,29 +62,19 @@ function inNetwork(host: string, network: string): boolean {
   return list.check(host, family);
 }
 
-export async function openProxy(uri: string): Promise<Dispatcher> {
-  const { ProxyAgent } = await import("undici");
-  // Many proxies allow a tunnel to port 443 alone, so plain HTTP is forwarded.
-  return new ProxyAgent({ uri, proxyTunnel: false });
+/** undici is loaded with the first request, so that work which needs no network does not wait for it. */
+export async function openDispatcher(settings: ProxySettings, connectMs?: number): Promise<Dispatcher> {
+  const { createDispatcher } = await import("./http/dispatcher.js");
+  return createDispatcher((url) => proxyFor(settings, url), connectMs);
 }
 
-/** A `fetch` that honours the settings at every redirect. With no proxy set it is Node's own. */
+/** A `fetch` for Octokit that honours the settings at every redirect. With no proxy set it is Node's own. */
 export function createFetch(settings: ProxySettings): typeof fetch {
   if (!settings.http && !settings.https) return fetch;
-  let routing: Promise<unknown> | undefined;
+  let opened: Promise<unknown> | undefined;
   return async (input, init) => {
     // Node's types describe the undici that it bundles. It takes a dispatcher of the installed one too.
-    const dispatcher = (await (routing ??= openRouter(settings))) as NonNullable<RequestInit["dispatcher"]>;
+    const dispatcher = (await (opened ??= openDispatcher(settings))) as NonNullable<RequestInit["dispatcher"]>;
     return fetch(input, { ...init, dispatcher });
   };
-}
-
-async function openRouter(settings: ProxySettings): Promise<Dispatcher> {
-  const { Agent } = await import("undici");
-  const proxies = new Map<string | null, Dispatcher>();
-  for (const uri of new Set([settings.http, settings.https])) if (uri) proxies.set(uri, await openProxy(uri));
-  return new Agent().compose((direct) => (options, handler) => {
-    const proxy = proxies.get(proxyFor(settings, new URL(String(options.origin))));
-    return proxy ? proxy.dispatch(options, handler) : direct(options, handler);
-  });
 }

@@ -5,7 +5,7 @@ import { limit, limitError } from "../model/limits.js";
 import type { RangeReview } from "../model/review.js";
 import { quote } from "../model/text.js";
 import { gapFrom } from "./gaps.js";
-import type { Limiter } from "./limiter.js";
+import type { Limiter } from "../model/concurrency.js";
 import { locationsOf, type Subject } from "./review-package.js";
 
 interface RangeOutcome {

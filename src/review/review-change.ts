@@ -15,7 +15,7 @@ import { disclose } from "./disclosure.js";
 import { globMatcher } from "./glob.js";
 import { ignoreFindings } from "./ignoring.js";
 import { addImpact } from "./impact.js";
-import { createLimiter } from "./limiter.js";
+import { createLimiter } from "../model/concurrency.js";
 import { parsingIn } from "./parsing.js";
 import { createPatchBudget } from "./patch-budget.js";
 import type { Pool } from "./pool.js";

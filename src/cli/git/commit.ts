@@ -1,7 +1,7 @@
 import { memoize, once } from "../../model/memo.js";
 import { limit, limitError } from "../../model/limits.js";
 import type { RepositoryFile, Snapshot, Tree } from "../../model/repository.js";
-import { createLimiter } from "../../review/limiter.js";
+import { createLimiter } from "../../model/concurrency.js";
 import { fieldsOf, type Git } from "./run.js";
 
 const SYMLINK_MODE = "120000";

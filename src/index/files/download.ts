@@ -4,7 +4,7 @@ import { limit, limitError } from "../../model/limits.js";
 import { formatBytes, quote } from "../../model/text.js";
 import type { Download, RemoteFile } from "../catalog.js";
 import type { Index } from "../config.js";
-import { createShare } from "../http/abort.js";
+import { createShare } from "../../model/concurrency.js";
 import { hostOf } from "../http/access.js";
 import type { Http, Reply } from "../http/client.js";
 import { statusError } from "../http/failures.js";

@@ -1,14 +1,14 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Dispatcher } from "undici";
 import { collect } from "../../model/bytes.js";
+import { createLimiter, type Limiter, untilAborted } from "../../model/concurrency.js";
 import { WheelwatchError } from "../../model/errors.js";
 import { limit, pastLimit } from "../../model/limits.js";
+import { memoize } from "../../model/memo.js";
 import type { IndexConfig, Service } from "../config.js";
-import { proxyFor } from "../proxy.js";
-import { untilAborted } from "./abort.js";
+import { openDispatcher, proxyFor } from "../proxy.js";
 import { authorization, hostOf, isAllowed, resolveLink, UnlistedHostError } from "./access.js";
 import { networkError, type ReplyHead } from "./failures.js";
-import { Lane } from "./lane.js";
-import { createTransport, type RawReply } from "./transport.js";
 import { type RequestKind, Watchdog } from "./watchdog.js";
 
 interface HttpRequest {
@@ -32,7 +32,15 @@ export interface Http {
   close(): Promise<void>;
 }
 
-/** For each origin and kind of request, so that pages never wait behind downloads. */
+type RawReply = Dispatcher.ResponseData;
+
+/** Each origin has one for each kind of request, so that pages never wait behind downloads. */
+interface RequestQueue {
+  readonly inTurn: Limiter;
+  /** How many replies have begun, which tells a dead host from a slow one. */
+  replies: number;
+}
+
 const CONCURRENT_REQUESTS = 16;
 const ATTEMPTS = 3;
 /** A server that asks for a longer pause is left to a later run of the whole review. */
@@ -40,29 +48,30 @@ const LONGEST_PAUSE_MS = 2_000;
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 
 export function createHttp({ proxy, timing, userAgent }: IndexConfig): Http {
-  const transport = createTransport(proxy, timing.connectMs);
-  const lanes = new Map<string, Lane>();
+  let opened: Promise<Dispatcher> | undefined;
+  const queueFor = memoize((_key: string): RequestQueue => ({
+    inTurn: createLimiter(CONCURRENT_REQUESTS),
+    replies: 0,
+  }));
 
-  function laneFor(url: URL, kind: RequestKind): Lane {
-    const lane = lanes.get(`${kind} ${url.origin}`) ?? new Lane(CONCURRENT_REQUESTS);
-    lanes.set(`${kind} ${url.origin}`, lane);
-    return lane;
-  }
-
-  async function send(request: HttpRequest, url: URL, lane: Lane, { signal }: Watchdog): Promise<RawReply> {
+  async function send(request: HttpRequest, url: URL, queue: RequestQueue, { signal }: Watchdog): Promise<RawReply> {
     const headers = { "user-agent": userAgent, ...request.headers, ...authorization(request.service, url) };
-    const repliesBefore = lane.replies;
+    const { body = null } = request;
+    const target = { origin: url.origin, path: url.pathname + url.search, method: body === null ? "GET" : "POST" };
+    const repliesBefore = queue.replies;
+    const dispatcher = await (opened ??= openDispatcher(proxy, timing.connectMs));
     try {
-      const reply = await untilAborted(transport.send({ url, headers, body: request.body, signal }), signal);
-      lane.replies += 1;
+      // undici does not look at the signal while it is still connecting.
+      const reply = await untilAborted(dispatcher.request({ ...target, headers, body, signal }), signal);
+      queue.replies += 1;
       // The reader meets any error when it iterates. Until then, one must not end the process.
       reply.body.on("error", () => {});
       return reply;
     } catch (error) {
       request.signal?.throwIfAborted();
       const failure = networkError(url, error, proxyFor(proxy, url) !== null);
-      // Nobody has heard from this host for the whole time, so those in line would each wait as long in vain.
-      if (failure.code === "timeout" && lane.replies === repliesBefore) lane.turnAway(failure);
+      // This host answered no request in all that time, so the queued ones would only time out in turn.
+      if (failure.code === "timeout" && queue.replies === repliesBefore) queue.inTurn.rejectWaiting(failure);
       throw failure;
     }
   }
@@ -72,22 +81,24 @@ export function createHttp({ proxy, timing, userAgent }: IndexConfig): Http {
     let spentMs = 0;
     for (let redirects = 0; redirects <= limit("redirects"); redirects++) {
       if (!isAllowed(request.service, url)) throw new UnlistedHostError(request.service, url);
-      const lane = laneFor(url, request.kind);
-      await lane.enter(request.signal);
-      const started = performance.now();
-      const watchdog = new Watchdog(url, request.kind, timing, spentMs, request.signal);
-      let raw: RawReply | undefined;
-      try {
-        raw = await send(request, url, lane, watchdog);
-        const reply = replyOf(raw, url, request.service, watchdog);
-        if (!REDIRECTS.has(reply.status)) return await consume(reply);
-        url = locationOf(reply);
-      } finally {
-        if (raw) release(raw);
-        watchdog.stop();
-        lane.leave();
-        spentMs += performance.now() - started;
-      }
+      const queue = queueFor(`${request.kind} ${url.origin}`);
+      const outcome = await queue.inTurn(async () => {
+        const started = performance.now();
+        const watchdog = new Watchdog(url, request.kind, timing, spentMs, request.signal);
+        let raw: RawReply | undefined;
+        try {
+          raw = await send(request, url, queue, watchdog);
+          const reply = replyOf(raw, url, request.service, watchdog);
+          return REDIRECTS.has(reply.status) ? locationOf(reply) : { result: await consume(reply) };
+        } finally {
+          // This closes the connection only when more of the reply is on its way.
+          raw?.body.destroy();
+          watchdog.stop();
+          spentMs += performance.now() - started;
+        }
+      }, request.signal);
+      if ("result" in outcome) return outcome.result;
+      url = outcome;
     }
     throw new WheelwatchError("limit", `${hostOf(request.url)} keeps redirecting, ${pastLimit("redirects")}`);
   }
@@ -104,7 +115,7 @@ export function createHttp({ proxy, timing, userAgent }: IndexConfig): Http {
         }
       }
     },
-    close: () => transport.close(),
+    close: async () => (await opened)?.destroy(),
   };
 }
 
@@ -115,7 +126,12 @@ function pauseAfter(error: unknown, backoffMs: number): number | null {
   return askedMs > LONGEST_PAUSE_MS ? null : askedMs + backoffMs * (0.5 + Math.random());
 }
 
-function replyOf({ status, headers, body }: RawReply, url: URL, service: Service, watchdog: Watchdog): Reply {
+function replyOf(
+  { statusCode: status, headers, body }: RawReply,
+  url: URL,
+  service: Service,
+  watchdog: Watchdog,
+): Reply {
   async function* chunks(): AsyncGenerator<Buffer> {
     try {
       for await (const chunk of body) {
@@ -137,12 +153,6 @@ function locationOf(reply: Reply): URL {
   const url = location === undefined ? null : resolveLink(location, reply.url);
   if (!url) throw new WheelwatchError("bad-reply", `${hostOf(reply.url)} sent a redirect with no usable address`);
   return url;
-}
-
-/** A connection is used again when its reply has all arrived, and dropped when more may be coming. */
-function release({ body }: RawReply): void {
-  if ("complete" in body && body.complete) body.resume();
-  else body.destroy();
 }
 
 /** The whole body; null as soon as it is longer than `maxBytes`. */

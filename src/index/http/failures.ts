@@ -57,7 +57,7 @@ export function networkError(url: URL, cause: unknown, proxied = false): Wheelwa
   if (cause instanceof WheelwatchError) return cause;
   const code = codeOf(cause) ?? "";
   // undici reports a refused tunnel as the first, and a demand to sign in as the second.
-  if (code === "UND_ERR_ABORTED" || code === "UND_ERR_INVALID_ARG") return proxyRefusal(url);
+  if (proxied && (code === "UND_ERR_ABORTED" || code === "UND_ERR_INVALID_ARG")) return proxyRefusal(url);
   if (/CERT|^UNABLE_TO_/.test(code)) {
     return new WheelwatchError("unreachable", `the certificate of ${hostOf(url)} is not trusted (${code})`, {
       remedy: "For a private authority, set `NODE_EXTRA_CA_CERTS`.",
@@ -65,7 +65,8 @@ export function networkError(url: URL, cause: unknown, proxied = false): Wheelwa
   }
   const why = CAUSES.get(code) ?? "the connection broke";
   const server = proxied ? `the proxy for ${hostOf(url)}` : hostOf(url);
-  return new WheelwatchError("unreachable", `${server} could not be reached: ${why}`, { retryable: true });
+  const kind = code === "UND_ERR_CONNECT_TIMEOUT" ? "timeout" : "unreachable";
+  return new WheelwatchError(kind, `${server} could not be reached: ${why}`, { retryable: true });
 }
 
 /** An expected failure as a gap in the review. Anything else, such as an abort, is thrown on. */

@@ -1,7 +1,7 @@
 import { WheelwatchError } from "../../model/errors.js";
 import { quote } from "../../model/text.js";
 import type { Service } from "../config.js";
-import { createShare } from "../http/abort.js";
+import { createShare } from "../../model/concurrency.js";
 import { hostOf } from "../http/access.js";
 import { type GetDocument, jsonIn } from "../http/documents.js";
 import { type Fields, fieldsOf, isFields, listOf, parseJson, textOf, textsOf } from "../../model/json.js";

@@ -3,7 +3,7 @@ import { quote } from "../../model/text.js";
 import { type ParsedFilename, parseFilename } from "../../python/filename.js";
 import { normalizeName } from "../../python/name.js";
 import { type IndexConfig, isPypi } from "../config.js";
-import { createShare } from "../http/abort.js";
+import { createShare } from "../../model/concurrency.js";
 import { hostOf, resolveLink, UnlistedHostError } from "../http/access.js";
 import type { Document, GetDocument } from "../http/documents.js";
 import type { Route } from "../routing.js";
