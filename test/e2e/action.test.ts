@@ -2,12 +2,15 @@ import { afterAll, beforeAll, expect, test } from "@jest/globals";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "yaml";
+import { formatOf } from "../../src/bumps/formats/formats.js";
+import { SAMPLES } from "../bumps/samples.js";
 import { buildWheel } from "../support/archives.js";
 import { startGitHub } from "../support/github/server.js";
 import { startIndex } from "../support/index-server.js";
 import { ROOT, scratchFolder, wheelwatch } from "../support/sandbox.js";
 
 const ACTION = parse(readFileSync(join(ROOT, "action.yml"), "utf8"));
+const RECIPE = parse(/```yaml\n(.*?)```/s.exec(readFileSync(join(ROOT, "docs/action.md"), "utf8"))![1]!);
 const STEP = ACTION.runs.steps.at(-1);
 const BREAKS = { "app.py": "from demo import gone\n" };
 const GATED = { ...BREAKS, ".github/wheelwatch.yml": "fail-on: high\n" };
@@ -129,12 +132,28 @@ test.each([
 });
 
 test("the documented workflow keeps pull requests apart, and uses outputs and inputs that exist", () => {
-  const recipe = /```yaml\n(.*?)```/s.exec(readFileSync(join(ROOT, "docs/action.md"), "utf8"))![1]!;
-  const { concurrency, jobs } = parse(recipe);
+  const { concurrency, jobs } = RECIPE;
   // Under pull_request_target, github.ref is the base branch for every pull request.
   expect(concurrency.group).toContain("github.event.pull_request.number");
   expect(Object.keys(ACTION.inputs)).toEqual(expect.arrayContaining(Object.keys(jobs.review.steps[0].with)));
   expect(jobs.review.steps[1].with.path).toBe(`\${{ steps.${jobs.review.steps[0].id}.outputs.page }}`);
+});
+
+test("the documented `paths` let through every file that is known by its name", () => {
+  // In GitHub's filters `**` crosses folders, and `*` does not.
+  const asPattern = (glob: string) =>
+    glob.replaceAll(/\*\*?|\./g, (mark) => ({ "**": ".*", "*": "[^/]*" })[mark] ?? "\\.");
+  const filter = new RegExp(`^(?:${RECIPE.on.pull_request.paths.map(asPattern).join("|")})$`);
+  const others = [
+    "requirements/dev.pip",
+    "envs/gpu.yaml",
+    "conda.yml",
+    "ci/env-py312.yml",
+    ".pre-commit-config-ci.yml",
+  ];
+  const paths = [...Object.keys(SAMPLES), ...others].flatMap((path) => [path, `services/api/${path}`]);
+  expect(paths.filter((path) => formatOf(path) && !filter.test(path))).toEqual([]);
+  expect([others.every(formatOf), filter.test("src/app.py")]).toEqual([true, false]);
 });
 
 test("on a fork it succeeds with the summary alone", async () => {

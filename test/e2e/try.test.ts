@@ -66,6 +66,12 @@ describe("try", () => {
     ]);
   });
 
+  test("only a trial of everything says that no pin is behind", async () => {
+    const { root } = checkoutOf({ "requirements.txt": "fresh==1.0\n" }, {});
+    expect((await run(root, "try")).stdout).toContain("no pin is behind");
+    expect((await run(root, "try", "fresh")).stdout).toMatch(/^No dependency changes/);
+  });
+
   test("an ignored package is tried only when it is named", async () => {
     const { root } = checkoutOf({ ...PROJECT, ...IGNORING }, {});
     const all = await run(root, "try", "--format=json");

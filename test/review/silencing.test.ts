@@ -2,6 +2,7 @@ import { describe, expect, test } from "@jest/globals";
 import { fails, nextExpiry } from "../../src/model/verdict.js";
 import { acceptanceYaml } from "../../src/report/acceptance.js";
 import { loadSettings } from "../../src/review/settings.js";
+import { uvLock, uvProject } from "../bumps/samples.js";
 import { buildWheel } from "../support/archives.js";
 import { changeOf, indexOf, pipelineOn } from "../support/pipeline.js";
 
@@ -69,5 +70,22 @@ describe("the cooldown", () => {
     expect(held.packages[0].findings).toMatchObject([{ rule: "min-age", severity: "high" }]);
     expect(nextExpiry(held)! - Date.parse(time) - 3 * DAY_MS).toBeLessThanOrEqual(60_000);
     expect([fails(await review(), "high"), fails(await review("min-age: 1"), "high")]).toEqual([false, false]);
+  });
+
+  test("holds a transitive package back too", async () => {
+    const files = ["1.0", "2.0"].map((version) => ({
+      ...buildWheel({ version }),
+      listing: { "upload-time": uploaded(2) },
+    }));
+    const entry = (name: string, version: string) =>
+      `[[package]]\nname = "${name}"\nversion = "${version}"\nsource = { registry = "https://pypi.org/simple" }\n`;
+    const parent = `${entry("parent", "1")}dependencies = [{ name = "demo" }]\n`;
+    const lock = (version: string) => ({
+      "uv.lock": uvLock(uvProject('{ name = "parent" }'), parent, entry("demo", version)),
+    });
+    const pipeline = await pipelineOn(await indexOf({ files }));
+    const settings = await loadSettings(Buffer.from("min-age: 3"));
+    const { packages } = await pipeline.review(changeOf(lock("1.0"), lock("2.0")), { settings });
+    expect(packages).toMatchObject([{ role: "transitive", findings: [{ rule: "min-age", severity: "high" }] }]);
   });
 });

@@ -2,6 +2,7 @@ import { WheelwatchError } from "../../model/errors.js";
 import type { Review } from "../../model/review.js";
 import type { RepositorySettings } from "../../model/settings.js";
 import { quote, quoteSome } from "../../model/text.js";
+import { isEmpty } from "../../model/verdict.js";
 import { normalizeName } from "../../python/name.js";
 import { parseVersion } from "../../python/version.js";
 import { renderTryMarkdown, renderTryText } from "../../report/try.js";
@@ -35,7 +36,9 @@ export async function tryUpdates(words: readonly string[], options: ReportOption
     }),
   );
   for (const remark of remarksOn(updates, review, settings)) warn(remark);
-  await printReview(review, options, RENDERERS[options.format]);
+  // An empty trial reads "no pin is behind", which is known only when every pin was tried.
+  const render = updates.length > 0 && isEmpty(review) ? undefined : RENDERERS[options.format];
+  await printReview(review, options, render);
 }
 
 function parseUpdates(words: readonly string[]): WantedUpdate[] {
