@@ -1,5 +1,6 @@
-// npm run bench -- [--wheels FOLDER] [--runs N] [PART…]. docs/performance.md gives the method and the figures.
+// npm run bench -- [--wheels FOLDER] [--runs N] [--baseline ENTRY] [PART…]. docs/performance.md gives the method and the figures.
 import { availableParallelism, cpus, loadavg } from "node:os";
+import { resolve } from "node:path";
 import { parseArgs } from "node:util";
 import "../test/support/loopback-only.cjs";
 import { locks } from "./speed/locks.js";
@@ -13,13 +14,17 @@ import { openWheels } from "./speed/wheels.js";
 const PARTS = { pairs, review, ranges, scaling, locks, webhook };
 
 const { values, positionals } = parseArgs({
-  options: { wheels: { type: "string" }, runs: { type: "string", default: "5" } },
+  options: { wheels: { type: "string" }, baseline: { type: "string" }, runs: { type: "string", default: "5" } },
   allowPositionals: true,
 });
 const unknown = positionals.filter((name) => !Object.hasOwn(PARTS, name));
 if (unknown.length > 0) throw new Error(`no part ${unknown.join()}; there are ${Object.keys(PARTS).join(", ")}`);
 
-const options = { runs: Number(values.runs), wheels: openWheels(values.wheels) };
+const options = {
+  runs: Number(values.runs),
+  wheels: openWheels(values.wheels),
+  baseline: values.baseline && resolve(values.baseline),
+};
 const machine = `${availableParallelism()} × ${cpus()[0].model}, load ${loadavg()[0].toFixed(1)}`;
 console.log(`Node ${process.version}, ${machine}, medians of ${options.runs} runs\n`);
 console.log("| Work | Against | Measured | Ratio | Target |\n|---|---|---|---|---|");

@@ -6,10 +6,10 @@ import { ours, ratioRow, sideBySide, timed } from "./measure.js";
 
 const PAIRS = [
   { name: "requests", versions: ["2.32.3", "2.32.4"], targets: {} },
-  { name: "polyaxon", versions: ["2.0.0rc49", "2.4.0rc1"], targets: { byHand: 1, diffoscope: 0.07, griffe: 0.25 } },
-  { name: "pip", versions: ["23.0.1", "23.2.1"], targets: { byHand: 1, diffoscope: 0.07, griffe: 0.25 } },
+  { name: "polyaxon", versions: ["2.0.0rc49", "2.4.0rc1"], targets: { byHand: 1, diffoscope: 0.07, griffe: 0.2 } },
+  { name: "pip", versions: ["23.0.1", "23.2.1"], targets: { byHand: 1, diffoscope: 0.07, griffe: 0.2 } },
   { name: "django", versions: ["4.2.16", "5.1.3"], targets: { byHand: 0.4 } },
-  { name: "numpy", versions: ["2.1.3", "2.2.0"], targets: { byHand: 0.4, griffe: 0.25 } },
+  { name: "numpy", versions: ["2.1.3", "2.2.0"], targets: { byHand: 0.4, griffe: 0.2 } },
 ];
 const UNZIP = 'unzip -q "$1" -d old && unzip -q "$2" -d new';
 const GRIFFE_CHECK = fileURLToPath(new URL("griffe_check.py", import.meta.url));

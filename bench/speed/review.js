@@ -20,19 +20,31 @@ export async function* review({ runs, wheels }) {
   const { root } = checkoutOf(repositoryOf(updates, "old"), repositoryOf(updates, "new"));
   const outputs = new Set();
 
-  async function reviewWith(dataFolder) {
+  async function reviewWith(dataFolder, format = "markdown") {
     const env = { WHEELWATCH_INDEX_URL: index.url, WHEELWATCH_OSV_URL: index.osvUrl, WHEELWATCH_DATA_DIR: dataFolder };
-    const result = await timed(ours("review", "--python", "3.10", "--format", "markdown"), { cwd: root, env });
-    outputs.add(result.output());
+    const result = await timed(ours("review", "--python", "3.10", "--format", format), { cwd: root, env });
+    if (format === "markdown") outputs.add(result.output());
     return result;
   }
 
   try {
-    const warm = scratchFolder();
-    await reviewWith(warm);
-    const times = await sideBySide(runs, [() => reviewWith(warm), () => reviewWith(scratchFolder())]);
+    let cache;
+    const cold = (format) => () => reviewWith((cache = scratchFolder()), format);
+    const warm = (format) => () => reviewWith(cache, format);
+    const [first, again, json, html, , afterJson] = await sideBySide(runs, [
+      cold("markdown"),
+      warm("markdown"),
+      warm("json"),
+      warm("html"),
+      cold("json"),
+      warm("markdown"),
+    ]);
     if (outputs.size !== 1) throw new Error("the cached and the uncached review differ");
-    yield ratioRow("30-package review, warm cache", "the same, cold", times, 0.15);
+    const row = (work, ms) => ratioRow(work, "Markdown, cold", [ms, first], 0.1);
+    yield row("30-package review, Markdown again", again);
+    yield row("the same, JSON after Markdown", json);
+    yield row("the same, the page after Markdown", html);
+    yield row("the same, Markdown after JSON", afterJson);
   } finally {
     await index.close();
   }

@@ -3,6 +3,7 @@ import { readFile } from "node:fs/promises";
 import { asBuffer } from "../model/bytes.js";
 import type { Catalog, RemoteFile } from "../index/catalog.js";
 import type { Store } from "../index/store.js";
+import { createShare } from "../model/concurrency.js";
 import { once } from "../model/memo.js";
 import { packageFile } from "../model/package-file.js";
 import type { Parts } from "../model/review.js";
@@ -31,27 +32,41 @@ export const analysisVersion = once(() => readFile(packageFile("dist/assets/anal
 
 const LF = 0x0a;
 
-/** Compares two remote files once: at the same time through a shared promise, and later through the store. */
+/** Compares two remote files once. Reviews that run at the same time share the work, and later ones find it stored. */
 export function createComparisons(store: Store, pool: Pool, rangesFrom: number): CompareFiles {
-  const running = new Map<string, Promise<Compared>>();
+  const share = createShare<Compared>();
 
+  /** The analysis and the patches are stored apart, so that every format uses what another has worked out. */
   async function compareOnce(identity: unknown, fetch: () => Promise<Sides<Fetched>>, parts: Parts): Promise<Compared> {
-    const key = JSON.stringify([
-      "comparison",
-      await analysisVersion(),
-      rangesFrom,
-      parts.patches,
-      Boolean(parts.context),
-      parts.analysis,
-      identity,
+    if (!parts.analysis || !parts.patches) return comparePart(identity, fetch, parts);
+    const [analysed, diffed] = await Promise.all([
+      comparePart(identity, fetch, { analysis: true, patches: false }),
+      comparePart(identity, fetch, { ...parts, analysis: false }),
     ]);
-    const joined = running.get(key);
-    // Its starter may be cancelled, or have a lock of its own that is at fault, so a failure is not shared.
-    const shared = joined && (await joined.catch(() => null));
-    if (shared && isLasting(shared)) return shared;
-    const work = loadOrCompare(key, fetch, parts).finally(() => running.delete(key));
-    running.set(key, work);
-    return work;
+    const { contents } = analysed.comparison;
+    const { patches, notChecked } = diffed.comparison.contents;
+    const joined = { ...contents, patches, notChecked: [...contents.notChecked, ...notChecked] };
+    // When only one part was stored, the other read the files just now, and may have found one that fails its hash.
+    const { readings } = isLasting(diffed) ? analysed : diffed;
+    return { readings, comparison: { ...analysed.comparison, contents: joined } };
+  }
+
+  async function comparePart(identity: unknown, fetch: () => Promise<Sides<Fetched>>, parts: Parts): Promise<Compared> {
+    const wanted = [parts.patches, Boolean(parts.context), parts.analysis];
+    const key = JSON.stringify(["comparison", await analysisVersion(), rangesFrom, wanted, identity]);
+    let isOwn = false;
+    const work = () => {
+      isOwn = true;
+      return loadOrCompare(key, fetch, parts);
+    };
+    // The review that started the work may be cancelled, or have a wrong hash in its lock, so a failure is not shared.
+    try {
+      const compared = await share(key, undefined, work);
+      if (isOwn || isLasting(compared)) return compared;
+    } catch (error) {
+      if (isOwn) throw error;
+    }
+    return work();
   }
 
   async function loadOrCompare(key: string, fetch: () => Promise<Sides<Fetched>>, parts: Parts): Promise<Compared> {

@@ -205,12 +205,32 @@ describe("settings", () => {
 });
 
 describe("the cache", () => {
+  /** A comparison is stored as its analysis and its patches. */
+  const ENTRIES = 2;
+
+  test("each format uses what another worked out, and gives what it would have given alone", async () => {
+    const index = await indexOf({ files: releases("demo", PTH) });
+    const pipeline = await pipelineOn(index);
+    const formats = [
+      { parts: { patches: false, analysis: true }, added: 1 },
+      { parts: { patches: true, analysis: true }, added: 1 },
+      { parts: { patches: true, analysis: false }, added: 0 },
+      { parts: { patches: true, context: true, analysis: true }, added: 1 },
+    ];
+    for (const { parts, added } of formats) {
+      const before = pipeline.stored.length;
+      const alone = await (await pipelineOn(index)).compare("demo", { parts });
+      expect(await pipeline.compare("demo", { parts })).toEqual(alone);
+      expect(pipeline.stored).toHaveLength(before + added);
+    }
+  });
+
   test("a hundred repositories that take one bump at once cost one comparison", async () => {
     const index = await indexOf({ files: releases() });
     const pipeline = await pipelineOn(index);
     const reviews = await Promise.all(Array.from({ length: 100 }, () => pipeline.review(bump())));
     expect(new Set(reviews.map((review) => JSON.stringify(review))).size).toBe(1);
-    expect(pipeline.stored).toHaveLength(1);
+    expect(pipeline.stored).toHaveLength(ENTRIES);
     expect(downloads(index)).toHaveLength(2);
   });
 
@@ -234,7 +254,7 @@ describe("the cache", () => {
     );
     for (const path of paths.filter((each) => statSync(each).isFile())) writeFileSync(path, "x".repeat(100));
     expect(await pipeline.compare()).toEqual(cold);
-    expect(pipeline.stored).toHaveLength(2);
+    expect(pipeline.stored).toHaveLength(2 * ENTRIES);
   });
 
   test("what the index says today is not frozen in it", async () => {
@@ -243,7 +263,7 @@ describe("the cache", () => {
     expect(rules(await pipeline.compare())).toEqual([]);
     index.options.files = index.options.files.map((file) => ({ ...file, listing: { yanked: true } }));
     expect(rules(await pipeline.compare())).toEqual(["yanked"]);
-    expect(pipeline.stored).toHaveLength(1);
+    expect(pipeline.stored).toHaveLength(ENTRIES);
   });
 
   test("a lock's hash is checked also when the comparison is cached", async () => {
