@@ -130,6 +130,8 @@ export interface PackageReview {
   readonly releaseNotes: readonly ReleaseNote[];
   /** The changelog that the package's metadata names. */
   readonly changelogUrl?: string;
+  /** The old release names the same changelog, so a report may link to it. */
+  readonly isChangelogKnown?: boolean;
   /** The most severe first. */
   readonly findings: readonly Finding[];
   readonly ignoredFindings: readonly IgnoredFinding[];

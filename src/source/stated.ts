@@ -8,11 +8,16 @@ import { notesIn } from "./release-notes.js";
 export function statedOrigins({ old, new: next }: Update) {
   const metadata = metadataText(next, "METADATA") ?? "";
   const { repositories, changelog } = linksOf(metadata);
+  const before = old && linksOf(metadataText(old, "METADATA") ?? "");
+  // Whoever hijacks a release writes its metadata, so an address becomes a link only if the old release gave it too.
+  const forNewVersion = old && before?.changelog?.replaceAll(old.version, next.version);
+  const isChangelogKnown = changelog !== undefined && [before?.changelog, forNewVersion].includes(changelog);
   const range = { name: next.name, versions: { old: old?.version ?? null, new: next.version } };
   return {
-    repositories: { old: old && linksOf(metadataText(old, "METADATA") ?? "").repositories, new: repositories },
+    repositories: { old: before && before.repositories, new: repositories },
     changelogUrl: changelog,
-    releaseNotes: notesIn(descriptionOf(metadata), range, () => changelog ?? null),
+    ...(isChangelogKnown && { isChangelogKnown }),
+    releaseNotes: notesIn(descriptionOf(metadata), range, () => (isChangelogKnown ? changelog : null)),
   };
 }
 

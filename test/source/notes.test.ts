@@ -1,5 +1,7 @@
 import { expect, test } from "@jest/globals";
 import { sectionsOf } from "../../src/source/changelog.js";
+import { renderMarkdown } from "../../src/report/markdown/comment.js";
+import { reviewOfOne } from "../../src/review/package-review.js";
 import { linksOf } from "../../src/source/links.js";
 import { commitId } from "../support/source-server.js";
 import { commitOf, compare, LINK, NEW, OLD, wheelOf } from "./scene.js";
@@ -48,12 +50,27 @@ test("GitHub's releases stand in for a changelog", async () => {
   expect(releaseNotes[0].url).toBe("https://github.com/acme/demo/releases/tag/v2.0");
 });
 
-test("the description stands in for both, and the named changelog is linked, with no source service", async () => {
+test("the description stands in for both, and the changelog is named, with no source service", async () => {
   const metadata = [LINK, "Project-URL: Release Notes, https://demo.example/changes", "", CHANGELOG];
   const files = [wheelOf("1.0", OLD), wheelOf("2.0", NEW, metadata)];
   const review = await compare({ files, env: { WHEELWATCH_SOURCE_URL: "off" } });
   expect(textsOf(review.releaseNotes)).toEqual(["2.0: New.", "1.5: Between."]);
   expect(review.changelogUrl).toBe("https://demo.example/changes");
+});
+
+test.each([
+  ["https://demo.example/changes", "https://demo.example/changes", true],
+  ["https://demo.example/1.0/changes", "https://demo.example/2.0/changes", true],
+  ["https://demo.example/changes", "https://other.example/changes", false],
+])("after a changelog at %s, the comment gives %s, as a link: %s", async (before, after, isLinked) => {
+  const naming = (url: string) => [`Project-URL: Changelog, ${url}`];
+  for (const description of [[], ["", CHANGELOG]]) {
+    const files = [wheelOf("1.0", OLD, naming(before)), wheelOf("2.0", NEW, [...naming(after), ...description])];
+    const comment = renderMarkdown(reviewOfOne(await compare({ files, env: { WHEELWATCH_SOURCE_URL: "off" } })));
+    expect(comment).toContain(after);
+    expect(comment.includes(`[release notes](${after}`)).toBe(isLinked);
+    expect(comment.includes(`](${after}`)).toBe(isLinked);
+  }
 });
 
 test.each([

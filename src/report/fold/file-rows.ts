@@ -3,6 +3,7 @@ import type { FileStatus } from "../../model/files.js";
 import { groupBy } from "../../model/group.js";
 import type { PackageReview } from "../../model/review.js";
 import { byText } from "../../model/text.js";
+import { moduleName } from "../file-kind.js";
 import { counted } from "../wording/figures.js";
 import { explains, type FoldedFile } from "./fold.js";
 import { commonFolder, findMoves, type Move } from "./moves.js";
@@ -104,7 +105,9 @@ function moduleRows(modules: readonly FileRow[], budget: number): FileRow[] {
   const shared = [...groupBy(modules, key).values()].flatMap(sharedRows);
   if (shared.length <= budget) return shared;
   const statuses = new Set(shared.map(({ status }) => status)).size;
-  const weight = ({ files }: FileRow) => (files[0]?.flagged ? Infinity : files[0]?.breaks ? 1e6 : files.length);
+  // Python modules go before other code, such as a package's JavaScript, since only they can be imported.
+  const modulesIn = (files: readonly FoldedFile[]) => files.filter(({ change }) => moduleName(change.path)).length;
+  const weight = ({ files }: FileRow) => (files[0]?.flagged ? Infinity : files[0]?.breaks ? 1e6 : modulesIn(files));
   const ranked = shared.toSorted((a, b) => Math.sign(weight(b) - weight(a)) || 0);
   const kept = ranked.slice(0, Math.max(budget - statuses, 0));
   const others = ranked.slice(kept.length).flatMap(({ files }) => files);

@@ -133,7 +133,7 @@ function manyUpdates({ review, packages, links, maxBytes, notChecked, acceptance
   const rest = (count: number) => paragraph(`The findings of ${leftOut(count, "package")}`);
   const hasDetails = (pkg: PackageReview) => isRead(pkg) || remarksOf(pkg).length + notesOf(pkg).length > 0;
   return [
-    [4, overview(leading, leading.length === rows.length)],
+    [4, overview(leading, true)],
     [2, atMost(maxBytes / 2, shared(findings, LEAST_BYTES.findings, rest))],
     [3, notChecked],
     [3, acceptance],
@@ -172,7 +172,7 @@ function gapList(gaps: readonly Gap[]): Block {
 function quietRows(rows: readonly Row[], afterOthers: boolean): Block {
   const title = counted(rows.length, afterOthers ? "other update" : "update");
   if (rows.length > MOST_OPEN_ROWS) return folded(title, overview(rows, true));
-  return afterOthers ? titled(title, overview(rows, true)) : overview(rows, true);
+  return afterOthers ? titled(title, overview(rows, false)) : overview(rows, true);
 }
 
 function ranges(review: Review): Block {

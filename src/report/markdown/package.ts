@@ -69,7 +69,7 @@ export function isRead({ outcome }: PackageReview): boolean {
 function introduction(pkg: PackageReview, links: ReportLinks): Block {
   const latest = pkg.releaseNotes.find(({ version }) => version === pkg.to?.version) ?? pkg.releaseNotes[0];
   const addresses = {
-    "release notes": latest?.url,
+    "release notes": latest?.url ?? (pkg.isChangelogKnown ? pkg.changelogUrl : undefined),
     commits: pkg.source?.compareUrl,
     [pkg.outcome === "added" ? "all its files" : "full diff"]: links.fullDiff?.(pkg),
   };

@@ -47,7 +47,7 @@ export function notesOf(pkg: PackageReview, page?: Page): Line[] {
 
 /** What could not be read or matched, where that is unlikely to matter here. */
 export function caveatsOf(pkg: PackageReview): Line[] {
-  const { source, changelogUrl, releaseNotes } = pkg;
+  const { source, changelogUrl, isChangelogKnown, releaseNotes } = pkg;
   const differing = [...groupBy(source?.differing ?? [], ({ why }) => why)].map(([why, files]) => {
     const paths = files.map(({ path }) => path);
     return ["Not as in the source repository: ", ...quoteList(paths, MOST_PATHS), " (", why, ")."];
@@ -55,8 +55,15 @@ export function caveatsOf(pkg: PackageReview): Line[] {
   return [
     ...differing,
     ...blindSpotsOf(pkg).map((gap) => ["Not checked. ", ...gapLine(gap)]),
-    // The address is the package's own text, so it does not become a link.
-    ...(changelogUrl && releaseNotes.length === 0 ? [[`It names ${quote(changelogUrl)} as its changelog.`]] : []),
+    ...(changelogUrl && !releaseNotes.some(({ url }) => url)
+      ? [
+          [
+            "It names ",
+            { text: quote(changelogUrl), href: isChangelogKnown ? changelogUrl : undefined },
+            " as its changelog.",
+          ],
+        ]
+      : []),
   ];
 }
 

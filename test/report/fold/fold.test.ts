@@ -142,6 +142,12 @@ describe("the file summary", () => {
     expect(summary(scattered, 3, 9).filter((row) => row.includes("/m.py"))).toHaveLength(9);
   });
 
+  test("names a Python module that went before other code that did", () => {
+    const paths = [...times(6, (index) => `demo/a${index}/script.js`), "demo/z/module.py"];
+    const rows = summary(withEdits([...changed, ...paths.map((path) => ({ path, old: "y\n" }))]), 3);
+    expect(rows[0]).toBe("- demo/z/module.py | 2 B");
+  });
+
   test("leaves out a licence that only moved inside .dist-info", () => {
     const path = "demo-1.3.0.dist-info/licenses/LICENSE";
     const moved = (text: string) =>
