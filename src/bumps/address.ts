@@ -11,14 +11,14 @@ export function withoutCredentials(text: string): string {
 }
 
 function withoutUser(part: string, position: number): string {
-  // With no scheme, only `user:password@host` is told from `name@url` and `git@host:path`.
+  // Without a scheme, only `user:password@host` counts as credentials. `name@url` and `git@host:path` do not.
   if (position === 0) return part.replace(/^[^:@/]*:[^@/]*@/, "");
   const [authority = ""] = part.split("/", 1);
   if (authority.includes("@")) {
     const end = authority.lastIndexOf("@");
     return authority.slice(0, end) === "git" ? part : part.slice(end + 1);
   }
-  // What follows the colon is no port, so it is a password that holds a slash.
+  // The text after the colon is not a port, so it must be a password that contains a slash.
   return /^[^:[]*:(?!\d+$)/.test(authority) && !authority.includes("${") ? part.slice(part.indexOf("@") + 1) : part;
 }
 
@@ -81,7 +81,7 @@ const GITHUB_REVISION =
 function githubRevision(address: string): { repository: string; revision: string } | null {
   const [, repository, rest = ""] = GITHUB_REPOSITORY.exec(address.split(/[?#]/, 1).join("")) ?? [];
   const revision = GITHUB_REVISION.exec(rest)?.slice(1).find(Boolean);
-  // A link made of a stranger's text must not be able to climb to another page.
+  // The link is built from untrusted text, which must not be able to lead it to another page with `..`.
   if (!repository || !revision || !/^[\w.+/-]+$/.test(revision) || /\.\.|\/\./.test(`${repository}/${revision}`))
     return null;
   return { repository: repository.replace(/\.git$/, ""), revision };

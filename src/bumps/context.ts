@@ -25,7 +25,7 @@ export interface Companion {
   readonly content: DependencyFile;
   /** Its pins decide what is installed. */
   readonly locks: boolean;
-  /** For the entries that state none. */
+  /** The source for entries that do not name one. */
   readonly source?: PackageSource;
 }
 
@@ -87,7 +87,10 @@ export function manifestContext(
   };
 }
 
-/** An export often drops the indexes of its lock, so a name that the project ties is tied here too. */
+/**
+ * An exported file often omits its lock's indexes, so a package that the project ties to an index is tied to it here
+ * too.
+ */
 export function requirementsContext(
   file: FileVersion,
   graph: IncludeGraph,

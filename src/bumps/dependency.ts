@@ -49,7 +49,10 @@ export interface Unread extends Entry {
   /** What is compared between the two versions of the file. It is never shown, since it may hold credentials. */
   readonly written: string;
   readonly why: Sentence;
-  /** It is a mistake, which is worth naming even when it stays. Variables and computed lists are written on purpose. */
+  /**
+   * The entry is malformed, which is reported even when it did not change. A variable or a computed list is not
+   * malformed.
+   */
   readonly malformed?: true;
 }
 

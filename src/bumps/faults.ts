@@ -16,7 +16,10 @@ export function isSound(pair: FilePair): boolean {
   return faultIn(pair) === null;
 }
 
-/** Why a file's changes are not known. Nothing for a sound file, nor for prose in which no version moved. */
+/**
+ * Explains why a file's changes are unknown. There is no gap for a readable file, or for prose in which no version
+ * changed.
+ */
 export function unreadFile(pair: FilePair): NotChecked[] {
   const found = faultIn(pair);
   if (found === null || isUnrelated(pair)) return [];
@@ -35,7 +38,9 @@ function faultIn({ old, next }: FilePair): { fault: Fault; file: FileVersion } |
   return old && oldFault ? { fault: oldFault, file: old } : null;
 }
 
-/** Taking a list for prose must hide nothing, so any new line that looks like a requirement counts. */
+/**
+ * A requirements file could be mistaken for prose, so any new line that looks like a requirement counts as a change.
+ */
 function isUnrelated(pair: FilePair): boolean {
   const holdsNoList = ({ content }: FileVersion) =>
     content.fault ? content.fault.kind === "foreign" : content.dependencies.length === 0;

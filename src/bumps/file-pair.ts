@@ -26,7 +26,7 @@ export function includesOf(file: FileVersion | null): string[] {
   return file?.content.directives?.flatMap((directive) => (directive.kind === "include" ? directive.target : [])) ?? [];
 }
 
-/** `unnamed` is the format of a file whose name promises none. */
+/** `unnamed` is the format to use when the file's name does not identify one. */
 export async function readPairs(
   files: readonly ChangedFile[],
   { base, head }: Sides,

@@ -76,7 +76,7 @@ async function compareSides(change: RepositoryChange, sides: Sides): Promise<Bum
     repins: mergeRepins(files.flatMap((file) => file.repins)),
     notChecked: [...selected.flatMap(unreadFile), ...files.flatMap((file) => file.notChecked)].map(hidingUpdates),
   };
-  // A malformed line that stays hides no change, so it starts no report and fails no gate.
+  // An unchanged malformed line cannot hide an update, so by itself it causes no report and fails no gate.
   const hasNews = Object.values(bumps).some((list) => list.length > 0);
   return hasNews
     ? { ...bumps, notChecked: [...bumps.notChecked, ...files.flatMap((file) => file.oldMistakes)] }

@@ -12,7 +12,7 @@ import { strictest } from "./source.js";
 /** The files that pip may read on one side, and how they include each other. */
 export interface IncludeGraph {
   readonly files: ReadonlyMap<string, DependencyFile>;
-  /** The files that include this one or that it includes, and its twin. */
+  /** The files that include this one or that it includes, and its `.in` or `.txt` counterpart. */
   relativesOf(path: string): readonly string[];
   /** Index options hold for a whole run of pip, so this is the strictest of all the runs that read the file. */
   sourceOf(path: string): PackageSource;
@@ -97,7 +97,10 @@ function graphOf(
   };
 }
 
-/** Each path once, after all that it leads to, as far as cycles allow. A chain may be too long for recursion. */
+/**
+ * Orders the paths so that each comes after those it leads to, cycles aside. It uses no recursion, since chains can be
+ * long.
+ */
 function leavesFirst(paths: Iterable<string>, nextOf: (path: string) => readonly string[]): Set<string> {
   const [entered, order] = [new Set<string>(), new Set<string>()];
   const stack = Array.from(paths, (path) => ({ path, leaving: false }));

@@ -50,7 +50,9 @@ export function mergeRangeChanges(changes: readonly RangeChange[]): RangeChange[
   return merged.toSorted((a, b) => byText(a.name, b.name));
 }
 
-/** A manifest's tag and the commit in the lock beside it are one change, which the lock states exactly. */
+/**
+ * A changed tag in a manifest and the changed commit in its lock are one change. The lock's is kept, since it is exact.
+ */
 export function mergeOtherChanges(changes: readonly OtherChange[]): OtherChange[] {
   const fileOf = ({ locations }: OtherChange) => locations[0]?.file ?? "";
   const placeOf = (change: OtherChange) => `${change.name} ${posix.dirname(fileOf(change))}`;

@@ -4,7 +4,7 @@ import { compareVersionTexts, versionKey } from "../python/version.js";
 import type { Dependency, Direct, Pinned, Ranged, Unread } from "./dependency.js";
 import { groupBy } from "../model/group.js";
 
-/** The entries of a file that say the same: one version for several platforms, say, or in several groups. */
+/** A file's entries that ask for the same thing, such as one version listed for several platforms or groups. */
 export type Alike<Entry> = readonly [Entry, ...Entry[]];
 
 export interface Move<Entry> {
@@ -108,7 +108,7 @@ function pairPackage(old: readonly Dependency[], next: readonly Dependency[], in
   for (const stay of ranges.same) into.sameRanges.push(stay);
 }
 
-/** Sets apart what both sides say. */
+/** Separates the entries that are the same before and after from those that changed. */
 function cancel<Entry>(old: readonly Entry[], next: readonly Entry[], keyOf: (entry: Entry) => string) {
   const [before, after] = [groupBy(old, keyOf), groupBy(next, keyOf)];
   const onlyIn = (one: typeof before, other: typeof before): Alike<Entry>[] =>

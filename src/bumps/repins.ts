@@ -23,7 +23,9 @@ export interface Observation extends Pick<Repin, "kind" | "unhashed"> {
 
 export type SourceOf = (entry: Pinned | Ranged) => PackageSource;
 
-/** For a version that stayed. A new index brings new addresses with it, so those are not reported as well. */
+/**
+ * Finds what changed in a pin whose version did not. A new index implies new URLs, so those are not reported as well.
+ */
 export function observeStay(
   { from, to }: Stay<Pinned | Ranged>,
   oldSourceOf: SourceOf,
@@ -35,7 +37,7 @@ export function observeStay(
   return index ? [index, ...files.filter(({ kind }) => kind !== "url")] : files;
 }
 
-/** What else changed beside a version. Another main index is not among it, since the package's own review tells that. */
+/** Finds what else changed along with a version. A change of the main index is left to the package's own review. */
 export function observeMove(
   { from, to }: Move<Pinned | Ranged>,
   oldSourceOf: SourceOf,

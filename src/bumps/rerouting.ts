@@ -7,7 +7,9 @@ import type { SourceOf } from "./repins.js";
 import type { BySide, Sides } from "./sides.js";
 import type { Surroundings } from "./surroundings.js";
 
-/** An index that is set in one file moves the pins of others, though their versions stay. */
+/**
+ * Changing the index in one file changes where the pins of other files come from, though their versions stay the same.
+ */
 export interface Rerouting {
   /** The unchanged files that a change of index may reach. */
   readonly pairs: readonly FilePair[];

@@ -21,10 +21,12 @@ const OTHER_EXTENSIONS = new Set(
 const OTHER_NAMES =
   /^(?:(?:dockerfile|containerfile|makefile|justfile|jenkinsfile|gemfile|readme|licen[cs]e|copying|notice|authors|changelog|changes|codeowners|cmakelists|manifest|cargo|yarn|composer|flake)(?:\.|$)|\.(?:git|env|editorconfig|python-version)|\.\w+ignore$)/;
 
-/** More unknown files than this are mostly data, so the rest are only glanced at. Larger ones are data for certain. */
+/**
+ * Past this many unknown files, only the start of each is parsed. A file above the size limit is assumed to be data.
+ */
 const MOST_FILES_SAMPLED = 200;
 const LARGEST_FILE_SAMPLED = 2_000_000;
-/** A glance takes in so many characters. */
+/** How many characters are parsed when only the start of a file is. */
 const GLANCE = 4096;
 
 interface Sample {
@@ -77,7 +79,7 @@ async function glanceAt(
   };
   const unseen = new Map<string, ChangedFile>();
   for (const file of present) {
-    // A hunk may lie in the middle of a header, so any comment at the margin is reason to read the file.
+    // A hunk may show only the middle of a script header, so any unindented comment is a reason to read the whole file.
     if (file.patch !== undefined) sortOut(file, file.patch.replaceAll(/^(?:[@\\].*|.)/gm, ""), /^#/m);
     else unseen.set(file.path, file);
   }
@@ -85,13 +87,13 @@ async function glanceAt(
     const file = unseen.get(path);
     if (file && unseen.delete(path)) sortOut(file, textOf(bytes), SCRIPT_HEADER);
   }
-  // What did not come in bulk is asked for by itself, which tells why.
+  // A file that the bulk read did not return is read on its own, to get an error that says why.
   for (const file of unseen.values()) (mayBeScript(file.path) ? scripts : lists).add(file);
   return { scripts: present.filter((file) => scripts.has(file)), lists: present.filter((file) => lists.has(file)) };
 }
 
 function looksLikeRequirements(text: string): boolean {
-  // Long comments and runs of hashes would fill the glance, and tell nothing.
+  // Long comments and hashes are dropped first, or they could use up all the characters that are parsed.
   const code = text.slice(0, LARGEST_FILE_SAMPLED).replaceAll(/^[ \t]*(?:#.*)?\n/gm, "");
   if (/^[ \t]*--hash[= ]/m.test(code)) return true;
   const glance = code.length > GLANCE ? code.slice(0, code.lastIndexOf("\n", GLANCE) + 1) : code;

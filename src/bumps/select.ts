@@ -6,10 +6,10 @@ import { walkIncludes } from "./includes.js";
 import { sample } from "./sample.js";
 import type { Side, Sides } from "./sides.js";
 
-/** So many files are read on the mere chance that they include a changed file which does not look the part. */
+/** At most this many files are read to see whether they include a changed file that does not look like requirements. */
 const FEW_INCLUDERS = 8;
 
-/** The changed dependency files: those that are named as such, those that look the part, and those that are included. */
+/** Selects the changed dependency files: by their name, by their content, or because another file includes them. */
 export async function selectFiles(files: readonly ChangedFile[], sides: Sides): Promise<FilePair[]> {
   const changed = files.filter(({ path }) => !sides.head.isIgnored(path)).toSorted((a, b) => byText(a.path, b.path));
   const unnamed = changed.filter((file) => !isNamed(file));

@@ -53,7 +53,7 @@ export function sidesOf(change: RepositoryChange, isIgnoredPath: (path: string) 
   async function baseFile(path: string, format: Format): Promise<DependencyFile | null> {
     if (oldPaths.has(path)) return base.file(path, format);
     if (newPaths.has(path)) return null;
-    // A link stays the same when the file behind it changes.
+    // A symbolic link does not show as changed when its target changes.
     const isLink = (await headListing()).entries.get(path)?.symlink;
     return (isLink ? base : head).file(path, format);
   }

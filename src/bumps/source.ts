@@ -12,7 +12,7 @@ export function sourceAt(url: string): PackageSource {
   return PYPI.test(address) ? DEFAULT_SOURCE : { kind: "index", url: address };
 }
 
-/** Adds indexes that are asked as well. They neither make nor loosen a tie. */
+/** Adds extra indexes. This does not change whether the package is tied to one index. */
 export function withExtraIndexes(source: PackageSource, urls: readonly string[]): PackageSource {
   if (source.kind === "index" || urls.length === 0) return source;
   const extra = urls.map(withoutCredentials).filter((url) => !PYPI.test(url));
@@ -22,7 +22,7 @@ export function withExtraIndexes(source: PackageSource, urls: readonly string[])
   };
 }
 
-/** The first tie among the sources; with none, the default index and all their extra ones. */
+/** The first source that is tied to an index. If none is, the default index with the extra indexes of them all. */
 export function strictest(sources: readonly PackageSource[]): PackageSource {
   return (
     sources.find((source) => source.kind === "index") ??

@@ -15,7 +15,7 @@ export interface Surroundings {
   contextOf(file: FileVersion): Promise<Context>;
 }
 
-/** `alsoRoots` are requirements files that their names do not give away. */
+/** `alsoRoots` are requirements files that cannot be recognised by their names. */
 export function surroundingsOf(side: Side, alsoRoots: ReadonlySet<string>): Surroundings {
   const isRoot = (path: string) =>
     formatOf(path)?.kind === "requirements" || alsoRoots.has(path) || alsoRoots.has(twinOf(path) ?? "");

@@ -9,7 +9,7 @@ import type { Sentence } from "../model/text.js";
 export interface Catalog {
   /** Chooses the files to compare, and says what the index states about them today. */
   resolve(request: ResolveRequest): Promise<Resolution>;
-  /** The releases that best show a changed range. */
+  /** Picks the old and the new release to compare when a version range changes. */
   releasesFor(request: RangeRequest): Promise<RangeReleases>;
   /** The wheel that an installer would take for one pin. It costs one page of each index, and gives no findings. */
   wheelFor(request: PinRequest): Promise<PinnedWheel>;
@@ -19,13 +19,21 @@ export interface Catalog {
   coreMetadata(file: RemoteFile): Promise<string | null>;
   /** The file's attestations, as the index's JSON. Null when it lists none. */
   provenance(file: RemoteFile): Promise<Fields | null>;
-  /** A cache key that is equal for all who would ask the same indexes about this name. It makes no request. */
+  /**
+   * A cache key for this package's indexes. It is the same for every caller that may ask them, and takes no request.
+   */
   scopeOf(name: string, source: PackageSource): string;
   /** The whole file on disk, from the cache when it is there. One that fails its hash is still delivered. */
   download(file: RemoteFile): Promise<Download>;
-  /** The file by ranges. Where a server has none, or misbehaves, `read` rejects or this gives null: download it. */
+  /**
+   * Opens the file for HTTP range requests. If this gives null, or a `read` rejects, the caller should download the
+   * whole file.
+   */
   openRanges(file: RemoteFile): Promise<RangeReader | null>;
-  /** Findings for the newly required projects that are themselves only days old. Asks only where `parent` came from. */
+  /**
+   * Findings for new dependencies that were first published only days ago. Only the index that `parent` came from is
+   * asked.
+   */
   checkNewDependencies(parent: RemoteFile, names: readonly string[]): Promise<Observations>;
   /** One batch; the answers are in the order of the questions. An outage is in each answer's `notChecked`. */
   advisories(questions: readonly AdvisoryQuestion[]): Promise<AdvisoryAnswer[]>;
@@ -82,7 +90,7 @@ export type Resolution = Observations & {
         /** Platforms and Python versions that lost their wheel. */
         readonly metadata: readonly MetadataChange[];
       }
-    /** The first of `notChecked` says why. Findings such as `quarantined` may still stand. */
+    /** The first entry of `notChecked` says why it failed. There may still be findings, such as `quarantined`. */
     | {
         readonly outcome: "failed";
         /** The default index lists the project, so its name is no secret. */
@@ -106,7 +114,7 @@ export interface RemoteFile {
   readonly coreMetadata?: { readonly sha256: string | undefined };
   /** The address of its attestations (PEP 740), when the index lists any. */
   readonly provenance?: string;
-  /** Keeps cache entries apart: the same for all who may read this index, and for no one else. */
+  /** Part of every cache key, so that a cached file is served only to those who may read its index. */
   readonly scope: string;
   /** The normalised name of its project. */
   readonly project: string;
@@ -114,7 +122,10 @@ export interface RemoteFile {
   readonly stated: readonly StatedHash[];
 }
 
-/** Holds when the file has any one of the digests: a requirements file lists those of a whole release. */
+/**
+ * The file is accepted when it matches any one digest, since a requirements file lists the hashes of all a release's
+ * files.
+ */
 export interface StatedHash {
   readonly by: "index" | "lock";
   readonly digests: readonly { readonly algorithm: string; readonly hex: string }[];
@@ -122,7 +133,7 @@ export interface StatedHash {
 
 export interface Download {
   readonly path: string;
-  /** Of the bytes on disk. */
+  /** The hash of the bytes on disk. */
   readonly sha256: string;
   readonly trust: Exclude<Trust, "declared">;
   /** `hash-mismatch`, against the index or the lock. */

@@ -28,7 +28,10 @@ export interface Service {
 export interface Index extends Service {
   /** The names that are not open to everyone. Here and below, a pattern is in lower case and may end in `*`. */
   readonly privatePackages: readonly string[];
-  /** The private names that the operator spelled out. Where there are none, any name that it lists may be one. */
+  /**
+   * The private names that the operator listed. If there are none, every name on this index is treated as possibly
+   * private.
+   */
   readonly ownPackages: readonly string[];
   /** Its upload times are those of the releases. A mirror's may be those of its copies. */
   readonly hasUploadTimes: boolean;
@@ -59,7 +62,7 @@ export function isPypi(url: URL): boolean {
   return PYPI_HOSTS.has(url.hostname.replace(/\.$/, ""));
 }
 
-/** The one spelling of an index's address; null for anything but an HTTP one. */
+/** Normalises an index's URL. Null unless it is an HTTP or HTTPS URL. */
 export function baseUrl(text: string): string | null {
   const url = URL.parse(text);
   if (url?.protocol !== "http:" && url?.protocol !== "https:") return null;

@@ -24,7 +24,7 @@ import { createStore } from "./store.js";
 
 const OSV_IS_OFF = { what: "advisories", why: "`WHEELWATCH_OSV_URL` is `off`", byChoice: true } as const;
 
-/** One serves a whole process: its catalogs share connections, the cache and the requests under way. */
+/** There is one for each process. Its catalogs share connections, the cache and the requests in flight. */
 export interface Indexes {
   /** For requests to other services, under the same proxy and time limits. */
   readonly http: Http;

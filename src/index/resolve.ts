@@ -34,13 +34,14 @@ export interface ResolveContext {
 export async function resolve(request: ResolveRequest, context: ResolveContext): Promise<Resolution> {
   const { name, from, to } = request;
   const { router, findProject } = context;
-  // A private index may hold a long-unused fork of a public package, which makes no secret of the name.
+  // An old, unused fork on a private index does not make a public package's name private.
   const isWanted = ({ releases }: Project) =>
     !from || [...releases.keys()].some((version) => [from, to].some((pin) => satisfiesPin(pin.version, version)));
   const find = async (pin: Pin) =>
     releaseOf(pin, await lookUp(normalizeName(name), router.route(name, pin.source), findProject, isWanted));
   try {
-    // Both sides are routed before either is asked for, so that a name which one side keeps private goes nowhere.
+    // Both versions are routed before any request, so that a name which is private for one of them never reaches a
+    // public index.
     for (const pin of [to, from]) if (pin) router.route(name, pin.source);
   } catch (error) {
     return {
@@ -70,7 +71,7 @@ function failed(
   const alone = choosePair(null, to, request.target);
   return {
     outcome: "failed",
-    // What was not found may belong to any of the indexes, and to one that was not asked most of all.
+    // A package that was not found could be on any of the indexes, especially one that was not asked.
     private: releases.some(({ lookup }) => lookup.unasked.length > 0 || lookup.routes.some((route) => route.private)),
     isOnDefaultIndex: to.lookup.projects.some(({ route }) => route.isDefault),
     findings: [

@@ -14,7 +14,7 @@ export interface Route {
   readonly name: string;
   readonly isDefault: boolean;
   readonly private: boolean;
-  /** Keeps cache entries apart: the same for all who may read this, and for no one else. */
+  /** Part of every cache key, so that a cached entry is served only to those who may read this index. */
   readonly scope: string;
 }
 
@@ -53,7 +53,7 @@ export function createRouter({ defaultIndex, otherIndexes, pypi }: IndexConfig, 
     };
   }
 
-  /** Another path on the same host is another index, so only the whole address will do. */
+  /** One host can serve several indexes, so the whole URL must match. */
   function find(address: string): Index | undefined {
     const base = baseUrl(address);
     if (base === null) return undefined;
@@ -93,7 +93,10 @@ function scopeOf({ url, credentials, repositories }: Index, isPrivate: boolean):
   return createHash("sha256").update(JSON.stringify(readers)).digest("hex").slice(0, 32);
 }
 
-/** The same words whether an index is absent from the list or closed to this repository, which need not learn which. */
+/**
+ * The message is the same for an unlisted index and for a forbidden one, so that it does not reveal the operator's
+ * list.
+ */
 export const NOT_LISTED = "is not among the indexes that this repository may use";
 
 function notListed(source: PackageSource): WheelwatchError {

@@ -25,7 +25,7 @@ const LAYOUT = "v1";
 const CHECKSUM_BYTES = 32;
 const READ_CHUNK_BYTES = 1 << 20;
 
-/** The folder is swept after this share of its size has been written, and that much is left free. */
+/** Old entries are evicted each time this share of the cache's size has been written, until that much is free. */
 const SLACK = 0.1;
 
 /** How long an entry may be in use by another process: a file is read after its path is handed out. */

@@ -5,7 +5,7 @@ import { type FailLevel, type FindingIgnore, UNSCANNED } from "../model/settings
 import { failsGate, reaches } from "../model/verdict.js";
 import { jsonEscape, replaceUnseen } from "./visible.js";
 
-/** Past so many names and files, one entry accepts all the uses. */
+/** With more names and files than this, one broad entry is suggested for all the uses. */
 const MOST_USES = 5;
 const REASON = "Say why this is fine here.";
 

@@ -101,7 +101,7 @@ function answer(review: Review, named: boolean): Sentence {
   return capitalise(quiet) + (hasWideGap(review) ? ", but not everything was checked" : "");
 }
 
-/** Tells of the first two. A grave finding is always one of them. */
+/** Describes the first two packages. A high-severity security finding is always among them. */
 function groupEffects(flagged: readonly PackageReview[], named: boolean): Sentence {
   const others = flagged.slice(1);
   const told = [...flagged.slice(0, 1), ...[...others.filter(isGrave), ...others].slice(0, 1)];

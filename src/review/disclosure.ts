@@ -8,13 +8,17 @@ import { blankReview } from "./package-review.js";
 
 const WHY = "the details would show a private package in a public repository";
 
-/** Of a private package, a public repository learns the counts and which rules it set off, and none of its text. */
+/**
+ * In a public repository, a private package's review keeps its counts and rule ids, and loses all text from the
+ * package.
+ */
 export function disclose(review: PackageReview, audience: Audience): PackageReview {
   if (!review.private || audience.kind !== "repository" || !audience.public) return review;
   const wasOpened = review.outcome !== "failed" || review.to?.filename !== null;
   const findings = review.findings.map(outline);
   const ignoredFindings = review.ignoredFindings.map((each) => ({ ...outline(each), reason: each.reason }));
-  // Why no file was found holds none of the package's text, whereas the reason for a yank may.
+  // The reason that no file was found holds no text from the package, so it can stay. A finding's message may, so it
+  // cannot.
   if (!wasOpened) return { ...review, findings, ignoredFindings };
 
   // Built up from nothing, so that a field added later stays private until it is listed here.

@@ -16,7 +16,7 @@ function patternOf(glob: string): RegExp {
   const name = glob.replace(/\/$/, "");
   const segments = name.includes("/") ? name.split("/").filter((part) => !["", "."].includes(part)) : ["**", name];
   let groups = 0;
-  // The earliest match leaves the most for the rest, so it is taken for good and never tried again.
+  // Taking the earliest match leaves the most text for the rest of the pattern, so there is no need to backtrack.
   const earliest = (skipped: string, wanted: string) => `(?=(?<g${++groups}>${skipped}*?${wanted}))\\k<g${groups}>`;
 
   function segmentPattern(segment: string): string {
@@ -33,7 +33,7 @@ function patternOf(glob: string): RegExp {
 function unitPattern(unit: string): string {
   if (unit === "?") return "[^/]";
   if (unit.length === 1) return unit.replace(/[$()*+.[\\\]^{|}]/, "\\$&");
-  // A range that runs backwards holds nothing, and would be no regular expression.
+  // A reversed range such as `[z-a]` matches nothing, and would be a syntax error in a regular expression.
   const set = unit.slice(1, -1).replaceAll(/([\w.-])-([\w.-])/g, (range, low, high) => (low <= high ? range : ""));
   return `(?!/)[${set.replace(/^!/, "^")}]`;
 }

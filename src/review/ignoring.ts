@@ -42,7 +42,7 @@ export function ignoreFindings(review: PackageReview, ignores: readonly FindingI
   return { ...narrowed, findings, ignoredFindings, notChecked };
 }
 
-/** A finding is ignored when all that it is about is. */
+/** A finding is ignored only when every name and path that it is about is ignored. */
 function subjectsOf({ rule, path }: Finding, review: PackageReview): Subject[] {
   const subjects = [
     ...USE_RULES.flatMap((each) => (each.rule === rule ? review[each.list].map(subjectOfUse) : [])),
@@ -95,7 +95,7 @@ function accepted(gap: NotChecked, { reason }: FindingIgnore): NotChecked {
   return unscanned ? { ...rest, why: `${gap.why}. This repository's settings accept that: ${quote(reason)}` } : gap;
 }
 
-/** An entry that holds, or else one that has run out. */
+/** The matching entry that is in force or, failing that, one that has expired. */
 export function entryFor(
   ignores: readonly FindingIgnore[],
   rule: FindingIgnore["rule"],
@@ -115,7 +115,7 @@ function matchesName({ rule, name: wanted }: FindingIgnore, name: string | undef
 
 const matcherOf = memoize(({ path = "" }: FindingIgnore) => globMatcher([path]), new WeakMap());
 
-/** A path with brackets in it is no glob for itself, so it is compared as text too. */
+/** Brackets in a path would be read as a character class, so the path is also compared literally. */
 function matchesPath(ignore: FindingIgnore, path: string | undefined): boolean {
   return ignore.path === undefined || (path !== undefined && (path === ignore.path || matcherOf(ignore)(path)));
 }

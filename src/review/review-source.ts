@@ -29,7 +29,7 @@ type Result = Required<Pick<PackageReview, "source" | "releaseNotes" | "findings
 /** Tags and releases on GitHub can change, so even a quiet result is kept for only so long. */
 const FRESH_MS = 86_400_000;
 
-/** Verifies the new release's attestations, holds it to its commit, and finds its release notes. */
+/** Verifies the new release's attestations, compares it with its commit, and finds its release notes. */
 export async function reviewSource(update: Update, context: ReviewContext): Promise<Result> {
   const { files, readings } = update;
   const { source, store } = context;

@@ -5,7 +5,7 @@ import type { Tree } from "../source/tree.js";
 import { completeSides, type Sides, withOpened } from "../wheel/open-pair.js";
 import type { ArchiveInput } from "../wheel/open.js";
 
-/** The tasks that hold a release to its attestations and to its commit. */
+/** The worker tasks that verify a release's attestations and compare it with its commit. */
 export const SOURCE_TASKS = {
   async verifyProvenance(task: AttestationTask) {
     const { verifyProvenance } = await import("../source/attestation.js");

@@ -3,7 +3,7 @@ import { argv } from "node:process";
 import { type ErrorCode, WheelwatchError } from "../model/errors.js";
 import { runTask, type TaskInput, type TaskName, type TaskOutput } from "./tasks.js";
 
-/** Two steps leave a thread 39% of a core that it shares with a busy process. The lowest priority would leave it 1%. */
+/** Raising the nice value by 2 leaves a thread 39% of a contended core. The lowest priority would starve it, at 1%. */
 const PRIORITY_STEPS = 2;
 
 // Only Linux gives a thread a priority of its own.

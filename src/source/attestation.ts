@@ -19,7 +19,7 @@ export interface AttestationTask {
   readonly trustedRoot: string;
 }
 
-/** Who signed, in the certificate's words. The `publisher` that the index writes beside it is signed by no one. */
+/** Who signed, according to the certificate. The index's own `publisher` field is unsigned, so it is not used. */
 export interface Signer {
   /** The repository's address or, where there is none, the account. */
   readonly identity: string;
@@ -67,7 +67,7 @@ export function verifyProvenance(task: AttestationTask): Attestation[] {
   return results.length > 0 ? results : [UNREADABLE];
 }
 
-/** What needs no trusted root is checked first, so that a stale root neither hides a forgery nor is taken for one. */
+/** Checks that need no trusted root come first, so that a stale root neither hides a forgery nor is reported as one. */
 function verifyOne(attestation: Fields, task: AttestationTask, verifier: Verifier): Attestation {
   const { statement, signature } = fieldsOf(attestation.envelope);
   const { certificate: rawBytes, transparency_entries: entries } = fieldsOf(attestation.verification_material);
@@ -125,7 +125,7 @@ function spellingOf(filename: string): string {
   return JSON.stringify(parts.map((part) => (Array.isArray(part) ? part.toSorted(byText) : part)));
 }
 
-/** The library leaves this out before its version 4, which needs a later Node. */
+/** @sigstore/verify makes this check only from version 4, which needs a later Node than we support. */
 function namesCertificate({ spec }: Fields, der: Buffer): boolean {
   const [signature] = listOf(fieldsOf(spec).signatures);
   return new PemCertificate(fromBase64(fieldsOf(signature).verifier)).raw.equals(der);

@@ -54,7 +54,8 @@ function versionHeadings(headings: readonly Heading[]): Set<Heading> {
 
 function endsSection(next: Heading | undefined, heading: Heading, versioned: ReadonlySet<Heading>): boolean {
   if (!next || versioned.has(next)) return true;
-  // Pasted release notes often keep headings of the version's own level, so in Markdown only a higher one ends it.
+  // Pasted release notes often contain headings at the version's own level, so in Markdown only a higher level ends a
+  // section.
   if (/^#+$/.test(heading.style)) return /^#+$/.test(next.style) && next.style.length < heading.style.length;
   return next.style === heading.style && heading.style.startsWith("under");
 }
@@ -91,7 +92,7 @@ function headingsOf(lines: readonly string[], name: string): Heading[] {
   return headings;
 }
 
-/** "Drop Python 3.8" holds a version too, but other words lead up to it. */
+/** A heading such as "Drop Python 3.8" also contains a version, so the words before the version are checked. */
 function versionIn(heading: string, name: string): string | undefined {
   const title = heading.replaceAll(/<\/?[a-z][^<>]*>/g, " ");
   const found = VERSION.exec(title);

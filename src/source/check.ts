@@ -33,7 +33,7 @@ export interface SourceAnswer {
   readonly located?: Located | undefined;
 }
 
-/** A commit, and how a release lies in it. */
+/** A commit, and the result of matching a release's files against it. */
 export interface Located {
   readonly commit: Commit;
   readonly tree: Tree;
@@ -43,16 +43,16 @@ export interface Located {
 const MOST_REPOSITORIES = 2;
 const MOST_COMMITS = 2;
 const BUILD_SCRIPTS = new Set(["setup.py", "setup.cfg", "pyproject.toml", "hatch_build.py"]);
-/** The requests that blobs leave for the release notes. */
+/** This many requests are kept for the release notes when blobs are fetched. */
 const FOR_NOTES = 4;
-/** What finding and reading one commit can take, with the notes. No search begins with fewer left. */
+/** Finding and reading one commit, with its notes, can take this many requests. No search starts with fewer left. */
 const FOR_A_SEARCH = 4 + FOR_NOTES;
 
 export function unknownSource(why: Sentence): SourceAnswer {
   return { source: { status: "unknown", why, differing: [] }, findings: [], notes: [] };
 }
 
-/** Holds the new release to its commit. It rejects when GitHub cannot be asked. */
+/** Compares the new release with its commit. It rejects when GitHub cannot be asked. */
 export async function checkSource(
   question: SourceQuestion,
   session: Session,
@@ -73,7 +73,7 @@ export async function checkSource(
     return first;
   }
 
-  // Whoever hijacks a release writes its metadata, so the old release's word comes first.
+  // Whoever hijacks a release writes its metadata, so the repository that the old release names is tried first.
   const known = await checkAmong(oldNames);
   if (known) return known;
   const claimed = await checkAmong(newNames.filter((name) => !oldNames.includes(name)));
@@ -101,7 +101,7 @@ async function checkIn(
 
   let located = await locate("new", origins.new);
   if (located?.commit.doubtful && !matchesCommit(located.match)) {
-    // Its prefix is this package's after all, if the old release matches the tag that has the same.
+    // A doubtful tag prefix is confirmed when the old release matches the tag with that same prefix.
     const old = await locateOld();
     const isConfirmed = old && matchesCommit(old.match) && old.commit.prefix === located.commit.prefix;
     if (!isConfirmed || old.commit.id === located.commit.id) located = undefined;
@@ -169,7 +169,7 @@ async function closestOf(
   return tried.sort((a, b) => differingCode(a.match).length - differingCode(b.match).length)[0];
 }
 
-/** Where the requests do not reach for all, the files that did not differ in the old release come first. */
+/** If there are too few requests for every blob, files that did not differ in the old release are fetched first. */
 async function originalsOf(match: Match, oldMatch: Match | undefined, repository: SourceRepository) {
   const didDiffer = new Set(oldMatch?.differing.map(({ place }) => place));
   const ids = differingCode(match)

@@ -10,7 +10,7 @@ import type { ReviewToken } from "../model/source.js";
 import type { SourceApi } from "./config.js";
 import { RateLimit } from "./rate-limit.js";
 
-/** One serves a whole process, and remembers what is left of each rate limit. */
+/** There is one for each process, and it remembers what is left of each rate limit. */
 export interface SourceClient {
   readonly url: string;
   /** For one review. The function that it gives begins the requests for one package. */

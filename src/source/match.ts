@@ -6,7 +6,7 @@ import { groupBy } from "../model/group.js";
 import { blobId, folderOf, nameOf, type Tree, type TreeFile } from "./tree.js";
 import { hasVersionName } from "./version-files.js";
 
-/** How a release's members lie in a commit, as far as blob ids tell. */
+/** The result of looking for each of a release's files in a commit, by git blob id. */
 export interface Match {
   /** For each folder of the release: how many files of code it has, and how many of those the commit has no version of. */
   readonly folders: Readonly<Record<string, { readonly code: number; readonly absent: number }>>;
@@ -67,7 +67,10 @@ export function isMostlyInTree({ folders }: Match): boolean {
   return 2 * countOf(folders, "absent") <= countOf(folders, "code");
 }
 
-/** Nearly all of its code is in the commit as it stands. Without the blobs, a stamped file counts as differing. */
+/**
+ * Whether nearly all of the code is in the commit unchanged. No blobs are read, so a file with a stamped version
+ * differs.
+ */
 export function matchesCommit(match: Match): boolean {
   const differing = differingCode(match).filter(({ path }) => !hasVersionName(path));
   return isMostlyInTree(match) && differing.length <= Math.max(1, TOLERANCE * countOf(match.folders, "code"));

@@ -19,7 +19,7 @@ export interface Evidence {
   /** `owner/name@tag` */
   readonly commitName: string;
   readonly match: Match;
-  /** How the old release lies in its own commit. Null when it has none. */
+  /** How the old release matches its own commit. Null when no commit was found for it. */
   readonly oldMatch: Match | null;
   /** By blob id, what the commit holds in place of differing members, as far as that was fetched. */
   readonly originals: ReadonlyMap<string, Uint8Array>;
@@ -127,7 +127,7 @@ function codeJudge(update: Update, { oldMatch, originals, buildScripts }: Eviden
     );
   }
 
-  /** The nearest folder that the old release had was filled by its build. */
+  /** If the nearest folder of the old release held generated files, a new file in it is probably generated too. */
   function liesInBuiltFolder(place: string): boolean {
     let folder = folderOf(place);
     while (oldMatch && folder !== "" && !oldMatch.folders[folder]) folder = folderOf(folder.slice(0, -1));
@@ -161,7 +161,7 @@ function codeJudge(update: Update, { oldMatch, originals, buildScripts }: Eviden
     };
     if (pair.status === "unchanged" || pair.similarity === 100) return asBefore(isGenerated || hasVersionName(path));
 
-    // With no commit for the old release, a file that it had too is taken to have been just as absent from that one.
+    // When the old release has no commit, a file that it also had is assumed to have been missing from its source too.
     const wasAbsent = oldMatch ? before !== undefined && !before.original : pair.old !== null;
     const isBuiltAlike = pair.old ? wasAbsent : liesInBuiltFolder(place) || (isGenerated && hadGeneratedCode);
     // A build writes a version file, or a file of constants, the same way each time. Other code in one is news.
@@ -196,7 +196,7 @@ function codeJudge(update: Update, { oldMatch, originals, buildScripts }: Eviden
 function findingsOf(news: readonly (News & { path: string })[], { commitName, oldMatch }: Evidence): Finding[] {
   const severityOf = ({ isAmbiguous, isExplained }: News): Severity => {
     if (isExplained) return "info";
-    // A project whose last release was far from its commit too is just careless with its tags.
+    // If the old release was far from its commit too, the project's tags are probably just inexact.
     if (oldMatch) return matchesCommit(oldMatch) ? "high" : "info";
     return isAmbiguous ? "info" : "medium";
   };

@@ -1,6 +1,6 @@
 import { limit, limitError } from "../model/limits.js";
 
-/** Small files can pack a thousandfold and do no harm. */
+/** Up to this size the compression ratio is not limited, since ordinary small files can compress a thousandfold. */
 const ANY_RATIO_UP_TO = 256_000_000;
 
 export function checkUnpackedSize(unpacked: number, packed: number, most: "unpackedBytes" | "sdistBytes"): void {

@@ -25,7 +25,9 @@ export async function withOpened<T>(
   }
 }
 
-/** Fills the gaps that one side can fill for the other, and hashes the changed members that memory cannot hold. */
+/**
+ * Takes an unchanged member that was fetched for one side only from that side, and hashes members too large for memory.
+ */
 export async function completeSides(sides: Sides<OpenDistribution>): Promise<void> {
   const [old, next] = [sides.old?.members ?? [], sides.new.members];
   const isLarge = ({ size }: ArchiveMember) => size > limit("memberBytes");

@@ -12,11 +12,11 @@ export interface RangePlan {
   readonly new: readonly Span[];
 }
 
-/** A gap this short costs less than a request. */
+/** Fetching a gap this short is cheaper than making another request. */
 const FREE_GAP = 64_000;
 const WANTED_REQUESTS = 10;
 const MOST_REQUESTS = 200;
-/** The share of a wheel that may be fetched for nothing, to get down to the wanted number of requests. */
+/** This share of a wheel may be fetched needlessly, when merging ranges to reduce the number of requests. */
 const WASTE = 0.005;
 /** Content tells text from binary. The name only decides whether a larger member is worth fetching to find out. */
 const SMALL_PACKED = 128_000;

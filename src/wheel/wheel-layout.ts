@@ -29,7 +29,10 @@ export function wheelLayout(paths: readonly string[], name: string | undefined):
   };
 }
 
-/** Its spelling varies between releases, and vendored packages bring nested ones. */
+/**
+ * Finds the `.dist-info` folder. Its name is spelled differently between releases, and vendored packages have their
+ * own.
+ */
 function findDistInfo(paths: readonly string[], name = ""): string {
   const folders = new Set(paths.flatMap((path) => /^[^/]+\.dist-info(?=\/)/.exec(path) ?? []));
   const own = [...folders].filter((folder) => normalizeName(folder).startsWith(`${name}-`));

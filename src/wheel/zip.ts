@@ -47,7 +47,10 @@ function outlineFaults(entries: readonly ZipEntry[], end: ZipEnd): ArchiveFault[
   return details.filter((detail) => detail !== false).map((detail) => ({ kind: "hidden-entries", detail }));
 }
 
-/** Where an entry's data begins, or null when it was not fetched. pip trusts the directory and uv the local header, so they must agree. */
+/**
+ * Where an entry's data begins, or null when it was not fetched. pip trusts the directory and uv the local header, so
+ * the two must agree.
+ */
 function locateData(source: ByteSource, entry: ZipEntry, faults: ArchiveFault[]): number | null {
   const { path, span, compressedSize } = entry;
   if (entry.hasSecondName) faults.push({ kind: "header-mismatch", path, detail: "an extra field gives another name" });

@@ -9,7 +9,7 @@ export function badFile(why: string, line?: number): WheelwatchError {
   return new WheelwatchError("bad-file", why, { line });
 }
 
-/** Gives any fault in one entry the entry's line. */
+/** Adds the entry's line number to any error that is thrown while reading it. */
 export function atLine<Result>(line: number | undefined, read: () => Result): Result {
   try {
     return read();

@@ -16,11 +16,11 @@ export interface Item {
   readonly key?: string | undefined;
   /** Its key in the outermost one. */
   readonly outerKey?: string | undefined;
-  /** It is in a list, a tuple or a set, and so no piece of a longer string. */
+  /** It is an item of a list, a tuple or a set, so it cannot be a fragment of a longer string. */
   readonly listed?: true;
 }
 
-/** They give the strings that they are given. */
+/** Calls that pass on the strings in their arguments unchanged. */
 const COLLECTORS = new Set(["list", "tuple", "set", "frozenset", "sorted", "sum"]);
 const KEEPING_METHODS = new Set(["copy", "values", "strip", "splitlines"]);
 

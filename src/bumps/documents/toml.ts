@@ -8,7 +8,7 @@ export async function parseToml(text: string): Promise<Table> {
     return parse(text, { integersAsBigInt: "asNeeded" });
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
-    // The message's other lines quote the file, credentials and all.
+    // Only the first line of the message is used, since the others quote the file and may hold credentials.
     const [cause = ""] = error.message.replace("Invalid TOML document: ", "").split("\n", 1);
     throw badFile(`it is not valid TOML (${cause})`, error.line);
   }

@@ -40,7 +40,7 @@ const FORMATS = [
   requirements,
 ];
 
-/** The format that a path's name promises. */
+/** The format of a file, judged by its path. */
 export function formatOf(path: string): Format | undefined {
   return FORMATS.find((format) => format.matches(path));
 }

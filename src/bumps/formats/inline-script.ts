@@ -10,7 +10,10 @@ export const SCRIPT_HEADER = /^# \/\/\/ script[ \t]*$/m;
 
 const LISTS = [{ path: "dependencies" }, ...under("tool.uv", UV_LISTS)];
 
-/** The `# /// script` comment of PEP 723. Any Python file may have one, so no name promises it. */
+/**
+ * Reads the `# /// script` comment of PEP 723. Any Python file may have one, so this format is found by content, not by
+ * name.
+ */
 export const inlineScript: Format = {
   kind: "manifest",
   matches: () => false,

@@ -66,7 +66,7 @@ export function constrained(name: string, constraint: string): Pinned | Ranged {
   return { kind: "range", name, written: written === "*" ? "" : written, admits: alternatives.map(formatSpecifier) };
 }
 
-/** Said of Python, `3.12` means the whole series. */
+/** In a Python constraint, `3.12` means every 3.12.x. */
 function parsePythons(constraint: string | undefined): Specifier[] {
   return (parseConstraint(constraint ?? "") ?? []).map((specifier) =>
     specifier.map((clause) => {
@@ -86,7 +86,10 @@ export function pythonMarker(constraint: string | undefined): string | undefined
 
 const PYTHON_SERIES = ["2.6", "2.7", ...Array.from({ length: 30 }, (_, minor) => `3.${minor}`)];
 
-/** The supported Pythons as one specifier. PEP 440 has no "or", so a union becomes a span with holes. */
+/**
+ * Converts the supported Python versions to one specifier. PEP 440 has no "or", so a union becomes a range with
+ * exclusions.
+ */
 export function pythonSpecifier(constraint: string | undefined): string | undefined {
   const alternatives = parsePythons(constraint);
   if (alternatives.length <= 1) return formatSpecifier(alternatives.flat()) || undefined;

@@ -49,7 +49,7 @@ export const poetryLock: Format = {
       const development = fields.category === "dev" || areDevelopmentGroups(textsAt(fields, "groups"));
       return { ...dependencyOf(entry, files), line, marker: markerOf(fields), requires, development };
     });
-    // In a lock that records any index, no record means PyPI. In another, the manifest may know better.
+    // If the lock records an index for any package, a package without one is from PyPI. Otherwise the manifest decides.
     const recordsIndexes = found.some(({ source }) => source !== undefined);
     return {
       dependencies: recordsIndexes ? found.map((dependency) => ({ source: DEFAULT_SOURCE, ...dependency })) : found,

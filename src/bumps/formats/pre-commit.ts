@@ -36,7 +36,9 @@ function dependenciesOf(hook: Table, items: readonly Line[]): Dependency[] {
   return isForPython(hook, items) ? isolatedEntries(readPipList(joinOptions(items))) : [];
 }
 
-/** A hook's language is stated in its own repository, which is not read. So it is told from the list itself. */
+/**
+ * A hook's language is stated in the hook's own repository, which is not read, so it is guessed from the dependencies.
+ */
 function isForPython(hook: Table, items: readonly Line[]): boolean {
   const language = textAt(hook, "language");
   if (language !== undefined) return language.startsWith("python");

@@ -52,7 +52,10 @@ function sourceOfIndex(index: Table): PackageSource {
   return url === undefined ? sourceCalled(textAt(index, "name") ?? "") : sourceAt(url);
 }
 
-/** An index that is defined elsewhere, such as in the user's own settings, ties a package all the same. */
+/**
+ * A package is tied to the index that it names even when that index is defined elsewhere, such as in the user's
+ * settings.
+ */
 function sourceCalled(name: string): PackageSource {
   return name.toLowerCase() === "pypi" ? DEFAULT_SOURCE : sourceAt(name);
 }

@@ -11,7 +11,7 @@ import { readEntry } from "../pip/requirement.js";
 
 const KEYWORDS = ["install_requires", "extras_require", "setup_requires", "tests_require"];
 const OF_INTEREST = new RegExp([...KEYWORDS, "python_requires", String.raw`\*\*\w`].join("|"));
-/** Text that can hardly be anything but a requirement. Python itself is none. */
+/** Matches text that is almost certainly a requirement. A constraint on Python itself does not count. */
 const VERSIONED = /^(?!python\b(?![-.]))[a-z\d][\w.-]*(?:\[[\w, .-]*\])? ?(?:[=~!<>]=|[<>]|===) ?\d[^\n]*$/i;
 
 /** Read without being run: literals, the names bound to them, and their sums. */

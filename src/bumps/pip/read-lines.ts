@@ -9,7 +9,7 @@ import { type Option, parseOptions } from "./options.js";
 import { readEntry, readRequirement } from "./requirement.js";
 import { type Statement, statementsOf } from "./statements.js";
 
-/** A file with more malformed lines than this is no list with mistakes in it. */
+/** A file with more malformed lines than this is taken to be something other than a requirements file. */
 const MOST_MALFORMED = 1000;
 /** A release of many wheels brings a thousand hashes, which together are far longer than any requirement. */
 const LONGEST_STATEMENT = 10 * limit("requirementBytes");

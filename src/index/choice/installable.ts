@@ -34,7 +34,8 @@ export function versionsAfter(version: string | null, target: Target, lookup: Lo
   const isInstallable = ({ yanked, parsed, requiresPython = "" }: ListedFile) =>
     yanked === undefined &&
     (parsed.kind === "sdist" || rank(parsed) !== null) &&
-    // The target names no patch release, so it stands for a late one. Like pip, this ignores a malformed bound.
+    // The target gives only a minor version of Python, so a late patch release is assumed. Like pip, this ignores a
+    // malformed bound.
     admits(parseSpecifier(requiresPython) ?? [], `${major}.${minor}.99`);
   return candidatesOf(lookup)
     .filter(({ text }) => version === null || compareVersionTexts(text, version) > 0)

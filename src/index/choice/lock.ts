@@ -46,13 +46,13 @@ export class Lock {
     );
   }
 
-  /** Whether some bare hash is that of none of these files, as far as the index tells. */
+  /** Whether the lock has a hash with no file name that matches none of these files, going by the index's hashes. */
   hasStrayHash(files: readonly PageFile[]): boolean {
     const known = new Set(files.flatMap(({ hashes }) => digestsOf(hashes).map(keyOf)));
     return [...this.#bare.keys()].some((key) => !known.has(key));
   }
 
-  /** What the index and this lock hold a file to. */
+  /** The hashes that the index and this lock expect of a file. */
   statedFor(file: PageFile): StatedHash[] {
     const fromIndex = digestsOf(file.hashes).slice(0, 1);
     const named = this.entriesFor(file.filename).flatMap(({ hashes }) => digestsOf(hashes).slice(0, 1));

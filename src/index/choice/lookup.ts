@@ -89,7 +89,7 @@ export function isComplete({ unasked, withheldFrom, failures }: Lookup): boolean
   return unasked.length === 0 && withheldFrom.length === 0 && failures.length === 0;
 }
 
-/** Why the indexes had nothing to offer. `lacking` is what a project that they do have is short of. */
+/** Explains why no file was found. `lacking` says what is missing when an index does have the project. */
 export function absenceError({ name, routes, projects, failures }: Lookup, lacking: string): WheelwatchError {
   if (failures[0]) return failures[0].error;
   const hosts = [
@@ -104,7 +104,7 @@ export function absenceError({ name, routes, projects, failures }: Lookup, lacki
   );
 }
 
-/** The indexes that might have had another file. */
+/** Reports the indexes that were not heard from, since they might have had another file. */
 export function unheard({ unasked, failures }: Lookup): NotChecked[] {
   const silent = failures.map(({ route, error }) => gap(`the index at ${hostOf(route.index.url)}`, error));
   if (unasked.length === 0) return silent;

@@ -18,7 +18,10 @@ type Picker = (files: Files) => ListedFile | undefined;
 /** How many Python versions either side of the target's are tried. */
 const PYTHON_REACH = 12;
 
-/** The way to take a file from each of these releases, so that the files are comparable and near to the target. */
+/**
+ * Decides how to pick one file from each release, so that the two are comparable and as close to the target as
+ * possible.
+ */
 export function pickerFor(before: Files | null, after: Files, target: Target): Picker {
   const suitsBoth = (pick: Picker) => pick(after) !== undefined && (before === null || pick(before) !== undefined);
   const forTarget = wheelPicker(target);
@@ -28,10 +31,10 @@ export function pickerFor(before: Files | null, after: Files, target: Target): P
   const ladder = [forTarget, ...forOtherPythons, bestSdist, (files: Files) => nearestWheel(wheelsOf(files), target)];
   const eachItsNearest: Picker = (files) => ladder.find((pick) => pick(files))?.(files);
   const installed = forTarget(after);
-  // A pure wheel is what every installer takes, and a release with only an sdist has no wheel to be paired by.
+  // Two kinds of release need no matching: one with a pure wheel, which installs anywhere, and one with only an sdist.
   if (installed && isPure(installed)) return eachItsNearest;
   if (before === null || wheelsOf(before).length === 0 || wheelsOf(after).length === 0) return eachItsNearest;
-  // A wheel that the target does take matters more than a pair that it has no use for.
+  // A wheel that the target can install is preferred to a well-matched pair that it cannot.
   const foreign = installed ? [] : [bestSdist, sharedSlotPicker(before, after, target)];
   return [...forOtherPythons, ...foreign].find(suitsBoth) ?? eachItsNearest;
 }
@@ -41,7 +44,7 @@ function wheelPicker(target: Target): Picker {
   return (files) => bestWheel(files, rank);
 }
 
-/** The nearest first, and the newer of two as near. */
+/** Python versions by their distance from the target's. A tie goes to the newer one. */
 function otherPythons(target: Target): Target[] {
   const { major, minor, freeThreaded } = parseInterpreter(target.python);
   const steps = Array.from({ length: PYTHON_REACH }, (_, at) => [at + 1, -at - 1]).flat();
@@ -63,7 +66,9 @@ function sharedSlotPicker(before: Files, after: Files, target: Target): Picker {
   };
 }
 
-/** Equal for the wheels of two releases that serve the same machines, though the oldest system they take may differ. */
+/**
+ * A key that matches wheels for the same kind of machine across two releases, even if the minimum system version rose.
+ */
 function slotOf({ parsed }: ListedWheel): string {
   const { family, arch } = parsePlatform(parsed.platforms[0] ?? "");
   return [parsed.abis.includes("abi3") ? "" : parsed.pythons, parsed.abis, family, arch].join(" ");
@@ -80,7 +85,10 @@ function nearestWheel(wheels: readonly ListedWheel[], target: Target): ListedWhe
   });
 }
 
-/** Another system is further than another processor, and that is further than another libc. */
+/**
+ * Distance from the target's platform: a different libc is closest, then a different processor, then a different
+ * system.
+ */
 function platformDistance(platform: Platform, home: Platform): number {
   if (platform.family === "any") return 0;
   const system = ({ family }: Platform) => (family.endsWith("linux") ? "linux" : family);

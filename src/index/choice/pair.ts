@@ -47,7 +47,8 @@ export function choosePair(from: Release | null, to: Release, target: Target): C
 export function candidates({ available, lock }: Release, rank: TagRank): Files {
   const accepted = available.filter((file) => lock.accepts(file));
   if (accepted.length === 0) return available;
-  // A hash of no known file may stand where that of the target's wheel should. Reading that wheel shows it.
+  // If the lock has a hash that matches no known file, it may be a wrong hash for the target's wheel. Reading that
+  // wheel finds out.
   const doubted = !bestWheel(accepted, rank) && lock.hasStrayHash(available) ? bestWheel(available, rank) : undefined;
   return doubted ? [doubted] : accepted;
 }

@@ -14,7 +14,7 @@ export function isPure({ parsed }: ListedFile): boolean {
   return parsed.kind === "wheel" && parsed.platforms.includes("any");
 }
 
-/** The first of the least, so that a tie goes to the index that was named first. */
+/** Picks the first of the best-ranked items, so that a tie goes to the index that was named first. */
 function least<T>(items: readonly T[], compare: (a: T, b: T) => number): T | undefined {
   return items.reduce<T | undefined>(
     (best, item) => (best === undefined || compare(item, best) < 0 ? item : best),
@@ -35,7 +35,7 @@ export function bestBy<T extends ListedFile>(files: readonly T[], score: (file: 
       (a.parsed.version === b.parsed.version ? 0 : compareVersionTexts(b.parsed.version, a.parsed.version)) ||
       left - right ||
       compareBuilds(build(b), build(a)) ||
-      // The order of a page means nothing, so it must not decide.
+      // Indexes list files in any order, so that order must not break a tie.
       byText(a.filename, b.filename),
   )?.file;
 }

@@ -18,7 +18,10 @@ export interface Release {
   readonly lock: Lock;
   /** What the indexes list for the version. */
   readonly listed: readonly ListedFile[];
-  /** What can be read: those files or, with none, the lock's own addresses, where deleted files tend to stay. */
+  /**
+   * The files that can be downloaded. If the index lists none, these are the lock's URLs, which often still serve a
+   * deleted file.
+   */
   readonly available: readonly ListedFile[];
 }
 
@@ -32,12 +35,12 @@ export function releaseOf({ version, files }: Pin, lookup: Lookup): Release {
   return { version, lookup, lock, listed, available };
 }
 
-/** A private index has this version too, or might have, so the name is no public one whichever file was chosen. */
+/** A private index has this version too, or might have, so the name must be kept private whichever file was chosen. */
 export function mayBePrivate({ listed, lookup }: Release): boolean {
   return [...listed, ...lookup.failures].some(({ route }) => route.private);
 }
 
-/** `==1.1` takes `1.1.0` and `1.1+cpu`. What is no version is compared as text. */
+/** `==1.1` matches `1.1.0` and `1.1+cpu`. A string that is not a valid version is compared as text. */
 export function satisfiesPin(pinned: string, version: string): boolean {
   return pinned.toLowerCase() === version.toLowerCase() || admits([{ operator: "==", version: pinned }], version);
 }

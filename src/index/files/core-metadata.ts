@@ -5,7 +5,10 @@ import type { RemoteFile } from "../catalog.js";
 import type { Index } from "../config.js";
 import { type Http, readBody } from "../http/client.js";
 
-/** PEP 658. Some indexes announce a file that is absent or fails its own hash, and the wheel is then the one to ask. */
+/**
+ * Fetches METADATA as PEP 658 serves it. Some indexes announce a file that is missing or fails its hash; the caller
+ * then reads the wheel.
+ */
 export async function fetchCoreMetadata(
   http: Http,
   file: RemoteFile,
@@ -22,7 +25,7 @@ export async function fetchCoreMetadata(
     );
     const { sha256 } = file.coreMetadata;
     if (!bytes || (sha256 && createHash("sha256").update(bytes).digest("hex") !== sha256)) return null;
-    // With no hash to go by, a maintenance page must not pass for it.
+    // With no hash to check, the text must look like METADATA, or an error page could be mistaken for it.
     return /^metadata-version:/im.test(bytes.toString()) || sha256 ? bytes.toString() : null;
   } catch (error) {
     if (error instanceof WheelwatchError) return null;

@@ -21,7 +21,10 @@ export interface Watchers {
 
 export type Downloader = (file: RemoteFile, index: Index, watchers: Watchers) => Promise<Download>;
 
-/** A file of another size is still read, to show what it holds. One this much larger is taken for an endless reply. */
+/**
+ * A file whose size differs from the listed one is still read. Past this many extra bytes, the reply is treated as
+ * endless.
+ */
 const OVERRUN_BYTES = 64_000_000;
 /** A zip file's end record begins with this, within so many bytes of its end. */
 const ZIP_END = "PK\x05\x06";
@@ -35,7 +38,10 @@ export function createDownloader(http: Http, cache: Store, shelf: Shelf): Downlo
     return sha256 && path ? { path, sha256 } : null;
   }
 
-  /** With no one hash to know it by, a cached file is used only when the server says that it has not changed. */
+  /**
+   * When the file's hash is not known beforehand, a cached copy is used only if the server says that it has not
+   * changed.
+   */
   async function transfer(file: RemoteFile, index: Index, { signal, onProgress }: Watchers): Promise<StoredFile> {
     const key = JSON.stringify(["download", file.scope, file.url]);
     const last = file.sha256 ? {} : fieldsOf(parseJson(Buffer.from((await cache.get(key)) ?? []).toString()));
@@ -66,7 +72,7 @@ export function createDownloader(http: Http, cache: Store, shelf: Shelf): Downlo
   };
 }
 
-/** Holds the name, so that a lock cannot call up another package's file by stating its hash. */
+/** The key includes the file name, so that a lock cannot get another package's cached file by stating its hash. */
 function shelfKey({ scope, filename }: RemoteFile): string {
   return `${scope}/${filename}`;
 }
@@ -99,13 +105,18 @@ async function* measured(
   if (ending?.isCutShort()) throw outage(`broke off in the middle of ${quote(filename)}`);
 }
 
-/** Such as a maintenance page with status 200. Some servers call every file `text/html`, so the content decides too. */
+/**
+ * Detects a web page that was sent in place of the file. Some servers label every file `text/html`, so the content is
+ * checked too.
+ */
 function isNotice(reply: Reply, start: Buffer): boolean {
   const isTextType = /^(text\/|application\/json)/i.test(reply.header("content-type") ?? "");
   return isTextType && /^\s*[<{]|^[ -~\s]+$/.test(start.toString("utf8", 0, 512).trim());
 }
 
-/** A reply with no stated length ends without an error when it is cut off, so the file itself must tell. */
+/**
+ * A reply with no Content-Length ends without an error when it is cut off, so only the file's content can show that.
+ */
 function watchEnding(filename: string, size: number | undefined, sha256: string | undefined) {
   const hash = createHash("sha256");
   const tail: Buffer[] = [];
@@ -120,7 +131,7 @@ function watchEnding(filename: string, size: number | undefined, sha256: string 
     },
     isCutShort(): boolean {
       if (hash.digest("hex") === sha256) return false;
-      // A whole zip file that fails its hash is a finding, and no outage.
+      // A complete zip file that fails its hash is reported as a finding, not retried as a broken download.
       if (/\.(whl|zip)$/i.test(filename)) return !Buffer.concat(tail).includes(ZIP_END);
       return size === undefined ? sha256 !== undefined : total < size;
     },

@@ -50,7 +50,7 @@ export function createShelf(cache: Store, maxBytes: number): Shelf {
   };
 }
 
-/** A socket's errors have all become our own by now. */
+/** Network errors were turned into `WheelwatchError`s earlier, so any system call that fails here is the disk's. */
 function isDiskError(error: unknown): boolean {
   return typeof error === "object" && error !== null && "syscall" in error;
 }

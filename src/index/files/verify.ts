@@ -7,7 +7,7 @@ import { digestFile, type StoredFile } from "../store.js";
 const WEAK = new Set(["md5", "sha1"]);
 const SHOWN_DIGITS = 12;
 
-/** Holds a file to every hash that its index and its lock state. */
+/** Checks a file against every hash that its index and its lock state. */
 export async function verify({ filename, stated }: RemoteFile, { path, sha256 }: StoredFile): Promise<Download> {
   const actual = new Map([["sha256", sha256]]);
   for (const { algorithm } of stated.flatMap(({ digests }) => digests)) {

@@ -64,7 +64,8 @@ export function createHttp({ proxy, timing, userAgent }: IndexConfig): Http {
       // undici does not look at the signal while it is still connecting.
       const reply = await untilAborted(dispatcher.request({ ...target, headers, body, signal }), signal);
       queue.replies += 1;
-      // The reader meets any error when it iterates. Until then, one must not end the process.
+      // An error on the body reaches the caller when it reads. This listener keeps an earlier one from ending the
+      // process.
       reply.body.on("error", () => {});
       return reply;
     } catch (error) {

@@ -5,7 +5,10 @@ import { hostOf } from "./access.js";
 
 export type RequestKind = "document" | "query" | "download";
 
-/** Fewer bytes than this do not break a silence, or a drip could hold a download for its whole time. */
+/**
+ * It takes this many bytes to reset the stall timer. Otherwise a server could keep a download open by sending a
+ * trickle.
+ */
 const PROGRESS_BYTES = 8_192;
 
 /** Aborts one request when the caller does, when the server stalls, or when its time is up. */

@@ -93,7 +93,7 @@ function mergeAliases(records: readonly OsvRecord[]): OsvRecord[][] {
 }
 
 function advisoryOf(group: readonly OsvRecord[], old: ReadonlySet<string>, now: ReadonlySet<string>): Rated {
-  // A malware record says most; after it, GitHub's, which is reviewed and has a summary.
+  // Chooses the record to show: a malware record if there is one, else GitHub's, which is reviewed and has a summary.
   const standing = ({ id }: OsvRecord) => (id.startsWith("MAL-") ? 0 : id.startsWith("GHSA-") ? 1 : 2);
   const records = group.toSorted((a, b) => standing(a) - standing(b) || byText(a.id, b.id));
   const [id = "", ...aliases] = new Set([
@@ -111,7 +111,7 @@ function advisoryOf(group: readonly OsvRecord[], old: ReadonlySet<string>, now: 
   };
 }
 
-/** Malware is told even when the old release was no better. */
+/** Malware is reported even when the old release was affected too. */
 function findingsOf(advisories: readonly Rated[], version: string): Finding[] {
   const malware = advisories.filter((each) => each.malware && each.effect !== "fixed");
   const introduced = advisories.filter((each) => !each.malware && each.effect === "introduced");

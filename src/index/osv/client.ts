@@ -79,7 +79,10 @@ export function createOsv(service: Service, getDocument: GetDocument, store: Sto
     return all.map(({ hits }) => [...hits.values()]);
   }
 
-  /** A record is cached under the time of its last change, which every query tells anew. */
+  /**
+   * The cache key includes the record's modification time, which every query returns, so a changed record is fetched
+   * again.
+   */
   async function fetchRecord({ id, modified }: Hit, key: string, signal: AbortSignal): Promise<OsvRecord> {
     const cached = modified && (await store.get(key));
     const url = new URL(`v1/vulns/${encodeURIComponent(id)}`, service.url);
@@ -125,7 +128,7 @@ async function isSevere(record: Fields): Promise<boolean> {
   return vectors.some((vector) => (cvss.fromVector(vector)?.calculateScores().overall ?? 0) >= HIGH_SCORE);
 }
 
-/** With no fields, it is what the id alone tells. */
+/** When the fields are missing, the record is built from its id alone. */
 export function recordOf(id: string, record: Fields = {}): OsvRecord {
   const aliases = textsOf(record.aliases);
   const { cwe_ids: weaknesses } = fieldsOf(record.database_specific);

@@ -107,7 +107,7 @@ function platformNames(platform: Platform): string[] {
   return archs.map((arch) => `${SYSTEMS.get(platform.family) ?? platform.family} ${arch}`.trim());
 }
 
-/** A universal2 wheel states the floor of its Intel half; arm64 began with macOS 11. */
+/** A universal2 wheel's tag gives the minimum macOS for Intel. For arm64 the minimum is at least macOS 11. */
 function floorOf({ floor }: Platform, name: string): Platform["floor"] {
   return name === "macOS arm64" && compareFloors(floor, [11, 0]) < 0 ? [11, 0] : floor;
 }
@@ -147,7 +147,7 @@ function serves({ everyPython, pythons, stableFrom }: Served, python: string): b
   );
 }
 
-/** A stable ABI has no end, so only the versions below the new release's oldest are counted as lost from it. */
+/** A stable ABI wheel serves every later Python, so only versions below the new release's oldest can be lost. */
 function lostPythons(old: Served, now: Served): string[] {
   const named = [...now.pythons].flatMap((python) => /^CPython 3\.(\d+)$/.exec(python)?.[1] ?? []).map(Number);
   const oldest = Math.min(now.stableFrom.get("abi3") ?? Infinity, ...named);

@@ -44,7 +44,7 @@ function findingsFor(name: string, project: Project | null, now: number): Findin
   return [finding("young-dependency", "medium", message)];
 }
 
-/** One entry for each cause, from one for each name. */
+/** Merges the gaps of several names into one for each cause. */
 function byCause(gaps: readonly NotChecked[]): NotChecked[] {
   const groups = new Map<string, { first: NotChecked; names: string[] }>();
   for (const entry of gaps) {

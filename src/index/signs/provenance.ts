@@ -15,7 +15,9 @@ export function attestationLost(from: RemoteFile, to: RemoteFile): Finding[] {
   return [finding("attestation-lost", provenanceSeverity(from, to), message)];
 }
 
-/** Going back to a release from before the project took up attestations, or moved, is no sign of anything. */
+/**
+ * A downgrade may go back to before the project used attestations, or changed its publisher, so it is not suspicious.
+ */
 export function provenanceSeverity(from: RemoteFile, to: RemoteFile): Severity {
   const goesBack =
     from.uploaded && to.uploaded ? to.uploaded < from.uploaded : compareVersionTexts(to.version, from.version) < 0;

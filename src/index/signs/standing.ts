@@ -14,7 +14,7 @@ function because(reason: string | undefined): Sentence {
   return reason?.trim() ? `: ${quote(reason.trim())}` : "";
 }
 
-/** What stands against the new release even when none of its files can be read. */
+/** Findings about the new release's status, which apply even when none of its files can be read. */
 export function withdrawn({ version, lookup, listed, available }: Release): Finding[] {
   const quarantined = lookup.projects.find(({ status }) => status === "quarantined");
   if (quarantined) {
@@ -47,7 +47,7 @@ export function yanked({ version }: Release, file: ListedFile): Finding[] {
     : [finding("yanked", "medium", `${quote(version)} is yanked${because(file.yanked)}.`)];
 }
 
-/** Facts that are no reason to hold the update back. */
+/** Notes about the release's status that need no action. */
 export function standingNotes(from: Release | null, to: Release, pair: Pair): Sentence[] {
   const project = to.lookup.projects.find(({ route }) => route === pair.to.route);
   const retired = project?.status === "archived" || project?.status === "deprecated";
@@ -87,7 +87,10 @@ export function indexChanged(from: Origin, to: Origin): Finding[] {
   ];
 }
 
-/** Other machines install the lock's other files, so those are held against the index, though they are not read. */
+/**
+ * Other platforms install the lock's other files, so their hashes are checked against the index too, without a
+ * download.
+ */
 export function lockAgainstIndex({ version, lookup, lock, listed }: Release, read: ListedFile): Finding[] {
   if (listed.length === 0 || !isComplete(lookup)) return [];
   const names = new Set(listed.map(({ filename }) => filename.toLowerCase()));

@@ -3,7 +3,7 @@ import { filenameIn, type Hashes, hashesOf, type Page, type PageFile, sizeOf, ti
 
 type Attributes = ReadonlyMap<string, string>;
 
-/** PEP 503. Any text is a page, if only one without files. */
+/** Parses a project page (PEP 503). It never fails: text with no links gives a page with no files. */
 export function parseHtmlPage(text: string): Page {
   const meta = new Map<string, string | undefined>();
   const files: PageFile[] = [];

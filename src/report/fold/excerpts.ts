@@ -29,9 +29,9 @@ interface Spot {
 }
 
 const READABLE = new Set<FileKind>(["code", "vendored", "tests", "data"]);
-/** Up to so many changed lines, an update is small and is shown whole. */
+/** An update with at most this many changed lines is shown whole. */
 const SMALL_UPDATE = 200;
-/** Past so many in its own code, a sample says nothing. */
+/** When more lines of the package's own code changed, a sample would not be representative, so none is shown. */
 const LARGE_UPDATE = 1_000;
 const MOST_FILES = 8;
 const MOST_LINES_OF_FILE = 60;

@@ -88,7 +88,7 @@ function wholeModules({ outcome }: PackageReview, files: readonly FoldedFile[]):
   const keys = new Set(files.map((file) => keyOf(file)));
   const packageOf = (file: FoldedFile): string => {
     const { path } = file.change;
-    // Of an added distribution, the top folder would be the whole summary.
+    // For an added distribution the top folder is skipped, or the summary would be that one row.
     const ends = [...path.matchAll(/\//g)].map(({ index }) => index + 1).slice(outcome === "added" ? 1 : 0);
     const end = file.flagged ? undefined : ends.find((at) => keys.has(keyOf(file, `${path.slice(0, at)}__init__.py`)));
     return path.slice(0, end);
@@ -98,7 +98,10 @@ function wholeModules({ outcome }: PackageReview, files: readonly FoldedFile[]):
   });
 }
 
-/** A row each; else the modules of a folder share rows; else the least interesting are counted. */
+/**
+ * Gives each module a row. If they do not fit, a folder's modules share a row, and then the least important are
+ * counted.
+ */
 function moduleRows(modules: readonly FileRow[], budget: number): FileRow[] {
   if (modules.length <= budget) return [...modules];
   const key = ({ status, path, files }: FileRow) => (files[0]?.flagged ? files : `${status} ${parentOf(path)}`);
@@ -137,7 +140,7 @@ function parentOf(path: string): string {
   return path.slice(0, path.lastIndexOf("/", path.length - 2) + 1);
 }
 
-/** A row each; else one for each kind; else one for each status. */
+/** Gives each file a row if they fit, else each kind of file, else each status. */
 function minorRows(files: readonly FoldedFile[], budget: number): FileRow[] {
   if (files.length <= budget) return files.map((file) => rowOf([file]));
   const bySort = countedRows(files, sortKey, false);

@@ -45,7 +45,7 @@ function foldFiles(pkg: PackageReview): Folded {
   return { files: withRepeats.sort(byInterest), repeated: repeats.edits };
 }
 
-/** It holds the reason for a finding, or for a broken line. */
+/** Whether the file holds the cause of a finding, or of a broken line. */
 export function explains({ flagged, breaks }: FoldedFile): boolean {
   return flagged !== undefined || breaks !== undefined;
 }

@@ -95,7 +95,9 @@ function takeClosest(line: string, candidates: readonly string[][]): string | un
   return best?.lines.splice(best.index, 1)[0];
 }
 
-/** The whole words that differ. Where that is no word at all, only the very same lines are the same edit. */
+/**
+ * Describes an edit by the words that differ. If no word differs, two edits match only when their lines are identical.
+ */
 function substitution(before: string, after: string): string {
   let head = commonHead(before, after);
   let tail = commonTail(before, after, head);

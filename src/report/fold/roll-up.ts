@@ -19,7 +19,7 @@ interface Node {
 
 const MOST_DEPTH = 8;
 const FLAGGED_WEIGHT = 1e9;
-/** Each step into a folder costs so much priority, so that the summary goes wide before it goes deep. */
+/** Priority falls by this factor at each level, so that sibling folders get a line before nested ones do. */
 const DEPTH_DISCOUNT = 0.5;
 /** In a folder of more files than this, naming an average one would say nothing. */
 const CROWD = 25;

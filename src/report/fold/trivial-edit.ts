@@ -52,7 +52,7 @@ function pairwise(before: string[], after: string[], alike: (a: string, b: strin
   return before.length === after.length && before.every((line, index) => alike(line, after[index] ?? ""));
 }
 
-/** A line less its spacing. Spaces inside a string count, and so does indentation where it is syntax. */
+/** Removes a line's whitespace, except inside strings and in indentation that is syntax. */
 function tokens(line: string, keepsIndentation: boolean): string {
   const indentation = keepsIndentation ? line.slice(0, line.search(/[^ \t]/)) : "";
   return indentation + (withoutCr(line).match(TOKEN) ?? []).join(" ");

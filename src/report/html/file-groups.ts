@@ -46,7 +46,7 @@ export function fileGroups(pkg: PackageReview, embed: Embed): FileGroup[] {
       definitions: (definitions.get(change.path) ?? []).map(({ name, line }) => ({ name, line })),
     };
   };
-  // Embedding goes by interest, so that a page that runs out of room leaves out the least.
+  // Files are embedded in order of importance, so that a page that runs out of room omits the least important.
   const described = files.map((file) => ({
     group: groupOf(file),
     file: pageFile(file.change, file.patch, opensUpTo(file)),

@@ -45,9 +45,13 @@ export function inlineAsset(tag: "script" | "style", source: string): Markup {
   return new Markup(`<${tag}>${source}</${tag}>`);
 }
 
-/** Data for the page's script. With no `<` it cannot end its element, and with nothing unseen it may go to a terminal. */
+/**
+ * Embeds JSON for the page's script. `<` is escaped so that it cannot close the element, and so are invisible
+ * characters.
+ */
 export function dataBlock(id: string, value: unknown): Markup {
-  // In pieces, since one pass would hold all its matches at once. The halves of a cut character are escaped, and rejoin.
+  // It is escaped in pieces to bound memory. A surrogate pair that is split is escaped as two halves, which JSON
+  // rejoins.
   const escape = (piece: string) => replaceUnseen(piece.replaceAll("<", "\\u003c"), jsonEscape);
   const json = JSON.stringify(value).replaceAll(/[^]{1,20000}/g, escape);
   return new Markup(`<script type="application/json" id="${sourceOf(id)}">${json}</script>\n`);

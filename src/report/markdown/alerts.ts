@@ -70,7 +70,7 @@ export function editsFold({ edits }: PackageReview): Block {
   );
 }
 
-/** The settings that would let a failing gate pass. Half of them would not, so they are never cut. */
+/** The settings that would let a failing gate pass. They are shown whole or not at all, since a part would not work. */
 export function acceptanceFold(review: Review, gate: Gate | undefined): Block {
   const yaml = gate ? acceptanceYaml(review, gate.level) : "";
   if (!gate || yaml === "") return NOTHING;

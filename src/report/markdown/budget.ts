@@ -4,7 +4,7 @@
  */
 export type Block = (bytes: number) => string;
 
-/** No block gets more than so many equal shares, so none is written out at a length that it cannot have. */
+/** No block is offered more than this many equal shares, which avoids rendering it at a length that could never fit. */
 const MOST_SHARES = 3;
 
 export const NOTHING: Block = () => "";
@@ -45,7 +45,7 @@ export function atMost(most: number, block: Block): Block {
   return (bytes) => block(Math.min(bytes, most));
 }
 
-/** The frame goes when its content does. */
+/** Wraps a block in a frame, and leaves the frame out when the block is empty. */
 export function framed(opening: string, block: Block, closing = ""): Block {
   return (bytes) => {
     const content = block(bytes - sizeOf(opening + closing));
@@ -70,7 +70,10 @@ export function upTo(most: number, make: (count: number) => string): Block {
   };
 }
 
-/** Blocks in the order in which they are read. Each may take what those of a lower `turn` left, less what the rest need. */
+/**
+ * Joins blocks in reading order. Room is given out by `turn`, lowest first, keeping enough for the shortest form of the
+ * rest.
+ */
 export function byPriority(parts: readonly (readonly [turn: number, block: Block])[]): Block {
   return (bytes) => {
     const slots = parts.map(([turn, block]) => ({ turn, block, markdown: block(0) }));

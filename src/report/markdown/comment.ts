@@ -32,18 +32,18 @@ import { foldedPackage, headingOf, isRead, listedPackage, openPackage } from "./
 
 export const COMMENT_MARKER = "<!-- wheelwatch -->";
 
-/** GitHub's limit, on either reading of it, and that of a check run's summary. */
+/** GitHub's limit for a comment and for a check run's summary, whether it counts bytes or characters. */
 const COMMENT_BYTES = 65_535;
-/** Up to so many updates stand in the open, each with its files. More get a table. */
+/** Up to this many updates are shown unfolded, each with its files. More get a table. */
 const MOST_OPEN_PACKAGES = 3;
-/** Up to so many rows share one table. Past that, the quiet ones stand below the findings. */
+/** Up to this many rows share one table. With more, updates without findings get a second table below the findings. */
 const ONE_TABLE_ROWS = 8;
 const MOST_OPEN_ROWS = 40;
 const MOST_FOLDS_AMONG_FINDINGS = 8;
 const MOST_OPEN_LINES = 3;
 const MOST_LINES = 100;
 const MOST_NAMES = 5;
-/** Detail is worth only so much of a reader's scrolling, whatever room is left. */
+/** Caps the details, so that the comment stays quick to scroll even when there is room for more. */
 const FOLD_BYTES = { alone: 30_000, few: 14_000, flagged: 9_000, quiet: 5_000, allQuiet: 40_000 };
 const LEAST_BYTES = { findings: 500, files: 300 };
 
@@ -55,7 +55,7 @@ interface CommentOptions {
   readonly gate?: Gate | undefined;
 }
 
-/** A block, and its turn in taking room. */
+/** A block, and its priority when room is given out. */
 type Part = readonly [turn: number, block: Block];
 
 /** The comment. It fits `maxBytes` so long as its marker and heading do. */

@@ -64,7 +64,10 @@ function partsOf(sentence: string): SentencePart[] {
   return splitSentence(shorten(sentence, MOST_SENTENCE_LENGTH));
 }
 
-/** Strings are finished Markdown. Neighbours of a kind are merged first, so that nothing forms across a seam. */
+/**
+ * A plain string here is Markdown that is already escaped. Adjacent parts of one kind are merged first, so that no
+ * markup forms where they join.
+ */
 function join(parts: readonly (SentencePart | string)[]): string {
   const words = merge(parts).flatMap((part): (SentencePart | string)[] => {
     if (typeof part === "string" || part.code || !LINKABLE.test(part.text)) return [part];

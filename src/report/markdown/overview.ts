@@ -13,7 +13,7 @@ const COLUMNS: readonly (readonly [heading: string, show: (row: Row) => string])
   ["Package", nameOf],
   ["Update", ({ update, step }) => inline([update]) + (step ? ` **${step}**` : "")],
   ["In this repository", ({ role }) => inline(role)],
-  // One tilde in a cell strikes nothing through, and these figures are ours.
+  // These figures need no escaping: we wrote them, and a single tilde does not start a strikethrough.
   ["Files", ({ files }) => files.replaceAll(/(?<!,) /g, NO_BREAK_SPACE)],
   ["Notes", ({ notes }) => inline(notes)],
 ];

@@ -154,7 +154,7 @@ export function apiLine(pkg: PackageReview, page: Page, group: readonly [BrokenN
 /** What was searched for uses of them. Finding none promises nothing. */
 export function searchText({ search }: PackageReview): Sentence | undefined {
   if (!search) return undefined;
-  // With no count of the files, which would make every rebase rewrite the comment.
+  // The number of files is left out, since it would change with every rebase and cause the comment to be rewritten.
   if (search.files === 0) return "This repository has no Python files to search for uses.";
   return "No use of these was found in this repository's Python files. Names built at run time are not seen.";
 }

@@ -8,16 +8,19 @@ const BARE = /^\w[\w.+:/=@-]*$/;
 /** What single quotes hold safely in every common shell, and no program takes for an option. */
 const QUOTABLE = /^\w[\w.+:/=@!%~?&,*-]*$/;
 const MOST_LENGTH = 200;
-/** Stands for a private default index. Pasted as it is, it fails, where no flag at all would ask PyPI. */
+/**
+ * A placeholder for a private default index. Pasted unchanged it fails, whereas a command without the flag would ask
+ * PyPI.
+ */
 const INDEX_PLACEHOLDER = "YOUR_INDEX";
 
 /** The command that reads these files again; undefined when there is none that a reader could safely paste. */
 export function diffCommand(pkg: PackageReview, format: "diff" | "json"): string | undefined {
   const { name, from, to, target } = pkg;
   if (!from || !to || pkg.withheld) return undefined;
-  // The command knows one index, and no lock.
+  // `wheelwatch diff` takes a single index and reads no lock.
   if (from.index !== to.index || from.lockedUrl || to.lockedUrl) return undefined;
-  // It takes an index that asks for no credentials for a public one, and would send the name to the advisory service.
+  // `diff` treats an index without credentials as public, and would send the private name to the advisory service.
   if (pkg.private && format === "json") return undefined;
 
   const flags = Object.entries({

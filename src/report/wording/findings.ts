@@ -51,7 +51,9 @@ export function alertSections(pkg: PackageReview, links: ReportLinks): Section[]
   return [...ofCategory("Security", "security"), ...uses, ...ofCategory("Compatibility", "compatibility")];
 }
 
-/** The most severe first. Within a severity every rule has its turn, so that a flood of one hides no other. */
+/**
+ * The most severe first. Within a severity the rules alternate, so that many findings of one rule cannot hide another.
+ */
 export function findingNotices(findings: readonly Finding[], page?: Page): Notice[] {
   const turns = [...groupBy(findings, ({ rule }) => rule).values()].flatMap((group) => {
     return group.map((finding, turn) => ({ finding, turn }));

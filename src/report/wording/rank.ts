@@ -6,7 +6,7 @@ import { isImported, stepOf } from "./traits.js";
 export type Alert = "high" | "medium" | "failed";
 
 const ALERTS: readonly (Alert | undefined)[] = ["high", "medium", "failed", undefined];
-/** The findings of so many packages are sure to fit a comment. */
+/** The findings of this many packages always fit in a comment. */
 const SURELY_SHOWN = 10;
 
 export function alertOf({ findings, outcome }: PackageReview): Alert | undefined {
@@ -14,7 +14,7 @@ export function alertOf({ findings, outcome }: PackageReview): Alert | undefined
   return worst ?? (outcome === "failed" ? "failed" : undefined);
 }
 
-/** It has a grave sign of a hijacked release. */
+/** Whether it has a high-severity finding of a kind that hijacked releases have. */
 export function isGrave({ findings }: PackageReview): boolean {
   return findings.some(({ severity, category }) => severity === "high" && category === "security");
 }
