@@ -3,9 +3,9 @@ import { anyMarker, type Dependency, type DependencyFile, type Pinned, type Rang
 import { developmentOnly } from "./development.js";
 import type { FileVersion } from "./file-pair.js";
 import { groupBy } from "../model/group.js";
-import { type IncludeGraph, twinOf } from "./includes.js";
+import { type IncludeGraph, counterpartOf } from "./includes.js";
 import { memoize, once } from "../model/memo.js";
-import { sourceAt, sourceOfFiles, strictest } from "./source.js";
+import { sourceAt, sourceOfFiles, strictest } from "./package-source.js";
 
 type Indexed = Pinned | Ranged;
 
@@ -99,10 +99,10 @@ export function requirementsContext(
 ): Context {
   const own = graph.sourceOf(file.path);
   const general = file.content.compiled ? generalSource(manifests) : DEFAULT_SOURCE;
-  const related = graph.relativesOf(file.path).flatMap((path) => [path, twinOf(path) ?? path]);
+  const related = graph.relativesOf(file.path).flatMap((path) => [path, counterpartOf(path) ?? path]);
   const relatives = [...new Set(related)].flatMap((path) => {
     const content = graph.files.get(path);
-    const locksFile = content?.compiled === true || path === twinOf(file.path) || /constraint/i.test(path);
+    const locksFile = content?.compiled === true || path === counterpartOf(file.path) || /constraint/i.test(path);
     return content && path !== file.path ? [{ content, locks: locksFile }] : [];
   });
   return {

@@ -76,7 +76,7 @@ export interface IndexPolicy {
   /** For a package that is singled out, by name or by pattern. */
   readonly sourceOf: (name: string) => PackageSource | undefined;
   readonly otherwise?: PackageSource | undefined;
-  /** The indexes that are declared, to tell at a glance whether they changed. Empty when there are none. */
+  /** The indexes that are declared, to tell quickly whether they changed. Empty when there are none. */
   readonly settings: string;
 }
 

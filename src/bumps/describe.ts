@@ -6,8 +6,8 @@ import { anyMarker, type Dependency, type Direct, type Pinned, type Ranged } fro
 import { isDevelopmentFile } from "./development.js";
 import type { FilePair, FileVersion } from "./file-pair.js";
 import { groupBy } from "../model/group.js";
-import type { Alike, Move } from "./pairing.js";
-import { sourceKey, strictest } from "./source.js";
+import type { EqualEntries, Move } from "./pairing.js";
+import { sourceKey, strictest } from "./package-source.js";
 
 /** One version of a file, with all that is needed to describe a change in it. */
 export interface Place extends Context {
@@ -48,7 +48,7 @@ export function pinChanges({ from, to }: Move<Pinned>, { old, next }: Places): P
 }
 
 function pinsBySource(
-  entries: Alike<Pinned> | null,
+  entries: EqualEntries<Pinned> | null,
   place: Place | null,
 ): Map<string, Omit<PinChange, "from" | "to"> & { pin: Pin }> {
   if (entries === null || place === null) return new Map();
@@ -91,7 +91,7 @@ function rangeOf(entry: Pinned | Ranged): Pick<Ranged, "written" | "admits"> {
   return { written, admits: [written] };
 }
 
-function siteOf(entries: Alike<Pinned | Ranged>, place: Place): Site {
+function siteOf(entries: EqualEntries<Pinned | Ranged>, place: Place): Site {
   const described = entries.map((entry) => place.describe(entry));
   const marker = anyMarker(described.map((entry) => entry.marker));
   const isForDevelopment = isDevelopmentFile(place.path) || described.every(({ development }) => development);

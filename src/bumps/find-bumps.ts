@@ -7,14 +7,14 @@ import { locationOf, neighboursIn, otherChanges, type Place, pinChanges, rangeCh
 import { isSound, lostIncludes, unreadEntries, unreadFile } from "./faults.js";
 import { type FilePair, type FileVersion, versionsOf } from "./file-pair.js";
 import { mergeOtherChanges, mergePinChanges, mergeRangeChanges } from "./merge.js";
-import { type Alike, type Move, pairDependencies } from "./pairing.js";
+import { type EqualEntries, type Move, pairDependencies } from "./pairing.js";
 import type { ParseFile } from "./parse-file.js";
 import { supportedPython, usualPython } from "./project.js";
-import { mergeRepins, type Observation, observeMove, observeStay, type RepinEvent } from "./repins.js";
-import { type Rerouting, reroutingOf } from "./rerouting.js";
+import { mergeRepins, type Observation, observeNewVersion, observeSameVersion, type RepinEvent } from "./repins.js";
+import { type IndexChange, indexChangeOf } from "./index-change.js";
 import { selectFiles } from "./select.js";
 import { type BySide, type Side, type Sides, sidesOf } from "./sides.js";
-import { type Surroundings, surroundingsOf } from "./surroundings.js";
+import { type RelatedFiles, relatedFilesOf } from "./related-files.js";
 
 /**
  * The dependency changes of a pull request. A file that cannot be read is a `notChecked` entry; this rejects only
@@ -63,10 +63,10 @@ async function compareSides(change: RepositoryChange, sides: Sides): Promise<Bum
   const pipFiles = new Set(
     sound.flatMap(versionsOf).flatMap(({ path, format }) => (format.kind === "requirements" ? path : [])),
   );
-  const around = { base: surroundingsOf(sides.base, pipFiles), head: surroundingsOf(sides.head, pipFiles) };
-  const rerouting = await reroutingOf(sound, sides, around);
+  const around = { base: relatedFilesOf(sides.base, pipFiles), head: relatedFilesOf(sides.head, pipFiles) };
+  const indexChange = await indexChangeOf(sound, sides, around);
   const files = await Promise.all(
-    [...sound, ...rerouting.pairs].map((pair) => compareFile(pair, { sides, around, rerouting })),
+    [...sound, ...indexChange.pairs].map((pair) => compareFile(pair, { sides, around, indexChange })),
   );
 
   const bumps = {
@@ -85,13 +85,13 @@ async function compareSides(change: RepositoryChange, sides: Sides): Promise<Bum
 
 interface Repository {
   readonly sides: Sides;
-  readonly around: BySide<Surroundings>;
-  readonly rerouting: Rerouting;
+  readonly around: BySide<RelatedFiles>;
+  readonly indexChange: IndexChange;
 }
 
 async function compareFile(
   pair: FilePair,
-  { sides, around, rerouting }: Repository,
+  { sides, around, indexChange }: Repository,
 ): Promise<Omit<Bumps, "repins"> & { repins: RepinEvent[]; oldMistakes: NotChecked[] }> {
   const { old, next } = pair;
   const { pins, ranges, directs, unread, sameUnread, samePins, sameRanges } = pairDependencies(
@@ -99,15 +99,15 @@ async function compareFile(
     next?.content.dependencies ?? [],
   );
   const [oldSourceOf, newSourceOf, lost] = await Promise.all([
-    rerouting.sourcesIn("base", old),
-    rerouting.sourcesIn("head", next),
+    indexChange.sourcesIn("base", old),
+    indexChange.sourcesIn("head", next),
     lostIncludes(pair, sides.head),
   ]);
   const path = next?.path ?? "";
   // A manifest's ranges are left to its lock, which knows the index that each package is really taken from.
   const listsRanges = next?.format.kind === "requirements";
   const stays = [...samePins, ...(listsRanges ? sameRanges : [])]
-    .map((stay) => ({ ...stay, seen: observeStay(stay, oldSourceOf, newSourceOf) }))
+    .map((stay) => ({ ...stay, seen: observeSameVersion(stay, oldSourceOf, newSourceOf) }))
     .filter(({ seen }) => seen.length > 0);
 
   // Other files are read only for a release that will be compared.
@@ -123,7 +123,7 @@ async function compareFile(
   const [pinMoves, rangeMoves] = [pins.filter(isExternal), ranges.filter(isExternal)];
   const moves = (old ? [...pinMoves, ...rangeMoves] : []).map((move) => ({
     ...move,
-    seen: observeMove(move, oldSourceOf, newSourceOf),
+    seen: observeNewVersion(move, oldSourceOf, newSourceOf),
   }));
   const eventsOf = ({ from, to, seen }: Move<Pinned | Ranged> & { seen: Observation[] }, keepsVersion: boolean) =>
     seen.flatMap((observation): RepinEvent[] => {
@@ -143,12 +143,12 @@ async function compareFile(
   };
 }
 
-function arePins(entries: Alike<Pinned | Ranged> | null): entries is Alike<Pinned> {
+function arePins(entries: EqualEntries<Pinned | Ranged> | null): entries is EqualEntries<Pinned> {
   return entries?.every(({ kind }) => kind === "pin") ?? false;
 }
 
 /** Compatibility is judged at the head alone. */
-async function placeOf(file: FileVersion, around: Surroundings, head: Side | null): Promise<Place> {
+async function placeOf(file: FileVersion, around: RelatedFiles, head: Side | null): Promise<Place> {
   const [context, python, usual] = await Promise.all([
     around.contextOf(file),
     head ? supportedPython(head, file) : undefined,

@@ -7,7 +7,7 @@ import { requirements } from "./formats/requirements.js";
 import { groupBy } from "../model/group.js";
 import { followedBy, NO_OPTIONS, type Run, runOfOption } from "./pip/index-options.js";
 import { fileIfListed, type Side } from "./sides.js";
-import { strictest } from "./source.js";
+import { strictest } from "./package-source.js";
 
 /** The files that pip may read on one side, and how they include each other. */
 export interface IncludeGraph {
@@ -26,7 +26,7 @@ export function resolveInclude(includer: string, target: string): string | null 
 }
 
 /** pip-tools compiles `x.in` to `x.txt`. */
-export function twinOf(path: string): string | null {
+export function counterpartOf(path: string): string | null {
   if (path.endsWith(".in")) return `${path.slice(0, -3)}.txt`;
   return path.endsWith(".txt") ? `${path.slice(0, -4)}.in` : null;
 }
@@ -72,7 +72,7 @@ function graphOf(
   const [up, down] = [groupBy(links, ({ to }) => to), groupBy(links, ({ from }) => from)];
   const includersOf = (path: string) => up.get(path)?.map(({ from }) => from) ?? [];
   const includedBy = (path: string) => down.get(path)?.map(({ to }) => to) ?? [];
-  const twinsOf = (path: string) => [twinOf(path) ?? []].flat().filter((twin) => files.has(twin));
+  const twinsOf = (path: string) => [counterpartOf(path) ?? []].flat().filter((counterpart) => files.has(counterpart));
 
   const runs = new Map<string | null, Run>();
   for (const path of leavesFirst(files.keys(), includedBy)) {

@@ -5,7 +5,7 @@ import { compareVersionTexts, versionKey } from "../python/version.js";
 import { formatOf } from "./formats/formats.js";
 import { distinct, groupBy } from "../model/group.js";
 import { admitsKey } from "./pairing.js";
-import { sourceKey, strictest } from "./source.js";
+import { sourceKey, strictest } from "./package-source.js";
 
 /** The same change in many files is one entry. The lists are sorted by name. */
 export function mergePinChanges(changes: readonly PinChange[]): PinChange[] {

@@ -5,16 +5,16 @@ import type { Dependency, Direct, Pinned, Ranged, Unread } from "./dependency.js
 import { groupBy } from "../model/group.js";
 
 /** A file's entries that ask for the same thing, such as one version listed for several platforms or groups. */
-export type Alike<Entry> = readonly [Entry, ...Entry[]];
+export type EqualEntries<Entry> = readonly [Entry, ...Entry[]];
 
 export interface Move<Entry> {
-  readonly from: Alike<Entry> | null;
-  readonly to: Alike<Entry> | null;
+  readonly from: EqualEntries<Entry> | null;
+  readonly to: EqualEntries<Entry> | null;
 }
 
 export interface Stay<Entry> {
-  readonly from: Alike<Entry>;
-  readonly to: Alike<Entry>;
+  readonly from: EqualEntries<Entry>;
+  readonly to: EqualEntries<Entry>;
 }
 
 /** How the entries of one file changed. */
@@ -85,7 +85,7 @@ function pairPackage(old: readonly Dependency[], next: readonly Dependency[], in
     ({ written }) => written,
   );
 
-  const ascending = ([a]: Alike<Pinned>, [b]: Alike<Pinned>) => compareVersionTexts(a.version, b.version);
+  const ascending = ([a]: EqualEntries<Pinned>, [b]: EqualEntries<Pinned>) => compareVersionTexts(a.version, b.version);
   const pinMoves = zip(pins.gone.toSorted(ascending), pins.come.toSorted(ascending));
   const rangeMoves = zipByMarker(ranges.gone, ranges.come);
   const [lonePins, loneRanges] = [pinMoves.filter(isOneSided), rangeMoves.filter(isOneSided)];
@@ -111,7 +111,7 @@ function pairPackage(old: readonly Dependency[], next: readonly Dependency[], in
 /** Separates the entries that are the same before and after from those that changed. */
 function cancel<Entry>(old: readonly Entry[], next: readonly Entry[], keyOf: (entry: Entry) => string) {
   const [before, after] = [groupBy(old, keyOf), groupBy(next, keyOf)];
-  const onlyIn = (one: typeof before, other: typeof before): Alike<Entry>[] =>
+  const onlyIn = (one: typeof before, other: typeof before): EqualEntries<Entry>[] =>
     [...one].flatMap(([key, entries]) => (other.has(key) ? [] : [entries]));
   const same = [...after].flatMap(([key, to]): Stay<Entry>[] => {
     const from = before.get(key);
@@ -127,7 +127,7 @@ export function admitsKey(admits: readonly string[]): string {
     .join("||");
 }
 
-function zip<Entry>(gone: readonly Alike<Entry>[], come: readonly Alike<Entry>[]): Move<Entry>[] {
+function zip<Entry>(gone: readonly EqualEntries<Entry>[], come: readonly EqualEntries<Entry>[]): Move<Entry>[] {
   return Array.from({ length: Math.max(gone.length, come.length) }, (_, at) => ({
     from: gone[at] ?? null,
     to: come[at] ?? null,
@@ -135,11 +135,11 @@ function zip<Entry>(gone: readonly Alike<Entry>[], come: readonly Alike<Entry>[]
 }
 
 /** Ranges have no order, so those under the same marker are paired first, and the rest as they are written. */
-function zipByMarker(gone: readonly Alike<Ranged>[], come: readonly Alike<Ranged>[]): Move<Ranged>[] {
+function zipByMarker(gone: readonly EqualEntries<Ranged>[], come: readonly EqualEntries<Ranged>[]): Move<Ranged>[] {
   const markers = cancel(gone, come, ([{ marker }]) => marker ?? "");
   const matched = markers.same.flatMap(({ from, to }) => zip(from, to)).filter((move) => !isOneSided(move));
   const taken = new Set(matched.flatMap(({ from, to }) => [from, to]));
-  const isLeft = (entries: Alike<Ranged>) => !taken.has(entries);
+  const isLeft = (entries: EqualEntries<Ranged>) => !taken.has(entries);
   return [...matched, ...zip(gone.filter(isLeft), come.filter(isLeft))];
 }
 
@@ -149,7 +149,7 @@ function isOneSided({ from, to }: Move<Dependency>): boolean {
 
 /** The same URL may serve another file, and then only its hash tells. */
 function hasNewContent({ from, to }: Stay<Direct>): boolean {
-  const digestsOf = (entries: Alike<Direct>) =>
+  const digestsOf = (entries: EqualEntries<Direct>) =>
     entries.flatMap(({ files }) => files.flatMap(({ hashes }) => hashes.sha256 ?? []));
   const known = new Set(digestsOf(from));
   return known.size > 0 && digestsOf(to).some((digest) => !known.has(digest));

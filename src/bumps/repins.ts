@@ -4,8 +4,8 @@ import { originOf } from "./address.js";
 import type { Pinned, Ranged } from "./dependency.js";
 import { distinct, groupBy } from "../model/group.js";
 import { mergePinChanges } from "./merge.js";
-import type { Alike, Move, Stay } from "./pairing.js";
-import { extraIndexesOf, indexKey, sourceKey } from "./source.js";
+import type { EqualEntries, Move, Stay } from "./pairing.js";
+import { extraIndexesOf, indexKey, sourceKey } from "./package-source.js";
 
 /** One thing that happened to one entry. Those with the same `what` are reported together. */
 export interface RepinEvent extends Observation {
@@ -26,7 +26,7 @@ export type SourceOf = (entry: Pinned | Ranged) => PackageSource;
 /**
  * Finds what changed in a pin whose version did not. A new index implies new URLs, so those are not reported as well.
  */
-export function observeStay(
+export function observeSameVersion(
   { from, to }: Stay<Pinned | Ranged>,
   oldSourceOf: SourceOf,
   newSourceOf: SourceOf,
@@ -38,7 +38,7 @@ export function observeStay(
 }
 
 /** Finds what else changed along with a version. A change of the main index is left to the package's own review. */
-export function observeMove(
+export function observeNewVersion(
   { from, to }: Move<Pinned | Ranged>,
   oldSourceOf: SourceOf,
   newSourceOf: SourceOf,
@@ -49,7 +49,7 @@ export function observeMove(
   return [...(index ? [index] : []), ...(isUnhashed ? [NO_HASHES] : [])];
 }
 
-function filesOf(entries: Alike<Pinned | Ranged>): readonly LockedFile[] {
+function filesOf(entries: EqualEntries<Pinned | Ranged>): readonly LockedFile[] {
   const filesOfOne = (entry: Pinned | Ranged) => (entry.kind === "pin" ? entry.files : []);
   return entries.length === 1 ? filesOfOne(entries[0]) : entries.flatMap(filesOfOne);
 }

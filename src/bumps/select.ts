@@ -3,7 +3,7 @@ import { byText } from "../model/text.js";
 import { type FilePair, includesOf, readPairs, versionsOf } from "./file-pair.js";
 import { formatOf } from "./formats/formats.js";
 import { walkIncludes } from "./includes.js";
-import { sample } from "./sample.js";
+import { sniff } from "./sniff.js";
 import type { Side, Sides } from "./sides.js";
 
 /** At most this many files are read to see whether they include a changed file that does not look like requirements. */
@@ -15,7 +15,7 @@ export async function selectFiles(files: readonly ChangedFile[], sides: Sides): 
   const unnamed = changed.filter((file) => !isNamed(file));
   const [named, { recognised, plausible }] = await Promise.all([
     readPairs(changed.filter(isNamed), sides),
-    sample(unnamed, sides),
+    sniff(unnamed, sides),
   ]);
   const known = [...named, ...recognised];
   const knownPaths = new Set(known.flatMap(versionsOf).map(({ path }) => path));

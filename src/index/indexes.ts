@@ -10,15 +10,15 @@ import type { IndexConfig } from "./config.js";
 import { fetchCoreMetadata } from "./files/core-metadata.js";
 import { createDownloader, type Watchers } from "./files/download.js";
 import { openRanges } from "./files/ranges.js";
-import { createShelf } from "./files/shelf.js";
+import { createDownloadCache } from "./files/download-cache.js";
 import { createHttp, type Http } from "./http/client.js";
 import { createDocuments } from "./http/documents.js";
 import { findAdvisories } from "./osv/advisories.js";
 import { createOsv } from "./osv/client.js";
 import { resolve } from "./resolve.js";
 import { createRouter } from "./routing.js";
-import { checkNewDependencies } from "./signs/new-dependencies.js";
-import { fetchProvenance } from "./signs/provenance.js";
+import { checkNewDependencies } from "./findings/new-dependencies.js";
+import { fetchProvenance } from "./findings/provenance.js";
 import { createProjects } from "./simple/project.js";
 import { createStore } from "./store.js";
 
@@ -37,11 +37,11 @@ export interface Indexes {
 export function createIndexes(config: IndexConfig): Indexes {
   const { cache, now } = config;
   const store = createStore(cache.folder, cache.maxBytes);
-  const shelf = createShelf(store, cache.maxBytes);
+  const downloads = createDownloadCache(store, cache.maxBytes);
   const http = createHttp(config);
   const getDocument = createDocuments(http, store);
   const getProject = createProjects(getDocument, config);
-  const download = createDownloader(http, store, shelf);
+  const download = createDownloader(http, store, downloads);
   const osv = config.osv && createOsv(config.osv, getDocument, store);
 
   let current = config;
@@ -87,7 +87,7 @@ export function createIndexes(config: IndexConfig): Indexes {
       };
     },
     async close() {
-      await Promise.all([http.close(), shelf.close()]);
+      await Promise.all([http.close(), downloads.close()]);
     },
   };
 }

@@ -4,26 +4,26 @@ import type { Finding, NotChecked } from "../model/finding.js";
 import { quote } from "../model/text.js";
 import { normalizeName } from "../python/name.js";
 import type { Resolution, ResolveRequest } from "./catalog.js";
-import { absenceError, type FindProject, isComplete, lookUp, unheard } from "./choice/lookup.js";
+import { absenceError, type FindProject, isComplete, lookUp, missedIndexes } from "./choice/lookup.js";
 import { type Choice, choosePair } from "./choice/pair.js";
 import { wheelsOf } from "./choice/ranking.js";
 import { mayBePrivate, type Release, releaseOf, remoteFile, satisfiesPin } from "./choice/release.js";
 import { baseUrl } from "./config.js";
 import { gap } from "./http/failures.js";
 import type { Router } from "./routing.js";
-import { lateFiles, youngRelease } from "./signs/dates.js";
-import { lostWheelRows, wheelLost } from "./signs/lost-wheels.js";
-import { attestationLost } from "./signs/provenance.js";
+import { lateFiles, youngRelease } from "./findings/dates.js";
+import { lostWheelRows, wheelLost } from "./findings/lost-wheels.js";
+import { attestationLost } from "./findings/provenance.js";
 import type { Project } from "./simple/project.js";
 import {
   indexChanged,
   leftToPublicIndex,
   lockAgainstIndex,
   type Origin,
-  standingNotes,
+  statusNotes,
   withdrawn,
   yanked,
-} from "./signs/standing.js";
+} from "./findings/release-status.js";
 
 export interface ResolveContext {
   readonly router: Router;
@@ -72,7 +72,7 @@ function failed(
   return {
     outcome: "failed",
     // A package that was not found could be on any of the indexes, especially one that was not asked.
-    private: releases.some(({ lookup }) => lookup.unasked.length > 0 || lookup.routes.some((route) => route.private)),
+    private: releases.some(({ lookup }) => lookup.skipped.length > 0 || lookup.routes.some((route) => route.private)),
     isOnDefaultIndex: to.lookup.projects.some(({ route }) => route.isDefault),
     findings: [
       ...withdrawn(to),
@@ -94,7 +94,7 @@ function resolved(request: ResolveRequest, from: Release | null, to: Release, no
     private: [choice.from, choice.to].some((file) => file?.route.private) || releases.some(mayBePrivate),
     from: oldFile,
     to: newFile,
-    notes: [...choice.notes, ...standingNotes(from, to, choice)],
+    notes: [...choice.notes, ...statusNotes(from, to, choice)],
     hasChoice: releases.some(({ listed }) => wheelsOf(listed).length > 1),
     metadata: from ? lostWheelRows(from, to) : [],
     findings: [
@@ -132,15 +132,17 @@ function missing({ lookup }: Release, lacking: string): WheelwatchError {
 }
 
 function unheardOf(releases: readonly Release[]): NotChecked[] {
-  return [...new Map(releases.flatMap(({ lookup }) => unheard(lookup)).map((entry) => [entry.what, entry])).values()];
+  return [
+    ...new Map(releases.flatMap(({ lookup }) => missedIndexes(lookup)).map((entry) => [entry.what, entry])).values(),
+  ];
 }
 
 /** A change of index is worth telling even when nothing could be compared. */
 function tieChanged({ name, from, to }: ResolveRequest, router: Router): Finding[] {
   const originOf = ({ source }: Pin): Origin | undefined => {
     try {
-      const { routes, unasked } = router.route(name, source);
-      return routes.length + unasked.length === 1 ? routes[0] : undefined;
+      const { routes, skipped } = router.route(name, source);
+      return routes.length + skipped.length === 1 ? routes[0] : undefined;
     } catch {
       return source.kind === "index" ? (baseUrl(source.url) ?? source.url) : undefined;
     }

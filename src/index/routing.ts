@@ -22,7 +22,7 @@ export interface Routing {
   /** The indexes to ask, in order of preference. */
   readonly routes: readonly Route[];
   /** Extra indexes that a file names, and that the audience may not ask. */
-  readonly unasked: readonly string[];
+  readonly skipped: readonly string[];
 }
 
 export interface Router {
@@ -72,8 +72,8 @@ export function createRouter({ defaultIndex, otherIndexes, pypi }: IndexConfig, 
       const addresses = source.kind === "index" ? [source.url] : [defaultIndex.url, ...source.extraIndexes];
       const indexes = new Set(addresses.flatMap((address) => find(address) ?? []));
       if (indexes.size === 0) throw notListed(source);
-      const unasked = source.kind === "default" ? source.extraIndexes.filter((address) => !find(address)) : [];
-      return { routes: [...indexes].map((index) => routeTo(index, name)), unasked };
+      const skipped = source.kind === "default" ? source.extraIndexes.filter((address) => !find(address)) : [];
+      return { routes: [...indexes].map((index) => routeTo(index, name)), skipped };
     },
     forwarded({ index, name, isDefault }) {
       const target = isDefault ? pypi : find(defaultIndex.url);

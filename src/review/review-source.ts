@@ -1,5 +1,5 @@
 import type { RemoteFile } from "../index/catalog.js";
-import { provenanceSeverity } from "../index/signs/provenance.js";
+import { provenanceSeverity } from "../index/findings/provenance.js";
 import { asBuffer } from "../model/bytes.js";
 import { finding, type Finding, type NotChecked } from "../model/finding.js";
 import type { PackageReview } from "../model/review.js";

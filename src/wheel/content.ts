@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import type { ArchiveFault } from "../model/distribution.js";
-import { limit } from "../model/limits.js";
+import { limit, limitError } from "../model/limits.js";
 
 export const HEAD_LENGTH = 4096;
 
@@ -35,4 +35,12 @@ export function memoryContent(bytes: Uint8Array): Content {
     head: () => bytes.subarray(0, HEAD_LENGTH),
     digest: (algorithm) => digestOf(bytes, algorithm),
   };
+}
+
+/** Up to this size the compression ratio is not limited, since ordinary small files can compress a thousandfold. */
+const ANY_RATIO_UP_TO = 256_000_000;
+
+export function checkUnpackedSize(unpacked: number, packed: number, most: "unpackedBytes" | "sdistBytes"): void {
+  if (unpacked > limit(most)) throw limitError(most, "it");
+  if (unpacked > Math.max(ANY_RATIO_UP_TO, packed * limit("inflation"))) throw limitError("inflation", "it");
 }

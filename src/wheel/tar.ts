@@ -5,8 +5,7 @@ import type { ReadEntry } from "tar/read-entry";
 import { messageOf, WheelwatchError } from "../model/errors.js";
 import { limit, limitError } from "../model/limits.js";
 import { badArchive, type ByteSource } from "./bytes.js";
-import { type Archive, type ArchiveFile, memoryContent } from "./content.js";
-import { checkUnpackedSize } from "./inflation.js";
+import { type Archive, type ArchiveFile, checkUnpackedSize, memoryContent } from "./content.js";
 
 const FILE_TYPES = new Set(["File", "OldFile", "ContiguousFile"]);
 const LINK_TYPES = new Set(["SymbolicLink", "Link"]);

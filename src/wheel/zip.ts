@@ -1,8 +1,7 @@
 import type { ArchiveFault } from "../model/distribution.js";
 import { plural } from "../model/text.js";
 import { badArchive, type ByteSource } from "./bytes.js";
-import type { Archive } from "./content.js";
-import { checkUnpackedSize } from "./inflation.js";
+import { type Archive, checkUnpackedSize } from "./content.js";
 import { ZipContent } from "./zip-content.js";
 import { IS_IN_ZIP64_FIELD, readZipDirectory, type ZipEntry } from "./zip-directory.js";
 import { readZipEnd, tailOf, type ZipEnd } from "./zip-end.js";

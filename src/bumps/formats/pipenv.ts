@@ -21,7 +21,7 @@ import { parseJson } from "../documents/json.js";
 import { type LineFinder, lineFinder } from "../documents/lines.js";
 import { parseToml } from "../documents/toml.js";
 import { readTableEntry } from "../pip/requirement.js";
-import { sourceAt, withExtraIndexes } from "../source.js";
+import { sourceAt, withExtraIndexes } from "../package-source.js";
 import { checkLockVersion, hashesOf } from "./lock-entries.js";
 import { constrained, pythonSpecifier } from "./poetry-constraint.js";
 

@@ -16,7 +16,7 @@ import {
 } from "../documents/fields.js";
 import { lineAt } from "../documents/lines.js";
 import { parseYaml } from "../documents/yaml.js";
-import { sourceAt } from "../source.js";
+import { sourceAt } from "../package-source.js";
 import { checkLockVersion, hashesOf, lockedFile, pinned } from "./lock-entries.js";
 
 /** Its PyPI packages, of which each entry is one file. Conda's packages are no wheels. */

@@ -6,7 +6,7 @@ import { atLine, extrasAt, isTable, packageName, type Table, textAt, valuesAt } 
 import { type LineFinder, lineFinder, lineUnder } from "../documents/lines.js";
 import { parseToml } from "../documents/toml.js";
 import { readTableEntry } from "../pip/requirement.js";
-import { sourceAt } from "../source.js";
+import { sourceAt } from "../package-source.js";
 import { constrained } from "./poetry-constraint.js";
 import { pixiPolicy } from "./pyproject-indexes.js";
 import { addressIn } from "./pyproject-poetry.js";

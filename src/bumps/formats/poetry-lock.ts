@@ -19,7 +19,7 @@ import {
 import { lineAt } from "../documents/lines.js";
 import { parseToml } from "../documents/toml.js";
 import { groupBy } from "../../model/group.js";
-import { sourceAt } from "../source.js";
+import { sourceAt } from "../package-source.js";
 import {
   checkLockVersion,
   hashesOf,

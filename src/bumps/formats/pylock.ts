@@ -4,7 +4,7 @@ import { checkoutAddress, direct, isOwnFolder } from "../address.js";
 import type { Dependency, Format } from "../dependency.js";
 import { firstTextAt, requiredTextAt, tableAt, tablesAt, textAt } from "../documents/fields.js";
 import { parseToml } from "../documents/toml.js";
-import { sourceAt } from "../source.js";
+import { sourceAt } from "../package-source.js";
 import {
   checkLockVersion,
   distributionsOf,

@@ -13,7 +13,7 @@ import {
   valuesAt,
 } from "../documents/fields.js";
 import { groupBy } from "../../model/group.js";
-import { sourceAt, strictest, withExtraIndexes } from "../source.js";
+import { sourceAt, strictest, withExtraIndexes } from "../package-source.js";
 import { poetryEntries } from "./pyproject-poetry.js";
 import { uvSources } from "./pyproject-uv.js";
 

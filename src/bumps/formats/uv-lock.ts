@@ -17,7 +17,7 @@ import {
 } from "../documents/fields.js";
 import { parseToml } from "../documents/toml.js";
 import { groupBy } from "../../model/group.js";
-import { sourceAt } from "../source.js";
+import { sourceAt } from "../package-source.js";
 import { checkLockVersion, distributionsOf, lockedFile, type LockEntry, pinned, readEntries } from "./lock-entries.js";
 import { type Edge, markersAlong } from "./uv-markers.js";
 

@@ -1,6 +1,6 @@
 import { DEFAULT_SOURCE, type PackageSource } from "../../model/bumps.js";
 import type { Dependency, DependencyFile, Directive } from "../dependency.js";
-import { extraIndexesOf, sourceAt, withExtraIndexes } from "../source.js";
+import { extraIndexesOf, sourceAt, withExtraIndexes } from "../package-source.js";
 
 /** What a stretch of options does to the indexes that were set before it. */
 export interface Run {

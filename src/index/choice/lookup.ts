@@ -27,7 +27,7 @@ export interface Lookup extends Routing {
  */
 export async function lookUp(
   name: string,
-  { routes, unasked }: Routing,
+  { routes, skipped }: Routing,
   findProject: FindProject,
   isWanted: (project: Project) => boolean = () => true,
 ): Promise<Lookup> {
@@ -51,7 +51,7 @@ export async function lookUp(
   return {
     name,
     routes: asked,
-    unasked,
+    skipped,
     withheldFrom,
     projects: projects.sort((a, b) => orderOf(a) - orderOf(b)),
     failures: [...first.failures, ...second.failures],
@@ -85,8 +85,8 @@ function isBucketMiss(route: Route, error: WheelwatchError): boolean {
 }
 
 /** Whether every index that an installer would ask has answered. */
-export function isComplete({ unasked, withheldFrom, failures }: Lookup): boolean {
-  return unasked.length === 0 && withheldFrom.length === 0 && failures.length === 0;
+export function isComplete({ skipped, withheldFrom, failures }: Lookup): boolean {
+  return skipped.length === 0 && withheldFrom.length === 0 && failures.length === 0;
 }
 
 /** Explains why no file was found. `lacking` says what is missing when an index does have the project. */
@@ -105,12 +105,12 @@ export function absenceError({ name, routes, projects, failures }: Lookup, lacki
 }
 
 /** Reports the indexes that were not heard from, since they might have had another file. */
-export function unheard({ unasked, failures }: Lookup): NotChecked[] {
+export function missedIndexes({ skipped, failures }: Lookup): NotChecked[] {
   const silent = failures.map(({ route, error }) => gap(`the index at ${hostOf(route.index.url)}`, error));
-  if (unasked.length === 0) return silent;
+  if (skipped.length === 0) return silent;
   const addresses = quoteSome(
-    unasked.map((address) => (address.includes("$") ? address : (baseUrl(address) ?? address))),
+    skipped.map((address) => (address.includes("$") ? address : (baseUrl(address) ?? address))),
   );
-  const what = `the extra ${unasked.length === 1 ? "index" : "indexes"} ${addresses}`;
-  return [...silent, { what, why: `${unasked.length === 1 ? "it" : "each"} ${NOT_LISTED}` }];
+  const what = `the extra ${skipped.length === 1 ? "index" : "indexes"} ${addresses}`;
+  return [...silent, { what, why: `${skipped.length === 1 ? "it" : "each"} ${NOT_LISTED}` }];
 }

@@ -10,7 +10,7 @@ import type { Http, Reply } from "../http/client.js";
 import { statusError } from "../http/failures.js";
 import { fieldsOf, parseJson, textOf } from "../../model/json.js";
 import type { Store, StoredFile } from "../store.js";
-import type { Shelf } from "./shelf.js";
+import type { DownloadCache } from "./download-cache.js";
 import { verify } from "./verify.js";
 
 export interface Watchers {
@@ -30,11 +30,11 @@ const OVERRUN_BYTES = 64_000_000;
 const ZIP_END = "PK\x05\x06";
 const ZIP_TAIL_BYTES = 65_557;
 
-export function createDownloader(http: Http, cache: Store, shelf: Shelf): Downloader {
+export function createDownloader(http: Http, cache: Store, downloads: DownloadCache): Downloader {
   const share = createShare<StoredFile>();
 
   async function findCached(file: RemoteFile, sha256: string | undefined): Promise<StoredFile | null> {
-    const path = sha256 && (await shelf.find(shelfKey(file), sha256));
+    const path = sha256 && (await downloads.find(cacheScope(file), sha256));
     return sha256 && path ? { path, sha256 } : null;
   }
 
@@ -48,11 +48,11 @@ export function createDownloader(http: Http, cache: Store, shelf: Shelf): Downlo
     const previous = await findCached(file, textOf(last.sha256));
     const etag = previous && textOf(last.etag);
     const headers = { "accept-encoding": "identity", ...(etag && { "if-none-match": etag }) };
-    return shelf.keep((store) =>
+    return downloads.keep((store) =>
       http.request({ service: index, url: new URL(file.url), kind: "download", headers, signal }, async (reply) => {
         if (reply.status === 304 && previous) return previous;
         if (reply.status !== 200) throw statusError(reply, quote(file.filename));
-        const stored = await store.addFile(shelfKey(file), measured(reply, file, onProgress));
+        const stored = await store.addFile(cacheScope(file), measured(reply, file, onProgress));
         const known = { etag: reply.header("etag"), sha256: stored.sha256 };
         if (known.etag && !file.sha256) await cache.put(key, Buffer.from(JSON.stringify(known)));
         return stored;
@@ -62,7 +62,7 @@ export function createDownloader(http: Http, cache: Store, shelf: Shelf): Downlo
 
   return async (file, index, watchers) => {
     if ((file.size ?? 0) > limit("downloadBytes")) throw limitError("downloadBytes", quote(file.filename));
-    const key = JSON.stringify([shelfKey(file), file.url, file.sha256, file.size]);
+    const key = JSON.stringify([cacheScope(file), file.url, file.sha256, file.size]);
     const stored = await share(
       key,
       watchers.signal,
@@ -73,7 +73,7 @@ export function createDownloader(http: Http, cache: Store, shelf: Shelf): Downlo
 }
 
 /** The key includes the file name, so that a lock cannot get another package's cached file by stating its hash. */
-function shelfKey({ scope, filename }: RemoteFile): string {
+function cacheScope({ scope, filename }: RemoteFile): string {
   return `${scope}/${filename}`;
 }
 

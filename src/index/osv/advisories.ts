@@ -94,8 +94,8 @@ function mergeAliases(records: readonly OsvRecord[]): OsvRecord[][] {
 
 function advisoryOf(group: readonly OsvRecord[], old: ReadonlySet<string>, now: ReadonlySet<string>): Rated {
   // Chooses the record to show: a malware record if there is one, else GitHub's, which is reviewed and has a summary.
-  const standing = ({ id }: OsvRecord) => (id.startsWith("MAL-") ? 0 : id.startsWith("GHSA-") ? 1 : 2);
-  const records = group.toSorted((a, b) => standing(a) - standing(b) || byText(a.id, b.id));
+  const preference = ({ id }: OsvRecord) => (id.startsWith("MAL-") ? 0 : id.startsWith("GHSA-") ? 1 : 2);
+  const records = group.toSorted((a, b) => preference(a) - preference(b) || byText(a.id, b.id));
   const [id = "", ...aliases] = new Set([
     ...records.map((record) => record.id),
     ...records.flatMap((record) => record.aliases),

@@ -13,7 +13,7 @@ import { gapLine, openGapsOf } from "../wording/gaps.js";
 import { capitalise, capitaliseLine, joinLines, type Line } from "../wording/line.js";
 import { isOptional } from "../wording/metadata.js";
 import { caveatsOf, notesOf, remarksOf } from "../wording/notes.js";
-import { releasesText } from "../wording/provenance.js";
+import { releasesText } from "../wording/files-read.js";
 import { certificateLines, sourceLine } from "../wording/record.js";
 import { blocksOf } from "../wording/release-notes.js";
 import { traitsOf } from "../wording/traits.js";

@@ -9,7 +9,7 @@ import { type Gap, gapsOf, ignoredLine, smallGapsLine } from "../wording/gaps.js
 import type { Line } from "../wording/line.js";
 import { notesOf, remarksOf } from "../wording/notes.js";
 import { otherRow, packageRow, rangeLine, type Row } from "../wording/overview.js";
-import { readText } from "../wording/provenance.js";
+import { readText } from "../wording/files-read.js";
 import { alertOf, packagesToShow } from "../wording/rank.js";
 import { acceptanceFold, packageAlertList, reviewFindings } from "./alerts.js";
 import {

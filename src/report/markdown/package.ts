@@ -6,7 +6,7 @@ import { fileSummary } from "../fold/file-summary.js";
 import { packageHeading } from "../headline.js";
 import { capitaliseLine, joinLines, type Line } from "../wording/line.js";
 import { remarksOf } from "../wording/notes.js";
-import { releasesText } from "../wording/provenance.js";
+import { releasesText } from "../wording/files-read.js";
 import { alertOf } from "../wording/rank.js";
 import { certificateLines, openRows, recordCounts, sourceLine } from "../wording/record.js";
 import { traitsOf } from "../wording/traits.js";

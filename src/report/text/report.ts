@@ -7,7 +7,7 @@ import { findingNotices } from "../wording/findings.js";
 import { gapsOf, ignoredLine, smallGapsLine } from "../wording/gaps.js";
 import { inFull, joinLines, type Line } from "../wording/line.js";
 import { FILES_LEGEND, otherRow, packageRow, rangeLine, type Row, withShortCommits } from "../wording/overview.js";
-import { readText } from "../wording/provenance.js";
+import { readText } from "../wording/files-read.js";
 import { packagesToShow } from "../wording/rank.js";
 import { type Detail, MARKS, noticeLines, packageSections } from "./package.js";
 import { textTable } from "./table.js";

@@ -5,14 +5,14 @@ import { codeOf, WheelwatchError } from "../../model/errors.js";
 import { createStore, type Store } from "../store.js";
 
 /** Where downloads are kept: in the cache or, when that cannot be written, in a temporary folder. */
-export interface Shelf {
+export interface DownloadCache {
   find(scope: string, sha256: string): Promise<string | null>;
   /** Runs `fill` with the cache, and once more with the temporary folder if the disk refuses. */
   keep<T>(fill: (store: Store) => Promise<T>): Promise<T>;
   close(): Promise<void>;
 }
 
-export function createShelf(cache: Store, maxBytes: number): Shelf {
+export function createDownloadCache(cache: Store, maxBytes: number): DownloadCache {
   let spare: Promise<{ folder: string; store: Store }> | undefined;
   const openSpare = async () => {
     const folder = await mkdtemp(join(tmpdir(), "wheelwatch-"));

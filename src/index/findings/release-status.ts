@@ -48,7 +48,7 @@ export function yanked({ version }: Release, file: ListedFile): Finding[] {
 }
 
 /** Notes about the release's status that need no action. */
-export function standingNotes(from: Release | null, to: Release, pair: Pair): Sentence[] {
+export function statusNotes(from: Release | null, to: Release, pair: Pair): Sentence[] {
   const project = to.lookup.projects.find(({ route }) => route === pair.to.route);
   const retired = project?.status === "archived" || project?.status === "deprecated";
   const old = from && `The old release, ${quote(from.version)},`;

@@ -5,23 +5,23 @@ import { formatOfIncluded, type IncludeGraph } from "./includes.js";
 import { locksIn } from "./project.js";
 import type { SourceOf } from "./repins.js";
 import type { BySide, Sides } from "./sides.js";
-import type { Surroundings } from "./surroundings.js";
+import type { RelatedFiles } from "./related-files.js";
 
 /**
  * Changing the index in one file changes where the pins of other files come from, though their versions stay the same.
  */
-export interface Rerouting {
+export interface IndexChange {
   /** The unchanged files that a change of index may reach. */
   readonly pairs: readonly FilePair[];
   /** The sources to compare for a pin that stays. Other files count only where they set another index than before. */
   sourcesIn(side: keyof Sides, file: FileVersion | null): Promise<SourceOf>;
 }
 
-export async function reroutingOf(
+export async function indexChangeOf(
   changed: readonly FilePair[],
   sides: Sides,
-  around: BySide<Surroundings>,
-): Promise<Rerouting> {
+  around: BySide<RelatedFiles>,
+): Promise<IndexChange> {
   const rerouted = changed
     .filter(({ old, next }) => indexSettingsOf(old) !== indexSettingsOf(next))
     .flatMap(versionsOf);

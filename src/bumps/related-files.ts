@@ -4,21 +4,21 @@ import type { FileVersion } from "./file-pair.js";
 import { formatOf } from "./formats/formats.js";
 import { inlineScript } from "./formats/inline-script.js";
 import { uvLock } from "./formats/uv-lock.js";
-import { type IncludeGraph, twinOf, walkIncludes } from "./includes.js";
+import { type IncludeGraph, counterpartOf, walkIncludes } from "./includes.js";
 import { memoize, once } from "../model/memo.js";
 import { isScriptLock, locksIn, type Project, projectOf } from "./project.js";
 import { fileIfListed, type Side } from "./sides.js";
 
 /** One side's files, read when first needed. */
-export interface Surroundings {
+export interface RelatedFiles {
   includes(): Promise<IncludeGraph>;
   contextOf(file: FileVersion): Promise<Context>;
 }
 
 /** `alsoRoots` are requirements files that cannot be recognised by their names. */
-export function surroundingsOf(side: Side, alsoRoots: ReadonlySet<string>): Surroundings {
+export function relatedFilesOf(side: Side, alsoRoots: ReadonlySet<string>): RelatedFiles {
   const isRoot = (path: string) =>
-    formatOf(path)?.kind === "requirements" || alsoRoots.has(path) || alsoRoots.has(twinOf(path) ?? "");
+    formatOf(path)?.kind === "requirements" || alsoRoots.has(path) || alsoRoots.has(counterpartOf(path) ?? "");
   const includes = once(() => walkIncludes(side, isRoot));
   const projects = memoize((folder: string) => projectOf(side, folder));
 

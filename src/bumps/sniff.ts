@@ -5,7 +5,7 @@ import { linesOf } from "./documents/lines.js";
 import { type FilePair, type FileVersion, readPairs, versionsOf } from "./file-pair.js";
 import { inlineScript, SCRIPT_HEADER } from "./formats/inline-script.js";
 import { requirements } from "./formats/requirements.js";
-import { twinOf } from "./includes.js";
+import { counterpartOf } from "./includes.js";
 import { textOf } from "./parse-file.js";
 import { isMalformed, readPipLines, statesVersion } from "./pip/read-lines.js";
 import { fileIfListed, type Side, type Sides } from "./sides.js";
@@ -27,7 +27,7 @@ const OTHER_NAMES =
 const MOST_FILES_SAMPLED = 200;
 const LARGEST_FILE_SAMPLED = 2_000_000;
 /** How many characters are parsed when only the start of a file is. */
-const GLANCE = 4096;
+const PREVIEW_LENGTH = 4096;
 
 interface Sample {
   /** Scripts with a header, lists of pins, and what pip-tools or uv plainly reads or writes. */
@@ -37,7 +37,7 @@ interface Sample {
 }
 
 /** Looks into files of no known name, which is cheaper than reading every file that might include them. */
-export async function sample(unnamed: readonly ChangedFile[], sides: Sides): Promise<Sample> {
+export async function sniff(unnamed: readonly ChangedFile[], sides: Sides): Promise<Sample> {
   if (unnamed.length === 0) return { recognised: [], plausible: false };
   const { entries } = await sides.head.listing();
   const isSmall = ({ path }: ChangedFile) => (entries.get(path)?.size ?? 0) <= LARGEST_FILE_SAMPLED;
@@ -96,8 +96,8 @@ function looksLikeRequirements(text: string): boolean {
   // Long comments and hashes are dropped first, or they could use up all the characters that are parsed.
   const code = text.slice(0, LARGEST_FILE_SAMPLED).replaceAll(/^[ \t]*(?:#.*)?\n/gm, "");
   if (/^[ \t]*--hash[= ]/m.test(code)) return true;
-  const glance = code.length > GLANCE ? code.slice(0, code.lastIndexOf("\n", GLANCE) + 1) : code;
-  return readsAsRequirements(readPipLines(linesOf(glance)));
+  const preview = code.length > PREVIEW_LENGTH ? code.slice(0, code.lastIndexOf("\n", PREVIEW_LENGTH) + 1) : code;
+  return readsAsRequirements(readPipLines(linesOf(preview)));
 }
 
 function isEmpty({ dependencies, fault }: DependencyFile): boolean {
@@ -120,12 +120,12 @@ function readsAsRequirements({ fault, dependencies, directives = [] }: Dependenc
   return fault === undefined && sound > 0 && malformed <= dependencies.filter(statesVersion).length;
 }
 
-/** A compiled file says so. A `.txt` or `.in` file, or its twin, must state a version somewhere. */
+/** A compiled file says so. A `.txt` or `.in` file, or its counterpart, must state a version somewhere. */
 async function isRequirementsFile(pair: FilePair, head: Side): Promise<boolean> {
   const versions = versionsOf(pair);
   if (versions.some(({ content }) => content.compiled)) return true;
   const path = versions.at(-1)?.path ?? "";
-  const twinPath = twinOf(path);
+  const twinPath = counterpartOf(path);
   // `x.txt.in` is a template.
   if (twinPath === null || /\.[a-z]+\.in$/.test(path)) return false;
   if (versions.some(({ content }) => content.dependencies.some(statesVersion))) return true;
