@@ -67,7 +67,7 @@ function removalOf(word: string, patch: FilePatch, first: number, count: number)
   const near = removedLines(patch).filter(
     ({ old, text }) => old >= first && old < first + count && text.includes(word),
   );
-  const patterns = [`^-\\s*(?:(?:async )?def |class )?${word}\\s*[(:=,]`, `^[^#]*\\b${word}\\b`];
+  const patterns = [`^-\\s*(?:(?:async )?def |class )${word}\\b|^-\\s*${word}\\s*[:=,]`, `^[^#]*\\b${word}\\b`];
   const [defines, holds] = patterns.map((pattern) => near.find(({ text }) => new RegExp(pattern).test(text)));
   return (holds?.old === first ? holds : (defines ?? holds))?.old;
 }

@@ -219,6 +219,14 @@ describe("the source diff", () => {
     expect(shown[0]!.lines).toContain("-    proxies=None,");
   });
 
+  test("shows a function's definition, and not a call of it that went too", () => {
+    const edits = [...large, { path: "demo/urls.py", old: "a = [\n    quote(1),\n]\ndef quote(s): ...\n", new: "b\n" }];
+    const { shown } = excerpts(edits, {
+      impact: [{ kind: "removed", name: "demo.urls.quote", file: "a.py", line: 1 }],
+    });
+    expect(shown.map(({ file }) => file.breaks?.[0]?.oldLine)).toEqual([4]);
+  });
+
   test("shows the import that went, when the definition still stands", () => {
     const edits = [...large, { path: "demo/__init__.py", old: "a = 1\nfrom ._core import run\n", new: "a = 1\n" }];
     const use = { kind: "removed", name: "demo.run", file: "a.py", line: 1 } as const;
