@@ -10,6 +10,8 @@ const PROGRAMS = ["redis", "nginx", "browser", "install"];
 
 export default {
   testTimeout: 120_000,
+  // Jest leaves one core free, which on two cores runs every file in turn. The end-to-end tests mostly wait.
+  maxWorkers: "100%",
   projects: [
     {
       ...common,
