@@ -9,6 +9,7 @@ import type { Block, PythonParser } from "../python/syntax/tree.js";
 
 /** The Python source of the releases in one comparison, decoded and parsed at most once. */
 export interface Sources {
+  readonly parser: PythonParser;
   /** Null when the member has no content, or is past the `pythonFileBytes` limit. */
   text(member: Member): string | null;
   /** Null when it has no text. */
@@ -48,6 +49,7 @@ export function createSources(parser: PythonParser): Sources {
     return syntax;
   });
   return {
+    parser,
     text,
     outline: (member) => syntaxOf(member)?.outline ?? null,
     parse: (member) =>

@@ -25,6 +25,6 @@ export async function analyse(update: Update) {
       findings: steps.flatMap(({ findings }) => findings),
       notChecked: steps.flatMap(({ notChecked }) => notChecked),
     },
-    forRepositories: { repositories, needs: metadata.needs, breakage: api.breakage },
+    forRepositories: { repositories, needs: metadata.needs, code: api.code },
   };
 }

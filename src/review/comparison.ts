@@ -1,4 +1,4 @@
-import type { Breakage } from "../compare/api/breakage.js";
+import type { CodeChange } from "../compare/api/compare-api.js";
 import { changesOf } from "../compare/files/changes.js";
 import { pairUp } from "../compare/files/pairing.js";
 import type { MetadataComparison } from "../compare/metadata/compare-metadata.js";
@@ -18,7 +18,7 @@ export interface Comparison {
   /** Absent when no analysis was asked for. */
   readonly repositories?: Sides<readonly string[]>;
   readonly needs?: MetadataComparison["needs"];
-  readonly breakage?: Breakage;
+  readonly code?: CodeChange;
 }
 
 export interface ComparisonTask {

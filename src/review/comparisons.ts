@@ -25,7 +25,7 @@ export type CompareFiles = (
   files: Sides<RemoteFile>,
   parts: Parts,
   catalog: Catalog,
-) => Promise<Compared & { readonly archives: () => Promise<Sides<ArchiveInput>> }>;
+) => Promise<Compared & { readonly identity: unknown; readonly archives: () => Promise<Sides<ArchiveInput>> }>;
 
 /** A digest of the source code, for cache keys, so that no result outlives the code that made it. */
 export const analysisVersion = once(() => readFile(packageFile("dist/assets/analysis-version"), "utf8"));
@@ -85,13 +85,13 @@ export function createComparisons(store: Store, pool: Pool, rangesFrom: number):
     const archives = async () => archivesOf(await fetch());
     if (files.new.sha256 && (!files.old || files.old.sha256)) {
       const hashes = [identify(files.old, files.old?.sha256), identify(files.new, files.new.sha256)];
-      return { ...(await compareOnce(hashes, fetch, parts)), archives };
+      return { ...(await compareOnce(hashes, fetch, parts)), identity: hashes, archives };
     }
     // With no hash to go by, only the bytes can say whether this work was done before.
     const fetched = await fetch();
     const identity = [identify(files.old, contentOf(fetched.old)), identify(files.new, contentOf(fetched.new))];
     const { comparison } = await compareOnce(["fetched", identity], fetch, parts);
-    return { readings: readingsOf(fetched), comparison, archives };
+    return { readings: readingsOf(fetched), comparison, identity, archives };
   };
 }
 

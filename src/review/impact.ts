@@ -1,71 +1,125 @@
-import { isUnbroken, UNBROKEN } from "../compare/api/breakage.js";
-import { selectSources } from "../compare/impact/select-sources.js";
-import type { Impact } from "../model/api.js";
+// What the updates do to the repository's own code.
+import { lostMembers } from "../usage/member-names.js";
+import type { Deprecation, Impact, SourceLine } from "../model/api.js";
 import { WheelwatchError } from "../model/errors.js";
 import { finding, type Finding, type NotChecked } from "../model/finding.js";
-import type { RepositoryFile, Snapshot } from "../model/repository.js";
+import { groupBy } from "../model/group.js";
 import { plural, quoteSome } from "../model/text.js";
+import type { Usage } from "../usage/search-repository.js";
 import { gapFrom } from "./gaps.js";
-import { globMatcher } from "./glob.js";
+import { type OwnCode, readOwnCode } from "./own-code.js";
 import { observe } from "./package-review.js";
-import type { Pool } from "./pool.js";
+import { remembered } from "./remembered.js";
 import type { Draft, ReviewContext } from "./review-package.js";
 import type { ReviewRequest } from "./reviewer.js";
 
-interface Search {
-  readonly head: Snapshot;
-  readonly isIgnoredPath: (path: string) => boolean;
-  readonly pool: Pool;
-}
+type Compared = NonNullable<Draft["compared"]>;
 
 const WHAT = "this repository's use of what changed";
 
-/** Searches the repository once, for all the packages in which something broke. */
 export async function addImpact(
   drafts: readonly Draft[],
-  { change, settings }: ReviewRequest,
-  { pool }: ReviewContext,
+  request: ReviewRequest,
+  context: ReviewContext,
 ): Promise<{ drafts: readonly Draft[]; notChecked: readonly NotChecked[] }> {
-  const search = { head: change.head, isIgnoredPath: globMatcher(settings.ignorePaths), pool };
-  const breakageOf = ({ compared }: Draft) => compared?.comparison.breakage;
-  const broken = drafts.filter((draft) => !isUnbroken(breakageOf(draft) ?? UNBROKEN));
-  if (!settings.impact || broken.length === 0) return { drafts, notChecked: [] };
+  const all = drafts.flatMap(({ compared }) => (compared?.comparison.code ? compared : []));
+  if (!request.settings.impact || !all.some(({ comparison }) => comparison.code?.hasChanges))
+    return { drafts, notChecked: [] };
 
   try {
-    const sources = await readSources(search);
-    const breakages = broken.flatMap((draft) => breakageOf(draft) ?? []);
-    const found = await search.pool.run("findImpact", { files: sources.files, breakages });
-    const results = new Map(broken.map((draft, index) => [draft, found.packages[index]]));
+    const code = await readOwnCode(request, context);
+    const usages = new Map<Compared, Usage | undefined>();
+    const gaps = new Map<string, NotChecked>();
+    for (const round of roundsOf(all)) {
+      const { searched, packages, notChecked } = await search(round, code, context);
+      searched.forEach((compared, index) => usages.set(compared, packages[index]));
+      for (const gap of notChecked) gaps.set(gap.what, gap);
+    }
+    const isNeeded = usages.size > 0 || all.some(({ comparison }) => comparison.code?.breaks);
     return {
-      drafts: drafts.map((draft) => {
-        const result = results.get(draft);
-        if (!result) return draft;
-        const { impact, modules } = result;
-        const more = { impact, search: { files: sources.files.length, modules }, findings: usageFindings(impact) };
-        return { ...draft, review: observe(draft.review, more) };
-      }),
-      notChecked: [...sources.notChecked, ...found.notChecked],
+      drafts: drafts.map((draft) => (draft.compared ? withUsage(draft, usages.get(draft.compared), code) : draft)),
+      notChecked: isNeeded ? [...code.notChecked, ...gaps.values()] : [],
     };
   } catch (error) {
+    context.signal?.throwIfAborted();
     // The caller must wait as long as the server asks, so it has to hear of this.
     if (error instanceof WheelwatchError && error.code === "rate-limited") throw error;
     return { drafts, notChecked: [{ ...gapFrom(WHAT, error), hidesUses: true }] };
   }
 }
 
-async function readSources({ head, isIgnoredPath }: Search) {
-  const { paths, notChecked } = selectSources(await head.tree(), isIgnoredPath);
-  const read = new Map<string, RepositoryFile>();
-  for await (const file of head.readMany(paths)) read.set(file.path, file);
-  const missing = paths.filter((path) => !read.has(path));
-  const gaps =
-    missing.length > 0 ? [{ what: `uses in ${quoteSome(missing)}`, why: "the source could not be read" }] : [];
-  return { files: paths.flatMap((path) => read.get(path) ?? []), notChecked: [...notChecked, ...gaps] };
+/** An environment holds one release of a package, so a package that moves in two ways is searched twice. */
+function roundsOf(all: readonly Compared[]): Compared[][] {
+  const byName = [...groupBy(all, ({ subject }) => subject.name).values()];
+  const count = Math.max(...byName.map(({ length }) => length));
+  return Array.from({ length: count }, (_, index) => byName.flatMap((updates) => updates[index] ?? []));
 }
 
-function usageFindings(impact: readonly Impact[]): Finding[] {
-  if (impact.length === 0) return [];
-  const names = [...new Set(impact.map(({ name }) => name))];
-  const lines = new Set(impact.map(({ file, line }) => `${file}:${line}`)).size;
-  return [finding("breaks-usage", "high", `Breaks ${quoteSome(names)}, used on ${plural(lines, "line")} here.`)];
+async function search(round: readonly Compared[], code: OwnCode, { pool, store }: ReviewContext) {
+  const isMentioned = ({ comparison }: Compared) =>
+    code.mentions(comparison.code?.importNames ?? []) || code.reads(lostMembers(comparison.contents.api));
+  const searched = round.filter((one) => one.comparison.code?.hasChanges && isMentioned(one));
+  const [first] = searched;
+  if (!first) return { searched, packages: [], notChecked: [] };
+  // A package that is added may provide a module that another has lost.
+  const moved = [...searched, ...round.filter((one) => !one.files.old && isMentioned(one))];
+  const versions = pinnedBeside(first);
+  const { python } = first.target;
+  const run = async () => {
+    const updates = await Promise.all(
+      moved.map(async ({ archives, comparison }) => ({ archives: await archives(), changes: comparison.contents.api })),
+    );
+    return pool.run("searchRepository", { files: code.files, installation: { updates, kept: [], versions, python } });
+  };
+  const inputs = ["usage", code.digest, moved.map(({ identity }) => identity), [...versions], python];
+  return {
+    searched,
+    ...(await remembered(store, inputs, run, ({ notChecked }) => !notChecked.some(({ retryable }) => retryable))),
+  };
+}
+
+function pinnedBeside({ subject: { sites } }: Compared): Map<string, string> {
+  const neighbours = [...(sites[0]?.neighbours ?? [])];
+  return new Map(
+    neighbours.flatMap(([name, [only, ...others]]) => (only && others.length === 0 ? [[name, only.version]] : [])),
+  );
+}
+
+function withUsage(draft: Draft, usage: Usage | undefined, code: OwnCode): Draft {
+  const { review, compared } = draft;
+  const importers = code.importersOf(compared?.comparison.code?.importNames ?? []);
+  const { modules = [], deprecated = [], ...lists } = usage ?? {};
+  const keyOf = ({ name, parameter }: Deprecation) => `${name} ${parameter}`;
+  const listed = new Map(review.deprecated.map((one) => [keyOf(one), one]));
+  const used = new Map(deprecated.map((one) => [keyOf(one), { ...listed.get(keyOf(one)), ...one }]));
+  return {
+    ...draft,
+    review: observe(review, {
+      ...lists,
+      deprecated: [...used.values(), ...review.deprecated.filter((one) => !used.has(keyOf(one)))],
+      search: { files: code.files.length, importers, modules },
+      findings: usage ? usageFindings(usage) : [],
+    }),
+  };
+}
+
+function usageFindings({ impact, possibleImpact, deprecated }: Usage): Finding[] {
+  const tell = (named: readonly Pick<Impact, "name">[], uses: readonly SourceLine[]) => {
+    const lines = new Set(uses.map(({ file, line }) => `${file}:${line}`)).size;
+    return `${quoteSome([...new Set(named.map(({ name }) => name))])}, used on ${plural(lines, "line")} here.`;
+  };
+  return [
+    impact.length > 0 && finding("breaks-usage", "high", `Breaks ${tell(impact, impact)}`),
+    possibleImpact.length > 0 &&
+      finding("may-break-usage", "medium", `May break ${tell(possibleImpact, possibleImpact)}`),
+    deprecated.length > 0 &&
+      finding(
+        "deprecated-usage",
+        "info",
+        `Deprecates ${tell(
+          deprecated,
+          deprecated.flatMap(({ uses }) => uses),
+        )}`,
+      ),
+  ].filter((one) => one !== false);
 }

@@ -8,6 +8,7 @@ import type { NotChecked } from "../model/finding.js";
 import type { PackageReview, Parts, ReleaseInfo } from "../model/review.js";
 import { DEFAULT_TARGET, type Target } from "../model/settings.js";
 import type { Sides } from "../wheel/open-pair.js";
+import type { ArchiveInput } from "../wheel/open.js";
 import type { Comparison } from "./comparison.js";
 import type { Compared, CompareFiles } from "./comparisons.js";
 import { gapFrom } from "./gaps.js";
@@ -40,6 +41,9 @@ export interface Draft {
     readonly target: Target;
     readonly files: Sides<RemoteFile>;
     readonly comparison: Comparison;
+    /** What tells these two files from all others, for cache keys. */
+    readonly identity: unknown;
+    readonly archives: () => Promise<Sides<ArchiveInput>>;
   };
   /** The name may be sent to the advisory service. */
   readonly isPublic: boolean;
@@ -71,7 +75,7 @@ export async function reviewPackage(subject: Subject, context: ReviewContext): P
       ...(resolution.hasChoice && { target }),
     });
     const compared = await context.compareFiles(files, parts, catalog);
-    const { readings, comparison } = compared;
+    const { readings, comparison, identity, archives } = compared;
     review = observe(review, {
       ...comparison.contents,
       ...releasesOf(files, readings),
@@ -89,7 +93,7 @@ export async function reviewPackage(subject: Subject, context: ReviewContext): P
     }
     // The review alone holds the patches, so that dropping one from it frees the memory.
     const withoutPatches = { ...comparison, contents: { ...comparison.contents, patches: [] } };
-    return { review, compared: { subject, target, files, comparison: withoutPatches }, isPublic };
+    return { review, compared: { subject, target, files, comparison: withoutPatches, identity, archives }, isPublic };
   } catch (error) {
     context.signal?.throwIfAborted();
     return { review: failedReview(review, gapFrom("its files", error)), isPublic };

@@ -230,7 +230,7 @@ describe("the cache", () => {
     const pipeline = await pipelineOn(index);
     const reviews = await Promise.all(Array.from({ length: 100 }, () => pipeline.review(bump())));
     expect(new Set(reviews.map((review) => JSON.stringify(review))).size).toBe(1);
-    expect(pipeline.stored).toHaveLength(ENTRIES);
+    expect(pipeline.stored.filter((key) => key.startsWith('["comparison"'))).toHaveLength(ENTRIES);
     expect(downloads(index)).toHaveLength(2);
   });
 

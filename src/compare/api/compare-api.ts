@@ -1,61 +1,63 @@
-import { append } from "../../model/group.js";
 import type { ApiChange } from "../../model/api.js";
 import type { Update } from "../../model/distribution.js";
 import type { Finding, NotChecked } from "../../model/finding.js";
+import { append } from "../../model/group.js";
 import { pastLimit } from "../../model/limits.js";
-import { once } from "../../model/memo.js";
 import { quoteSome } from "../../model/text.js";
+import { explainObstacle, type Obstacle } from "../../python/semantic/lookup.js";
 import type { Sources } from "../sources.js";
-import { type Breakage, UNBROKEN } from "./breakage.js";
-import { findDifferences, type Releases } from "./differences.js";
-import { Importers } from "./importers.js";
+import { findDifferences } from "./differences.js";
 import { missingModules } from "./missing-modules.js";
-import { ModuleChanges } from "./module-changes.js";
 import { publicChanges } from "./public-changes.js";
-import { isInTestSuite, isTestModule } from "./public-names.js";
-import { explainObstacle, type Obstacle } from "./surface/obstacles.js";
-import { Surface } from "./surface/surface.js";
-import { toBreakage } from "./to-breakage.js";
+import { isInTestSuite } from "./public-names.js";
+import { type Releases, releasesOf } from "./releases.js";
+import { Surface } from "./surface.js";
+
+/** What decides whether other code needs to be searched for its uses of an update. */
+export interface CodeChange {
+  /** The top-level modules, where a namespace package is replaced by the modules in it. */
+  readonly importNames: readonly string[];
+  /** Some module changed or went. */
+  readonly hasChanges: boolean;
+  /** Some name went or some signature narrowed, private ones included. */
+  readonly breaks: boolean;
+}
 
 export interface ApiComparison {
   readonly changes: ApiChange[];
-  readonly breakage: Breakage;
+  readonly code: CodeChange;
   readonly findings: Finding[];
   readonly notChecked: NotChecked[];
 }
 
 export function compareApi(update: Update, sources: Sources): ApiComparison {
-  const next = new Surface(update.new, sources);
-  const checkImports = (suspects: readonly string[], old: Surface | null) => {
+  const checkImports = (suspects: readonly string[], old: Surface | null, next: Surface) => {
     // An sdist lacks whatever its build would make.
-    return update.new.kind === "wheel" ? missingModules(suspects, old?.modules ?? null, next.modules, sources) : [];
+    return update.new.kind === "wheel" ? missingModules(suspects, old, next) : [];
   };
   if (!update.old) {
+    const next = new Surface(update.new, sources);
     return {
       changes: [],
-      breakage: UNBROKEN,
-      findings: checkImports(next.modules.submodules(""), null),
+      code: { importNames: next.release.importNames, hasChanges: false, breaks: false },
+      findings: checkImports(next.release.submodules(""), null, next),
       notChecked: [],
     };
   }
 
-  const old = new Surface(update.old, sources);
-  const modules = new ModuleChanges(update, old.modules, next.modules);
-  const importers = once(
-    () =>
-      new Importers(
-        next.modules,
-        [...next.modules.files.keys()].filter((name) => !isTestModule(name)),
-      ),
-  );
-  const releases = { old, new: next, changes: modules, importers };
+  const releases = releasesOf(update, update.old, sources);
+  const { changed, added, removed } = releases.changes;
   const differences = findDifferences(releases);
   const { changes, hidden, complete } = publicChanges(differences);
-  const orphaned = modules.removed.flatMap((module) => importers().ofModule(module));
+  const orphaned = removed.flatMap((module) => releases.importers().ofModule(module));
   return {
     changes,
-    breakage: toBreakage(differences, old.modules),
-    findings: checkImports([...modules.changed, ...modules.added, ...orphaned], old),
+    code: {
+      importNames: releases.old.release.importNames,
+      hasChanges: changed.length + removed.length > 0,
+      breaks: differences.affected.size > 0,
+    },
+    findings: checkImports([...changed, ...added, ...orphaned], releases.old, releases.new),
     notChecked: [
       ...unreadModules(releases),
       ...grouped(hidden, (names) => `the possible removal of ${names}`),
@@ -67,7 +69,10 @@ export function compareApi(update: Update, sources: Sources): ApiComparison {
 function unreadModules({ old, new: next, changes }: Releases): NotChecked[] {
   const unread = new Map<Obstacle, string[]>();
   for (const module of changes.changed.filter((name) => !isInTestSuite(name))) {
-    const obstacle = next.modules.source(module).unreadable ?? old.modules.source(module).unreadable;
+    const [obstacle] = [next, old].flatMap((surface) => {
+      const found = surface.module(module);
+      return (found && surface.model.modules.unreadable(found)) ?? [];
+    });
     if (obstacle) append(unread, obstacle, module);
   }
   return grouped(unread, (names) => `the API of ${names}`);

@@ -1,26 +1,29 @@
-import { memoize } from "../../model/memo.js";
-import { lastName, parentName } from "../../python/syntax/imports.js";
-import type { ObjectComparison } from "./compare-objects.js";
+import { memoize, once } from "../../model/memo.js";
+import type { Module } from "../../python/semantic/environment.js";
+import { found } from "../../python/semantic/lookup.js";
+import { qualifiedName } from "../../python/semantic/values.js";
+import { importedModule, lastName, parentName } from "../../python/syntax/imports.js";
+import { isDefined, theOnly, whereBound } from "../definitions.js";
+import { mayNameDefinition, type ObjectComparison } from "./compare-objects.js";
 import { Difference, type OldName } from "./difference.js";
-import { isMachinery, isPublicName } from "./public-names.js";
-import { keyOf } from "./surface/entities.js";
-import type { Obstacle } from "./surface/obstacles.js";
-import type { Binding } from "./surface/scope.js";
-import type { Surface } from "./surface/surface.js";
-
+import type { Releases } from "./releases.js";
 import { sharedDependencies } from "./written-alike.js";
+
+/** One module in both releases. */
+interface Pair {
+  readonly old: Module;
+  readonly new: Module;
+}
 
 /** Compares the names of the modules that two releases share. */
 export class ModuleComparison {
-  readonly #old: Surface;
-  readonly #new: Surface;
+  readonly #releases: Releases;
   readonly #objects: ObjectComparison;
   /** For each module that was examined: its names that are written as before, by the names that they depend on. */
   readonly #waiting = new Map<string, Map<string, string[]>>();
 
-  constructor(old: Surface, next: Surface, objects: ObjectComparison) {
-    this.#old = old;
-    this.#new = next;
+  constructor(releases: Releases, objects: ObjectComparison) {
+    this.#releases = releases;
     this.#objects = objects;
   }
 
@@ -29,102 +32,99 @@ export class ModuleComparison {
 
   /** A name that is written as before is followed only once something that it depends on is known to differ. */
   examine(module: string, differing: ReadonlySet<string>): void {
-    const waiting = this.#waiting.get(module) ?? this.#compareNames(module);
+    const [old, next] = [this.#releases.old.module(module), this.#releases.new.module(module)];
+    if (!old || !next) return;
+    const pair = { old, new: next };
+    const waiting = this.#waiting.get(module) ?? this.#compareNames(pair);
     this.#waiting.set(module, waiting);
     for (const [name, dependencies] of waiting) {
       if (!dependencies.some((dependency) => differing.has(dependency))) continue;
       waiting.delete(name);
-      this.#link(module, name);
+      this.#link(pair, name);
     }
   }
 
-  /** Why a name that the new module does not bind may be there all the same. */
-  obstacle(module: string, name: string, wasListed: boolean): Obstacle | null {
-    const { lazy, unreadable } = this.#new.modules.source(module);
-    const { names, obstacle } = this.#new.modules.namespace(module);
-    if (!lazy || lazy.closed || unreadable) return obstacle;
-    const stillLists = lazy.listed.size > 0 || [...names.values()].some(({ kind }) => kind === "lazy");
-    return wasListed && stillLists && !this.#words(module).has(name) ? null : "getattr";
+  /** Whether a name left its `__all__`, and so the modules that import it with a star. */
+  exportsLess(module: string): boolean {
+    const kept = new Set(this.#releases.new.starNames(module));
+    return this.#releases.old.starNames(module).some((name) => !kept.has(name));
   }
 
-  readonly #words = memoize((module: string) => {
-    const { text, lazyStub } = this.#new.modules.source(module);
-    return new Set(`${text} ${lazyStub?.text ?? ""}`.match(/\w+/g));
-  });
+  /** Records a module that the new release has no file for. */
+  loseModule(name: string): void {
+    const { old, new: next, removals, remedies } = this.#releases;
+    const [module, parent, word] = [old.module(name), next.module(parentName(name)), lastName(name)];
+    if (!module) return;
+    const asAttribute = parent && next.lookup(parent, word);
+    if (asAttribute?.status === "found" && asAttribute.values().length > 0) return;
 
-  #compareNames(module: string): Map<string, string[]> {
+    const described = { name: word, isPublic: !word.startsWith("_"), isInherited: false };
+    // An sdist holds no compiled modules until it is built.
+    const isUnbuilt = next.release.distribution.kind === "sdist" && module.isCompiled;
+    const mayBeServed = parent && asAttribute?.obstacle === "getattr" && removals.isNamed(parent, word);
+    const fate = isUnbuilt ? "compiled" : mayBeServed ? "getattr" : removals.ofModule(name);
+    const difference = this.difference(parentName(name));
+    if (fate === "removed" || fate === "kept") {
+      const details = once(() => ({
+        ...whereBound(found([{ kind: "module", module }])),
+        ...remedies.forModule(module),
+      }));
+      difference.removed.push({ ...described, identity: name, details });
+    } else difference.hidden.push({ ...described, obstacle: fate });
+  }
+
+  #compareNames(pair: Pair): Map<string, string[]> {
+    const { old, new: next } = this.#releases;
     const waiting = new Map<string, string[]>();
-    const [before, after] = [this.#old.modules.namespace(module).names, this.#new.modules.namespace(module).names];
-    for (const [name, binding] of before) {
-      if (binding.standing === "typing" || binding.standing === "incidental" || isMachinery(name)) continue;
-      const counterpart = after.get(name);
-      const isThere = counterpart !== undefined && counterpart.standing !== "typing";
-      const dependencies = isThere && sharedDependencies(binding, counterpart);
+    const [before, after] = [old.names(pair.old), next.names(pair.new)];
+    for (const [name, source] of before) {
+      const dependencies = sharedDependencies(name, source, after.get(name));
       if (dependencies) waiting.set(name, dependencies);
-      else if (isThere || this.#new.modules.files.has(`${module}.${name}`)) this.#link(module, name);
-      else this.#lose(module, name, binding);
+      else if (after.has(name) || this.#isKept(pair, name)) this.#link(pair, name);
     }
-    for (const name of this.#old.modules.submodules(module)) {
-      if (!before.has(name) && this.#new.modules.files.has(`${module}.${name}`)) this.#link(module, name);
+    for (const name of old.release.submodules(pair.old.name)) {
+      if (!before.has(name) && next.module(`${pair.old.name}.${name}`)) this.#link(pair, name);
     }
-    this.#compareExports(module);
     return waiting;
   }
 
-  #compareExports(module: string): void {
-    const after = this.#new.modules.starNames(module);
-    if (after.obstacle || !this.#new.modules.exports(module)) return;
-    const { names } = this.#new.modules.namespace(module);
-    for (const [name, standing] of this.#old.modules.starNames(module).names) {
-      if (standing === "usual" && !after.names.has(name) && names.has(name))
-        this.difference(module).unexported.push(name);
-    }
+  #describe(module: Module, name: string): OldName {
+    return { name, isPublic: this.#releases.old.isPublic(module, name), isInherited: false };
   }
 
-  #describe(module: string, name: string): OldName {
-    const binding = this.#old.modules.namespace(module).names.get(name);
-    return { name, isPublic: !!binding && isPublicName(module, name, binding, this.#old.modules), isInherited: false };
+  #link(pair: Pair, name: string): void {
+    const { old, new: next } = this.#releases;
+    const [before, after] = [old.lookup(pair.old, name), next.lookup(pair.new, name)];
+    if (!mayNameDefinition(before) || !mayNameDefinition(after)) return;
+    const [was, is] = [theOnly(before.values()), theOnly(after.values())];
+    const isSameModule = was?.kind === "module" && is?.kind === "module" && was.module.name === is.module.name;
+    const target = isSameModule ? this.difference(was.module.name) : this.#objects.compare(was, is);
+    if (target) this.difference(pair.old.name).links.push({ target, ...this.#describe(pair.old, name) });
   }
 
-  #link(module: string, name: string): void {
-    const [old, next] = [this.#old.imported(module, name), this.#new.imported(module, name)];
-    const isSameModule = old.kind === "module" && next.kind === "module" && old.name === next.name;
-    const target = isSameModule ? this.difference(old.name) : this.#objects.compare(old, next);
-    if (!target) return;
-    this.difference(module).links.push({ target, instance: old.kind === "instance", ...this.#describe(module, name) });
-  }
-
-  #lose(module: string, name: string, binding: Binding): void {
+  /** Records the name if it is not. */
+  #isKept(pair: Pair, name: string): boolean {
+    const { old, removals, remedies } = this.#releases;
+    const before = old.lookup(pair.old, name);
+    const fate = removals.fate(before, { kind: "module", module: pair.new }, name);
     // A submodule is accounted for as a module.
-    if (this.#old.modules.files.has(`${module}.${name}`)) return;
-    const described = this.#describe(module, name);
-    const obstacle = this.obstacle(module, name, binding.kind === "lazy");
-    if (obstacle) this.difference(module).hidden.push({ ...described, obstacle });
-    else
-      this.difference(module).removed.push({
-        ...described,
-        identity: this.#identity(module, name, binding, described),
-      });
+    if (fate === "kept" || old.module(`${pair.old.name}.${name}`)) return fate === "kept";
+    const described = this.#describe(pair.old, name);
+    const difference = this.difference(pair.old.name);
+    if (fate === "removed") {
+      const holder = { kind: "module", module: pair.new } as const;
+      const details = once(() => ({ ...whereBound(before), ...remedies.forName(before, holder, name).remedy }));
+      difference.removed.push({ ...described, identity: this.#identity(pair.old, described), details });
+    } else difference.hidden.push({ ...described, obstacle: fate });
+    return false;
   }
 
-  #identity(module: string, name: string, binding: Binding, { isPublic }: OldName): string {
-    const entity = isPublic ? this.#old.imported(module, name) : null;
-    if (entity?.kind === "class" || entity?.kind === "function") return `${keyOf(entity)} ${name}`;
-    return binding.kind === "import" ? `${binding.module}.${binding.name}` : `${module}.${name}`;
-  }
-
-  /** Records a module that the new release has no file for. Tells whether `import` surely fails for it. */
-  loseModule(module: string, obstacle: Obstacle | null): boolean {
-    const [parent, name] = [parentName(module), lastName(module)];
-    const described = { name, isPublic: !name.startsWith("_"), isInherited: false };
-    const binding = this.#new.modules.namespace(parent).names.get(name);
-    const isMentioned = this.#words(parent).has(name);
-    const mayBeServed = isMentioned && this.#new.modules.source(parent).lazy?.closed === false;
-    const hiding = obstacle ?? (mayBeServed ? "getattr" : null);
-    const importsItself = binding?.kind === "import" && binding.module === parent && binding.name === name;
-    if (binding && binding.standing !== "typing" && !importsItself) return obstacle === null;
-    if (hiding) this.difference(parent).hidden.push({ ...described, obstacle: hiding });
-    else this.difference(parent).removed.push({ ...described, identity: module });
-    return obstacle === null;
+  #identity(module: Module, { name, isPublic }: OldName): string {
+    const lookup = this.#releases.old.lookup(module, name);
+    const value = isPublic && mayNameDefinition(lookup) ? theOnly(lookup.values()) : undefined;
+    if (isDefined(value)) return `${qualifiedName(value)} ${name}`;
+    const binding = lookup.sources[0]?.binding;
+    if (binding?.kind !== "from") return `${module.name}.${name}`;
+    return `${importedModule(binding.statement, module)}.${binding.imported === "*" ? name : binding.imported}`;
   }
 }

@@ -1,6 +1,9 @@
-import type { CallChange } from "./breakage.js";
+import type { ApiChange } from "../../model/api.js";
+import type { Obstacle } from "../../python/semantic/lookup.js";
 import type { ParameterChange } from "./parameters.js";
-import type { Obstacle } from "./surface/obstacles.js";
+
+/** What is said of a change besides its name. It is worked out only for the changes that are listed. */
+export type Details = () => Pick<ApiChange, "path" | "line" | "advice" | "replacement" | "signature">;
 
 /** A name of the old object. */
 export interface OldName {
@@ -13,18 +16,17 @@ export interface OldName {
 interface Removal extends OldName {
   /** Equal for all paths to one removed thing. */
   readonly identity: string;
+  readonly details: Details;
 }
 
 export interface Link extends OldName {
   readonly target: Difference;
-  /** The name stands for an instance of the target. */
-  readonly instance: boolean;
 }
 
-export interface CallDifference extends CallChange {
+export interface CallDifference {
   readonly identity: string;
   readonly isInherited: boolean;
-  readonly changes: readonly ParameterChange[];
+  readonly changes: readonly (ParameterChange & { readonly details: Details })[];
 }
 
 /** How a module, class or function of the old release differs from what stands in its place in the new one. */
@@ -37,8 +39,6 @@ export class Difference {
   readonly hidden: (OldName & { readonly obstacle: Obstacle })[] = [];
   readonly links: Link[] = [];
   readonly lostBases: string[] = [];
-  /** Names that are still there, but that `import *` no longer gives. */
-  readonly unexported: string[] = [];
   call: CallDifference | null = null;
 
   constructor(kind: Difference["kind"], name: string) {
@@ -48,10 +48,6 @@ export class Difference {
 
   /** Whether it has anything to report, apart from what its links lead to. */
   get differs(): boolean {
-    return this.breaks || this.hidden.length + this.lostBases.length > 0;
-  }
-
-  get breaks(): boolean {
-    return this.call !== null || this.removed.length + this.unexported.length > 0;
+    return this.call !== null || this.removed.length + this.hidden.length + this.lostBases.length > 0;
   }
 }

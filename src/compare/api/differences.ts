@@ -3,36 +3,30 @@ import { lastName, parentName } from "../../python/syntax/imports.js";
 import { ModuleComparison } from "./compare-modules.js";
 import { ObjectComparison } from "./compare-objects.js";
 import type { Difference } from "./difference.js";
-import type { Importers } from "./importers.js";
-import type { ModuleChanges } from "./module-changes.js";
-import type { Surface } from "./surface/surface.js";
+import type { Releases } from "./releases.js";
 
 export interface Differences {
   /** By dotted name. The top-level modules are the members of "". */
   readonly modules: ReadonlyMap<string, Difference>;
   /** The objects that differ, or lead to one that does. */
   readonly affected: ReadonlySet<Difference>;
-  readonly removedModules: readonly string[];
-}
-
-export interface Releases {
-  readonly old: Surface;
-  readonly new: Surface;
-  readonly changes: ModuleChanges;
-  importers(): Importers;
 }
 
 /** Starts from the changed modules, and goes on to those that pass on something that differs, until there are none. */
 export function findDifferences(releases: Releases): Differences {
-  const { old, new: next, changes } = releases;
-  const objects = new ObjectComparison(old, next, [...changes.changed, ...changes.added]);
-  const comparison = new ModuleComparison(old, next, objects);
-  const removedModules = changes.removed.filter((module) => comparison.loseModule(module, changes.mayRemain(module)));
+  const { changes } = releases;
+  const objects = new ObjectComparison(releases);
+  const comparison = new ModuleComparison(releases, objects);
+  for (const module of changes.removed) comparison.loseModule(module);
   const modules = new Map<string, Difference>();
   const spread = new Spread();
   const differingNames = new Set<string>();
 
-  let pending = new Set([...changes.changed, ...changes.removed.map(parentName)]);
+  const narrowed = changes.changed.filter((module) => comparison.exportsLess(module));
+  const starring = narrowed
+    .flatMap((module) => releases.importers().ofStar(module))
+    .filter((module) => changes.isShared(module));
+  let pending = new Set([...changes.changed, ...starring, ...changes.removed.map(parentName)]);
   while (pending.size > 0) {
     for (const module of pending) {
       comparison.examine(module, differingNames);
@@ -51,7 +45,7 @@ export function findDifferences(releases: Releases): Differences {
       differingNames.add(word);
     }
   }
-  return { modules, affected: spread.affected, removedModules };
+  return { modules, affected: spread.affected };
 }
 
 /** A module that has turned out to be affected, or with a `name`, one of its members. */

@@ -1,8 +1,9 @@
 // Tells from the text alone which modules may pass a name on, so that the others are never parsed.
 import { append } from "../../model/group.js";
+import type { Module } from "../../python/semantic/environment.js";
+import { passesFilter } from "../../python/semantic/filters.js";
 import { lastName } from "../../python/syntax/imports.js";
 import { wordsOf, writtenImports } from "../import-words.js";
-import type { Modules } from "./surface/modules.js";
 
 /** The bases of a class, and an alias such as `a = b.c`. */
 const REFERENCE =
@@ -12,19 +13,22 @@ const IS_LAZY = /^(?:def )?__getattr__|modules\[__name__\]/m;
 export class Importers {
   /** A key is a name, `from a` for any import of the module `….a`, or `* a` for a star import of it. */
   readonly #byKey = new Map<string, string[]>();
+  readonly #all: readonly string[];
 
-  constructor(modules: Modules, names: readonly string[]) {
-    for (const name of names) {
-      const text = modules.text(name);
-      const stub = IS_LAZY.test(text) ? (modules.source(name).lazyStub?.text ?? "") : null;
-      const keys = stub === null ? keysOf(text) : [...keysOf(text), ...wordsOf(text), ...wordsOf(stub)];
-      for (const key of new Set(keys)) append(this.#byKey, key, name);
+  constructor(modules: readonly Module[]) {
+    this.#all = modules.map(({ name }) => name);
+    for (const module of modules) {
+      const text = module.text();
+      const stub = IS_LAZY.test(text) ? (module.stub?.()?.statements ?? []) : null;
+      const listed = (stub ?? []).flatMap((one) => (one.kind === "from" ? one.names.map(({ name }) => name) : []));
+      const keys = stub === null ? keysOf(text) : [...keysOf(text), ...wordsOf(text), ...listed];
+      for (const key of new Set(keys)) append(this.#byKey, key, module.name);
     }
   }
 
   /** Modules that may import a name, alias it or subclass it. */
   ofName(name: string): readonly string[] {
-    return this.#byKey.get(name) ?? [];
+    return passesFilter(false) ? this.#all : (this.#byKey.get(name) ?? []);
   }
 
   ofModule(module: string): readonly string[] {

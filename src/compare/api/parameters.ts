@@ -1,56 +1,9 @@
 import type { ApiChangeKind } from "../../model/api.js";
-import type { ParameterKind } from "../../python/syntax/tree.js";
-import type { CallParameter } from "./breakage.js";
+import { type CallParameter, displayName, isPositional, type Parameters } from "../../python/semantic/parameters.js";
 
 export interface ParameterChange {
   readonly kind: ApiChangeKind;
   readonly parameter: string;
-}
-
-/** A list of parameters, as a caller meets it. */
-export class Parameters {
-  readonly all: readonly CallParameter[];
-  readonly positional: readonly CallParameter[];
-  readonly #named = new Map<string, { parameter: CallParameter; index: number }>();
-  readonly #variadic = new Map<ParameterKind, CallParameter>();
-
-  constructor(all: readonly CallParameter[]) {
-    this.all = all;
-    this.positional = all.filter(isPositional);
-    all.forEach((parameter, index) => {
-      if (isVariadic(parameter)) this.#variadic.set(parameter.kind, parameter);
-      else this.#named.set(parameter.name, { parameter, index });
-    });
-  }
-
-  named(name: string): CallParameter | undefined {
-    return this.#named.get(name)?.parameter;
-  }
-
-  position(name: string): number | undefined {
-    return this.#named.get(name)?.index;
-  }
-
-  variadic(kind: "*" | "**"): CallParameter | undefined {
-    return this.#variadic.get(kind);
-  }
-
-  takesKeyword(name: string): boolean {
-    return this.#variadic.has("**") || (this.named(name)?.kind ?? "positional-only") !== "positional-only";
-  }
-}
-
-function isPositional({ kind }: CallParameter): boolean {
-  return kind === "positional-only" || kind === "ordinary";
-}
-
-function isVariadic({ kind }: CallParameter): boolean {
-  return kind === "*" || kind === "**";
-}
-
-/** `*args` and `**kwargs` keep their stars. */
-export function displayName(parameter: CallParameter): string {
-  return isVariadic(parameter) ? parameter.kind + parameter.name : parameter.name;
 }
 
 export function parameterChanges(old: Parameters, next: Parameters): ParameterChange[] {
@@ -73,7 +26,7 @@ export function parameterChanges(old: Parameters, next: Parameters): ParameterCh
 }
 
 /** What happens to an argument that is passed at a position. */
-export function byPosition(index: number, old: Parameters, next: Parameters): ApiChangeKind | null {
+function byPosition(index: number, old: Parameters, next: Parameters): ApiChangeKind | null {
   const before = old.positional[index];
   const taker = next.positional[index];
   if (!before) {

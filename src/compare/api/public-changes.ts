@@ -2,10 +2,10 @@ import { append } from "../../model/group.js";
 import type { ApiChange } from "../../model/api.js";
 import { limit } from "../../model/limits.js";
 import { byText } from "../../model/text.js";
-import type { Difference } from "./difference.js";
+import type { Obstacle } from "../../python/semantic/lookup.js";
+import type { Details, Difference } from "./difference.js";
 import type { Differences } from "./differences.js";
 import { isInTestSuite, isPublicModule } from "./public-names.js";
-import type { Obstacle } from "./surface/obstacles.js";
 
 interface PublicChanges {
   readonly changes: ApiChange[];
@@ -25,6 +25,7 @@ interface Path {
 interface Candidate {
   readonly change: ApiChange;
   readonly identity: string;
+  readonly details?: Details;
   readonly isInherited: boolean;
 }
 
@@ -43,8 +44,8 @@ export function publicChanges({ modules, affected }: Differences): PublicChanges
     for (const { name, isPublic, isInherited, obstacle } of path.object.hidden) {
       if (isPublic && !isInherited) append(hidden, obstacle, join(path.object.name, name));
     }
-    for (const { name, target, isPublic, isInherited, instance } of path.object.links) {
-      if (!isPublic || instance || target.kind === "module" || !affected.has(target) || passes(path, target)) continue;
+    for (const { name, target, isPublic, isInherited } of path.object.links) {
+      if (!isPublic || target.kind === "module" || !affected.has(target) || passes(path, target)) continue;
       paths.push({
         name: join(path.name, name),
         object: target,
@@ -71,16 +72,22 @@ function changesAt({ name, object, isInherited }: Path): Candidate[] {
     .filter((removal) => removal.isPublic && !isInTestSuite(join(name, removal.name)))
     .map((removal): Candidate => {
       const change: ApiChange = { kind: "removed", name: join(name, removal.name) };
-      return { change, identity: removal.identity, isInherited: isInherited || removal.isInherited };
+      const { identity, details } = removal;
+      return { change, identity, details, isInherited: isInherited || removal.isInherited };
     });
   const bases = object.lostBases.map((base): Candidate => {
     return { change: { kind: "base-removed", name, base }, identity: `${object.name} ${base}`, isInherited };
   });
   const parameters = (call?.changes ?? [])
     .filter(({ kind, parameter }) => kind !== "parameter-moved" || !parameter.startsWith("_"))
-    .map(({ kind, parameter }): Candidate => {
+    .map(({ kind, parameter, details }): Candidate => {
       const identity = `${call?.identity} ${kind} ${parameter}`;
-      return { change: { kind, name, parameter }, identity, isInherited: isInherited || call?.isInherited === true };
+      return {
+        change: { kind, name, parameter },
+        identity,
+        details,
+        isInherited: isInherited || call?.isInherited === true,
+      };
     });
   return [...removals, ...bases, ...parameters];
 }
@@ -92,7 +99,8 @@ function withAliases(candidates: readonly Candidate[]): ApiChange[] {
     return Number(a.isInherited) - Number(b.isInherited) || depth(a) - depth(b) || byText(a.change.name, b.change.name);
   });
   const principal = new Map<string, string>();
-  const changes = ranked.map(({ change, identity }) => {
+  const changes = ranked.map(({ change: bare, identity, details }) => {
+    const change = { ...bare, ...details?.() };
     const aliasOf = principal.get(identity) ?? change.name;
     principal.set(identity, aliasOf);
     return aliasOf === change.name ? change : { ...change, aliasOf };

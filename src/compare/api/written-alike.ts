@@ -1,35 +1,41 @@
+// Most of a changed module is written as before. Telling that from the text spares following each name.
+import { passesFilter } from "../../python/semantic/filters.js";
+import type { Source } from "../../python/semantic/lookup.js";
+import { importedModule } from "../../python/syntax/imports.js";
 import type { ClassDefinition, Expression } from "../../python/syntax/tree.js";
-import type { Binding } from "./surface/scope.js";
 import { dottedName } from "../../python/syntax/walk.js";
 
 /** `a = b.c`, `a = B(…)` and `a: B = …` stand for whatever these names do. */
 const ASSIGNED_FROM = /^[^=]*=\s*[\w.]*/;
 
 /**
- * When two bindings are written alike, the names through which they can differ all the same: what is imported,
- * assigned or inherited from. Null when they are not written alike.
+ * When a name is bound alike in two releases, the names through which it can differ all the same: what is imported,
+ * assigned or inherited from. Null when it is not bound alike.
  */
-export function sharedDependencies(old: Binding, next: Binding): string[] | null {
-  if (old.kind === "import" && next.kind === "import") {
-    return old.module === next.module && old.name === next.name ? [old.name] : null;
+export function sharedDependencies(name: string, before?: Source | null, after?: Source | null): string[] | null {
+  if (!before || !after || passesFilter(false)) return null;
+  const [old, next] = [before.binding, after.binding];
+  if (old.kind === "from" && next.kind === "from") {
+    const isAlike =
+      importedModule(old.statement, before.frame.module) === importedModule(next.statement, after.frame.module);
+    return isAlike && old.imported === next.imported ? [old.imported === "*" ? name : old.imported] : null;
   }
-  if (old.kind === "lazy" && next.kind === "lazy") return old.hints.join() === next.hints.join() ? [old.name] : null;
   if (old.kind === "def" && next.kind === "def") {
     const isAlike =
       old.node.signature.text === next.node.signature.text && areAlike(old.node.decorators, next.node.decorators);
     return isAlike ? [] : null;
   }
-  if (old.kind === "value" && next.kind === "value") {
-    const [before, after] = [old, next].map(({ node }) => ASSIGNED_FROM.exec(node?.text ?? "")?.[0] ?? node?.text);
-    return before === after ? (before?.match(/\w+/g)?.slice(1) ?? []) : null;
+  if (old.kind === "assign" && next.kind === "assign") {
+    const [was, is] = [old, next].map(({ source }) => ASSIGNED_FROM.exec(source.text ?? "")?.[0]);
+    return was === is ? (was?.match(/\w+/g)?.slice(1) ?? []) : null;
   }
   if (old.kind !== "class" || next.kind !== "class" || !hasSameBody(old.node, next.node)) return null;
-  const [before, after] = [baseNames(old.node), baseNames(next.node)];
-  return before.join() === after.join() && !before.includes("") ? before.flatMap((name) => name.split(".")) : null;
+  const [was, is] = [baseNames(old.node), baseNames(next.node)];
+  return was.join() === is.join() && !was.includes("") ? was.flatMap((base) => base.split(".")) : null;
 }
 
 export function hasSameBody(old: ClassDefinition, next: ClassDefinition): boolean {
-  return old.body.text === next.body.text && areAlike(old.decorators, next.decorators);
+  return !passesFilter(false) && old.body.text === next.body.text && areAlike(old.decorators, next.decorators);
 }
 
 /** A computed base has the name "". */

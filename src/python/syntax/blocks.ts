@@ -8,6 +8,7 @@ import type { Block, Deferred, Expression, Problem, Statement, Statements } from
 const CONTINUATIONS = new Set(["elif", "else", "except", "finally"]);
 const DEFINED_NAME = /^[\s\\]*([\w\x80-\uffff]+) */;
 const DOCSTRING_START = /^[rRuU]?("""|''')/;
+const DOCSTRING = /^[rRuU]?("""|'''|"|')([^]*)\1\s*$/;
 
 /** Builds the statements of one scope. The scopes inside it are left for later. */
 export class BlockBuilder {
@@ -23,7 +24,8 @@ export class BlockBuilder {
 
   build(clause: Pick<Clause, "inline" | "below">): Block {
     const statements = this.#body(clause);
-    return new BuiltBlock(statements, this.#omission, this.#lateValues);
+    const first = clause.inline?.text ?? this.#outline.firstLine(clause.below);
+    return new BuiltBlock(statements, DOCSTRING.exec(first)?.[2] ?? null, this.#omission, this.#lateValues);
   }
 
   #body(clause: Pick<Clause, "inline" | "below"> | undefined, into: Statement[] = []): Statements {
@@ -146,11 +148,18 @@ export class BlockBuilder {
 
 class BuiltBlock implements Block {
   readonly statements: Statements;
+  readonly docstring: string | null;
   readonly omission: Problem | null;
   readonly #lateValues: readonly LateValue[];
 
-  constructor(statements: Statements, omission: Problem | null, lateValues: readonly LateValue[]) {
+  constructor(
+    statements: Statements,
+    docstring: string | null,
+    omission: Problem | null,
+    lateValues: readonly LateValue[],
+  ) {
     this.statements = statements;
+    this.docstring = docstring;
     this.omission = omission;
     this.#lateValues = lateValues;
   }

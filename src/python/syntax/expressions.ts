@@ -82,10 +82,17 @@ export function toExpression(node: SyntaxNode, source: Snippet, depth = 0): Expr
     case "generator_expression": {
       const body = firstChild(node);
       const elements = (body.type === "pair" ? body.children : [body]).map(convert);
-      return { kind: "comprehension", line, elements, loops: toLoops(node.children.slice(1), line, convert) };
+      const type = body.type === "pair" ? "dict" : node.type === "set_comprehension" ? "set" : "list";
+      return { kind: "comprehension", line, type, elements, loops: toLoops(node.children.slice(1), line, convert) };
     }
     case "named_expression":
       return { kind: "named", line, name: source.name(field(node, "name")), value: convert(field(node, "value")) };
+    case "slice":
+      return { kind: "operation", line, operator: ":", operands: sliceParts(node, source, convert) };
+    case "yield": {
+      const operator = /^yield[\s\\]+from\b/.test(source.text(node)) ? "yield from" : "yield";
+      return { kind: "operation", line, operator, operands: node.children.map(convert) };
+    }
     default: {
       const { operator, operands } = operationOf(node);
       return { kind: "operation", line, operator, operands: operands.map(convert) };
@@ -108,8 +115,6 @@ const OPERATORS = new Map(
   Object.entries({
     not_operator: "not",
     await: "await",
-    yield: "yield",
-    slice: ":",
     constrained_type: ":",
     union_type: "|",
   }),
@@ -132,6 +137,19 @@ function operationOf(node: SyntaxNode): { operator: string; operands: SyntaxNode
   }
   operands.push(left);
   return { operator, operands: operands.reverse() };
+}
+
+/** The tree keeps no colons, so the text between the parts tells which were left out. */
+function sliceParts(node: SyntaxNode, source: Snippet, convert: Convert): Expression[] {
+  const none: Expression = { kind: "constant", line: source.line(node), text: "None" };
+  const parts: Expression[] = [none, none, none];
+  let [position, start] = [0, node.start];
+  for (const child of node.children) {
+    position += source.text({ ...node, start, end: child.start }).split(":").length - 1;
+    parts[Math.min(position, 2)] = convert(child);
+    start = child.end;
+  }
+  return parts;
 }
 
 function toText(literals: readonly SyntaxNode[], source: Snippet, convert: Convert): Expression {

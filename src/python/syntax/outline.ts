@@ -65,6 +65,10 @@ export class Outline {
     return span.first === span.end ? "" : this.#text.slice(this.#line(span.first).start, this.#line(span.end - 1).end);
   }
 
+  firstLine({ first, end }: Span): string {
+    return this.text({ first, end: Math.min(first + 1, end) });
+  }
+
   #line(index: number): LogicalLine {
     const line = this.#lines[index];
     if (!line) throw new RangeError(`no logical line ${index}`);

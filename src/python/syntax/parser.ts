@@ -17,7 +17,7 @@ export function createPythonParser(grammar: Grammar): PythonParser {
 }
 
 export function unparsed(problem: Problem): Block {
-  return { statements: [], omission: problem, problem };
+  return { statements: [], docstring: null, omission: problem, problem };
 }
 
 /** A clause for `NotChecked.why`. */

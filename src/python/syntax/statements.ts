@@ -11,7 +11,8 @@ export function toSimpleStatement(node: SyntaxNode, source: Snippet): Statement 
     case "expression_statement": {
       const first = firstChild(node);
       if (first.type.endsWith("assignment")) return toAssignment(first, source);
-      return { kind: "expression", line, text: source.text(node), value: tupleOrOnly(values(), line) };
+      const value = tupleOrOnly(values(), line);
+      return value.kind === "string" ? null : { kind: "expression", line, text: source.text(node), value };
     }
     case "import_statement":
       return { kind: "import", line, names: importedNames(node, source) };
@@ -37,9 +38,10 @@ export function toSimpleStatement(node: SyntaxNode, source: Snippet): Statement 
       const value = toExpression(field(node, "right"), source);
       return { kind: "assign", line, text: source.text(node), targets, operator: "=", annotation: null, value };
     }
-    case "pass_statement":
     case "break_statement":
     case "continue_statement":
+      return { kind: "jump", line };
+    case "pass_statement":
       return null;
     default:
       throw new Unparsable("syntax");

@@ -1,4 +1,4 @@
-// Python source as plain data. Comments, docstrings, `pass`, `break` and `continue` leave no trace.
+// Python source as plain data. Comments and `pass` leave no trace, and a docstring is not a statement.
 
 import type { Outline } from "./outline.js";
 
@@ -13,6 +13,8 @@ export type Problem = "syntax" | "pythonFileBytes" | "parseSeconds" | "nestingDe
 /** A module, or the body of a function or class. */
 export interface Block {
   readonly statements: readonly Statement[];
+  /** As written between its quotes. */
+  readonly docstring: string | null;
   /** Set when statements are missing. The others are sound. */
   readonly omission: Problem | null;
   /** An omission, or a value that does not parse and reads as `...`. Asking parses every value, but no deferred part. */
@@ -48,18 +50,23 @@ export type Expression =
   | Node<"dict", { entries: readonly DictEntry[] }>
   | Node<"starred", { value: Expression }>
   /**
-   * `a + b + c`, `a and b`, `a not in b`, `not a`, `-a`, `await a`, `yield a`, and `:` for a slice.
+   * `a + b + c`, `a and b`, `a not in b`, `not a`, `-a`, `await a`, `yield a`, `yield from a`.
+   * A slice has the operator `:` and three operands, of which those left out are `None`.
    * The operator of a chained comparison lists them all, as in `< <=`.
    */
   | Node<"operation", { operator: string; operands: readonly Expression[] }>
   | Node<"conditional", { test: Expression; value: Expression; otherwise: Expression }>
-  | Node<"lambda", { parameters: readonly Parameter[]; body: Expression }>
-  /** Of any bracket. A dict's has two elements, the key and the value. */
-  | Node<"comprehension", { elements: readonly Expression[]; loops: readonly Loop[] }>
+  | Lambda
+  /** A generator counts as a list. A dict's has two elements, the key and the value. */
+  | Node<"comprehension", { type: "list" | "set" | "dict"; elements: readonly Expression[]; loops: readonly Loop[] }>
   /** `name := value` */
   | Node<"named", { name: string; value: Expression }>;
 
 export type Call = Node<"call", { callee: Expression; arguments: readonly Argument[] }>;
+
+export type Lambda = Node<"lambda", { parameters: readonly Parameter[]; body: Expression }>;
+
+export type ExpressionOf<Kind extends Expression["kind"]> = Extract<Expression, { kind: Kind }>;
 
 export interface Argument extends Located {
   readonly keyword: string | null;
@@ -102,6 +109,8 @@ export type Statement =
   | ExpressionStatement
   | Node<"return" | "raise" | "assert" | "del", { values: readonly Expression[] }>
   | Node<"global" | "nonlocal", { names: readonly string[] }>
+  /** `break` or `continue` */
+  | Node<"jump", object>
   | If
   | Node<"while", { test: Expression; body: Statements; otherwise: Statements }>
   | Node<"for", { target: Expression; iterable: Expression; body: Statements; otherwise: Statements }>

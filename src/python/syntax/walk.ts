@@ -9,6 +9,7 @@ export function expressionsOf(statement: Statement): readonly Expression[] {
     case "from":
     case "global":
     case "nonlocal":
+    case "jump":
       return [];
     case "def":
       return statement.decorators;
@@ -128,10 +129,17 @@ export function boundNames(target: Expression): string[] {
   return target.kind === "sequence" ? target.items.flatMap(boundNames) : [];
 }
 
-/** The last word of each decorator, without its arguments: `setter` for `@a.setter`. */
+/** `c` for `a.b.c` or `a().c`, and "" for what is neither a name nor an attribute. */
+export function lastWord(expression: Expression): string {
+  return expression.kind === "name" || expression.kind === "attribute" ? expression.name : "";
+}
+
+/** `a` for both `@a` and `@a(b)`. */
+export function withoutArguments(decorator: Expression): Expression {
+  return decorator.kind === "call" ? decorator.callee : decorator;
+}
+
+/** The last word of each decorator: `setter` for `@a.setter`. */
 export function decoratorNames(decorators: readonly Expression[]): string[] {
-  return decorators.map((decorator) => {
-    const named = decorator.kind === "call" ? decorator.callee : decorator;
-    return named.kind === "name" || named.kind === "attribute" ? named.name : "";
-  });
+  return decorators.map((decorator) => lastWord(withoutArguments(decorator)));
 }

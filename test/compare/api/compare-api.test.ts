@@ -1,5 +1,4 @@
 import { describe, expect, test } from "@jest/globals";
-import { isUnbroken } from "../../../src/compare/api/breakage.js";
 import { compareApi } from "../../../src/compare/api/compare-api.js";
 import { createSources } from "../../../src/compare/sources.js";
 import { updateOf } from "../../support/update.js";
@@ -19,7 +18,7 @@ const fn = (parameters: string) => `def f(${parameters}): pass`;
 const dataclass = (body: string, options = "") =>
   `from dataclasses import *\nimport dataclasses\n@dataclasses.dataclass${options}\nclass C:\n  ${body.replaceAll("; ", "\n  ")}`;
 const lazy = (table: string) =>
-  `import importlib\n_TABLE = ${table}\ndef __getattr__(name):\n  return importlib.import_module(_TABLE[name])`;
+  `import importlib\n_TABLE = ${table}\ndef __getattr__(name):\n  return getattr(importlib.import_module(_TABLE[name], __name__), name)`;
 const hook = (test: string) => `def __getattr__(name):\n  if ${test}:\n    return 1\n  raise AttributeError(name)`;
 
 const CASES: Record<string, Record<string, Case>> = {
@@ -39,7 +38,7 @@ const CASES: Record<string, Record<string, Case>> = {
     "one that is now imported": [fn("a"), pkg("from ._impl import f", { _impl: fn("a") }), []],
     "one that is bound conditionally": [
       "a = b = c = 1",
-      "try:\n  from x import a\nexcept ImportError:\n  b = 1\ndef f():\n  global c",
+      "try:\n  from x import a\nexcept ImportError:\n  b = 1\ndef f():\n  global c\n  c = 1",
       [],
     ],
     "one left for type checkers": ["a = 1", "if TYPE_CHECKING:\n  a = 1", ["demo.a"]],
@@ -110,11 +109,15 @@ const CASES: Record<string, Record<string, Case>> = {
     ],
   },
   "lazy modules": {
-    "a name that leaves its table": [lazy("{'a': '.m', 'b': '.m'}"), lazy("{'a': '.m'}"), ["demo.b"]],
+    "a name that leaves its table": [
+      pkg(lazy("{'a': '._m', 'b': '._m'}"), { _m: "a = b = 1" }),
+      pkg(lazy("{'a': '._m'}"), { _m: "a = b = 1" }),
+      ["demo.b"],
+    ],
     "a table of lists": [lazy("{'m': ['a', 'b']}"), lazy("{'m': ['a']}"), ["demo.b"]],
     "a name that is still mentioned": [
-      lazy("{'a': '.m', 'b': '.m'}"),
-      `${lazy("{'a': '.m'}")}\nMOVED = ['b']`,
+      "b = 1",
+      "MOVED = ['b']\ndef __getattr__(name):\n  return find(name)",
       ["?__getattr__"],
     ],
     "a signature behind a table": [
@@ -298,9 +301,9 @@ test("lets the shortest path to the defining class stand for the others", async 
   ]);
 });
 
-test("counts a private break as breakage, and an addition as none", async () => {
-  expect(isUnbroken((await compare("_a = 1", "")).breakage)).toBe(false);
-  expect(isUnbroken((await compare("a = 1", "a = b = 2")).breakage)).toBe(true);
+test("counts a private break as a break, and an addition as none", async () => {
+  expect((await compare("_a = 1", "")).code.breaks).toBe(true);
+  expect((await compare("a = 1", "a = b = 2")).code.breaks).toBe(false);
 });
 
 test("parses no module that cannot pass a change on", async () => {

@@ -1,6 +1,5 @@
 import { expect, test } from "@jest/globals";
 import fc from "fast-check";
-import { likelihoodOf } from "../../../src/python/syntax/conditions.js";
 import type { Block, Expression } from "../../../src/python/syntax/tree.js";
 import { descendants, dottedName, expressionsOf, flatten } from "../../../src/python/syntax/walk.js";
 import { loadPythonParser } from "../../../src/review/python-parser.js";
@@ -66,16 +65,6 @@ test.each([
   [String.raw`b"\u0041\xff"`, "\\u0041\xff"],
   [`f"{{a}}"`, "{a}"],
 ])("decodes %s", (text, value) => expect(valueOf(text)).toMatchObject({ kind: "string", value }));
-
-test.each([
-  ["sys.version_info >= (3, 7)", "always"],
-  ["sys.version_info[:2] >= (3, 11)", "usually"],
-  ["sys.version_info.major == 2 or six.PY2", "never"],
-  ["sys.platform == 'win32' and x", "rarely"],
-  ["not typing.TYPE_CHECKING", "running"],
-  ["__name__ == '__main__'", "script"],
-  ["other.version_info < (3,)", "unknown"],
-])("takes `%s` for %s", (text, likelihood) => expect(likelihoodOf(valueOf(text))).toBe(likelihood));
 
 test.each<[string, string, string | null, string]>([
   ["a bad statement", "a b c", "syntax", "syntax"],

@@ -57,8 +57,8 @@ function spellCall({ callee, arguments: list }: Call, join: (parts: readonly Exp
 
 /** The value of `"literal"[::-1]`. The tree does not tell it from `[:-1]`, which nobody applies to a literal. */
 export function reversed({ object, index }: Extract<Expression, { kind: "subscript" }>): string | null {
-  const [step, other] = index.kind === "operation" && index.operator === ":" ? index.operands : [];
-  const isBackwards = step?.kind === "operation" && step.operator === "-" && !other;
+  const [, , step] = index.kind === "operation" && index.operator === ":" ? index.operands : [];
+  const isBackwards = step?.kind === "operation" && step.operator === "-";
   return isBackwards && object.kind === "string"
     ? Array.from(object.value.slice(-MOST_LENGTH)).reverse().join("")
     : null;

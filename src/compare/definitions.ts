@@ -1,0 +1,69 @@
+import type { Definition } from "../model/api.js";
+import { mayContain } from "../python/semantic/filters.js";
+import type { Lookup } from "../python/semantic/lookup.js";
+import type { Model } from "../python/semantic/model.js";
+import {
+  type ClassValue,
+  type FunctionValue,
+  isNone,
+  nameOf,
+  ownerOf,
+  qualifiedName,
+  type Value,
+  type Values,
+} from "../python/semantic/values.js";
+import { lineage } from "../python/syntax/imports.js";
+
+export type Defined = ClassValue | FunctionValue;
+
+export function isDefined(value: Value | undefined): value is Defined {
+  return value?.kind === "class" || value?.kind === "function";
+}
+
+/** The one thing that a name stands for, where `None` is only a fallback. */
+export function theOnly(values: Values): Value | undefined {
+  const [only, ...others] = values.filter((value) => !isNone(value));
+  return others.length === 0 ? only : undefined;
+}
+
+export function definitionOf({ node, place }: Defined): Definition | undefined {
+  const { path } = place.frame.module;
+  return path === null ? undefined : { path, line: node.line };
+}
+
+/** Where a name is bound. An import is followed to the class or function that it brings. */
+export function whereBound({ sources: [source], values, hook }: Lookup): Definition | undefined {
+  const target = !source || source.binding.kind === "from" ? theOnly(values()) : undefined;
+  if (isDefined(target) && !hook) return definitionOf(target);
+  if (target?.kind === "module") return target.module.path === null ? undefined : { path: target.module.path, line: 1 };
+  if (!source) return hook?.definition ? definitionOf(hook.definition) : undefined;
+  const { path } = source.frame.module;
+  return path === null ? undefined : { path, line: source.binding.line };
+}
+
+/** What a dotted name leads to. It is empty when some part of it is missing or cannot be told. */
+export function resolve(dotted: string, model: Model): Values {
+  const [first = "", ...rest] = dotted.split(".");
+  const top = model.environment.module(first);
+  return rest.reduce<Values>(
+    (holders, name) => {
+      return holders.flatMap((holder) => {
+        const lookup = model.attributes.get(holder, name);
+        return lookup.status === "found" ? lookup.values() : [];
+      });
+    },
+    top ? [{ kind: "module", module: top }] : [],
+  );
+}
+
+/** The shortest path by which users import a class or function: `flask.Flask` for `flask.app.Flask`. */
+export function publicName(value: Defined, model: Model): string {
+  const [owner, name] = [ownerOf(value), nameOf(value)];
+  if (owner) return /^__(?:init|new)__$/.test(name) ? publicName(owner, model) : `${publicName(owner, model)}.${name}`;
+  const home = lineage(value.place.frame.module.name).find((path) => {
+    const module = model.environment.module(path);
+    const isOffered = module && (mayContain(module.text(), name) || mayContain(module.text(), "import *"));
+    return isOffered && resolve(`${path}.${name}`, model).some((one) => isDefined(one) && one.node === value.node);
+  });
+  return home === undefined ? qualifiedName(value) : `${home}.${name}`;
+}

@@ -1,0 +1,79 @@
+// The keyword that an old one fed.
+//
+//     def __init__(self, allowed_methods=None, method_whitelist=_Default):
+//         if method_whitelist is not _Default: allowed_methods = method_whitelist
+import type { Model } from "../../python/semantic/model.js";
+import type { Signature } from "../../python/semantic/signatures.js";
+import type { Expression, FunctionDefinition } from "../../python/syntax/tree.js";
+import { dottedName, lastWord } from "../../python/syntax/walk.js";
+import type { Replacement } from "./replacements.js";
+
+/** `model` is that of `before`. */
+export function keywordFor(
+  parameter: string,
+  before: Signature,
+  after: Signature,
+  model: Model,
+): Replacement | undefined {
+  const { target } = before;
+  if (target.node.kind !== "def") return undefined;
+  const isTaken = (name: string) =>
+    name !== parameter && (after.parameters.named(name)?.kind ?? "positional-only") !== "positional-only";
+  const fed = [...model.bodyOf(target).scope.bindings].flatMap(([name, bindings]) => {
+    const isFed =
+      before.parameters.named(name) &&
+      bindings.some((one) => one.kind === "assign" && one.path.length === 0 && reads(one.source.value, parameter));
+    return isFed ? name : [];
+  });
+  const [name, ...others] = [
+    ...new Set([...fed, ...target.node.decorators.flatMap((one) => mappedBy(one, parameter))]),
+  ].filter(isTaken);
+  if (name !== undefined) return others.length === 0 ? { name, isProved: true } : undefined;
+
+  const successor = after.parameters.all[before.parameters.position(parameter) ?? -1]?.name;
+  const isRenamed =
+    successor !== undefined &&
+    isTaken(successor) &&
+    !before.parameters.named(successor) &&
+    !after.parameters.named(parameter);
+  if (!isRenamed || after.target.node.kind !== "def") return undefined;
+  const isSame = codeOf(target.node, parameter) === codeOf(after.target.node, successor);
+  return isSame && target.node.body.parse().statements.length > 0 ? { name: successor, isProved: true } : undefined;
+}
+
+/** `old`, `kwargs["old"]` or `kwargs.pop("old")`. */
+function reads(value: Expression | null, parameter: string): boolean {
+  if (!value) return false;
+  const key =
+    value.kind === "subscript"
+      ? value.index
+      : value.kind === "call" && /^(?:pop|get)$/.test(lastWord(value.callee))
+        ? value.arguments[0]?.value
+        : null;
+  return dottedName(value) === parameter || (key?.kind === "string" && key.value === parameter);
+}
+
+/** `@renamed("old", "new")`, `@renamed(old="new")` or `@renamed({"old": "new"})`. A further argument may convert the value. */
+function mappedBy(decorator: Expression, parameter: string): string[] {
+  if (decorator.kind !== "call" || !/deprecat|renam|alias/i.test(lastWord(decorator.callee))) return [];
+  const text = (one: Expression | null | undefined) => (one?.kind === "string" ? one.value : "");
+  const [first, second, third] = decorator.arguments;
+  if (text(first?.value) === parameter)
+    return third && third.value.kind !== "string" && third.keyword !== "stacklevel" ? [] : [text(second?.value)];
+  return decorator.arguments.flatMap(({ keyword, value }) => {
+    if (value.kind === "dict")
+      return value.entries.flatMap((entry) => (text(entry.key) === parameter ? text(entry.value) : []));
+    return keyword === parameter ? text(value) : [];
+  });
+}
+
+/** A body with one word blanked out, and without its lines. */
+function codeOf({ body }: FunctionDefinition, word: string): string {
+  return JSON.stringify(body.parse().statements, (key, part: unknown) => {
+    return key === "line" || (key === "text" && typeof part === "string" && /\W/.test(part))
+      ? undefined
+      : part === word
+        ? ""
+        : part;
+  });
+}

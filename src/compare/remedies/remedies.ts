@@ -1,0 +1,88 @@
+import type { Remedy } from "../../model/api.js";
+import type { Module } from "../../python/semantic/environment.js";
+import type { Lookup } from "../../python/semantic/lookup.js";
+import type { Model } from "../../python/semantic/model.js";
+import { displayName, type Parameters } from "../../python/semantic/parameters.js";
+import type { Signature } from "../../python/semantic/signatures.js";
+import { ownerOf, type Value } from "../../python/semantic/values.js";
+import { keywordFor } from "./keywords.js";
+import { isAboutAll, noticeInDocstring, noticeOfHook, noticeOfModule, noticesOf, refusalOf } from "./notices.js";
+import { type Replacement, Replacements } from "./replacements.js";
+
+export interface Mend {
+  readonly remedy: Remedy;
+  /** The replacement does just what the old name or keyword did, so a use can be rewritten. */
+  readonly isProved: boolean;
+}
+
+/** What two releases say about mending each break between them. */
+export class Remedies {
+  readonly #old: Model;
+  readonly #new: Model;
+  readonly #replacements: Replacements;
+
+  constructor(old: Model, next: Model) {
+    this.#old = old;
+    this.#new = next;
+    this.#replacements = new Replacements(old, next);
+  }
+
+  /** `holder` is the object of the new release that lacks the name. */
+  forName(before: Lookup, holder: Value, name: string): Mend {
+    const lost = { before, holder, name };
+    const { hook } = this.#new.attributes.get(holder, name);
+    const definitions = this.#replacements.definitions(lost);
+    const advice = [
+      before.hook && noticeOfHook(before.hook, this.#old)?.text,
+      ...definitions.map((one) => noticesOf(one, this.#old).find(isAboutAll)?.text),
+      hook && refusalOf(hook, this.#new),
+      ...definitions.map((one) => noticeInDocstring(this.#old.bodyOf(one).scope.docstring)),
+    ].find((text) => typeof text === "string");
+    return mendOf(advice, this.#replacements.find(lost, advice));
+  }
+
+  forModule(module: Module): Remedy {
+    const advice = noticeOfModule(module, this.#old)?.text ?? noticeInDocstring(module.parse()?.docstring ?? null);
+    return advice ? { advice } : {};
+  }
+
+  forParameter(before: Signature, after: Signature, parameter: string): Mend {
+    const { target } = before;
+    const notices = noticesOf(target, this.#old);
+    const isNamed = (text: string | null) => text?.split(/\W+/).includes(parameter);
+    const notice = notices.find((one) => one.parameter === parameter) ?? notices.find(({ text }) => isNamed(text));
+    const documented = [target, ownerOf(target)].flatMap(
+      (one) => (one && noticeInDocstring(this.#old.bodyOf(one).scope.docstring, parameter)) ?? [],
+    );
+    const isGone = !after.parameters.named(parameter);
+    const { remedy, isProved } = mendOf(
+      notice?.text ?? documented[0],
+      isGone ? keywordFor(parameter, before, after, this.#old) : undefined,
+    );
+    return {
+      remedy: { ...remedy, signature: { from: spell(before.parameters), to: spell(after.parameters) } },
+      isProved,
+    };
+  }
+}
+
+function mendOf(advice: string | undefined, replacement: Replacement | undefined): Mend {
+  const remedy = { ...(advice && { advice }), ...(replacement && { replacement: replacement.name }) };
+  return { remedy, isProved: replacement?.isProved ?? false };
+}
+
+/** `(a, /, b=…, *, c)`. Annotations and defaults would hide what changed. */
+export function spell({ all }: Parameters): string {
+  const parts = all.flatMap((parameter, index) => {
+    const [previous, next] = [all[index - 1]?.kind, all[index + 1]?.kind];
+    const opensKeywords = parameter.kind === "keyword-only" && previous !== "keyword-only" && previous !== "*";
+    const closesPositions = parameter.kind === "positional-only" && next !== "positional-only";
+    const hasDefault = parameter.optional && !parameter.kind.startsWith("*");
+    return [
+      ...(opensKeywords ? ["*"] : []),
+      displayName(parameter) + (hasDefault ? "=…" : ""),
+      ...(closesPositions ? ["/"] : []),
+    ];
+  });
+  return `(${parts.join(", ")})`;
+}

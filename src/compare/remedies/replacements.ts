@@ -1,0 +1,265 @@
+// What takes the place of a name that is gone. It is better to name nothing than the wrong thing.
+import { isAtHand } from "../../python/semantic/classes.js";
+import type { Module } from "../../python/semantic/environment.js";
+import { mayContain } from "../../python/semantic/filters.js";
+import type { Lookup, Source } from "../../python/semantic/lookup.js";
+import type { Model } from "../../python/semantic/model.js";
+import { distinct, nameOf, ownerOf, qualifiedName, type Value } from "../../python/semantic/values.js";
+import { firstName, importedModule, lastName } from "../../python/syntax/imports.js";
+import type { Statements } from "../../python/syntax/tree.js";
+import { dottedName } from "../../python/syntax/walk.js";
+import { isInTestSuite } from "../api/public-names.js";
+import { type Defined, isDefined, publicName, resolve, theOnly } from "../definitions.js";
+import { wrappedBy } from "./wrappers.js";
+
+export interface Replacement {
+  /** Dotted. */
+  readonly name: string;
+  /** It is the same object, or does the same for every call, so a use can be rewritten. */
+  readonly isProved: boolean;
+}
+
+/** A name of the old release, and the object of the new one that lacks it or deprecates it. */
+export interface Lost {
+  readonly before: Lookup;
+  readonly holder: Value;
+  readonly name: string;
+}
+
+const ADVISED =
+  /\b(?:[Uu]se|renamed to|[Rr]eplaced? (?:by|with)|moved to|in favou?r of)\s+(?:the\s+)?[`'"~]*([A-Za-z_][\w.]*\w)(?:\(\))?([`'"]*)(\s+instead)?/;
+/** A body this short is the same in many functions. */
+const SHORTEST_TELLING_BODY = 300;
+
+export class Replacements {
+  readonly #old: Model;
+  readonly #new: Model;
+
+  constructor(old: Model, next: Model) {
+    this.#old = old;
+    this.#new = next;
+  }
+
+  find(lost: Lost, advice: string | undefined): Replacement | undefined {
+    const own = `${this.#holderName(lost.holder)}.${lost.name}`;
+    const steps = [
+      () => this.#imported(lost),
+      () => this.#aliased(lost),
+      () => this.#wrapped(lost),
+      () => this.#advised(lost, advice),
+      () => this.#moved(lost),
+      () => this.#renamed(lost),
+    ];
+    for (const step of steps) {
+      const found = step();
+      if (found && found.name !== own) return found;
+    }
+    return undefined;
+  }
+
+  /** With the fallbacks for other platforms, since a compiled module's stub tells less than its twin in Python. */
+  definitions({ before, name }: Pick<Lost, "before" | "name">): Defined[] {
+    const { names } = this.#old;
+    const fallbacks = before.sources
+      .slice(0, 1)
+      .flatMap(({ frame }) => (frame.definition ? [] : names.all(name, frame)));
+    return distinct([...before.values(), ...fallbacks.flatMap((source) => names.valuesFrom(source, name))]).filter(
+      isDefined,
+    );
+  }
+
+  /** The module only passed the name on, and its source still has it. */
+  #imported({ before, name }: Lost): Replacement | undefined {
+    const [source, ...others] = before.sources;
+    if (!source || others.length > 0) return undefined;
+    const { binding, frame } = source;
+    if (binding.kind === "import") return this.#existing(binding.module, true, source);
+    if (binding.kind !== "from") return undefined;
+    const path = `${importedModule(binding.statement, frame.module)}.${binding.imported === "*" ? name : binding.imported}`;
+    const value = theOnly(before.values());
+    return this.#existing(path, true, source) ?? (value && this.#nameFor(value, true, source));
+  }
+
+  #aliased(lost: Lost): Replacement | undefined {
+    const { before, name } = lost;
+    const [source, ...others] = before.sources;
+    const written =
+      source?.binding.kind === "assign" && source.binding.path.length === 0 ? source.binding.source.value : null;
+    const isAlias = before.hook !== undefined || (written && dottedName(written) !== null && others.length === 0);
+    const value = isAlias ? theOnly(before.values()) : undefined;
+    if (!value || (isDefined(value) && nameOf(value) === name && !before.hook)) return undefined;
+    return this.#beside(lost, value, true) ?? this.#nameFor(value, true, source);
+  }
+
+  #wrapped(lost: Lost): Replacement | undefined {
+    for (const definition of this.definitions(lost)) {
+      const wrapped = wrappedBy(definition, this.#old);
+      const target = wrapped && theOnly(wrapped.target);
+      if (!wrapped || !target) continue;
+      const found = this.#beside(lost, target, wrapped.isEquivalent) ?? this.#nameFor(target, wrapped.isEquivalent);
+      if (found) return found;
+    }
+    return undefined;
+  }
+
+  /** A name that the advice recommends, where the new release has it or it belongs to another package. */
+  #advised({ holder }: Lost, advice: string | undefined): Replacement | undefined {
+    const [, written, quoted, instead] = ADVISED.exec(advice ?? "") ?? [];
+    if (!written || !(quoted || instead)) return undefined;
+    const home = this.#holderName(holder);
+    const local = [`${home}.${written}`, written, `${firstName(home)}.${written}`].find((path) => this.#exists(path));
+    const isForeign =
+      written.includes(".") &&
+      /^[a-z]/.test(written) &&
+      quoted &&
+      instead &&
+      !this.#new.environment.module(firstName(written)) &&
+      !/^(?:self|cls|app|request|response|client)\./.test(written);
+    const name = local ?? (isForeign ? written : undefined);
+    return name === undefined ? undefined : { name, isProved: false };
+  }
+
+  /** A definition of the same name, in another module of the new release. */
+  #moved(lost: Lost): Replacement | undefined {
+    const [old] = this.definitions(lost);
+    if (!old || ownerOf(old) || lost.holder.kind !== "module" || nameOf(old) !== lost.name) return undefined;
+    const { origin } = old.place.frame.module;
+    const hadIt = ({ name }: Module) =>
+      resolve(`${name}.${lost.name}`, this.#old).some((one) => isDefined(one) && one.node !== old.node);
+    const twins = [...(this.#new.environment.provider(origin)?.modules.values() ?? [])]
+      .filter((module) => !isInTestSuite(module.name) && mayContain(module.text(), `${old.node.kind} ${lost.name}`))
+      .filter(
+        (module) =>
+          this.#new
+            .topLevel(module)
+            .scope.bindings.get(lost.name)
+            ?.some(({ kind }) => kind === old.node.kind) && !hadIt(module),
+      )
+      .flatMap((module) => resolve(`${module.name}.${lost.name}`, this.#new))
+      .filter(isDefined);
+    const twin = theOnly(distinct(twins));
+    if (!isDefined(twin) || !this.#takesSame(old, twin)) return undefined;
+    const name = publicName(twin, this.#new);
+    return isPrivate(name) && !isPrivate(`${lost.holder.module.name}.${lost.name}`)
+      ? undefined
+      : { name, isProved: this.#code(old) === this.#code(twin) };
+  }
+
+  /** A new name beside the lost one, with its parameters and with its code or docstring. */
+  #renamed(lost: Lost): Replacement | undefined {
+    const [old] = this.definitions(lost);
+    const { holder } = lost;
+    if (!old || old.node.kind === "lambda" || nameOf(old) !== lost.name) return undefined;
+    const { classes } = this.#new;
+    const of = holder.kind === "instance" ? holder.of : holder.kind === "class" ? holder : null;
+    const frames = of
+      ? classes
+          .resolutionOrder(of)
+          .filter(isAtHand)
+          .map((one) => this.#new.bodyOf(one))
+      : holder.kind === "module"
+        ? [this.#new.topLevel(holder.module)]
+        : [];
+    const home = this.#holderName(holder);
+    const names = new Set(
+      frames.flatMap(({ scope }) =>
+        [...scope.bindings].flatMap(([name, [first]]) => (first?.kind === old.node.kind ? name : [])),
+      ),
+    );
+    const newcomers = [...names].filter(
+      (name) =>
+        !name.startsWith("_") &&
+        !old.place.frame.scope.bindings.has(name) &&
+        resolve(`${home}.${name}`, this.#old).length === 0,
+    );
+    const [code, summary] = [this.#code(old), summaryOf(old)];
+    const matches = newcomers.flatMap((name) => {
+      const twin = theOnly(resolve(`${home}.${name}`, this.#new));
+      if (!isDefined(twin) || !this.#takesSame(old, twin)) return [];
+      const isSame = code.length >= SHORTEST_TELLING_BODY && this.#code(twin) === code;
+      const isNear = differsByOneWord(lost.name, name) && summary !== "" && sharesMostWords(summary, summaryOf(twin));
+      return isSame || isNear ? { name: `${home}.${name}`, isProved: isSame } : [];
+    });
+    return matches.length === 1 ? matches[0] : undefined;
+  }
+
+  /** The target under its own name in the same module or class, which is the smallest edit. */
+  #beside({ holder }: Lost, target: Value, isProved: boolean): Replacement | undefined {
+    if (!isDefined(target) || nameOf(target).startsWith("_")) return undefined;
+    const [home, name] = [this.#holderName(holder), nameOf(target)];
+    const [parent] = resolve(home, this.#old);
+    const before = parent && this.#old.attributes.get(parent, name);
+    const isSame = before && this.definitions({ before, name }).some(({ node }) => node === target.node);
+    return isSame && this.#exists(`${home}.${name}`) ? { name: `${home}.${name}`, isProved } : undefined;
+  }
+
+  #nameFor(value: Value, isProved: boolean, source?: Source): Replacement | undefined {
+    if (value.kind === "external") return value.name.includes("(") ? undefined : { name: value.name, isProved };
+    if (value.kind === "module") return this.#existing(value.module.name, isProved, source);
+    if (!isDefined(value) || ownerOf(value)) return undefined;
+    return (
+      this.#existing(publicName(value, this.#old), isProved, source) ??
+      this.#existing(qualifiedName(value), isProved, source)
+    );
+  }
+
+  #existing(name: string, isProved: boolean, source?: Source): Replacement | undefined {
+    if (isPrivate(name) && !isPrivate(source?.frame.module.name ?? "")) return undefined;
+    const isForeign = !this.#old.environment.module(firstName(name));
+    return isForeign || this.#exists(name) ? { name, isProved } : undefined;
+  }
+
+  #exists(path: string): boolean {
+    return this.#new.environment.module(firstName(path)) !== undefined && resolve(path, this.#new).length > 0;
+  }
+
+  #holderName(holder: Value): string {
+    if (holder.kind === "module") return holder.module.name;
+    const of = holder.kind === "instance" ? holder.of : holder;
+    return isDefined(of) ? publicName(of, this.#new) : "";
+  }
+
+  #takesSame(old: Defined, next: Defined): boolean {
+    const names = (model: Model, value: Defined) =>
+      model.signatures
+        .of(value)
+        ?.parameters.all.map(({ name }) => name)
+        .join() ?? "";
+    return old.kind === next.kind && names(this.#new, next).startsWith(names(this.#old, old));
+  }
+
+  /** A definition's statements, without its own name, its lines, comments and docstrings. */
+  #code(value: Defined): string {
+    const { node } = value;
+    const statements: Statements = node.kind === "lambda" ? [] : node.body.parse().statements;
+    const parts = node.kind === "class" ? [node.bases, statements] : [statements];
+    return JSON.stringify(parts, (key, part: unknown) => {
+      if (key === "line" || (key === "text" && typeof part === "string" && /\s/.test(part))) return undefined;
+      const isDeferred =
+        typeof part === "object" && part !== null && "parse" in part && typeof part.parse === "function";
+      return key === "docstring" ? undefined : isDeferred ? (part as { parse(): unknown }).parse() : part;
+    });
+  }
+}
+
+function isPrivate(dotted: string): boolean {
+  return /(?:^|\.)_(?!_)/.test(dotted);
+}
+
+function summaryOf({ node }: Defined): string {
+  return node.kind === "lambda" ? "" : ((node.body.parse().docstring ?? "").trim().split("\n", 1)[0] ?? "");
+}
+
+function differsByOneWord(a: string, b: string): boolean {
+  const [first = [], second = []] = [a, b].map((name) => lastName(name).split("_"));
+  return (
+    first.length > 2 &&
+    first.length === second.length &&
+    first.filter((word, index) => word !== second[index]).length === 1
+  );
+}
+
+function sharesMostWords(a: string, b: string): boolean {
+  const [first, second] = [a.split(/\W+/), new Set(b.split(/\W+/))];
+  return first.filter((word) => second.has(word)).length * 2 > first.length;
+}

@@ -1,0 +1,94 @@
+// Definitions that only stand in for another.
+//
+//     def soft_unicode(s):
+//         warn("Renamed.", DeprecationWarning)
+//         return soft_str(s)
+import type { Model } from "../../python/semantic/model.js";
+import { declaredParameters } from "../../python/semantic/parameters.js";
+import type { Step } from "../../python/semantic/scope.js";
+import { type ClassValue, external, type FunctionValue, type Values } from "../../python/semantic/values.js";
+import type { Argument, Parameter } from "../../python/syntax/tree.js";
+import { dottedName } from "../../python/syntax/walk.js";
+import { type Defined, theOnly } from "../definitions.js";
+import { NOTICE_WORDS, noticesOf } from "./notices.js";
+
+export interface Wrapped {
+  readonly target: Values;
+  /** Every call of the wrapper gives the same result when it is made on the target. */
+  readonly isEquivalent: boolean;
+}
+
+export function wrappedBy(value: Defined, model: Model): Wrapped | null {
+  return value.kind === "class" ? baseOfShell(value, model) : targetOfWrapper(value, model);
+}
+
+function targetOfWrapper(wrapper: FunctionValue, model: Model): Wrapped | null {
+  const frame = model.bodyOf(wrapper);
+  const [step, ...others] = frame.scope.steps.filter((one) => !onlyWarns(one));
+  const returned = step?.statement.kind === "return" ? step.statement.values[0] : undefined;
+  if (!step || !returned || others.length > 0) return null;
+  const place = { frame, at: step.at };
+  if (wrapper.role === "property") return null;
+  const call = returned.kind === "operation" && returned.operator === "await" ? returned.operands[0] : returned;
+  if (call?.kind !== "call" || dottedName(call.callee) === null) return null;
+  const target = model.evaluate(call.callee, place);
+  const parameters = frame.scope.parameters.slice(
+    Number(wrapper.place.frame.definition?.kind === "class" && wrapper.role !== "static"),
+  );
+  if (
+    parameters.length !== call.arguments.length ||
+    !call.arguments.every((one, index) => passesOn(one, parameters[index]))
+  )
+    return null;
+
+  const only = theOnly(target);
+  const taken = only && model.signatures.of(only)?.parameters.all;
+  const written = (one: { default?: unknown }) =>
+    JSON.stringify(one.default ?? null, (key, part: unknown) => (key === "line" ? 0 : part));
+  const keepsPlace = (parameter: Parameter, index: number) => {
+    if (parameter.kind.startsWith("*")) return true;
+    const twin = taken?.[index];
+    // Of a function that is not at hand, only a first required argument can be relied on.
+    return twin
+      ? twin.name === parameter.name && written(twin) === written(parameter)
+      : !taken && parameters.length === 1 && !parameter.default;
+  };
+  const isPlain = model.decorators.wrappers(wrapper).every((name) => /deprecat/i.test(name));
+  return { target, isEquivalent: isPlain && parameters.every(keepsPlace) };
+}
+
+/** A subclass that does nothing but warn. */
+function baseOfShell(shell: ClassValue, model: Model): Wrapped | null {
+  const [base, ...others] = model.classes.bases(shell);
+  if (!base || others.length > 0 || noticesOf(shell, model).length === 0) return null;
+  const members = model.classes.ownNames(shell).flatMap((name) => model.classes.member(shell, name).values());
+  const onlyDelegates = members.every((member) => {
+    if (member.kind !== "function" || !declaredParameters(member)) return false;
+    const rest = model.bodyOf(member).scope.steps.filter((step) => !onlyWarns(step));
+    return (
+      rest.length === 1 &&
+      rest.every(({ statement }) => {
+        const value =
+          statement.kind === "return" ? statement.values[0] : statement.kind === "expression" ? statement.value : null;
+        const receiver = value?.kind === "call" && value.callee.kind === "attribute" ? value.callee.object : null;
+        return receiver?.kind === "call" && dottedName(receiver.callee) === "super";
+      })
+    );
+  });
+  // An `isinstance` or `except` with the base would match more, so this is advice and no edit.
+  return onlyDelegates ? { target: typeof base === "string" ? external(base) : [base], isEquivalent: false } : null;
+}
+
+function onlyWarns({ statement }: Step): boolean {
+  if (statement.kind === "import" || statement.kind === "from") return true;
+  return (
+    statement.kind === "expression" &&
+    statement.value.kind === "call" &&
+    NOTICE_WORDS.test(dottedName(statement.value.callee) ?? "")
+  );
+}
+
+function passesOn({ keyword, unpack, value }: Argument, parameter: Parameter | undefined): boolean {
+  const stars = parameter?.kind.startsWith("*") ? parameter.kind : null;
+  return dottedName(value) === parameter?.name && unpack === stars && (keyword === null || keyword === parameter.name);
+}

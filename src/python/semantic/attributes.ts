@@ -1,0 +1,184 @@
+// What `object.name` gives.
+//
+//     client.get         # a method, which now has its `self`
+//     client.headers     # what a property returns, or what a method assigns
+//     super().close      # the next class in the order of `self`
+import { field, fold } from "./constants.js";
+import { found, hidden, type Lookup, MISSING, type Source, UNTOLD } from "./lookup.js";
+import { ModelPart } from "./part.js";
+import { foreignMembers } from "./standard-classes.js";
+import {
+  changeable,
+  type ClassValue,
+  type Instance,
+  instanceOf,
+  isKnown,
+  isOwn,
+  literal,
+  nameOf,
+  passing,
+  UNKNOWN,
+  type Value,
+  type Values,
+} from "./values.js";
+
+/** `object` and `type` have these, and none is a protocol that a class may lack. */
+const UNIVERSAL =
+  /^(?:mro|__(?:init|new|doc|module|name|qualname|repr|str|hash|eq|ne|[lg][te]|dir|format|sizeof|reduce(?:_ex)?|getstate|[sd]e[tl]attr|getattribute|init_subclass|subclasshook|subclasses|bases?|mro|annotations|weakref|slots|dataclass_fields|match_args|members|abstractmethods|orig_bases)__)$/;
+
+export class Attributes extends ModelPart {
+  get(object: Value, name: string): Lookup {
+    if (name === "__dict__") return found([{ kind: "namespace", of: object }]);
+    const method = () => found([{ kind: "builtin-method", of: object, name }]);
+    switch (object.kind) {
+      case "module":
+        return this.model.modules.attribute(object.module, name);
+      case "instance":
+        return name === "__class__" ? found([object.of]) : this.#ofInstance(object, name);
+      case "class":
+        return this.#ofClass(object, name);
+      case "super": {
+        const { self, after } = object;
+        const member = this.model.classes.member(self.kind === "class" ? self : self.of, name, after);
+        if (member.status === "missing") return UNIVERSAL.test(name) ? UNTOLD : member;
+        return { ...member, values: () => this.bound(member.values(), self) };
+      }
+      case "function": {
+        if (name === "__call__" || name === "__wrapped__") return found([object]);
+        if (name === "__func__" || name === "fget") return found([{ ...object, role: "plain", self: undefined }]);
+        const [only, ...others] = this.model.options.isCautious ? [] : this.model.decorators.objectsFor(object);
+        return only && others.length === 0 ? this.get(only, name) : UNTOLD;
+      }
+      case "external":
+        return this.model.library.attribute(object.name, name);
+      case "record":
+        return Object.hasOwn(object.fields, name) ? found(object.fields[name] ?? UNKNOWN) : UNTOLD;
+      case "literal":
+        if (typeof object.value === "string") return lacks("str", name) ? MISSING : method();
+        // The attribute is read on the paths where it is not None.
+        return object.value === null
+          ? { ...UNTOLD, values: () => [] }
+          : { ...UNTOLD, values: () => fold([[object]], (of) => field(of, name)) };
+      case "collection":
+        return method();
+      case "namespace":
+        return method();
+      default:
+        return UNTOLD;
+    }
+  }
+
+  /** What members of a class become when they are reached through an instance, or through the class. */
+  bound(members: Values, object: Instance | ClassValue): Values {
+    const of = object.kind === "class" ? object : object.of;
+    return members.flatMap((member): Values => {
+      if (member.kind === "instance" && this.model.classes.member(member.of, "__get__").owner) {
+        const given =
+          object.kind === "class"
+            ? []
+            : this.model.calls.special(member, ["__get__"], member.of.place, passing([object], [of]));
+        const results = given.filter(
+          (value) => isKnown(value) && !(value.kind === "instance" && value.of === member.of),
+        );
+        return [...changeable(results), ...UNKNOWN];
+      }
+      if (member.kind !== "function" || member.role === "static" || member.self) return [member];
+      if (member.role === "class") return [{ ...member, self: of }];
+      if (object.kind === "class") return [member];
+      const method = { ...member, self: object };
+      if (member.role !== "property") return [method];
+      const result = this.model.calls.result({ ...method, role: "plain" }, passing, member.place);
+      return result.length > 0 ? changeable(result) : UNKNOWN;
+    });
+  }
+
+  #ofInstance(object: Instance, name: string): Lookup {
+    const look = (): Lookup => {
+      const { classes, hooks } = this.model;
+      const member = classes.member(object.of, name);
+      const isMethod = member.sources.length > 0 && member.sources.every(({ binding }) => binding.kind === "def");
+      const assigned = isMethod ? [] : classes.assignments(object.of, name);
+      if (member.status === "found" || assigned.length > 0) {
+        const values = () => this.#values(object, name, member, assigned);
+        return found(
+          () => this.model.rememberValues(this.model.bodyOf(object.of), key("values"), values),
+          [...member.sources, ...assigned],
+          member.owner,
+        );
+      }
+      if (UNIVERSAL.test(name) || classes.isDeclared(object.of, name)) return found(UNKNOWN);
+      const served = hooks.ofObject(object, name);
+      if (served && served.status !== "missing") return served;
+      return member.status === "unknown" ? member : this.#absent(object.of, name, true, served);
+    };
+    // An instance with type arguments is rare, and is its own key.
+    const key = (what: string) =>
+      object.typeArguments ? this.#keyFor(object, `${what} ${name}`) : `${what} ${object.isExact} ${name}`;
+    return this.model.remember(this.model.bodyOf(object.of), key("attribute"), look, UNTOLD);
+  }
+
+  readonly #numbers = new WeakMap<object, number>();
+  #count = 0;
+
+  #keyFor({ typeArguments = [] }: Instance, question: string): string {
+    if (!this.#numbers.has(typeArguments)) this.#numbers.set(typeArguments, this.#count++);
+    return `${question} ${this.#numbers.get(typeArguments)}`;
+  }
+
+  #values(object: Instance, name: string, member: Lookup, assigned: readonly Source[]): Values {
+    const { annotations, names, options } = this.model;
+    const sources = [...member.sources, ...assigned];
+    const inferred = () => {
+      const set = assigned.flatMap((source) => names.valuesFrom(source, name));
+      return changeable([...(member.status === "found" ? this.bound(member.values(), object) : []), ...set]);
+    };
+    const [stated] = options.isCautious
+      ? []
+      : sources.flatMap(({ binding, frame }) => {
+          const annotation =
+            binding.kind === "declared"
+              ? binding.annotation
+              : binding.kind === "assign"
+                ? binding.source.annotation
+                : null;
+          const owner = frame.definition?.kind === "class" ? frame.definition : (frame.parent?.definition ?? null);
+          const context = { owner: owner?.kind === "class" ? owner : null, self: object };
+          return annotation ? [annotations.instances(annotation, { frame, at: binding.at }, context)] : [];
+        });
+    const isDescriptor = stated?.some(
+      (value) => value.kind === "instance" && this.model.classes.member(value.of, "__get__").owner,
+    );
+    return stated && !isDescriptor && stated.some((value) => isOwn(value) || value.kind === "collection")
+      ? stated
+      : inferred();
+  }
+
+  #ofClass(of: ClassValue, name: string): Lookup {
+    const { classes, hooks } = this.model;
+    if (name === "__name__") return found(changeable(literal(nameOf(of))));
+    const member = classes.member(of, name);
+    if (member.status === "found") {
+      const isEnumMember = member.sources[0]?.binding.kind === "assign" && !name.startsWith("_") && classes.isEnum(of);
+      return found(
+        () => (isEnumMember ? [instanceOf(of, true)] : changeable(this.bound(member.values(), of))),
+        member.sources,
+        member.owner,
+      );
+    }
+    const assigned = classes.assignments(of, name);
+    if (assigned.length > 0 || UNIVERSAL.test(name) || classes.isDeclared(of, name)) return found(UNKNOWN, assigned);
+    const metaclass = classes.metaclass(of);
+    const onMetaclass = metaclass && typeof metaclass !== "string" ? classes.member(metaclass, name) : null;
+    if (onMetaclass?.status === "found") return found(UNKNOWN, onMetaclass.sources, onMetaclass.owner);
+    return hooks.ofClass(of) ?? (member.status === "unknown" ? member : this.#absent(of, name, false, null));
+  }
+
+  #absent(of: ClassValue, name: string, onInstance: boolean, served: Lookup | null): Lookup {
+    const obstacle = this.model.options.isCautious ? "computed" : this.model.classes.obstacle(of, name, onInstance);
+    return obstacle ? hidden(obstacle) : (served ?? MISSING);
+  }
+}
+
+export function lacks(type: string, name: string): boolean {
+  return !name.startsWith("__") && foreignMembers(type)?.has(name) === false;
+}

@@ -1,0 +1,262 @@
+// What a call gives, and what the parameters are inside it.
+//
+//     def make(cls, **options): return cls(**options)
+//     make(Client, timeout=1)      # the body is evaluated with these arguments, and gives a Client
+import type { Call } from "../syntax/tree.js";
+import { NEVER, RARE } from "./conditions.js";
+import { fold, stringMethod } from "./constants.js";
+import { Frame, type Place } from "./frame.js";
+import { assign, declaredParameters } from "./parameters.js";
+import { ModelPart } from "./part.js";
+import type { Binding, Output } from "./scope.js";
+import { resultOfMethod } from "./standard-classes.js";
+import {
+  type Arguments,
+  changeable,
+  collection,
+  type Entry,
+  external,
+  type FunctionValue,
+  type Instance,
+  instanceOf,
+  isKnown,
+  isNone,
+  isOwn,
+  type Lazy,
+  literal,
+  onlyString,
+  ownerOf,
+  type Passed,
+  passing,
+  some,
+  UNKNOWN,
+  type Value,
+  type Values,
+} from "./values.js";
+
+type ParameterBinding = Extract<Binding, { kind: "parameter" }>;
+
+/** Calls that are followed with their own arguments, below one call. Further ones are answered for all calls alike. */
+const MOST_CALLS = 40;
+const DEEPEST_CALL = 6;
+const TAKES_CLASS = /^__(?:new|init_subclass|class_getitem)__$/;
+
+export class Calls extends ModelPart {
+  argumentsOf(call: Call, place: Place): Arguments {
+    const read = (): Arguments => {
+      const positional: Passed[] = [];
+      const keywords = new Map<string, Passed>();
+      let [hasMorePositional, hasMoreKeywords] = [false, false];
+      for (const { keyword, unpack, value: expression, line } of call.arguments) {
+        const values = () => this.model.evaluate(expression, place);
+        const spread = ({ value, site, passed }: Entry): Passed => passed ?? { values: value, line, site };
+        const contents = unpack && this.model.collections.merged(values());
+        if (keyword !== null) keywords.set(keyword, { values, line, expression });
+        else if (!contents) {
+          if (!hasMorePositional) positional.push({ values, line, expression });
+        } else if (unpack === "*") {
+          hasMorePositional ||= !contents.isExact;
+          if (!hasMorePositional) positional.push(...contents.entries.slice(0, MOST_CALLS).map(spread));
+        } else {
+          hasMoreKeywords ||= !contents.isComplete;
+          for (const entry of contents.entries) {
+            const key = entry.key ? onlyString(entry.key()) : null;
+            if (key === null) hasMoreKeywords = true;
+            else keywords.set(key, { ...spread(entry), isUnsure: !contents.isExact });
+          }
+        }
+      }
+      return { positional, keywords, hasMorePositional, hasMoreKeywords };
+    };
+    return this.model.remember(place.frame, call.arguments, read, ANY_ARGUMENTS);
+  }
+
+  result(callee: Value, passed: Lazy<Arguments>, place: Place): Values {
+    const { collections, library } = this.model;
+    switch (callee.kind) {
+      case "class":
+        return (
+          library.version(callee, passed) ??
+          (this.model.classes.inheritsForeign(callee, "type") ? UNKNOWN : [instanceOf(callee, true)])
+        );
+      case "function":
+        return library.version(callee, passed) ?? this.#returned(callee, passed, place);
+      case "instance":
+        return this.special(callee, ["__call__"], place, passed());
+      case "external":
+        return library.call(callee.name, passed, place);
+      case "partial":
+        return callee.callees.flatMap((one) => this.result(one, () => following(callee.passed, passed()), place));
+      case "callable":
+        return callee.result();
+      case "type":
+        return this.model.annotations.instances(callee.expression, callee.place);
+      case "builtin-method": {
+        const { of, name } = callee;
+        if (of.kind === "collection") return collections.method(of, name, passed(), place);
+        const list = passed().positional.map(({ values }) => values());
+        if (of.kind === "namespace")
+          return name === "get" && list[0] ? [...collections.item(of, list[0], place), ...UNKNOWN] : UNKNOWN;
+        const results = fold([[of], ...list], (text, ...rest) =>
+          typeof text === "string" ? stringMethod(text, name, rest) : undefined,
+        );
+        const type = resultOfMethod("str", name);
+        return results.flatMap((value) => (isKnown(value) || !type ? value : external(`${type}()`)));
+      }
+      default:
+        return UNKNOWN;
+    }
+  }
+
+  /** Calls the first of some special methods that an object has. */
+  special(object: Instance, names: readonly string[], place: Place, passed = passing()): Values {
+    const { attributes, classes } = this.model;
+    const method = names.map((name) => classes.member(object.of, name)).find(({ owner }) => owner);
+    const callees = method ? attributes.bound(method.values(), object) : UNKNOWN;
+    return callees.flatMap((callee) =>
+      callee.kind === "function" ? this.#returned(callee, () => passed, place) : UNKNOWN,
+    );
+  }
+
+  /** What `with value as name` binds. */
+  entered(value: Value, place: Place): Values {
+    if (value.kind === "context") return value.entered();
+    if (value.kind !== "instance") return value.kind === "external" ? [value] : UNKNOWN;
+    const entered = this.special(value, ["__enter__", "__aenter__"], place);
+    const isInherited = ["__enter__", "__aenter__"].every((name) => !this.model.classes.member(value.of, name).owner);
+    // The standard context managers give themselves.
+    return isInherited || this.model.options.isCautious ? [value, ...entered] : entered;
+  }
+
+  /** The body of a function for one call. Null when too many calls lead here. */
+  invoke(callee: FunctionValue, passed: Arguments, from?: Frame): Frame | null {
+    let caller = from ?? null;
+    while (caller && !caller.invocation) caller = caller.parent;
+    const { budget = { calls: MOST_CALLS }, depth = 0 } = caller?.invocation ?? {};
+    if (depth >= DEEPEST_CALL || budget.calls-- <= 0) return null;
+    return new Frame(callee.place.frame.module, callee, { passed, budget, depth: depth + 1 });
+  }
+
+  /** What a body returns or yields. It is empty when the body can only raise. */
+  returnedBy(frame: Frame): Values {
+    const find = (): Values => {
+      const { returns, yields, end, omission } = frame.scope;
+      const yielded = () => this.model.rememberValues(frame, "yielded", () => this.#outputs(yields, frame));
+      if (yields.length > 0) return collection("list", () => some([{ value: yielded }]));
+      const outputs = this.#outputs([...returns, { value: null, at: end }], frame);
+      return omission ? [...outputs, ...UNKNOWN] : outputs;
+    };
+    return this.model.rememberValues(frame, "returned", find);
+  }
+
+  parameter(binding: ParameterBinding, frame: Frame): Values {
+    const { annotations, decorators, options } = this.model;
+    const { definition, invocation } = frame;
+    const { parameter, index } = binding;
+    if (definition?.kind !== "function") return UNKNOWN;
+    const stated = () => {
+      const values = parameter.annotation
+        ? annotations.instances(parameter.annotation, definition.place, { owner: ownerOf(definition) })
+        : UNKNOWN;
+      if (!parameter.kind.startsWith("*")) return values;
+      return collection(parameter.kind === "*" ? "tuple" : "dict", () =>
+        some([{ value: () => values, ...(parameter.kind === "**" && { key: () => UNKNOWN }) }]),
+      );
+    };
+    const fallback = () => (parameter.default ? this.model.evaluate(parameter.default, definition.place) : []);
+    if (index === 0 && definition.self && parameter.kind !== "*") return [definition.self];
+    const given = invocation && this.#given(binding, definition, invocation.passed, fallback);
+    if (given?.some(isKnown)) return given;
+
+    const owner = ownerOf(definition);
+    const role = decorators.roleOf(definition.node);
+    if (index === 0 && owner && role !== "static" && !parameter.kind.startsWith("*")) {
+      const takesClass = role === "class" || (definition.node.kind === "def" && TAKES_CLASS.test(definition.node.name));
+      if (this.model.classes.inheritsForeign(owner, "type")) return UNKNOWN;
+      return [takesClass ? owner : instanceOf(owner, false)];
+    }
+    const annotated = stated();
+    if (annotated.some((value) => isKnown(value) && !isNone(value)) || parameter.kind.startsWith("*")) return annotated;
+    const inferred = invocation ? [] : (options.inferParameter?.(binding, frame, this.model) ?? []);
+    return [...changeable([...inferred, ...fallback()]), ...UNKNOWN];
+  }
+
+  #given({ parameter }: ParameterBinding, callee: FunctionValue, passed: Arguments, fallback: Lazy<Values>): Values {
+    const parameters = declaredParameters(callee);
+    if (!parameters) return UNKNOWN;
+    const { named, extraPositional, extraKeywords } = assign(parameters, passed);
+    const entryOf = (one: Passed): Entry => ({ value: one.values, passed: one });
+    if (parameter.kind === "*") {
+      const isComplete = !passed.hasMorePositional;
+      return collection("tuple", () => ({ entries: extraPositional.map(entryOf), isComplete, isExact: isComplete }));
+    }
+    if (parameter.kind === "**") {
+      const entries = [...extraKeywords].map(([key, one]) => ({ ...entryOf(one), key: () => literal(key) }));
+      const isComplete = !passed.hasMoreKeywords;
+      return collection("dict", () => ({
+        entries,
+        isComplete,
+        isExact: isComplete && !entries.some((one) => one.passed?.isUnsure),
+      }));
+    }
+    const argument = named.get(parameter.name);
+    if (argument) return argument.isUnsure ? [...argument.values(), ...UNKNOWN] : argument.values();
+    return passed.hasMoreKeywords || passed.hasMorePositional ? UNKNOWN : fallback();
+  }
+
+  #returned(callee: FunctionValue, passed: Lazy<Arguments>, place: Place): Values {
+    const { annotations } = this.model;
+    const inferred = (): Values => {
+      const generic = this.model.bodyOf(callee);
+      const { returns, yields, parameters } = generic.scope;
+      // An abstract method or a stub says nothing of what is returned.
+      if (returns.length + yields.length === 0 && (ownerOf(callee) || generic.scope.steps.length === 0)) return UNKNOWN;
+      const values = this.returnedBy((parameters.length > 0 && this.invoke(callee, passed(), place.frame)) || generic);
+      const mayBeOverridden = callee.self && (callee.self.kind === "class" || !callee.self.isExact);
+      return mayBeOverridden ? changeable(values.length > 0 ? values : UNKNOWN) : values;
+    };
+    const results = () => annotations.choose(annotations.returned(callee, passed), inferred);
+    if (callee.role !== "context") return results();
+    return [
+      {
+        kind: "context",
+        entered: () =>
+          results().flatMap((value) =>
+            value.kind === "context" ? value.entered() : this.model.collections.each(value, place),
+          ),
+      },
+    ];
+  }
+
+  #outputs(outputs: readonly Output[], frame: Frame): Values {
+    const { collections, conditions, options } = this.model;
+    const likelihoods = outputs.map(({ at }) => conditions.of(at.flow, frame));
+    const hasCommon = likelihoods.some((likelihood) => likelihood > RARE);
+    return outputs.flatMap(({ value, at, isEach }, index) => {
+      const likelihood = likelihoods[index];
+      if (likelihood === NEVER || (options.isCautious && !value)) return [];
+      const place = { frame, at };
+      const values = value ? this.model.evaluate(value, place) : literal(null);
+      if (likelihood === RARE && hasCommon)
+        return values.flatMap((one) => (one.kind === "literal" ? literal(one.value, true) : isOwn(one) ? [] : one));
+      return isEach ? values.flatMap((one) => collections.each(one, place)) : values;
+    });
+  }
+}
+
+const ANY_ARGUMENTS: Arguments = {
+  positional: [],
+  keywords: new Map(),
+  hasMorePositional: true,
+  hasMoreKeywords: true,
+};
+
+/** The arguments of a partial application, followed by those of its call. */
+export function following(first: Arguments, rest: Arguments = ANY_ARGUMENTS): Arguments {
+  return {
+    positional: first.hasMorePositional ? first.positional : [...first.positional, ...rest.positional],
+    keywords: new Map([...first.keywords, ...rest.keywords]),
+    hasMorePositional: first.hasMorePositional || rest.hasMorePositional,
+    hasMoreKeywords: first.hasMoreKeywords || rest.hasMoreKeywords,
+  };
+}

@@ -1,0 +1,245 @@
+// What a class inherits from, and what it and its instances have.
+//
+//     class Api(Mixin, Client):        # members are found in Python's own order
+//         retries = 3                  # bound in the body
+//         def __init__(self): self.pool = Pool()     # set on the instance
+//     Api.default = Api()              # set from outside
+import { limit } from "../../model/limits.js";
+import type { ClassDefinition, Expression } from "../syntax/tree.js";
+import { dottedName, withoutArguments } from "../syntax/walk.js";
+import { mayContain } from "./filters.js";
+import type { Frame, Place } from "./frame.js";
+import { found, hidden, type Lookup, MISSING, type Obstacle, type Source } from "./lookup.js";
+import { ModelPart } from "./part.js";
+import { reflectedWrites } from "./reflection.js";
+import { foreignMembers, isMarker, standardName } from "./standard-classes.js";
+import { type ClassValue, external, isNone, stringsOf, UNKNOWN, type Values } from "./values.js";
+
+/** A class whose code is at hand, or the dotted name of another, which is "" when it is computed. */
+export type Ancestor = ClassValue | string;
+
+export const isAtHand = (ancestor: Ancestor): ancestor is ClassValue => typeof ancestor !== "string";
+
+export class Classes extends ModelPart {
+  /** One value for each definition, so that classes can be compared by identity. */
+  classOf(node: ClassDefinition, place: Place): ClassValue {
+    const { definition } = this.model.inside(node, place);
+    return definition?.kind === "class" ? definition : { kind: "class", node, place };
+  }
+
+  bases(of: ClassValue): readonly Ancestor[] {
+    const find = () => {
+      const written = of.node.bases.flatMap(({ keyword, value }) => (keyword === null ? value : []));
+      return written
+        .flatMap((base) => compatibleBases(base)?.slice(1) ?? base)
+        .map((base) => this.#ancestor(base, of.place));
+    };
+    return this.model.remember(this.model.bodyOf(of), "bases", find, [""]);
+  }
+
+  /** The class, then its ancestors, by C3 linearisation. */
+  resolutionOrder(of: ClassValue): readonly Ancestor[] {
+    const find = () => {
+      const bases = this.bases(of).filter((base) => base !== "object");
+      const lines = [...bases.map((base) => (isAtHand(base) ? [...this.resolutionOrder(base)] : [base])), [...bases]];
+      const order: Ancestor[] = [of];
+      for (
+        let left = lines.filter((line) => line.length > 0);
+        left.length > 0;
+        left = left.filter((line) => line.length > 0)
+      ) {
+        const heads = left.flatMap((line) => line.slice(0, 1));
+        // Foreign classes hide their own ancestors, so there may be no consistent order.
+        const next = heads.find((head) => left.every((line) => line.indexOf(head) < 1)) ?? heads[0] ?? "";
+        if (order.push(next) > limit("nestingDepth")) return [of, ""];
+        left = left.map((line) => line.filter((one) => one !== next));
+      }
+      return order;
+    };
+    return this.model.remember<readonly Ancestor[]>(this.model.bodyOf(of), "order", find, [of, ""]);
+  }
+
+  inherits(of: ClassValue, base: ClassValue): boolean {
+    return this.resolutionOrder(of).includes(base);
+  }
+
+  inheritsForeign(of: ClassValue, name: string | RegExp): boolean {
+    return this.resolutionOrder(of).some((one) => {
+      return !isAtHand(one) && (typeof name === "string" ? standardName(one) === name : name.test(standardName(one)));
+    });
+  }
+
+  isEnum(of: ClassValue): boolean {
+    return this.inheritsForeign(of, /(?:Enum|Flag)$/);
+  }
+
+  metaclass(of: ClassValue): Ancestor | null {
+    for (const { node, place } of this.resolutionOrder(of).filter(isAtHand)) {
+      const [stated] = node.bases.flatMap(({ keyword, value }) =>
+        keyword === "metaclass" ? value : (compatibleBases(value)?.[0] ?? []),
+      );
+      if (stated) return this.#ancestor(stated, place);
+    }
+    return null;
+  }
+
+  /** What the class bodies bind, not yet bound to an object. `after` starts the search behind a class, as `super()` does. */
+  member(of: ClassValue, name: string, after?: ClassValue): Lookup {
+    const order = this.resolutionOrder(of);
+    let foreign: Lookup | null = null;
+    for (const ancestor of order.slice(after ? order.indexOf(after) + 1 : 0)) {
+      if (!isAtHand(ancestor)) {
+        const members = foreignMembers(ancestor);
+        const values = ancestor === "" ? UNKNOWN : external(`${ancestor}().${name}`);
+        if (members?.has(name)) return foreign ?? found(values);
+        if (!members) foreign ??= hidden(ancestor === "" ? "computed" : "foreign-base", values);
+        continue;
+      }
+      const own = this.#own(ancestor, name);
+      // A foreign class that comes first may override it.
+      if (own) return foreign && !this.model.options.isCautious ? { ...own, values: () => UNKNOWN } : own;
+    }
+    return foreign ?? MISSING;
+  }
+
+  /** The names that a class's own body binds. */
+  ownNames(of: ClassValue): string[] {
+    return [...this.model.bodyOf(of).scope.bindings.keys()].filter(
+      (name) => /^[^.*]+$/.test(name) && this.#own(of, name),
+    );
+  }
+
+  /** The statements in methods that set an attribute of `self` or `cls`. */
+  assignments(of: ClassValue, name: string): readonly Source[] {
+    return this.resolutionOrder(of)
+      .filter(isAtHand)
+      .flatMap((owner) => {
+        const body = this.model.bodyOf(owner);
+        const find = () => {
+          const filter = new RegExp(String.raw`\.${name}\b(?![.(\[])`);
+          const frames = mayContain(owner.node.body.text, filter) ? this.model.search.frames(body, filter) : [];
+          return frames.flatMap((frame) => {
+            const receiver = receiverIn(frame, body);
+            return receiver ? this.model.names.all(`${receiver}.${name}`, frame) : [];
+          });
+        };
+        return this.model.remember<readonly Source[]>(body, `self.${name}`, find, []);
+      });
+  }
+
+  /** The attributes that a class's own `__init__` sets. */
+  constructedAttributes(of: ClassValue): Source[] {
+    const body = this.model.bodyOf(of);
+    return this.model.names.final("__init__", body).flatMap(({ binding }) => {
+      const frame = binding.kind === "def" ? this.model.inside(binding.node, { frame: body, at: binding.at }) : null;
+      const prefix = frame && `${receiverIn(frame, body)}.`;
+      return [...(frame?.scope.bindings ?? [])].flatMap(([name, [first]]) => {
+        return frame &&
+          prefix &&
+          first?.kind === "assign" &&
+          name.startsWith(prefix) &&
+          !name.includes(".", prefix.length)
+          ? { binding: first, frame }
+          : [];
+      });
+    });
+  }
+
+  /** Whether `__slots__` or a `setattr` with a literal names an attribute. */
+  isDeclared(of: ClassValue, name: string): boolean {
+    return this.resolutionOrder(of)
+      .filter(isAtHand)
+      .some((owner) => {
+        if (!mayContain(owner.node.body.text, name)) return false;
+        const body = this.model.bodyOf(owner);
+        const slots = (this.#own(owner, "__slots__")?.values() ?? []).flatMap(
+          (value) => this.model.collections.contentsOf(value).entries,
+        );
+        const isSlot = slots.some(({ key, value }) => stringsOf((key ?? value)()).includes(name));
+        return isSlot || reflectedWrites(body, this.model).some((write) => write.name === name);
+      });
+  }
+
+  /** Why a class, or with `onInstance` its instances, may have a member that no statement names. */
+  obstacle(of: ClassValue, name: string, onInstance: boolean): Obstacle | null {
+    const metaclass = this.metaclass(of);
+    if (metaclass !== null && !isAtHand(metaclass) && !isMarker(metaclass)) return "foreign-base";
+    const shapers = metaclass !== null && isAtHand(metaclass) ? this.resolutionOrder(metaclass).filter(isAtHand) : [];
+    if (shapers.some((shaper) => this.model.search.mentions(this.model.bodyOf(shaper), name, true))) return "computed";
+    let obstacle: Obstacle | null = null;
+    for (const owner of this.resolutionOrder(of).filter(isAtHand)) {
+      const body = this.model.bodyOf(owner);
+      if (body.scope.omission) return body.scope.omission;
+      const computed = (frame: Frame) =>
+        reflectedWrites(frame, this.model).flatMap((write) => (write.name === null ? write.receiver : []));
+      const receivers = computed(body);
+      if (receivers.includes("cls") || receivers.includes("") || this.#isShaped(owner, name)) return "computed";
+      if (computed(owner.place.frame).includes(owner.node.name)) return "computed";
+      if (onInstance && receivers.includes("self")) obstacle = "instance-state";
+    }
+    return obstacle;
+  }
+
+  /** A decorator may add to a class. */
+  #isShaped({ node, place }: ClassValue, name: string): boolean {
+    return node.decorators
+      .flatMap((one) => this.model.evaluate(withoutArguments(one), place))
+      .some((shaper) => {
+        if (shaper.kind !== "function" && shaper.kind !== "class") return false;
+        const body = this.model.bodyOf(shaper);
+        const setsAny =
+          shaper.kind === "function" && reflectedWrites(body, this.model).some((write) => write.name === null);
+        return (
+          setsAny ||
+          this.model.search.mentions(body, name, true) ||
+          this.model.search.mentions(body, "__getattr__", true)
+        );
+      });
+  }
+
+  #own(of: ClassValue, name: string): Lookup | null {
+    const { names } = this.model;
+    const body = this.model.bodyOf(of);
+    const outside = `${of.node.name}.${name}`;
+    const isSetOutside = of.place.frame.scope.bindings.has(outside);
+    if (!isSetOutside && !mayContain(of.node.body.text, name)) return null;
+    const find = () => {
+      const inBody = names.final(name, body);
+      // What only a type checker sees stands for something that is added while the code runs.
+      const typed =
+        inBody.length > 0
+          ? []
+          : names.all(name, body).filter(({ binding }) => binding.at.arm.isTyping && binding.kind !== "def");
+      const sources = [...(isSetOutside ? names.all(outside, of.place.frame) : []), ...inBody, ...typed];
+      return sources.length > 0 ? found(() => names.valuesOf(sources, name), sources, of) : null;
+    };
+    return this.model.remember(body, `own ${name}`, find, null);
+  }
+
+  #ancestor(expression: Expression, place: Place): Ancestor {
+    const head = expression.kind === "subscript" ? expression.object : expression;
+    const values: Values = this.model.evaluate(head, place).filter((value) => !isNone(value));
+    const [value] = values.length > 1 ? values.filter(({ kind }) => kind === "class" || kind === "external") : values;
+    if (value?.kind === "type" && value.expression.kind === "subscript")
+      return this.#ancestor(value.expression, value.place);
+    if (value?.kind === "class") return value;
+    return value?.kind === "external" && !value.name.includes("(") ? value.name : "";
+  }
+}
+
+/** The first parameter of the method that a frame is or lies in. */
+function receiverIn(frame: Frame, body: Frame): string | undefined {
+  if (frame === body || frame.definition?.kind !== "function" || !frame.parent) return undefined;
+  if (frame.parent !== body) return receiverIn(frame.parent, body);
+  const isFactory =
+    frame.definition.node.kind === "def" &&
+    frame.definition.node.name === "__new__" &&
+    frame.scope.bindings.has("self");
+  return isFactory ? "self" : frame.scope.parameters[0]?.name;
+}
+
+/** The arguments of `with_metaclass(Meta, Base)`, the spelling that also suited Python 2. */
+function compatibleBases(base: Expression): Expression[] | null {
+  const matches = base.kind === "call" && dottedName(base.callee)?.endsWith("with_metaclass");
+  return matches ? base.arguments.map(({ value }) => value) : null;
+}

@@ -1,0 +1,208 @@
+// A `__getattr__` serves names that no statement binds. We run it with the name, and see whether it can return.
+//
+//     def __getattr__(name):
+//         if name in _MOVED: return getattr(import_module(_MOVED[name]), name)
+//         raise AttributeError(name)
+import { lastName, parentName } from "../syntax/imports.js";
+import type { Expression } from "../syntax/tree.js";
+import { descendants, dottedName } from "../syntax/walk.js";
+import type { Module } from "./environment.js";
+import { mayContain } from "./filters.js";
+import { Frame, type Place } from "./frame.js";
+import { found, hidden, type Lookup, MISSING } from "./lookup.js";
+import { ModelPart } from "./part.js";
+import { type ClassValue, type Instance, isOwn, literal, passing, UNKNOWN, type Value, type Values } from "./values.js";
+
+/** A hook that refuses this name serves only those that it knows. */
+const NONSENSE = "no_such_name_3f9a";
+const IDENTIFIER = /^[A-Za-z_]\w*$/;
+const IMPORT_PATH = /^[\w.:]+$/;
+
+export class Hooks extends ModelPart {
+  /** Null when the module has no hook. */
+  ofModule(module: Module, name: string): Lookup | null {
+    const hooks = this.#hooksOf(module);
+    if (hooks.length === 0 || name === "__getattr__") return null;
+    const answer = this.#ask(hooks, name);
+    if (answer.status === "missing" || (answer.status === "found" && answer.values().some(isOwn))) return answer;
+    const listed = this.#listed(module, name);
+    if (answer.status === "found") return listed ? { ...answer, values: listed } : answer;
+    if (listed) return { ...found(listed), isListed: true };
+    return this.listedNames(module).size > 0 ? { ...answer, isListed: false } : answer;
+  }
+
+  /** Null when its class has no hook. */
+  ofObject(object: Instance, name: string): Lookup | null {
+    const { attributes, classes } = this.model;
+    if (classes.member(object.of, "__getattribute__").owner) return hidden("getattr");
+    const hook = classes.member(object.of, "__getattr__");
+    if (!hook.owner) return null;
+    if (this.model.options.isCautious) return hidden("getattr");
+    const ask = () => this.#ask(attributes.bound(hook.values(), { ...object, isExact: true }), name);
+    return this.model.remember(this.model.bodyOf(object.of), `hook ${name}`, ask, hidden("getattr"));
+  }
+
+  /** A metaclass's hook serves the attributes of its classes. */
+  ofClass(object: ClassValue): Lookup | null {
+    const metaclass = this.model.classes.metaclass(object);
+    return typeof metaclass === "object" && metaclass && this.model.classes.member(metaclass, "__getattr__").owner
+      ? hidden("getattr")
+      : null;
+  }
+
+  /** The names that a module's hook may serve, told from the strings and tables around it. */
+  candidates(module: Module): string[] {
+    const hooks = this.#hooksOf(module);
+    const compared = hooks.flatMap((hook) =>
+      hook.kind === "function" ? this.#stringsIn(this.model.bodyOf(hook)) : [],
+    );
+    return hooks.length === 0 ? [] : [...new Set([...compared, ...this.listedNames(module).keys()])];
+  }
+
+  /** Each name that a lazy module lists, in a table or for type checkers, with what it is said to be. */
+  listedNames(module: Module): ReadonlyMap<string, () => Values> {
+    const frame = this.model.topLevel(module);
+    const list = () => {
+      const names = new Map<string, () => Values>();
+      for (const { key, value } of this.#tables(frame).flatMap((table) =>
+        table.kind === "dict" ? table.entries : [],
+      )) {
+        if (key?.kind !== "string") continue;
+        const strings = stringsIn(value);
+        // Both `{"module": ["name"]}` and `{"name": "module"}` are in use.
+        if (value.kind === "sequence" && value.type !== "tuple") {
+          for (const name of strings)
+            if (IDENTIFIER.test(name)) names.set(name, () => this.#follow(name, [key.value], module));
+        } else if (IDENTIFIER.test(key.value) && strings.some((text) => IMPORT_PATH.test(text))) {
+          names.set(key.value, () => this.#follow(key.value, strings, module));
+        }
+      }
+      const stub = module.stub?.();
+      const described = stub ? [frame, new Frame({ ...module, parse: () => stub }, null)] : [frame];
+      for (const source of described) {
+        for (const [name, [binding]] of source.scope.bindings) {
+          const isListed =
+            binding && (source !== frame || (binding.at.arm.isTyping && this.#isOffered(name, binding, module, names)));
+          if (isListed && name !== "*")
+            names.set(name, () => this.model.names.valuesFrom({ binding, frame: source }, name));
+        }
+      }
+      return names;
+    };
+    return this.model.remember(frame, "listed", list, new Map());
+  }
+
+  /** Most imports for a type checker serve annotations. Those that a lazy module offers are in its `__all__` or tables. */
+  #isOffered(
+    name: string,
+    binding: { readonly kind: string },
+    module: Module,
+    tabled: ReadonlyMap<string, unknown>,
+  ): boolean {
+    return (
+      binding.kind === "from" && (tabled.has(name) || this.model.modules.exports(module)?.names.has(name) === true)
+    );
+  }
+
+  #listed(module: Module, name: string): (() => Values) | undefined {
+    return this.listedNames(module).get(name);
+  }
+
+  /** An object that takes the module's place in `sys.modules` counts as a hook that cannot be run. */
+  #hooksOf(module: Module): Values {
+    const frame = this.model.topLevel(module);
+    const find = () => {
+      if (this.#replacement(frame)) return UNKNOWN;
+      const sources = frame.scope.bindings.has("__getattr__") ? this.model.names.final("__getattr__", frame) : [];
+      return sources.length > 0 && this.model.options.isCautious
+        ? UNKNOWN
+        : this.model.names.valuesOf(sources, "__getattr__");
+    };
+    return this.model.remember(frame, "hooks", find, UNKNOWN);
+  }
+
+  /** What `sys.modules[__name__]`, or its class, is set to. */
+  #replacement(frame: Frame): Expression | null {
+    for (const { statement } of mayContain(frame.module.text(), "modules[__name__]") ? frame.scope.steps : []) {
+      const replaces = (target: Expression): boolean => {
+        if (target.kind === "attribute") return target.name === "__class__" && replaces(target.object);
+        return (
+          target.kind === "subscript" &&
+          dottedName(target.object) === "sys.modules" &&
+          dottedName(target.index) === "__name__"
+        );
+      };
+      if (statement.kind === "assign" && statement.targets.some(replaces)) return statement.value;
+    }
+    return null;
+  }
+
+  #ask(hooks: Values, name: string): Lookup {
+    const [hook] = hooks;
+    if (hook?.kind !== "function" || hooks.length > 1 || this.model.decorators.wrappers(hook).length > 0)
+      return hidden("getattr");
+    const run = (asked: string) => {
+      const frame = this.model.calls.invoke(hook, passing(literal(asked)));
+      return { frame, values: frame && !frame.scope.omission ? this.model.calls.returnedBy(frame) : UNKNOWN };
+    };
+    const { frame, values } = run(name);
+    if (!frame) return hidden("getattr");
+    if (values.length === 0) return { ...MISSING, hook: frame };
+    const isClosed = run(NONSENSE).values.length === 0;
+    return isClosed || values.every(isOwn) ? { ...found(values), hook: frame } : hidden("getattr");
+  }
+
+  /** The values that the hook's own code names, and that a statement of the module assigns. */
+  #tables(module: Frame): Expression[] {
+    const code = (module.scope.bindings.get("__getattr__") ?? []).flatMap((binding) => {
+      if (binding.kind === "assign") return binding.source.value ? descendants(binding.source.value) : [];
+      if (binding.kind !== "def") return [];
+      const body = this.model.inside(binding.node, { frame: module, at: binding.at });
+      return this.model.search.everywhere(body, "").map(({ expression }) => expression);
+    });
+    const replacement = this.#replacement(module);
+    const parts = [...code, ...(replacement ? descendants(replacement) : [])];
+    const named = [...new Set(parts.flatMap((part) => (part.kind === "name" ? part.name : [])))];
+    const assigned = named.flatMap((name) => module.scope.bindings.get(name) ?? []);
+    return [
+      ...parts,
+      ...assigned.flatMap((binding) => (binding.kind === "assign" ? (binding.source.value ?? []) : [])),
+    ];
+  }
+
+  #stringsIn(body: Frame): string[] {
+    const { collections, search } = this.model;
+    const keysOf = (value: Value): Values => {
+      return value.kind === "collection"
+        ? collections.contentsOf(value).entries.flatMap(({ key, value }) => (key ?? value)())
+        : [value];
+    };
+    const valuesOf = ({ expression, ...place }: Place & { expression: Expression }): Values => {
+      if (expression.kind === "string") return literal(expression.value);
+      return expression.kind === "name" ? this.model.evaluate(expression, place).flatMap(keysOf) : [];
+    };
+    const texts = search.everywhere(body, "").flatMap(valuesOf);
+    return texts.flatMap((one) =>
+      one.kind === "literal" && typeof one.value === "string" && IDENTIFIER.test(one.value) ? one.value : [],
+    );
+  }
+
+  /** A hint is `module`, `module:name` or `module.name`, and its module may be relative. */
+  #follow(name: string, hints: readonly string[], home: Module): Values {
+    const { environment, modules } = this.model;
+    for (const hint of hints) {
+      const [path = "", attribute = name] = hint.split(":");
+      for (const dotted of [`${home.name}.${path.replace(/^\./, "")}`, path]) {
+        const direct = environment.module(dotted);
+        const holder = direct ?? (lastName(dotted) === name ? environment.module(parentName(dotted)) : undefined);
+        const values = holder && holder !== home ? modules.attribute(holder, direct ? attribute : name).values() : [];
+        if (values.some(isOwn)) return values;
+      }
+    }
+    return UNKNOWN;
+  }
+}
+
+function stringsIn(expression: Expression): string[] {
+  return descendants(expression).flatMap((part) => (part.kind === "string" ? part.value : []));
+}

@@ -1,0 +1,249 @@
+// What an expression may stand for. An empty list of values means that evaluating it raises.
+import { limit } from "../../model/limits.js";
+import type { ClassDefinition, Expression, FunctionDefinition, Lambda } from "../syntax/tree.js";
+import type { Module } from "./environment.js";
+import type { Place } from "./frame.js";
+
+export type Value =
+  /** It never supports a claim. */
+  | { readonly kind: "unknown" }
+  | { readonly kind: "module"; readonly module: Module }
+  | ClassValue
+  | Instance
+  | FunctionValue
+  | Literal
+  | Collection
+  /** Code that is not at hand, by dotted name. Builtins have no prefix, and `()` is a call: `socket.socket().send`. */
+  | { readonly kind: "external"; readonly name: string }
+  /** A method of a string, a collection or a namespace. */
+  | { readonly kind: "builtin-method"; readonly of: Value; readonly name: string }
+  /** `vars(x)`, `x.__dict__` or `globals()` */
+  | { readonly kind: "namespace"; readonly of: Value }
+  | { readonly kind: "super"; readonly after: ClassValue; readonly self: Instance | ClassValue }
+  | { readonly kind: "partial"; readonly callees: Values; readonly passed: Arguments }
+  /** An object of the standard library, of which we know some attributes. */
+  | { readonly kind: "record"; readonly fields: Readonly<Record<string, Values>> }
+  /** What `Callable[…]` describes. */
+  | { readonly kind: "callable"; result(): Values }
+  /** What a function under `@contextmanager` returns. */
+  | { readonly kind: "context"; entered(): Values }
+  /** A type that is more than a class, such as `Optional[A]` or `A | B`. */
+  | { readonly kind: "type"; readonly expression: Expression; readonly place: Place }
+  | { readonly kind: "type-variable"; readonly name: string; readonly bound: Expression | null; readonly place: Place };
+
+export type Values = readonly Value[];
+export type Lazy<T> = () => T;
+
+export interface ClassValue {
+  readonly kind: "class";
+  readonly node: ClassDefinition;
+  readonly place: Place;
+}
+
+export interface Instance {
+  readonly kind: "instance";
+  readonly of: ClassValue;
+  /** False when it may be of a subclass, as `self` and an annotated parameter may. */
+  readonly isExact: boolean;
+  /** `A` and `B` in `Pair[A, B]`. */
+  readonly typeArguments?: readonly Lazy<Values>[];
+}
+
+export interface FunctionValue {
+  readonly kind: "function";
+  readonly node: FunctionDefinition | Lambda;
+  readonly place: Place;
+  readonly role: "plain" | "static" | "class" | "property" | "context";
+  /** What fills its first parameter, once it is bound. */
+  readonly self?: Instance | ClassValue;
+}
+
+/** An array is a tuple. */
+export type Constant = string | number | boolean | null | { readonly version: string } | readonly Constant[];
+
+export interface Literal {
+  readonly kind: "literal";
+  readonly value: Constant;
+  /** It has this value only on another platform or Python than the usual one, or after an error. */
+  readonly isRare: boolean;
+}
+
+export interface Collection {
+  readonly kind: "collection";
+  readonly type: "list" | "tuple" | "set" | "dict";
+  contents(): Contents;
+}
+
+export interface Contents {
+  readonly entries: readonly Entry[];
+  /** It holds nothing else. */
+  readonly isComplete: boolean;
+  /** It holds just these, and in this order. */
+  readonly isExact: boolean;
+}
+
+export interface Entry {
+  /** Only a dict has keys. */
+  readonly key?: Lazy<Values>;
+  readonly value: Lazy<Values>;
+  /** Where its key, or else its value, is written. */
+  readonly site?: Site;
+  /** The argument that it is, in `*args` or `**kwargs`. */
+  readonly passed?: Passed;
+}
+
+/** A line of code. */
+export interface Site extends Place {
+  readonly line: number;
+}
+
+/** The arguments of a call, with the `*` and `**` that could be seen into spread out. */
+export interface Arguments {
+  /** Those whose positions are known. */
+  readonly positional: readonly Passed[];
+  readonly keywords: ReadonlyMap<string, Passed>;
+  readonly hasMorePositional: boolean;
+  readonly hasMoreKeywords: boolean;
+}
+
+export interface Passed {
+  readonly values: Lazy<Values>;
+  /** The line of the argument, or of the `*` or `**` that brought it. */
+  readonly line: number;
+  readonly expression?: Expression;
+  /** Where the key of a `**` argument is written. */
+  readonly site?: Site;
+  /** It is passed only on some paths. */
+  readonly isUnsure?: boolean;
+}
+
+export const UNKNOWN: Values = [{ kind: "unknown" }];
+
+const LONGEST_EXTERNAL_NAME = 120;
+
+export function external(name: string): Values {
+  return name.length > LONGEST_EXTERNAL_NAME ? UNKNOWN : [{ kind: "external", name }];
+}
+
+export function literal(value: Constant, isRare = false): Values {
+  return [{ kind: "literal", value, isRare }];
+}
+
+export const UNSEEN = some([{ key: () => UNKNOWN, value: () => UNKNOWN }]);
+let nesting = 0;
+
+/** A collection that is made from itself, as by `a = a + [b]` in a loop, or from too many others, holds anything. */
+export function collection(type: Collection["type"], read: Lazy<Contents>): Values {
+  let known: Contents | undefined;
+  const contents = () => {
+    if (known || nesting >= limit("nestingDepth")) return known ?? UNSEEN;
+    known = UNSEEN;
+    nesting++;
+    try {
+      return (known = read());
+    } finally {
+      nesting--;
+    }
+  };
+  return [{ kind: "collection", type, contents }];
+}
+
+/** Contents of which only these are known. */
+export function some(entries: readonly Entry[]): Contents {
+  return { entries, isComplete: false, isExact: false };
+}
+
+export function exactly(entries: readonly Entry[]): Contents {
+  return { entries, isComplete: true, isExact: true };
+}
+
+/** For what other code may change or override, where a constant or a list's length proves nothing. */
+export function changeable(values: Values): Values {
+  return values.flatMap((value) => {
+    if (value.kind === "collection" && value.type !== "tuple") {
+      return collection(value.type, () => some(value.contents().entries));
+    }
+    return value.kind === "literal" || value.kind === "collection" ? [value, ...UNKNOWN] : value;
+  });
+}
+
+export function instanceOf(of: ClassValue, isExact: boolean): Instance {
+  return { kind: "instance", of, isExact };
+}
+
+export function passing(...positional: readonly Values[]): Arguments {
+  const passed = positional.map((values) => ({ values: () => values, line: 0 }));
+  return { positional: passed, keywords: new Map(), hasMorePositional: false, hasMoreKeywords: false };
+}
+
+export function isKnown({ kind }: Value): boolean {
+  return kind !== "unknown";
+}
+
+/** A module, class, instance or function whose code is at hand. */
+export function isOwn({ kind }: Value): boolean {
+  return kind === "module" || kind === "class" || kind === "instance" || kind === "function";
+}
+
+export function isNone(value: Value): boolean {
+  return value.kind === "literal" && value.value === null;
+}
+
+export function isExternal(value: Value, name: string | RegExp): boolean {
+  return value.kind === "external" && (typeof name === "string" ? value.name === name : name.test(value.name));
+}
+
+/** The strings among some values. */
+export function stringsOf(values: Values): string[] {
+  return values.flatMap((value) => (value.kind === "literal" && typeof value.value === "string" ? value.value : []));
+}
+
+/** The string that the values surely are. */
+export function onlyString(values: Values): string | null {
+  return (values.length === 1 ? stringsOf(values)[0] : null) ?? null;
+}
+
+/** The class in whose body a function or class is defined. */
+export function ownerOf({ place }: ClassValue | FunctionValue): ClassValue | null {
+  const { definition } = place.frame;
+  return definition?.kind === "class" ? definition : null;
+}
+
+export function nameOf({ node }: ClassValue | FunctionValue): string {
+  return node.kind === "lambda" ? "lambda" : node.name;
+}
+
+/** Its dotted name where it is defined. */
+export function qualifiedName(value: ClassValue | FunctionValue): string {
+  const { definition, module } = value.place.frame;
+  return `${definition ? qualifiedName(definition) : module.name}.${nameOf(value)}`;
+}
+
+export function distinct(values: Values): Values {
+  if (values.length < 2) return values;
+  const kept: Value[] = [];
+  const seen = new Set<unknown>();
+  for (const value of values) {
+    const identity = identityOf(value);
+    if (!seen.has(identity)) kept.push(value);
+    seen.add(identity);
+  }
+  return kept;
+}
+
+function identityOf(value: Value): unknown {
+  switch (value.kind) {
+    case "external":
+      return value.name;
+    case "literal":
+      return JSON.stringify([value.value, value.isRare]);
+    case "module":
+      return value.module;
+    case "instance":
+      return value.of.place;
+    case "function":
+      return value.place;
+    default:
+      return value;
+  }
+}

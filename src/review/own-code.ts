@@ -1,0 +1,53 @@
+import { createHash } from "node:crypto";
+import type { NotChecked } from "../model/finding.js";
+import type { RepositoryFile } from "../model/repository.js";
+import { quoteSome } from "../model/text.js";
+import type { Imports } from "../usage/importers.js";
+import { isPython, selectSources } from "../usage/select-sources.js";
+import { globMatcher } from "./glob.js";
+import { remembered } from "./remembered.js";
+import type { ReviewContext } from "./review-package.js";
+import type { ReviewRequest } from "./reviewer.js";
+
+/** The Python files of the reviewed repository. */
+export interface OwnCode {
+  readonly files: readonly RepositoryFile[];
+  /** Of all paths and contents. */
+  readonly digest: string;
+  readonly notChecked: readonly NotChecked[];
+  /** How many files import one of some modules. */
+  importersOf(modules: readonly string[]): number;
+  /** Whether any file imports one of some modules, or names something in it in a string. */
+  mentions(modules: readonly string[]): boolean;
+  /** Whether any file reads one of some distinctive attributes. */
+  reads(attributes: readonly string[]): boolean;
+}
+
+export async function readOwnCode(
+  { change: { head }, settings }: ReviewRequest,
+  { pool, store }: ReviewContext,
+): Promise<OwnCode> {
+  const { paths, notChecked } = selectSources(await head.tree(), globMatcher(settings.ignorePaths));
+  const read = new Map<string, RepositoryFile>();
+  for await (const file of head.readMany(paths)) read.set(file.path, file);
+  const missing = paths.filter((path) => !read.has(path) && isPython({ path, bytes: new Uint8Array() }));
+  const gaps =
+    missing.length > 0 ? [{ what: `uses in ${quoteSome(missing)}`, why: "the source could not be read" }] : [];
+  const files = paths.flatMap((path) => read.get(path) ?? []).filter(isPython);
+
+  const hash = createHash("sha256");
+  for (const { path, bytes } of files) hash.update(JSON.stringify([path, bytes.length])).update(bytes);
+  const digest = hash.digest("hex");
+  const imports: Imports = await remembered(store, ["imports", digest], () => pool.run("listImports", files));
+  const [importers, quoted] = [new Map(Object.entries(imports.importers)), new Set(imports.quoted)];
+  const attributes = new Set(imports.attributes);
+  const tops = (modules: readonly string[]) => modules.map((module) => module.replace(/\..*/, ""));
+  return {
+    files,
+    digest,
+    notChecked: [...notChecked, ...gaps],
+    importersOf: (modules) => new Set(tops(modules).flatMap((top) => importers.get(top) ?? [])).size,
+    mentions: (modules) => tops(modules).some((top) => importers.has(top) || quoted.has(top)),
+    reads: (names) => names.some((name) => attributes.has(name)),
+  };
+}

@@ -1,0 +1,253 @@
+// Calls that fitted the old release, and are refused by the new or mean something else to it.
+import { isDefined } from "../compare/definitions.js";
+import { reachOf } from "./guards.js";
+import { isExternal, isNone, type Values } from "../python/semantic/values.js";
+import { definitionOf } from "../compare/definitions.js";
+import type { ApiChangeKind } from "../model/api.js";
+import { isPositional } from "../python/semantic/parameters.js";
+import type { Match, Signature } from "../python/semantic/signatures.js";
+import type { Arguments, Passed, Value } from "../python/semantic/values.js";
+import type { Call } from "../python/syntax/tree.js";
+import { lastWord } from "../python/syntax/walk.js";
+import { deprecatedCall } from "./deprecations.js";
+import { counterparts } from "./lost-names.js";
+import { type Both, classOf, originOf, type Spot, type Upgrade } from "./upgrade.js";
+import type { Effect } from "./use.js";
+
+/** One way in which a call no longer fits. */
+interface Mismatch {
+  readonly kind: ApiChangeKind;
+  readonly parameter: string;
+  readonly signatures: Both<Signature>;
+  /** Absent when it is missing. */
+  readonly argument?: Passed;
+  readonly keyword?: string;
+  /** It raises, where others are taken for something else or for nothing. */
+  readonly isRefused: boolean;
+  readonly isSure: boolean;
+}
+
+export function checkCall(call: Call, at: Spot, upgrade: Upgrade): Effect[] {
+  const [first, ...rest] = call.arguments;
+  if (first && upgrade.old.evaluate(call.callee, at.old).some((callee) => isExternal(callee, "functools.partial"))) {
+    // The later call may bring whatever is missing here.
+    const effects = checkCall({ ...call, callee: first.value, arguments: rest }, at, upgrade);
+    return effects.filter(({ kind }) => kind !== "parameter-required");
+  }
+  const old = upgrade.old.evaluate(call.callee, at.old);
+  const callees = old.filter((callee) => mayLeadOutside(callee, upgrade));
+  if (callees.length === 0) return [];
+  const next = upgrade.new.evaluate(call.callee, at.new);
+  if (next.length > 0 && next.every(isNone)) return lostCallee(call, callees, at, upgrade);
+  const passed = { old: upgrade.old.calls.argumentsOf(call, at.old), new: upgrade.new.calls.argumentsOf(call, at.new) };
+  const each = callees.flatMap((callee) =>
+    counterparts(callee, old, next).map((now) => {
+      const [before, after] = [
+        upgrade.old.signatures.match(callee, passed.old),
+        upgrade.new.signatures.match(now, passed.new),
+      ];
+      const found =
+        before && after && worked(before, passed.old) ? mismatches({ old: before, new: after }, passed.new) : [];
+      const effects = found.flatMap((mismatch) => effectsOf(mismatch, call, callee, upgrade));
+      return effects.length > 0
+        ? effects
+        : deprecatedCall({ old: callee, new: now }, after, passed.new, call.line, upgrade);
+    }),
+  );
+  // The name may hold either callee, so the call is sure to fail only if both refuse it.
+  const isCommon = each.every((effects) => effects.length > 0);
+  return each.flat().map((effect) => (isCommon ? effect : { ...effect, isSure: false }));
+}
+
+/** A name that was imported under a guard, and is now left at its `None`. */
+function lostCallee({ callee, line }: Call, [old]: Values, at: Spot, upgrade: Upgrade): Effect[] {
+  const origin = upgrade.blame(old && originOf(old));
+  if (callee.kind !== "name" || origin === undefined || !isDefined(old)) return [];
+  const top = upgrade.new.topLevel(at.new.frame.module);
+  const mentions = upgrade.new.search.everywhere(top, callee.name).map(({ expression }) => expression);
+  const isTested = mentions.some(
+    (one) => one.kind === "operation" && one.operands.some((operand) => lastWord(operand) === callee.name),
+  );
+  // A flag beside the `None` tells other code not to come here.
+  const hasFlag = upgrade.new.names.lookup(callee.name, at.new).sources.some(({ binding, frame }) => {
+    return frame.scope.steps.some((step) => {
+      const value = step.at.arm === binding.at.arm && step.statement.kind === "assign" ? step.statement.value : null;
+      return value?.kind === "constant" && /^(?:True|False)$/.test(value.text);
+    });
+  });
+  if (isTested || hasFlag) return [];
+  return [
+    {
+      origin,
+      name: upgrade.publicName(old),
+      kind: "removed",
+      line,
+      isSure: true,
+      error: "TypeError",
+      definition: definitionOf(old),
+    },
+  ];
+}
+
+/** A call that the old release refused, or whose arguments it could not give, is written for the new one. */
+function worked({ problems }: Match, { positional }: Arguments): boolean {
+  const isRefused = problems.some(({ kind }) => kind !== "missing");
+  return !isRefused && positional.every(({ values }) => values().length > 0);
+}
+
+/** The client's own function matters only if it passes its arguments on. */
+function mayLeadOutside(callee: Value, upgrade: Upgrade): boolean {
+  if (callee.kind === "partial") return callee.callees.some((inner) => mayLeadOutside(inner, upgrade));
+  const of = classOf(callee);
+  if (upgrade.isOutside(callee) || (of && upgrade.outerClasses(of).length > 0)) return true;
+  const parameters = upgrade.old.signatures.of(callee)?.parameters;
+  return parameters?.variadic("**") !== undefined || parameters?.variadic("*") !== undefined;
+}
+
+function mismatches(match: Both<Match>, passed: Arguments): Mismatch[] {
+  const ofArguments = [
+    ...shiftedArguments(match, passed),
+    ...refusedArguments(match, passed),
+    ...swallowedKeywords(match, passed),
+  ];
+  const missing = newProblems(match).flatMap((problem): Mismatch[] => {
+    if (problem.kind !== "missing") return [];
+    const signatures = { old: formerSignature(match, problem.signature), new: problem.signature };
+    return [{ kind: "parameter-required", parameter: problem.parameter, signatures, isRefused: true, isSure: true }];
+  });
+  // An argument that lost its place, or its name, is also the one that is missing.
+  const unexplained = missing.filter(({ parameter }) => !ofArguments.some((one) => one.parameter === parameter));
+  const renamed = ofArguments.filter(({ keyword, isRefused }) => keyword !== undefined && isRefused).length;
+  return [...ofArguments, ...(unexplained.length > renamed ? unexplained : [])];
+}
+
+/** A call that did not fit before was already broken, or is written for the new release. */
+function newProblems(match: Both<Match>): Match["problems"] {
+  const keyOf = (problem: Match["problems"][number]) =>
+    `${problem.kind} ${"parameter" in problem ? problem.parameter : ""}`;
+  const known = new Set(match.old.problems.map(keyOf));
+  return match.new.problems.filter((problem) => !known.has(keyOf(problem)));
+}
+
+/** The old signature that did the work of a new one, which may lie behind the one that is called. */
+function formerSignature(match: Both<Match>, signature: Signature): Signature {
+  if (signature.target.node === match.new.signature.target.node) return match.old.signature;
+  const behind = [...match.old.landings.values()].find(
+    (landing) => landing.signature.target.node !== match.old.signature.target.node,
+  );
+  return behind?.signature ?? match.old.signature;
+}
+
+function refusedArguments(match: Both<Match>, passed: Arguments): Mismatch[] {
+  return newProblems(match).flatMap((problem): Mismatch[] => {
+    if (problem.kind === "missing") return [];
+    const { argument, signature } = problem;
+    const isSame = ({ values }: Passed) => values === argument.values;
+    const key = problem.kind === "too-many" ? passed.positional.findIndex(isSame) : problem.parameter;
+    const landing = match.old.landings.get(key);
+    const signatures = { old: landing?.signature ?? formerSignature(match, signature), new: signature };
+    const extra = `*${signatures.old.parameters.variadic("*")?.name ?? "args"}`;
+    const parameter = typeof key === "string" ? key : landing && "parameter" in landing ? landing.parameter : extra;
+    const kind =
+      problem.kind === "twice" ? "parameter-moved" : kindOfChange(parameter, signature, typeof key === "string");
+    const keyword = problem.kind === "unknown-keyword" ? parameter : undefined;
+    return [{ kind, parameter, signatures, argument, keyword, isRefused: true, isSure: true }];
+  });
+}
+
+function kindOfChange(parameter: string, { parameters }: Signature, isByKeyword: boolean): ApiChangeKind {
+  const now = parameters.named(parameter);
+  if (!now) return "parameter-removed";
+  if (isByKeyword) return "parameter-positional-only";
+  return isPositional(now) ? "parameter-moved" : "parameter-keyword-only";
+}
+
+/** A positional argument that now fills another parameter. A mere change of name is none. */
+function shiftedArguments(match: Both<Match>, passed: Arguments): Mismatch[] {
+  if (match.old.problems.length > 0) return [];
+  const shifted = passed.positional.flatMap((argument, index) => {
+    const [before, after] = [match.old.landings.get(index), match.new.landings.get(index)];
+    if (
+      !before ||
+      !after ||
+      !("parameter" in before) ||
+      !("parameter" in after) ||
+      before.parameter === after.parameter
+    )
+      return [];
+    const isRenamed =
+      !after.signature.parameters.named(before.parameter) && !before.signature.parameters.named(after.parameter);
+    return isRenamed ? [] : { argument, before, after };
+  });
+  // Arguments that are named after the new order were written for it.
+  const names = ({ expression }: Passed, parameter: string) =>
+    expression !== undefined && lastWord(expression).replace(/^_+/, "") === parameter;
+  const isMended =
+    shifted.some(({ argument, after }) => names(argument, after.parameter)) &&
+    !shifted.some(({ argument, before }) => names(argument, before.parameter));
+  if (isMended && match.new.problems.length === 0) return [];
+  return shifted.map(({ argument, before: { parameter, signature }, after }) => {
+    const signatures = { old: signature, new: after.signature };
+    return {
+      kind: kindOfChange(parameter, after.signature, false),
+      parameter,
+      signatures,
+      argument,
+      isRefused: false,
+      isSure: true,
+    };
+  });
+}
+
+/** A keyword that had a parameter, and now falls into a `**kwargs` where nothing is seen to read it. */
+function swallowedKeywords(match: Both<Match>, passed: Arguments): Mismatch[] {
+  return [...passed.keywords].flatMap(([keyword, argument]): Mismatch[] => {
+    const [before, after] = [match.old.landings.get(keyword), match.new.landings.get(keyword)];
+    if (!before || !after || !("fate" in after) || after.fate === "read") return [];
+    if ("fate" in before && (before.fate !== "read" || after.fate !== "ignored")) return [];
+    const signatures = { old: before.signature, new: after.signature };
+    return [
+      { kind: "parameter-removed", parameter: keyword, signatures, argument, keyword, isRefused: false, isSure: false },
+    ];
+  });
+}
+
+function effectsOf(mismatch: Mismatch, call: Call, callee: Value, upgrade: Upgrade): Effect[] {
+  const { kind, parameter, signatures, argument, keyword } = mismatch;
+  const [before, after] = [signatures.old.target, signatures.new.target];
+  const of = classOf(callee);
+  const outer = of ? upgrade.outerClasses(of) : [];
+  const origin = upgrade.blame(...[before, after, callee, ...outer].map(originOf));
+  const { decorators } = upgrade.new;
+  if (origin === undefined || decorators.mention(after, parameter)) return [];
+  if (!upgrade.isOutside(before) && outer.length === 0) return [];
+  const isAbsorbed = decorators.mayAbsorb(before, after, parameter, kind === "parameter-removed");
+  const isInherited =
+    callee.kind === "class" &&
+    signatures.old.parameters.all.length === upgrade.old.signatures.of(callee)?.parameters.all.length;
+  const named = (isInherited || !upgrade.isOutside(before) ? outer[0] : undefined) ?? before;
+  const site = argument?.site?.frame.module.origin === upgrade.client ? argument.site : undefined;
+  if (site && reachOf(site, undefined, upgrade.new) === "never") return [];
+  const mend = () => {
+    const { remedy, isProved } = upgrade.remedies.forParameter(signatures.old, signatures.new, parameter);
+    const isWritten = call.arguments.some((one) => one.keyword === keyword);
+    const isFree = !call.arguments.some((one) => one.keyword === remedy.replacement);
+    const to = isProved && isWritten && isFree ? remedy.replacement : undefined;
+    return {
+      remedy,
+      rewrite: to && argument ? ({ kind: "keyword", line: argument.line, from: parameter, to } as const) : undefined,
+    };
+  };
+  const effect: Effect = {
+    origin,
+    name: upgrade.publicName(named),
+    kind,
+    parameter,
+    line: argument?.line ?? call.line,
+    isSure: mismatch.isSure && !isAbsorbed,
+    ...(mismatch.isRefused && { error: "TypeError" }),
+    definition: definitionOf(before),
+    mend,
+  };
+  return site ? [effect, { ...effect, line: site.line, module: site.frame.module }] : [effect];
+}

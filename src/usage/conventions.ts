@@ -1,0 +1,83 @@
+// Names that a framework reads from the client's code by convention. The table says where each release lists them.
+import { resolve, whereBound } from "../compare/definitions.js";
+import { isAtHand } from "../python/semantic/classes.js";
+import type { Frame } from "../python/semantic/frame.js";
+import type { Model } from "../python/semantic/model.js";
+import { type ClassValue, ownerOf, stringsOf } from "../python/semantic/values.js";
+import type { Call } from "../python/syntax/tree.js";
+import { lastWord } from "../python/syntax/walk.js";
+import { originOf, type Upgrade } from "./upgrade.js";
+import type { Effect } from "./use.js";
+
+const DJANGO = {
+  defaults: "django.conf.global_settings",
+  settings: "django.conf.settings",
+  /** These take settings as keywords. */
+  setters: /^(?:configure|override_settings|settings)$/,
+  options: "django.db.models.options.DEFAULT_NAMES",
+  meta: "django.db.models.Model.Meta",
+};
+
+/** A module is one of settings when it has this many that the framework knows. */
+const FEWEST_SETTINGS = 3;
+
+export function checkSettings(frame: Frame, upgrade: Upgrade): Effect[] {
+  const defaults = upgrade.old.environment.module(DJANGO.defaults);
+  if (!defaults || frame.isInFunction) return [];
+  const assigned = [...frame.scope.bindings].filter(
+    ([name]) => /^[A-Z][A-Z\d_]+$/.test(name) && upgrade.old.modules.bound(defaults, name),
+  );
+  if (assigned.length < FEWEST_SETTINGS && !/settings/.test(frame.module.path ?? "")) return [];
+  return assigned.flatMap(([name, bindings]) => {
+    return bindings.flatMap(({ kind, line }) => (kind === "assign" ? lostSetting(name, line, upgrade) : []));
+  });
+}
+
+export function checkSettingKeywords(call: Call, upgrade: Upgrade): Effect[] {
+  if (!DJANGO.setters.test(lastWord(call.callee))) return [];
+  return call.arguments.flatMap(({ keyword, line }) => (keyword === null ? [] : lostSetting(keyword, line, upgrade)));
+}
+
+function lostSetting(name: string, line: number, upgrade: Upgrade): Effect[] {
+  const [old, next] = [
+    upgrade.old.environment.module(DJANGO.defaults),
+    upgrade.new.environment.module(DJANGO.defaults),
+  ];
+  const before = old && upgrade.old.modules.bound(old, name);
+  if (!before || !next || upgrade.new.modules.attribute(next, name).status !== "missing") return [];
+  return [
+    {
+      origin: next.origin,
+      name: `${DJANGO.settings}.${name}`,
+      kind: "removed",
+      line,
+      isSure: true,
+      definition: whereBound(before),
+    },
+  ];
+}
+
+export function checkOptions(of: ClassValue, upgrade: Upgrade): Effect[] {
+  const owner = of.node.name === "Meta" ? ownerOf(of) : null;
+  const origin = owner && upgrade.blame(upgrade.old.environment.module(DJANGO.defaults)?.origin);
+  if (!owner || !origin) return [];
+  // Forms and serializers have a `Meta` too. A base that is not at hand may well be a model.
+  const ancestors = upgrade.old.classes.resolutionOrder(owner);
+  if (!ancestors.some((one) => !isAtHand(one) || (originOf(one) === origin && one.node.name === "Model"))) return [];
+  const [before, after] = [optionsIn(upgrade.old), optionsIn(upgrade.new)];
+  return [...upgrade.old.bodyOf(of).scope.bindings].flatMap(([name, bindings]) => {
+    if (!before.includes(name) || after.length === 0 || after.includes(name)) return [];
+    return bindings.map(({ line }): Effect => ({
+      origin,
+      name: `${DJANGO.meta}.${name}`,
+      kind: "removed",
+      line,
+      isSure: true,
+    }));
+  });
+}
+
+function optionsIn(model: Model): string[] {
+  const { entries } = model.collections.merged(resolve(DJANGO.options, model));
+  return entries.flatMap(({ value }) => stringsOf(value()));
+}

@@ -1,0 +1,61 @@
+// The search of one client's modules, be it a repository or a package.
+import { distinct } from "../model/group.js";
+import type { Module, Provider } from "../python/semantic/environment.js";
+import type { Problem } from "../python/syntax/tree.js";
+import { Shims } from "./shims.js";
+import { type Listed, Untraced } from "./untraced.js";
+import { type Installed, Upgrade } from "./upgrade.js";
+import type { Use } from "./use.js";
+import { Walk } from "./walk.js";
+
+export interface Client extends Provider {
+  /** Frees the syntax trees of its modules. */
+  forget?(): void;
+}
+
+export interface Search {
+  readonly client: Client;
+  readonly modules: readonly Module[];
+  readonly installed: Installed;
+  /** The changes to the public API, for the objects that cannot be traced. */
+  readonly changes?: readonly Listed[];
+  /** The updates that a module imports. */
+  readonly importedBy?: (module: Module) => ReadonlySet<string>;
+}
+
+export interface Found {
+  readonly uses: readonly Use[];
+  /** The modules of the updates that the client imports or takes names from. */
+  readonly imported: ReadonlySet<Module>;
+  /** The modules that were searched only in part. */
+  readonly gaps: ReadonlyMap<Module, Problem>;
+}
+
+/** A tree and what is worked out about it take about a hundred times its text, so they are dropped after this much. */
+const BATCH_CHARACTERS = 1_000_000;
+
+export function findUses({ client, modules, installed, changes = [], importedBy }: Search): Found {
+  const [shims, untraced] = [new Shims(), new Untraced(changes)];
+  const uses: Use[] = [];
+  const imported = new Set<Module>();
+  const gaps = new Map<Module, Problem>();
+  let upgrade = new Upgrade(client, installed);
+  let characters = 0;
+  for (const module of modules) {
+    if (characters > BATCH_CHARACTERS) {
+      client.forget?.();
+      [upgrade, characters] = [new Upgrade(client, installed), 0];
+    }
+    characters += module.text().length;
+    const walk = new Walk(module, { upgrade, shims, untraced, imported: importedBy?.(module) ?? new Set() });
+    for (const use of walk.uses) uses.push(use);
+    for (const one of walk.imported) imported.add(one);
+    const isTooDeep = upgrade.old.tooDeep.has(module) || upgrade.new.tooDeep.has(module);
+    const problem = walk.omission ?? module.parse()?.problem ?? (isTooDeep ? "nestingDepth" : null);
+    if (problem) gaps.set(module, problem);
+  }
+  const sureFirst = uses.filter((use) => !shims.covers(use)).toSorted((a, b) => Number(b.isSure) - Number(a.isSure));
+  const keyOf = ({ module, line, name, parameter, kind }: Use) =>
+    [module.path, line, name, parameter, kind === "deprecated"].join("\n");
+  return { uses: distinct(sureFirst, keyOf), imported, gaps };
+}

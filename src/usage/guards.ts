@@ -1,0 +1,151 @@
+// Whether code that the new release breaks is kept from running with it, or is ready for the error.
+import { isOwn } from "../python/semantic/values.js";
+import { MAYBE, NEVER, RARE } from "../python/semantic/conditions.js";
+import type { Place } from "../python/semantic/frame.js";
+import type { Model } from "../python/semantic/model.js";
+import { type Flow, isForTyping } from "../python/semantic/scope.js";
+import type { Call, Expression, Handler } from "../python/syntax/tree.js";
+import { descendants, dottedName, lastWord } from "../python/syntax/walk.js";
+
+export type Reach = "never" | "rarely" | "plainly";
+
+/** What a test that could not be evaluated speaks of, when it chooses between releases. */
+const PROBE = /version|^signature$|^getfullargspec$/i;
+const EXITS = /^(?:exit|_exit|quit|abort)$/;
+/** How many assignments are followed from a flag to the test behind it. */
+const MOST_FLAGS = 3;
+
+/** `error` is what the line raises, if it does. */
+export function reachOf(place: Place, error: string | undefined, model: Model): Reach {
+  let reach: Reach = "plainly";
+  let canCatch = true;
+  for (let current: Place | undefined = place; current; current = current.frame.definition?.place) {
+    const likelihood = model.conditions.at(current);
+    const flows = flowsTo(current);
+    if (likelihood === NEVER || isForTyping(current.at) || flows.some((flow) => isProbe(flow, current as Place, model)))
+      return "never";
+    if (canCatch && error !== undefined && isCaught(error, current, model)) return "never";
+    const isFallback = flows.some(
+      (flow) => flow.kind === "caught" && model.conditions.of(flow, (current as Place).frame) === RARE,
+    );
+    if (isFallback) reach = "rarely";
+    const { definition } = current.frame;
+    if (
+      definition &&
+      definition.node.kind !== "lambda" &&
+      definition.node.decorators.some((one) => skips(one, definition.place, model))
+    )
+      return "never";
+    canCatch &&= definition?.kind !== "function";
+  }
+  return isModuleSkipped(place, model) ? "never" : reach;
+}
+
+function flowsTo({ at }: Place): Flow[] {
+  const flows = [];
+  for (let flow: Flow | null = at.flow; flow; flow = flow.before) flows.push(flow);
+  return flows;
+}
+
+function isProbe(flow: Flow, { frame }: Place, model: Model): boolean {
+  if (flow.kind !== "test") return false;
+  const place = { frame, at: flow.at };
+  return model.conditions.truth(flow.test, place) === MAYBE && asksForRelease(flow.test, place, model, MOST_FLAGS);
+}
+
+function asksForRelease(test: Expression, place: Place, model: Model, flags: number): boolean {
+  // `if args.version:` asks for an option of the program.
+  if (test.kind === "attribute" && test.name === "version") return false;
+  return descendants(test).some((part) => {
+    if (part.kind === "call" && lastWord(part.callee) === "hasattr") return probesPackage(part, place, model);
+    if (part.kind !== "name" && part.kind !== "attribute") return false;
+    if (PROBE.test(part.name)) return true;
+    const sources = part.kind === "name" && flags > 0 ? model.names.lookup(part.name, place).sources : [];
+    return sources.some(({ binding, frame }) => {
+      const [source] =
+        binding.kind === "from"
+          ? model.modules.importName(binding.statement, binding.imported, frame.module).sources
+          : [{ binding, frame }];
+      if (source?.binding.kind !== "assign" || source.frame.module.origin !== place.frame.module.origin) return false;
+      const { value } = source.binding.source;
+      const isTest = value?.kind === "operation" || (value?.kind === "call" && lastWord(value.callee) === "hasattr");
+      return isTest && asksForRelease(value, { frame: source.frame, at: source.binding.from }, model, flags - 1);
+    });
+  });
+}
+
+function probesPackage({ arguments: [object] }: Call, place: Place, model: Model): boolean {
+  return object !== undefined && model.evaluate(object.value, place).some(isOwn);
+}
+
+function isCaught(error: string, place: Place, model: Model): boolean {
+  const handler = model.conditions.handlerFor(error, place);
+  if (!handler) return isExpected(error, place);
+  // `except Exception` around a call hides the failure, and does not do the work in another way.
+  const isNamed = handler.types.some((type) => !/^(?:Base)?Exception$/.test(lastWord(type)));
+  const isTrial =
+    error.endsWith("ImportError") ||
+    error === "ModuleNotFoundError" ||
+    (!place.frame.isInFunction && error !== "TypeError");
+  return (isNamed || isTrial) && !givesUp(handler, place, model);
+}
+
+/** A handler that raises, exits, or has no other way that works. */
+function givesUp(handler: Handler, { frame }: Place, model: Model): boolean {
+  return frame.scope.steps.some((step) => {
+    const { statement } = step;
+    if (!handler.body.includes(statement)) return false;
+    if (statement.kind === "raise") return true;
+    if (
+      statement.kind === "expression" &&
+      statement.value.kind === "call" &&
+      EXITS.test(lastWord(statement.value.callee))
+    )
+      return true;
+    return model.conditions.failure(step, frame)?.isSure === true;
+  });
+}
+
+/** It stands in `with pytest.raises(AttributeError):` or the like. */
+function isExpected(error: string, { frame, at }: Place): boolean {
+  const { steps } = frame.scope;
+  const own = steps.find((step) => step.at.order === at.order)?.statement;
+  return steps.some(({ statement }) => {
+    if (statement.kind !== "with" || !own || !statement.body.includes(own)) return false;
+    return statement.items.some(({ value }) => {
+      const isAssertion = value.kind === "call" && /^(?:raises|assertRaises\w*)$/.test(lastWord(value.callee));
+      return isAssertion && descendants(value).some((part) => dottedName(part) === error);
+    });
+  });
+}
+
+function skips(decorator: Expression, place: Place, model: Model): boolean {
+  const call = decorator.kind === "call" ? decorator : markBehind(decorator, place, model);
+  const kind = lastWord(call?.callee ?? decorator).toLowerCase();
+  if (kind === "skip") return true;
+  const test = call?.arguments[0]?.value;
+  if (!test || (kind !== "skipif" && kind !== "skipunless" && kind !== "xfail")) return false;
+  const truth = model.conditions.truth(test, place);
+  if (truth === MAYBE) return asksForRelease(test, place, model, MOST_FLAGS);
+  return truth > MAYBE === (kind !== "skipunless");
+}
+
+/** The mark in `needs_old = pytest.mark.skipif(…)`. */
+function markBehind(decorator: Expression, place: Place, model: Model): Call | null {
+  const [source] = decorator.kind === "name" ? model.names.lookup(decorator.name, place).sources : [];
+  const value = source?.binding.kind === "assign" ? source.binding.source.value : null;
+  return value?.kind === "call" ? value : null;
+}
+
+/** `pytestmark` skips a module's tests, and not its imports. */
+function isModuleSkipped({ frame }: Place, model: Model): boolean {
+  const top = model.topLevel(frame.module);
+  return (
+    frame.isInFunction &&
+    (top.scope.bindings.get("pytestmark") ?? []).some((binding) => {
+      const value = binding.kind === "assign" ? binding.source.value : null;
+      const marks = value?.kind === "sequence" ? value.items : value ? [value] : [];
+      return marks.some((mark) => skips(mark, { frame: top, at: binding.at }, model));
+    })
+  );
+}

@@ -1,0 +1,46 @@
+// Which files deal with which packages, from their text alone. It errs towards too many.
+import { distinctiveAttributes } from "./member-names.js";
+import { importedWords, writtenImports, wordsOf } from "../compare/import-words.js";
+import type { RepositoryFile } from "../model/repository.js";
+import { decodeText } from "../python/encoding.js";
+import { firstName } from "../python/syntax/imports.js";
+import { notebookCode } from "./notebook.js";
+
+/** Requests offers its requirements under a second name, which no import statement needs to show. */
+const QUOTED_PATH =
+  /["']([A-Za-z_]\w*)\.[A-Za-z_]|(?:(?:import_module|importorskip|__import__)\(["']|\brequests\.packages\.)(\w+)/g;
+
+/** The words of a file's imports, and those of `installed` that begin a dotted string in it. */
+export function wordsIn(path: string, text: string, installed: ReadonlySet<string>): Set<string> {
+  // A relative import may name the file's package by dots alone.
+  const words = importedWords(text).flatMap((word) => (word === "." ? path.split("/").slice(0, -1) : word));
+  return new Set([...words, ...quotedNames(text).filter((word) => installed.has(word))]);
+}
+
+function quotedNames(text: string): string[] {
+  return [...text.matchAll(QUOTED_PATH)].map(([, dotted, whole]) => dotted ?? whole ?? "");
+}
+
+export interface Imports {
+  /** For each top-level module, the positions of the files that import it. */
+  readonly importers: Record<string, number[]>;
+  /** What begins a dotted string. */
+  readonly quoted: string[];
+  /** The distinctive attributes that are read. */
+  readonly attributes: string[];
+}
+
+export function listImports(files: readonly RepositoryFile[]): Imports {
+  const importers: Imports["importers"] = Object.create(null);
+  const [quoted, attributes] = [new Set<string>(), new Set<string>()];
+  files.forEach(({ path, bytes }, index) => {
+    const text = path.endsWith(".ipynb") ? (notebookCode(decodeText(bytes))?.text ?? "") : decodeText(bytes);
+    const modules = writtenImports(text).flatMap(
+      ({ from, names }) => from ?? names.split(",").map((name) => wordsOf(name)[0] ?? ""),
+    );
+    for (const name of new Set(modules.map(firstName))) (importers[name] ??= []).push(index);
+    for (const name of quotedNames(text)) if (!quoted.has(name)) quoted.add(structuredClone(name));
+    for (const name of distinctiveAttributes(text)) if (!attributes.has(name)) attributes.add(structuredClone(name));
+  });
+  return { importers, quoted: [...quoted], attributes: [...attributes] };
+}

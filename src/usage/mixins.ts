@@ -1,0 +1,49 @@
+// A mixin names members that only the classes beside it have.
+//
+//     class Mixin:
+//         def reset(self): super().clear()     # meant for whatever it is mixed with
+//     class Field(Mixin, forms.Field): ...
+import { outermostFunction } from "./within.js";
+import { isAtHand } from "../python/semantic/classes.js";
+import type { Occurrence } from "../python/semantic/search.js";
+import { type ClassValue, instanceOf, type Value } from "../python/semantic/values.js";
+import { lastWord } from "../python/syntax/walk.js";
+import { reachOf } from "./guards.js";
+import { lossOf } from "./lost-names.js";
+import type { Both, Upgrade } from "./upgrade.js";
+import type { Effect } from "./use.js";
+
+/** The members that the client's mixins take from the package's classes, and that those no longer have. */
+export function checkMixins(of: Both<ClassValue>, upgrade: Upgrade): Effect[] {
+  if (upgrade.outerClasses(of.old).length === 0) return [];
+  const ancestors = upgrade.new.classes.resolutionOrder(of.new).filter(isAtHand);
+  return upgrade.old.classes
+    .resolutionOrder(of.old)
+    .filter(isAtHand)
+    .flatMap((old) => {
+      const next = ancestors.find(({ node }) => node === old.node);
+      if (!next || upgrade.isOutside(old) || upgrade.outerClasses(old).length > 0) return [];
+      return upgrade.new.search
+        .everywhere(upgrade.new.bodyOf(next), ".")
+        .flatMap((use) => lostThrough(use, { old, new: next }, of, upgrade));
+    });
+}
+
+function lostThrough(
+  { expression, ...place }: Occurrence,
+  mixin: Both<ClassValue>,
+  heir: Both<ClassValue>,
+  upgrade: Upgrade,
+): Effect[] {
+  if (expression.kind !== "attribute") return [];
+  const { object, name, line } = expression;
+  const isSuper = object.kind === "call" && lastWord(object.callee) === "super";
+  if (!isSuper && (object.kind !== "name" || object.name !== "self")) return [];
+  const receiver = (side: keyof typeof heir): Value[] => {
+    const self = instanceOf(heir[side], false);
+    return [isSuper ? { kind: "super", after: mixin[side], self } : self];
+  };
+  const loss = lossOf(name, receiver("old"), () => receiver("new"), upgrade);
+  const isReached = loss && reachOf(place, loss.error, upgrade.new) === "plainly";
+  return isReached ? [{ ...loss, line, module: place.frame.module, within: outermostFunction(place.frame) }] : [];
+}

@@ -1,0 +1,166 @@
+// What a subclass defines for its base class to use.
+//
+//     class Sessions(SessionInterface):
+//         def open_session(self, app): ...     # the base now passes `request` too
+//         def should_save(self): ...           # the base no longer calls it
+import { unfitStandIn } from "./stand-ins.js";
+import { theOnly, whereBound } from "../compare/definitions.js";
+import { spell } from "../compare/remedies/remedies.js";
+import { isAtHand } from "../python/semantic/classes.js";
+import { NEVER } from "../python/semantic/conditions.js";
+import type { Model } from "../python/semantic/model.js";
+import { assign, declaredParameters, type Misfit, type Parameters } from "../python/semantic/parameters.js";
+import type { Occurrence } from "../python/semantic/search.js";
+import {
+  type ClassValue,
+  type FunctionValue,
+  instanceOf,
+  nameOf,
+  ownerOf,
+  isKnown,
+} from "../python/semantic/values.js";
+import { dottedName, lastWord } from "../python/syntax/walk.js";
+import { holderName } from "./lost-names.js";
+import { type Both, occurrencesIn, originOf, type Upgrade } from "./upgrade.js";
+import type { Effect } from "./use.js";
+
+export function checkOverrides(of: Both<ClassValue>, upgrade: Upgrade): Effect[] {
+  if (upgrade.outerClasses(of.old).length === 0) return [];
+  const { old, new: next } = upgrade;
+  // A base class that is gone is reported where it is imported.
+  if (next.classes.bases(of.new).filter(isAtHand).length < old.classes.bases(of.old).filter(isAtHand).length) return [];
+  return old.classes.ownNames(of.old).flatMap((name): Effect[] => {
+    const before = old.classes.member(of.old, name, of.old);
+    const origin = upgrade.blame(before.owner && originOf(before.owner));
+    const [own] = next.names.final(name, next.bodyOf(of.new));
+    if (origin === undefined || !own || /^__\w+__$/.test(name)) return [];
+    const effect = {
+      origin,
+      name: `${holderName(of.old, before, upgrade)}.${name}`,
+      line: own.binding.line,
+      definition: whereBound(before),
+    };
+    if (isUnused(of, name, origin, upgrade)) {
+      const [base] = next.classes.bases(of.new).filter(isAtHand);
+      const mend = () => ({ remedy: base ? upgrade.remedies.forName(before, base, name).remedy : {} });
+      return [{ ...effect, kind: "override-unused", isSure: true, mend }];
+    }
+    const standIn = unfitStandIn(of, name, upgrade);
+    if (standIn)
+      return [
+        {
+          ...effect,
+          kind: "override-mismatch",
+          isSure: true,
+          line: standIn.node.line,
+          module: standIn.place.frame.module,
+        },
+      ];
+    const mismatch = mismatchOf(of, name, origin, upgrade);
+    return mismatch ? [{ ...effect, kind: "override-mismatch", isSure: true, ...mismatch }] : [];
+  });
+}
+
+function isUnused(of: Both<ClassValue>, name: string, origin: string, upgrade: Upgrade): boolean {
+  const isRead = ({ expression }: Occurrence) => {
+    return (
+      (expression.kind === "attribute" && expression.name === name) ||
+      (expression.kind === "string" && expression.value === name)
+    );
+  };
+  const inBases = (model: Model, subclass: ClassValue) => {
+    const bases = model.classes
+      .resolutionOrder(subclass)
+      .filter(isAtHand)
+      .filter((base) => upgrade.isOutside(base));
+    return bases.some((base) => model.search.everywhere(model.bodyOf(base), name).some(isRead));
+  };
+  if (inBases(upgrade.new, of.new)) return false;
+  const { status } = upgrade.new.classes.member(of.new, name, of.new);
+  // The subclass may call it itself, and then it still has its effect.
+  const family = upgrade.new.classes
+    .resolutionOrder(of.new)
+    .filter(isAtHand)
+    .filter((one) => !upgrade.isOutside(one));
+  if (status === "unknown" || isCalled(name, family, upgrade.new)) return false;
+  const isCalledByBase = inBases(upgrade.old, of.old);
+  // A method that is still there, and that the base never called, is there for others to call.
+  if (status === "found" && !isCalledByBase) return false;
+  const isReadElsewhere = occurrencesIn(origin, name, upgrade.new).some(isRead);
+  if (status === "missing" && isCalledByBase) return true;
+  return !isReadElsewhere && (isCalledByBase || occurrencesIn(origin, name, upgrade.old).some(isRead));
+}
+
+/** A call from a private method that nothing calls, and that overrides nothing, does not count. */
+function isCalled(name: string, family: readonly ClassValue[], model: Model): boolean {
+  const callersOf = (method: string) =>
+    family
+      .flatMap((one) => model.search.everywhere(model.bodyOf(one), method))
+      .filter(({ expression }) => dottedName(expression) === `self.${method}`);
+  return callersOf(name).some(({ frame: { definition } }) => {
+    const [caller, owner] = definition ? [nameOf(definition), ownerOf(definition)] : [""];
+    if (!owner || !/^_[a-z]/.test(caller)) return true;
+    return callersOf(caller).length > 0 || model.classes.member(owner, caller, owner).status !== "missing";
+  });
+}
+
+function mismatchOf(
+  of: Both<ClassValue>,
+  name: string,
+  origin: string,
+  upgrade: Upgrade,
+): Pick<Effect, "parameter" | "mend"> | null {
+  const parametersOf = (model: Model, subclass: ClassValue, after?: ClassValue) => {
+    const members = model.classes.member(subclass, name, after).values();
+    const method = theOnly(
+      model.attributes.bound(
+        members.filter((one) => one.kind !== "function" || one.role !== "property"),
+        instanceOf(subclass, true),
+      ),
+    );
+    const parameters = method?.kind === "function" ? declaredParameters(method) : null;
+    return method?.kind === "function" && parameters && { method, parameters };
+  };
+  const [own, before, after] = [
+    parametersOf(upgrade.new, of.new),
+    parametersOf(upgrade.old, of.old, of.old),
+    parametersOf(upgrade.new, of.new, of.new),
+  ];
+  if (!own || !before || !after || upgrade.new.decorators.wrappers(own.method).length > 0) return null;
+  if (spell(own.parameters) === spell(after.parameters)) return null;
+  const [misfit] = misfitsOf(own.parameters, after, origin, upgrade.new);
+  if (!misfit || misfitsOf(own.parameters, before, origin, upgrade.old).length > 0) return null;
+  const parameter =
+    "parameter" in misfit ? misfit.parameter : after.parameters.positional[own.parameters.positional.length]?.name;
+  return {
+    parameter,
+    mend: () => ({ remedy: { signature: { from: spell(before.parameters), to: spell(after.parameters) } } }),
+  };
+}
+
+/** Why an override refuses the calls that a release makes to the method of its base. */
+function misfitsOf(
+  override: Parameters,
+  base: { method: FunctionValue; parameters: Parameters },
+  origin: string,
+  model: Model,
+): Misfit[] {
+  const name = base.method.node.kind === "def" ? base.method.node.name : "";
+  return occurrencesIn(origin, `.${name}`, model).flatMap(({ expression: call, ...place }) => {
+    if (call.kind !== "call" || call.callee.kind !== "attribute" || call.callee.name !== name) return [];
+    const { object } = call.callee;
+    if ((object.kind === "call" && lastWord(object.callee) === "super") || model.conditions.at(place) === NEVER)
+      return [];
+    const callees = model.evaluate(call.callee, place).filter(isKnown);
+    const isTraced = callees.some(
+      (callee) => callee.kind === "function" && callee.node === base.method.node && callee.self,
+    );
+    // An object that cannot be traced counts when the method's name is too particular to be another's.
+    if (!isTraced && (callees.length > 0 || !/[a-z]_[a-z]/.test(name))) return [];
+    const passed = model.calls.argumentsOf(call, place);
+    const isTried = model.conditions
+      .handlerFor("TypeError", place)
+      ?.types.some((type) => lastWord(type) === "TypeError");
+    return isTried || assign(base.parameters, passed).misfits.length > 0 ? [] : assign(override, passed).misfits;
+  });
+}

@@ -1,0 +1,110 @@
+// What a parameter with no annotation is given.
+//
+//     def open_session(self, app, request): ...   # what the base class declares
+//     def test_login(client): ...                 # what the fixture `client` gives
+//     def _send(session): ...                     # what the calls in this module pass
+import { resolve } from "../compare/definitions.js";
+import { groupBy } from "../model/group.js";
+import type { Occurrence } from "../python/semantic/search.js";
+import type { Frame } from "../python/semantic/frame.js";
+import type { Model } from "../python/semantic/model.js";
+import { assign, declaredParameters } from "../python/semantic/parameters.js";
+import type { Binding } from "../python/semantic/scope.js";
+import { type FunctionValue, instanceOf, isOwn, ownerOf, type Values } from "../python/semantic/values.js";
+import { lineage, parentName } from "../python/syntax/imports.js";
+import type { FunctionDefinition } from "../python/syntax/tree.js";
+import { decoratorNames, lastWord } from "../python/syntax/walk.js";
+
+type Parameter = Extract<Binding, { kind: "parameter" }>;
+type Defined = FunctionValue & { readonly node: FunctionDefinition };
+
+/** The decorators that fill the first parameter, and the class of what they pass. */
+const PASSED_BY_DECORATOR = new Map([["pass_context", "click.Context"]]);
+
+export function inferParameter(parameter: Parameter, frame: Frame, model: Model): Values {
+  const { definition, module } = frame;
+  const isClients = module.origin === model.environment.installation.providers[0]?.origin;
+  if (!isClients || definition?.kind !== "function" || definition.node.kind !== "def") return [];
+  for (const infer of [fromBase, fromDecorator, fromFixture, fromCalls]) {
+    const values = infer(parameter, { ...definition, node: definition.node }, model).filter(isOwn);
+    if (values.length > 0) return values;
+  }
+  return [];
+}
+
+function fromBase({ name, index }: Parameter, method: Defined, model: Model): Values {
+  const owner = ownerOf(method);
+  const inherited = owner ? model.classes.member(owner, method.node.name, owner).values() : [];
+  return inherited.flatMap((base) => {
+    if (base.kind !== "function") return [];
+    const body = model.bodyOf(base);
+    const { parameters, bindings } = body.scope;
+    // A constructor need not take what its base does.
+    const atPosition = method.node.name === "__init__" ? undefined : parameters[index];
+    const same = parameters.find((one) => one.name === name) ?? atPosition;
+    const [binding] = (same && !same.kind.startsWith("*") && bindings.get(same.name)) || [];
+    return binding?.kind === "parameter" ? model.names.valuesFrom({ binding, frame: body }, binding.name) : [];
+  });
+}
+
+function fromDecorator({ index }: Parameter, { node }: Defined, model: Model): Values {
+  const types =
+    index === 0 ? decoratorNames(node.decorators).flatMap((name) => PASSED_BY_DECORATOR.get(name) ?? []) : [];
+  return types
+    .flatMap((type) => resolve(type, model))
+    .flatMap((of) => (of.kind === "class" ? instanceOf(of, false) : []));
+}
+
+function fromFixture({ name }: Parameter, test: Defined, model: Model): Values {
+  if (!test.node.name.startsWith("test") && !isFixture(test.node)) return [];
+  const { frame } = test.place;
+  const folders = lineage(frame.module.isPackage ? frame.module.name : parentName(frame.module.name)).reverse();
+  const conftests = folders.flatMap((folder) => model.environment.module(`${folder}.conftest`) ?? []);
+  for (const scope of [frame, ...[frame.module, ...conftests].map(model.topLevel)]) {
+    const [fixture] = model.names.valuesOf(model.names.final(name, scope), name);
+    if (
+      fixture?.kind !== "function" ||
+      fixture.node === test.node ||
+      fixture.node.kind !== "def" ||
+      !isFixture(fixture.node)
+    )
+      continue;
+    const body = model.bodyOf(fixture);
+    const { yields, returns } = body.scope;
+    return (yields.length > 0 ? yields : returns).flatMap(({ value, at }) =>
+      value ? model.evaluate(value, { frame: body, at }) : [],
+    );
+  }
+  return [];
+}
+
+function isFixture({ decorators }: FunctionDefinition): boolean {
+  return decoratorNames(decorators).some((name) => name.endsWith("fixture"));
+}
+
+function fromCalls({ name }: Parameter, callee: Defined, model: Model): Values {
+  const owner = ownerOf(callee);
+  const word = owner && callee.node.name === "__init__" ? owner.node.name : callee.node.name;
+  const top = model.topLevel(callee.place.frame.module);
+  const calls = model.remember(
+    top,
+    "calls",
+    () => callsIn(top, model),
+    new Map<string, [Occurrence, ...Occurrence[]]>(),
+  );
+  return (calls.get(word) ?? []).flatMap(({ expression, ...place }) => {
+    if (expression.kind !== "call") return [];
+    return model.evaluate(expression.callee, place).flatMap((value) => {
+      const target = model.signatures.of(value)?.target;
+      const parameters = target?.kind === "function" && target.node === callee.node ? declaredParameters(target) : null;
+      return (
+        (parameters && assign(parameters, model.calls.argumentsOf(expression, place)).named.get(name)?.values()) ?? []
+      );
+    });
+  });
+}
+
+function callsIn(top: Frame, model: Model) {
+  const calls = model.search.everywhere(top, "(");
+  return groupBy(calls, ({ expression }) => (expression.kind === "call" ? lastWord(expression.callee) : ""));
+}

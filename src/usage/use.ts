@@ -1,0 +1,47 @@
+import type { Definition, ImpactKind, Remedy } from "../model/api.js";
+import type { Module } from "../python/semantic/environment.js";
+import type { ExpressionOf, FromImport } from "../python/syntax/tree.js";
+
+/** What an update does to one use of it, if that code runs. */
+export interface Effect {
+  /** The updated distribution that causes it. */
+  readonly origin: string;
+  readonly name: string;
+  readonly kind: ImpactKind | "deprecated";
+  readonly parameter?: string;
+  readonly line: number;
+  /** Set when the line is in another module than the code that runs, as the key of a `**` argument may be. */
+  readonly module?: Module;
+  /** Set when the line is in another function, too. */
+  readonly within?: string | null;
+  readonly isSure: boolean;
+  /** The builtin exception that it raises. Absent when the code silently stops working. */
+  readonly error?: string;
+  readonly definition?: Definition;
+  /** Asked for only when the use is reported, since it reads more of both releases. */
+  mend?(): { readonly remedy: Remedy; readonly rewrite?: Rewrite };
+}
+
+/** An edit that is proved to mend a use. */
+export type Rewrite =
+  /** `moves` gives the dotted name that replaces each imported one. */
+  | { readonly kind: "import"; readonly statement: FromImport; readonly moves: ReadonlyMap<string, string> }
+  /** Both names are dotted. */
+  | {
+      readonly kind: "attribute";
+      readonly expression: ExpressionOf<"attribute">;
+      readonly from: string;
+      readonly to: string;
+    }
+  | { readonly kind: "keyword"; readonly line: number; readonly from: string; readonly to: string };
+
+/** An effect in code that can run. It holds nothing of the models, so that they can be freed. */
+export interface Use extends Pick<Effect, "origin" | "name" | "kind" | "parameter" | "line" | "isSure" | "definition"> {
+  readonly module: Module;
+  /** The qualified name of the outermost function around it. Null for code that runs on import. */
+  readonly within: string | null;
+  /** The name is assigned there, and not read. */
+  readonly isAssignment: boolean;
+  readonly remedy: Remedy;
+  readonly rewrite?: Rewrite;
+}
