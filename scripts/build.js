@@ -10,7 +10,7 @@ import { licenceNotices } from "./licence-notices.js";
 const ENTRIES = {
   "cli/main": "src/cli/main.ts",
   "cli/action": "src/cli/action.ts",
-  "threads/review": "src/review/worker.ts",
+  "threads/review": "src/review/workers/worker.ts",
   "threads/comment": "src/service/comment-worker.ts",
   "threads/page": "src/service/diff-page/render-worker.ts",
 };

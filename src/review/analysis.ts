@@ -5,7 +5,7 @@ import { createSources } from "../compare/sources.js";
 import type { Update } from "../model/distribution.js";
 import type { NotChecked } from "../model/finding.js";
 import { statedOrigins } from "../source/stated.js";
-import { loadPythonParser } from "./python-parser.js";
+import { loadPythonParser } from "./workers/python-parser.js";
 
 /** The steps that read metadata and Python. They are a module of their own so that a plain diff never loads them. */
 export async function analyse(update: Update) {

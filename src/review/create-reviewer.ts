@@ -8,13 +8,13 @@ import type { ReviewToken } from "../model/source.js";
 import { normalizeName } from "../python/name.js";
 import { createSourceClient } from "../source/client.js";
 import type { SourceConfig } from "../source/config.js";
-import { addAdvisories } from "./advisories.js";
-import { createComparisons } from "./comparisons.js";
-import { disclose } from "./disclosure.js";
-import { latestVersion } from "./latest.js";
-import { reviewOfOne } from "./package-review.js";
-import { createPool } from "./pool.js";
-import { type ReviewContext, reviewPackage, type Subject, targetOf } from "./review-package.js";
+import { addAdvisories } from "./package/advisories.js";
+import { createComparisons } from "./archives/compare-files.js";
+import { disclose } from "./policy/disclosure.js";
+import { latestVersion } from "./updates/latest.js";
+import { reviewOfOne } from "./package/result.js";
+import { createPool } from "./workers/pool.js";
+import { type ReviewContext, reviewPackage, type Subject, targetOf } from "./package/review-package.js";
 import type { CompareRequest, NamedRelease, PackageRequest, Reviewer, ReviewRequest } from "./reviewer.js";
 
 export interface ReviewerParts {

@@ -6,11 +6,11 @@ import { finding, type Finding, type NotChecked } from "../model/finding.js";
 import { groupBy } from "../model/group.js";
 import { plural, quoteSome } from "../model/text.js";
 import type { Usage } from "../usage/search-repository.js";
-import { gapFrom } from "./gaps.js";
+import { gapFrom } from "./package/gaps.js";
 import { type OwnCode, readOwnCode } from "./own-code.js";
-import { observe } from "./package-review.js";
+import { observe } from "./package/result.js";
 import { remembered } from "./remembered.js";
-import type { Draft, ReviewContext } from "./review-package.js";
+import type { Draft, ReviewContext } from "./package/review-package.js";
 import type { ReviewRequest } from "./reviewer.js";
 
 type Compared = NonNullable<Draft["compared"]>;

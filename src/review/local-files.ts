@@ -3,7 +3,7 @@ import type { Parts, Review } from "../model/review.js";
 import { quote } from "../model/text.js";
 import { parseFilename } from "../python/filename.js";
 import { compareArchives } from "./comparison.js";
-import { blankReview, observe, reviewOfOne } from "./package-review.js";
+import { blankReview, observe, reviewOfOne } from "./package/result.js";
 
 /** Two archives on disk. It needs no index, no cache and no worker, and starts none. */
 export async function compareLocalFiles(oldPath: string, newPath: string, parts: Parts): Promise<Review> {

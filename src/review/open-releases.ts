@@ -5,7 +5,7 @@ import type { RepositoryFile } from "../model/repository.js";
 import type { Releases, Updated } from "../usage/search-repository.js";
 import { completeSides, type Sides, withOpened } from "../wheel/open-pair.js";
 import type { ArchiveInput } from "../wheel/open.js";
-import { loadPythonParser } from "./python-parser.js";
+import { loadPythonParser } from "./workers/python-parser.js";
 
 /** What is installed, as plain data that can be handed to a worker. */
 export interface Installation {

@@ -6,7 +6,7 @@ import type { Imports } from "../usage/importers.js";
 import { isPython, selectSources } from "../usage/select-sources.js";
 import { globMatcher } from "./glob.js";
 import { remembered } from "./remembered.js";
-import type { ReviewContext } from "./review-package.js";
+import type { ReviewContext } from "./package/review-package.js";
 import type { ReviewRequest } from "./reviewer.js";
 
 /** The Python files of the reviewed repository. */

@@ -1,12 +1,12 @@
 import { formatOf } from "../bumps/formats/formats.js";
 import { type ParseFile, parseFile } from "../bumps/parse-file.js";
-import type { Pool } from "./pool.js";
+import type { Pool } from "./workers/pool.js";
 
 /** For a file below this size, handing it to a worker takes longer than parsing it. */
 const LARGE = 200_000;
 
 export const parseInThisThread: ParseFile = (bytes, path, format) =>
-  parseFile(bytes, path, format, async () => (await import("./python-parser.js")).loadPythonParser());
+  parseFile(bytes, path, format, async () => (await import("./workers/python-parser.js")).loadPythonParser());
 
 /** Parses a large lock in a worker. A parsed manifest holds functions, which cannot be sent between threads. */
 export function parsingIn(pool: Pool): ParseFile {

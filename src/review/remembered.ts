@@ -1,6 +1,6 @@
 import type { Store } from "../index/store.js";
 import { asBuffer } from "../model/bytes.js";
-import { analysisVersion } from "./comparisons.js";
+import { analysisVersion } from "./archives/compare-files.js";
 
 /** The result of some analysis, from the store when `inputs` have been seen before. It must survive as JSON. */
 export async function remembered<T>(

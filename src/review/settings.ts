@@ -35,7 +35,7 @@ export async function loadSettings(
   if (bytes === null) return DEFAULT_SETTINGS;
   if (bytes.length > limit("settingsBytes")) return unreadableSettings(path, TOO_LARGE);
   // Most repositories have no such file, and so never load the YAML and schema libraries.
-  const { parseSettings } = await import("./settings-file.js");
+  const { parseSettings } = await import("./policy/settings-file.js");
   return parseSettings(bytes, path, now);
 }
 

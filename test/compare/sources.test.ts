@@ -1,6 +1,6 @@
 import { expect, test } from "@jest/globals";
 import { createSources } from "../../src/compare/sources.js";
-import { loadPythonParser } from "../../src/review/python-parser.js";
+import { loadPythonParser } from "../../src/review/workers/python-parser.js";
 import { updateOf } from "../support/update.js";
 
 const sources = createSources(await loadPythonParser());

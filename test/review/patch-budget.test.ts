@@ -1,7 +1,7 @@
 import { expect, test } from "@jest/globals";
 import fc from "fast-check";
-import { blankReview } from "../../src/review/package-review.js";
-import { createPatchBudget } from "../../src/review/patch-budget.js";
+import { blankReview } from "../../src/review/package/result.js";
+import { createPatchBudget } from "../../src/review/package/patch-budget.js";
 
 /** Each package is a list of the sizes of its diffs. They are added in `order`. */
 function within(mostBytes: number, packages: number[][], order = [...packages.keys()]) {

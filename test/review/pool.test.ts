@@ -1,7 +1,7 @@
 import { expect, test } from "@jest/globals";
 import { readdirSync } from "node:fs";
 import { getPriority, platform } from "node:os";
-import { createPool } from "../../src/review/pool.js";
+import { createPool } from "../../src/review/workers/pool.js";
 
 const threadIds = () => readdirSync("/proc/self/task").map(Number);
 

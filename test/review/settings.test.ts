@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { z } from "zod";
 import { DEFAULT_SETTINGS } from "../../src/model/settings.js";
 import { globMatcher } from "../../src/review/glob.js";
-import { settingsSchema } from "../../src/review/settings-schema.js";
+import { settingsSchema } from "../../src/review/policy/settings-schema.js";
 import { findSettings, loadSettings } from "../../src/review/settings.js";
 
 const load = (text) => loadSettings(Buffer.from(text));

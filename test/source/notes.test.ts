@@ -1,7 +1,7 @@
 import { expect, test } from "@jest/globals";
 import { sectionsOf } from "../../src/source/changelog.js";
 import { renderMarkdown } from "../../src/report/markdown/comment.js";
-import { reviewOfOne } from "../../src/review/package-review.js";
+import { reviewOfOne } from "../../src/review/package/result.js";
 import { linksOf } from "../../src/source/links.js";
 import { commitId } from "../support/source-server.js";
 import { commitOf, compare, LINK, NEW, OLD, wheelOf } from "./scene.js";

@@ -1,6 +1,6 @@
 import { compareApi } from "../../../src/compare/api/compare-api.js";
 import { createSources } from "../../../src/compare/sources.js";
-import { loadPythonParser } from "../../../src/review/python-parser.js";
+import { loadPythonParser } from "../../../src/review/workers/python-parser.js";
 import { updateOf } from "../../support/update.js";
 
 export type Files = Record<string, string>;

@@ -6,7 +6,7 @@ import { createSources } from "../../../src/compare/sources.js";
 import type { Member, Update } from "../../../src/model/distribution.js";
 import { limit } from "../../../src/model/limits.js";
 import { RULES } from "../../../src/model/rules.js";
-import { loadPythonParser } from "../../../src/review/python-parser.js";
+import { loadPythonParser } from "../../../src/review/workers/python-parser.js";
 import { updateOf } from "../../support/update.js";
 import { alarmsFor, init, scan, scanUpdate } from "./scanning.js";
 

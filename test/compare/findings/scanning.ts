@@ -2,7 +2,7 @@
 import { findContent } from "../../../src/compare/findings/find-content.js";
 import { createSources } from "../../../src/compare/sources.js";
 import type { Update } from "../../../src/model/distribution.js";
-import { loadPythonParser } from "../../../src/review/python-parser.js";
+import { loadPythonParser } from "../../../src/review/workers/python-parser.js";
 import { updateOf } from "../../support/update.js";
 
 type Sides = Parameters<typeof updateOf>;

@@ -2,7 +2,7 @@ import { expect, test } from "@jest/globals";
 import fc from "fast-check";
 import type { Block, Expression } from "../../../src/python/syntax/tree.js";
 import { descendants, dottedName, expressionsOf, flatten } from "../../../src/python/syntax/walk.js";
-import { loadPythonParser } from "../../../src/review/python-parser.js";
+import { loadPythonParser } from "../../../src/review/workers/python-parser.js";
 
 const parser = await loadPythonParser();
 

@@ -1,12 +1,12 @@
-import type { Catalog, RangeReleases } from "../index/catalog.js";
-import type { PackageSource, PinChange, RangeChange } from "../model/bumps.js";
-import type { NotChecked } from "../model/finding.js";
-import { limit, limitError } from "../model/limits.js";
-import type { RangeReview } from "../model/review.js";
-import { quote } from "../model/text.js";
-import { gapFrom } from "./gaps.js";
-import type { Limiter } from "../model/concurrency.js";
-import { locationsOf, type Subject } from "./review-package.js";
+import type { Catalog, RangeReleases } from "../../index/catalog.js";
+import type { PackageSource, PinChange, RangeChange } from "../../model/bumps.js";
+import type { NotChecked } from "../../model/finding.js";
+import { limit, limitError } from "../../model/limits.js";
+import type { RangeReview } from "../../model/review.js";
+import { quote } from "../../model/text.js";
+import { gapFrom } from "../package/gaps.js";
+import type { Limiter } from "../../model/concurrency.js";
+import { locationsOf, type Subject } from "../package/review-package.js";
 
 interface RangeOutcome {
   readonly range: RangeReview;

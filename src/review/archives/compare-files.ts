@@ -1,17 +1,17 @@
 import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
-import { asBuffer } from "../model/bytes.js";
-import type { Catalog, RemoteFile } from "../index/catalog.js";
-import type { Store } from "../index/store.js";
-import { createShare } from "../model/concurrency.js";
-import { once } from "../model/memo.js";
-import { packageFile } from "../model/package-file.js";
-import type { Parts } from "../model/review.js";
-import type { Sides } from "../wheel/open-pair.js";
-import type { ArchiveInput } from "../wheel/open.js";
-import type { Comparison } from "./comparison.js";
+import { asBuffer } from "../../model/bytes.js";
+import type { Catalog, RemoteFile } from "../../index/catalog.js";
+import type { Store } from "../../index/store.js";
+import { createShare } from "../../model/concurrency.js";
+import { once } from "../../model/memo.js";
+import { packageFile } from "../../model/package-file.js";
+import type { Parts } from "../../model/review.js";
+import type { Sides } from "../../wheel/open-pair.js";
+import type { ArchiveInput } from "../../wheel/open.js";
+import type { Comparison } from "../comparison.js";
 import { type Fetched, fetchSides } from "./fetching.js";
-import type { Pool } from "./pool.js";
+import type { Pool } from "../workers/pool.js";
 
 type Reading = Omit<Fetched, "archive">;
 

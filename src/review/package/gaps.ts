@@ -1,6 +1,6 @@
-import { explain, messageOf, WheelwatchError } from "../model/errors.js";
-import type { NotChecked } from "../model/finding.js";
-import { quote, type Sentence } from "../model/text.js";
+import { explain, messageOf, WheelwatchError } from "../../model/errors.js";
+import type { NotChecked } from "../../model/finding.js";
+import { quote, type Sentence } from "../../model/text.js";
 
 /** A step's failure, as the line that says what was not checked. */
 export function gapFrom(what: Sentence, error: unknown): NotChecked {

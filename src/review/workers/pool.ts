@@ -1,8 +1,8 @@
 import type { Piscina } from "piscina";
-import { codeOf, WheelwatchError } from "../model/errors.js";
-import { limit, limitError, pastLimit } from "../model/limits.js";
-import { packageFile } from "../model/package-file.js";
-import { createLimiter } from "../model/concurrency.js";
+import { codeOf, WheelwatchError } from "../../model/errors.js";
+import { limit, limitError, pastLimit } from "../../model/limits.js";
+import { packageFile } from "../../model/package-file.js";
+import { createLimiter } from "../../model/concurrency.js";
 import { runTask, type TaskInput, type TaskName, type TaskOutput } from "./tasks.js";
 import type { Reply } from "./worker.js";
 

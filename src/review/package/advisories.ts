@@ -1,6 +1,6 @@
-import type { Catalog } from "../index/catalog.js";
-import type { PackageReview } from "../model/review.js";
-import { observe } from "./package-review.js";
+import type { Catalog } from "../../index/catalog.js";
+import type { PackageReview } from "../../model/review.js";
+import { observe } from "./result.js";
 import type { Draft } from "./review-package.js";
 
 export const NOT_ASKED = {

@@ -1,20 +1,20 @@
-import { compatibilityFindings } from "../compare/metadata/compatibility.js";
-import { targetPython } from "../compare/metadata/environments.js";
-import { dependencyNames } from "../compare/metadata/requirements.js";
-import type { Catalog, RemoteFile, ResolveRequest } from "../index/catalog.js";
-import type { Store } from "../index/store.js";
-import type { Location, Pin, PinChange, Site } from "../model/bumps.js";
-import type { NotChecked } from "../model/finding.js";
-import type { PackageReview, Parts, ReleaseInfo } from "../model/review.js";
-import { DEFAULT_TARGET, type Target } from "../model/settings.js";
-import type { Sides } from "../wheel/open-pair.js";
-import type { ArchiveInput } from "../wheel/open.js";
-import type { Comparison } from "./comparison.js";
-import type { Compared, CompareFiles } from "./comparisons.js";
+import { compatibilityFindings } from "../../compare/metadata/compatibility.js";
+import { targetPython } from "../../compare/metadata/environments.js";
+import { dependencyNames } from "../../compare/metadata/requirements.js";
+import type { Catalog, RemoteFile, ResolveRequest } from "../../index/catalog.js";
+import type { Store } from "../../index/store.js";
+import type { Location, Pin, PinChange, Site } from "../../model/bumps.js";
+import type { NotChecked } from "../../model/finding.js";
+import type { PackageReview, Parts, ReleaseInfo } from "../../model/review.js";
+import { DEFAULT_TARGET, type Target } from "../../model/settings.js";
+import type { Sides } from "../../wheel/open-pair.js";
+import type { ArchiveInput } from "../../wheel/open.js";
+import type { Comparison } from "../comparison.js";
+import type { Compared, CompareFiles } from "../archives/compare-files.js";
 import { gapFrom } from "./gaps.js";
-import { blankReview, failedReview, observe } from "./package-review.js";
-import type { Pool } from "./pool.js";
-import type { SourceAccess } from "./review-source.js";
+import { blankReview, failedReview, observe } from "./result.js";
+import type { Pool } from "../workers/pool.js";
+import type { SourceAccess } from "./source.js";
 
 /** An update to review: a pin that changed, or the releases that stand for a range. */
 export type Subject = PinChange & Pick<ResolveRequest, "filenames">;
@@ -88,7 +88,7 @@ export async function reviewPackage(subject: Subject, context: ReviewContext): P
       if (names.length > 0) review = observe(review, await catalog.checkNewDependencies(resolution.to, names));
     }
     if (parts.analysis) {
-      const { reviewSource } = await import("./review-source.js");
+      const { reviewSource } = await import("./source.js");
       review = observe(review, await reviewSource({ ...compared, files, private: resolution.private }, context));
     }
     // The review alone holds the patches, so that dropping one from it frees the memory.

@@ -1,11 +1,11 @@
-import type { Catalog, RangeReader, RemoteFile } from "../index/catalog.js";
-import type { Finding } from "../model/finding.js";
-import { limit } from "../model/limits.js";
-import type { Trust } from "../model/review.js";
-import type { Chunk, Span } from "../wheel/bytes.js";
-import type { Sides } from "../wheel/open-pair.js";
-import type { ArchiveInput } from "../wheel/open.js";
-import type { Pool } from "./pool.js";
+import type { Catalog, RangeReader, RemoteFile } from "../../index/catalog.js";
+import type { Finding } from "../../model/finding.js";
+import { limit } from "../../model/limits.js";
+import type { Trust } from "../../model/review.js";
+import type { Chunk, Span } from "../../wheel/bytes.js";
+import type { Sides } from "../../wheel/open-pair.js";
+import type { ArchiveInput } from "../../wheel/open.js";
+import type { Pool } from "../workers/pool.js";
 
 /** One side's bytes, and what is known of them. */
 export interface Fetched {

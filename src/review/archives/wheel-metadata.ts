@@ -1,9 +1,9 @@
-import type { PinRequest, RemoteFile } from "../index/catalog.js";
-import type { Store } from "../index/store.js";
-import { asBuffer } from "../model/bytes.js";
-import { WheelwatchError } from "../model/errors.js";
-import { quote } from "../model/text.js";
-import { normalizeName } from "../python/name.js";
+import type { PinRequest, RemoteFile } from "../../index/catalog.js";
+import type { Store } from "../../index/store.js";
+import { asBuffer } from "../../model/bytes.js";
+import { WheelwatchError } from "../../model/errors.js";
+import { quote } from "../../model/text.js";
+import { normalizeName } from "../../python/name.js";
 import { type Fetcher, fetchForMetadata } from "./fetching.js";
 
 export interface WheelMetadata {

@@ -1,37 +1,37 @@
-import type { Sides } from "../wheel/open-pair.js";
-import type { ArchiveInput } from "../wheel/open.js";
-import type { ComparisonTask } from "./comparison.js";
+import type { Sides } from "../../wheel/open-pair.js";
+import type { ArchiveInput } from "../../wheel/open.js";
+import type { ComparisonTask } from "../comparison.js";
 import { SOURCE_TASKS } from "./source-tasks.js";
-import { USAGE_TASKS } from "./usage-tasks.js";
+import { USAGE_TASKS } from "../usage-tasks.js";
 
 /** The work that would hold up the event loop. Each task takes and gives plain data, and loads only what it needs. */
 const TASKS = {
   /** Gives JSON, which is what the cache stores, and quicker to hand between threads than the objects. */
   async compare(task: ComparisonTask): Promise<Uint8Array> {
-    const { compareArchives } = await import("./comparison.js");
+    const { compareArchives } = await import("../comparison.js");
     return new TextEncoder().encode(JSON.stringify(await compareArchives(task)));
   },
 
   async parseDependencyFile({ bytes, path }: { bytes: Uint8Array; path: string }) {
-    const { formatOf } = await import("../bumps/formats/formats.js");
-    const { parseInThisThread } = await import("./parsing.js");
+    const { formatOf } = await import("../../bumps/formats/formats.js");
+    const { parseInThisThread } = await import("../parsing.js");
     const format = formatOf(path);
     return format && parseInThisThread(bytes, path, format);
   },
 
   async planRanges(archives: Sides<ArchiveInput>) {
-    const { nextRanges } = await import("../wheel/range-plan.js");
+    const { nextRanges } = await import("../../wheel/range-plan.js");
     return nextRanges(archives);
   },
 
   async planMetadata(archive: ArchiveInput) {
-    const { metadataRanges } = await import("../wheel/range-plan.js");
+    const { metadataRanges } = await import("../../wheel/range-plan.js");
     return metadataRanges(archive);
   },
 
   async readMetadata(archive: ArchiveInput) {
-    const { withOpened } = await import("../wheel/open-pair.js");
-    const { metadataOf } = await import("../wheel/open.js");
+    const { withOpened } = await import("../../wheel/open-pair.js");
+    const { metadataOf } = await import("../../wheel/open.js");
     return withOpened({ old: null, new: archive }, (sides) => metadataOf(sides.new));
   },
 

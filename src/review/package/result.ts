@@ -1,7 +1,7 @@
-import type { NotChecked } from "../model/finding.js";
-import type { PackageReview, ReleaseInfo, Review } from "../model/review.js";
-import { bySeverity } from "../model/verdict.js";
-import { compareVersionTexts } from "../python/version.js";
+import type { NotChecked } from "../../model/finding.js";
+import type { PackageReview, ReleaseInfo, Review } from "../../model/review.js";
+import { bySeverity } from "../../model/verdict.js";
+import { compareVersionTexts } from "../../python/version.js";
 
 const NO_FILES = { added: 0, removed: 0, modified: 0, renamed: 0, unchanged: 0, sizeDelta: 0 };
 

@@ -1,9 +1,9 @@
-import type { Repin } from "../model/bumps.js";
-import { finding, type Finding, type Severity } from "../model/finding.js";
-import type { RuleId } from "../model/rules.js";
-import type { FindingIgnore } from "../model/settings.js";
-import { quote } from "../model/text.js";
-import type { Matcher } from "./glob.js";
+import type { Repin } from "../../model/bumps.js";
+import { finding, type Finding, type Severity } from "../../model/finding.js";
+import type { RuleId } from "../../model/rules.js";
+import type { FindingIgnore } from "../../model/settings.js";
+import { quote } from "../../model/text.js";
+import type { Matcher } from "../glob.js";
 import { covers, entryFor } from "./ignoring.js";
 
 /** Relocking adds files and moves URLs all the time. It never changes a known file's hash. */

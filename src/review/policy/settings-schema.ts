@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { RULES, type RuleId } from "../model/rules.js";
-import { PLATFORM_TAG, PYTHON_TARGET, UNSCANNED } from "../model/settings.js";
+import { RULES, type RuleId } from "../../model/rules.js";
+import { PLATFORM_TAG, PYTHON_TARGET, UNSCANNED } from "../../model/settings.js";
 import { versionSpecifier } from "./ignoring.js";
 
 /** Each is tried on every path of the repository. */

@@ -1,7 +1,7 @@
-import { finding } from "../model/finding.js";
-import type { PackageReview } from "../model/review.js";
-import { plural, quote } from "../model/text.js";
-import { observe } from "./package-review.js";
+import { finding } from "../../model/finding.js";
+import type { PackageReview } from "../../model/review.js";
+import { plural, quote } from "../../model/text.js";
+import { observe } from "../package/result.js";
 
 const MINUTE_MS = 60_000;
 const DAY_MS = 86_400_000;

@@ -1,19 +1,19 @@
-import { pairUp } from "../compare/files/pairing.js";
-import type { AttestationTask } from "../source/attestation.js";
-import type { Evidence } from "../source/mismatch.js";
-import type { Tree } from "../source/tree.js";
-import { completeSides, type Sides, withOpened } from "../wheel/open-pair.js";
-import type { ArchiveInput } from "../wheel/open.js";
+import { pairUp } from "../../compare/files/pairing.js";
+import type { AttestationTask } from "../../source/attestation.js";
+import type { Evidence } from "../../source/mismatch.js";
+import type { Tree } from "../../source/tree.js";
+import { completeSides, type Sides, withOpened } from "../../wheel/open-pair.js";
+import type { ArchiveInput } from "../../wheel/open.js";
 
 /** The worker tasks that verify a release's attestations and compare it with its commit. */
 export const SOURCE_TASKS = {
   async verifyProvenance(task: AttestationTask) {
-    const { verifyProvenance } = await import("../source/attestation.js");
+    const { verifyProvenance } = await import("../../source/attestation.js");
     return verifyProvenance(task);
   },
 
   async matchTree({ archives, side, tree }: { archives: Sides<ArchiveInput>; side: "old" | "new"; tree: Tree }) {
-    const { matchTree } = await import("../source/match.js");
+    const { matchTree } = await import("../../source/match.js");
     return withOpened(archives, async (sides) => {
       await completeSides(sides);
       return matchTree(sides[side] ?? sides.new, tree);
@@ -21,7 +21,7 @@ export const SOURCE_TASKS = {
   },
 
   async judgeSource({ archives, evidence }: { archives: Sides<ArchiveInput>; evidence: Evidence }) {
-    const { judge } = await import("../source/mismatch.js");
+    const { judge } = await import("../../source/mismatch.js");
     const { loadPythonParser } = await import("./python-parser.js");
     return withOpened(archives, async (sides) => {
       await completeSides(sides);

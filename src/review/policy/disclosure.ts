@@ -1,10 +1,10 @@
-import type { Audience } from "../model/audience.js";
-import type { Finding, NotChecked } from "../model/finding.js";
-import type { PackageReview } from "../model/review.js";
-import { RULES } from "../model/rules.js";
-import { failsGate } from "../model/verdict.js";
-import { NOT_ASKED } from "./advisories.js";
-import { blankReview } from "./package-review.js";
+import type { Audience } from "../../model/audience.js";
+import type { Finding, NotChecked } from "../../model/finding.js";
+import type { PackageReview } from "../../model/review.js";
+import { RULES } from "../../model/rules.js";
+import { failsGate } from "../../model/verdict.js";
+import { NOT_ASKED } from "../package/advisories.js";
+import { blankReview } from "../package/result.js";
 
 const WHY = "the details would show a private package in a public repository";
 

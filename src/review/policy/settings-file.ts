@@ -1,13 +1,13 @@
 import { diffChars } from "diff";
 import { type Document, isNode, isScalar, LineCounter, parseDocument, visit } from "yaml";
 import type { z } from "zod";
-import { messageOf } from "../model/errors.js";
-import { distinct } from "../model/group.js";
-import { limit } from "../model/limits.js";
-import { DEFAULT_SETTINGS, type RepositorySettings, unreadableSettings } from "../model/settings.js";
-import { plural, quote, type Sentence } from "../model/text.js";
-import { decodeText } from "../python/encoding.js";
-import { normalizeName } from "../python/name.js";
+import { messageOf } from "../../model/errors.js";
+import { distinct } from "../../model/group.js";
+import { limit } from "../../model/limits.js";
+import { DEFAULT_SETTINGS, type RepositorySettings, unreadableSettings } from "../../model/settings.js";
+import { plural, quote, type Sentence } from "../../model/text.js";
+import { decodeText } from "../../python/encoding.js";
+import { normalizeName } from "../../python/name.js";
 import { keysAt, settingsSchema } from "./settings-schema.js";
 
 const MOST_MISTAKES_NAMED = 5;

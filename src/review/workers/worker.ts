@@ -1,6 +1,6 @@
 import { constants, getPriority, platform, setPriority } from "node:os";
 import { argv } from "node:process";
-import { type ErrorCode, WheelwatchError } from "../model/errors.js";
+import { type ErrorCode, WheelwatchError } from "../../model/errors.js";
 import { runTask, type TaskInput, type TaskName, type TaskOutput } from "./tasks.js";
 
 /** Raising the nice value by 2 leaves a thread 39% of a contended core. The lowest priority would starve it, at 1%. */

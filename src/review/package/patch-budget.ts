@@ -1,7 +1,7 @@
-import type { FilePatch } from "../model/files.js";
-import { limit, pastLimit } from "../model/limits.js";
-import { plural } from "../model/text.js";
-import { observe } from "./package-review.js";
+import type { FilePatch } from "../../model/files.js";
+import { limit, pastLimit } from "../../model/limits.js";
+import { plural } from "../../model/text.js";
+import { observe } from "./result.js";
 import type { Draft } from "./review-package.js";
 
 interface Entry {

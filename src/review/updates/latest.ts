@@ -1,6 +1,6 @@
-import type { Catalog, VersionsRequest } from "../index/catalog.js";
-import { WheelwatchError } from "../model/errors.js";
-import { quote } from "../model/text.js";
+import type { Catalog, VersionsRequest } from "../../index/catalog.js";
+import { WheelwatchError } from "../../model/errors.js";
+import { quote } from "../../model/text.js";
 
 /** The newest final release that the target can install, or the request's own version when none is later. */
 export async function latestVersion(catalog: Catalog, request: VersionsRequest): Promise<string> {

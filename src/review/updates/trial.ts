@@ -1,17 +1,17 @@
 // Which updates `wheelwatch try` reviews: those that were named, or every dependency that is behind.
-import { bumpsTo } from "../bumps/trial.js";
-import { allows } from "../compare/metadata/environments.js";
-import { type Bumps, DEFAULT_SOURCE, type PackageSource, type PinChange, type Site } from "../model/bumps.js";
-import { explain, WheelwatchError } from "../model/errors.js";
-import type { NotChecked } from "../model/finding.js";
-import { groupBy } from "../model/group.js";
-import { quote, quoteSome } from "../model/text.js";
-import { normalizeName } from "../python/name.js";
-import { versionKey } from "../python/version.js";
-import { gapFrom } from "./gaps.js";
+import { bumpsTo } from "../../bumps/trial.js";
+import { allows } from "../../compare/metadata/environments.js";
+import { type Bumps, DEFAULT_SOURCE, type PackageSource, type PinChange, type Site } from "../../model/bumps.js";
+import { explain, WheelwatchError } from "../../model/errors.js";
+import type { NotChecked } from "../../model/finding.js";
+import { groupBy } from "../../model/group.js";
+import { quote, quoteSome } from "../../model/text.js";
+import { normalizeName } from "../../python/name.js";
+import { versionKey } from "../../python/version.js";
+import { gapFrom } from "../package/gaps.js";
 import { latestVersion } from "./latest.js";
-import { type ReviewContext, targetOf } from "./review-package.js";
-import type { WantedUpdate } from "./reviewer.js";
+import { type ReviewContext, targetOf } from "../package/review-package.js";
+import type { WantedUpdate } from "../reviewer.js";
 
 /** A pin, or with no version a range or a package that the repository lacks. */
 interface Dependency {

@@ -1,10 +1,10 @@
 import { fileURLToPath } from "node:url";
 import { Language, Parser } from "web-tree-sitter";
-import { once } from "../model/memo.js";
-import { packageFile } from "../model/package-file.js";
-import { createGrammar } from "../python/syntax/grammar.js";
-import { createPythonParser } from "../python/syntax/parser.js";
-import type { PythonParser } from "../python/syntax/tree.js";
+import { once } from "../../model/memo.js";
+import { packageFile } from "../../model/package-file.js";
+import { createGrammar } from "../../python/syntax/grammar.js";
+import { createPythonParser } from "../../python/syntax/parser.js";
+import type { PythonParser } from "../../python/syntax/tree.js";
 
 /** One parser serves a thread. */
 export const loadPythonParser = once(load);

@@ -1,8 +1,8 @@
-import type { RemoteFile } from "../index/catalog.js";
-import type { LockedFile, Pin } from "../model/bumps.js";
-import { plural, quote } from "../model/text.js";
+import type { RemoteFile } from "../../index/catalog.js";
+import type { LockedFile, Pin } from "../../model/bumps.js";
+import { plural, quote } from "../../model/text.js";
 import { gapFrom } from "./gaps.js";
-import { observe } from "./package-review.js";
+import { observe } from "./result.js";
 import { type Draft, type ReviewContext, reviewPackage, type Subject, targetOf, unreviewed } from "./review-package.js";
 
 const WHAT = "the files that its pin now accepts";

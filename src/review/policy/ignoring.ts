@@ -1,13 +1,13 @@
-import type { Impact } from "../model/api.js";
-import type { Finding, NotChecked } from "../model/finding.js";
-import { groupBy } from "../model/group.js";
-import { memoize } from "../model/memo.js";
-import type { IgnoredFinding, PackageReview } from "../model/review.js";
-import { type FindingIgnore, UNSCANNED } from "../model/settings.js";
-import { plural, quote, quoteSome } from "../model/text.js";
-import { normalizeName } from "../python/name.js";
-import { admits, parseSpecifier } from "../python/specifier.js";
-import { globMatcher } from "./glob.js";
+import type { Impact } from "../../model/api.js";
+import type { Finding, NotChecked } from "../../model/finding.js";
+import { groupBy } from "../../model/group.js";
+import { memoize } from "../../model/memo.js";
+import type { IgnoredFinding, PackageReview } from "../../model/review.js";
+import { type FindingIgnore, UNSCANNED } from "../../model/settings.js";
+import { plural, quote, quoteSome } from "../../model/text.js";
+import { normalizeName } from "../../python/name.js";
+import { admits, parseSpecifier } from "../../python/specifier.js";
+import { globMatcher } from "../glob.js";
 
 /** The rules that list lines of the repository, each of which can be ignored by itself. */
 const USE_RULES = [
