@@ -45,11 +45,10 @@ export class Untraced {
     const removals = (this.#changes.get(name) ?? []).filter(({ kind }) => kind === "removed");
     if (removals.length === 0 || !isUntraced(object, at, upgrade)) return [];
     const change = removals.find((one) => {
-      const isImported = imported.has(one.origin);
       const isUnique =
         isDistinctive(name) && ![one.origin, upgrade.client].some((origin) => this.#defines(origin, name, upgrade));
-      if (isUnique && (isImported || isNamedAfter(object, one, at, upgrade))) return true;
-      return isImported && hasShapeOf(one, object, at, upgrade);
+      if (isUnique && (imported.has(one.origin) || isNamedAfter(object, one, at, upgrade))) return true;
+      return hasShapeOf(one, object, at, upgrade);
     });
     return change ? [{ ...effectOf(change), line, error: "AttributeError" }] : [];
   }

@@ -195,7 +195,7 @@ class Binder implements Scope {
   }
 
   /** Reads each arm from its own flow, and goes on from those that do not leave. */
-  #choose(choice: Choice, arms: readonly { flow: Flow; isTyping?: boolean; read?(): void }[]): void {
+  #choose(choice: Choice, arms: readonly { flow: Flow; isTyping?: boolean; read?: () => void }[]): void {
     const [before, exits] = [this.#flow, this.#exits];
     const flows = arms.map(({ flow, isTyping = false, read }) => {
       const arm: Arm = { choice, start: this.#order++, end: Infinity, exit: UNREACHABLE, isTyping };

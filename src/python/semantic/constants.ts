@@ -113,6 +113,7 @@ function fill(format: string, field: RegExp, values: readonly Constant[]): strin
 export function item(of: Constant, index: Constant): Constant | undefined {
   if (typeof of !== "string" && !isTuple(of)) return undefined;
   if (typeof index === "number") return of.at(index);
+  if (typeof of === "string" && JSON.stringify(index) === "[null,null,-1]") return Array.from(of).reverse().join("");
   if (!isTuple(index) || index[2] !== null) return undefined;
   const [start, end] = index.map((bound) => (typeof bound === "number" ? bound : undefined));
   return of.slice(start, end);

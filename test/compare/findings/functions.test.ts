@@ -173,3 +173,10 @@ test.each([
 ])("a script with %j", async (line, expected) => {
   expect(await alarms({}, { "{data}/scripts/tool": `#!/bin/sh\n${line}\n` })).toEqual(expected);
 });
+
+test("download-and-run is found through the aliases of another module", async () => {
+  const compat = "from urllib.request import urlretrieve as save\nfrom subprocess import call as start\n";
+  const code = `from ._compat import save, start\ndef f(path):\n    save(${URL}, path)\n    start([path])\n`;
+  const before = { ...init(""), "demo/_compat.py": compat };
+  expect(await alarms(before, { ...before, "demo/setup_tool.py": code })).toEqual(["download-and-run"]);
+});

@@ -28,6 +28,8 @@ describe("a process at import", () => {
     "import os\ngetattr(os, ''.join(['sys', 'tem']))('true')",
     "import os\ngetattr(os, 'metsys'[::-1])('true')",
     "import os\nos.__dict__['system']('true')",
+    "def load():\n    global sp\n    import subprocess as sp\nload()\nsp.run(['true'])",
+    "import os\nclass A:\n    @property\n    def run(self): return os.system\nA().run('true')",
     "import os\nvars(os)['system']('true')",
     "import sys\nsys.modules['os'].system('true')",
     "import shutil\nshutil.os.system('true')",
@@ -284,3 +286,10 @@ test("a finding names the call, its place and the way to it", async () => {
     },
   ]);
 });
+
+test.each(["import ctypes\nctypes.windll.kernel32.Sleep(1)", "from ctypes import cdll\nlib = cdll['libc.so.6']"])(
+  "a library that an attribute or a key loads is found in %j",
+  async (source) => {
+    expect(await alarmsFor(source)).toEqual(["import-native-library"]);
+  },
+);

@@ -4,22 +4,19 @@ import { Behaviour } from "./combinations.js";
 import { ImportTime } from "./import-time.js";
 import { Tracer } from "./origins.js";
 import { Program } from "./program.js";
-import { Resolver } from "./resolver.js";
 import type { Module } from "./scope.js";
 import type { Part } from "./sketch.js";
 
 /** The questions that the call rules ask of one release. Nothing is read until one is asked. */
 export interface Analysis {
   readonly program: Program;
-  readonly resolver: Resolver;
   readonly importTime: ImportTime;
   readonly behaviour: Behaviour;
 }
 
 export function analyse(distribution: Distribution, sources: Sources): Analysis {
   const program = new Program(distribution, sources);
-  const resolver = new Resolver(program);
-  return { program, resolver, importTime: new ImportTime(resolver), behaviour: new Behaviour(new Tracer(resolver)) };
+  return { program, importTime: new ImportTime(program), behaviour: new Behaviour(new Tracer(program)) };
 }
 
 /** Both releases. An added package has no old one. */

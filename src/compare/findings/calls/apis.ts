@@ -43,6 +43,7 @@ const EFFECTS: readonly (readonly [EffectKind, RegExp])[] = [
     anyOf(
       "ctypes.(CDLL|PyDLL|WinDLL|OleDLL|_dlopen)|_ctypes.(dlopen|LoadLibrary)",
       `ctypes.((c|py|win|ole)dll|LibraryLoader${CALLED}).LoadLibrary`,
+      String.raw`ctypes.(c|py|win|ole)dll.[^(]+.\w+`,
       `cffi.FFI${CALLED}.dlopen|numpy.ctypeslib.load_library|imp.load_dynamic`,
       "importlib.machinery.ExtensionFileLoader",
     ),
@@ -82,16 +83,20 @@ export const CALLS_ARGUMENT = anyOf(
 /** They call their function once they are started. */
 export const THREAD = anyOf(`threading.(Thread|Timer)|multiprocessing(.dummy|.get_context${CALLED})?.Process`);
 
+const CLIENT = /^(?:requests|httpx|aiohttp|urllib3|httplib2|six)(?:\.|$)/;
+const VENDORED =
+  /^[\w.]*\._?(?:vendor(?:ed)?|extern(?:al)?|packages|third_?party)\.(?=(?:requests|httpx|aiohttp|urllib3|httplib2|six)\b)/;
+
 /** The dotted name of a network client, or of `six`, when a release is one or carries a copy. */
 export function libraryName(module: string): string | undefined {
-  return /(?:^|\._?(?:vendor(?:ed)?|extern(?:al)?|packages|third_?party)\.)((?:requests|httpx|aiohttp|urllib3|httplib2|six)(?:\.\w+)*)$/.exec(
-    module,
-  )?.[1];
+  const name = module.replace(VENDORED, "");
+  return CLIENT.test(name) ? name : undefined;
 }
 
 /** One name for the several ways to spell it. */
 export function canonical(api: string): string {
   return api
+    .replace(VENDORED, "")
     .replace(/^(builtins|__builtins__|__builtin__|six\.moves)\./, "")
     .replace(/^\w+(\.path)?\.(os|subprocess|socket)(?=\.|$)/, (whole, _, module: string) =>
       whole === "socket.socket" || whole === "_socket.socket" || whole === "asyncio.subprocess" ? whole : module,

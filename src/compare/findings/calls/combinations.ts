@@ -49,8 +49,8 @@ export class Behaviour {
 
   constructor(tracer: Tracer) {
     this.#tracer = tracer;
-    this.#flows = new Answers(tracer.resolver.program);
-    this.#acts = new Answers(tracer.resolver.program);
+    this.#flows = new Answers(tracer.program);
+    this.#acts = new Answers(tracer.program);
   }
 
   /** The effects that a body has by itself. */
@@ -84,7 +84,7 @@ export class Behaviour {
 
   readonly #calls = memoize((scope: Scope) =>
     scope.sites.map((site) => {
-      const invocations = invocationsAt(site, this.#tracer.resolver);
+      const invocations = invocationsAt(site, this.#tracer.program);
       const effect = effectAmong(invocations);
       return { site, effect, invocations, helpers: effect ? [] : invocations.filter((one) => one.kind === "own") };
     }),

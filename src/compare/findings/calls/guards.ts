@@ -1,9 +1,27 @@
+import { assignedValue, type Scope } from "./scope.js";
+import type { Arm } from "../../../python/semantic/scope.js";
 import type { Expression } from "../../../python/syntax/tree.js";
 import { dottedName } from "../../../python/syntax/walk.js";
-import type { Scope } from "./scope.js";
+
+/** Whether importing its module leaves a branch out, as it does a main guard. */
+export function isDormant(arm: Arm, scope: Scope): boolean {
+  const { choice } = arm;
+  if (!choice) return false;
+  const find = () => {
+    const truths = choice.kind === "if" ? choice.tests.map((test) => truthAtImport(test, scope)) : [];
+    const settled = truths.indexOf(true);
+    const isOuterDormant = isDormant(choice.parent, scope);
+    return new Set(
+      choice.arms.filter(
+        (_, index) => isOuterDormant || truths[index] === false || (settled !== -1 && index > settled),
+      ),
+    );
+  };
+  return scope.model.remember(scope.frame, choice.arms, find, new Set()).has(arm);
+}
 
 /** What a condition comes to while its module is imported; undefined when that is not plain from its text. */
-export function truthAtImport(test: Expression, scope: Scope): boolean | undefined {
+function truthAtImport(test: Expression, scope: Scope): boolean | undefined {
   if (test.kind === "constant") return ["False", "None", "0"].includes(test.text) ? false : undefined;
   if (/(^|\.)TYPE_CHECKING$/.test(dottedName(test) ?? "")) return isRedefined(test, scope) ? undefined : false;
   if (test.kind !== "operation") return undefined;
@@ -22,9 +40,10 @@ export function truthAtImport(test: Expression, scope: Scope): boolean | undefin
 }
 
 /** A module may set its own `TYPE_CHECKING`, to spare the import of `typing`. */
-function isRedefined(name: Expression, { bindings }: Scope): boolean {
-  const last = bindings.get(dottedName(name) ?? "")?.at(-1);
-  return last?.kind === "value" && !(last.value.kind === "constant" && last.value.text === "False");
+function isRedefined(name: Expression, { frame }: Scope): boolean {
+  const last = frame.scope.bindings.get(dottedName(name) ?? "")?.at(-1);
+  const value = last && assignedValue(last);
+  return !!value && !(value.kind === "constant" && value.text === "False");
 }
 
 function comparesWithMain(operands: readonly Expression[]): boolean {

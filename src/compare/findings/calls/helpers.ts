@@ -1,10 +1,9 @@
+import { importedNames } from "./aliases.js";
 import { memoize, once } from "../../../model/memo.js";
 import type { Program } from "./program.js";
-import { absoluteName, type Module } from "./scope.js";
+import type { Module } from "./scope.js";
 import type { TextTest } from "./telltales.js";
 
-const FROM_IMPORT = /^from (\.*)([\w.]*) import\b/;
-const IMPORTED_NAME = /(\w+)(?:\s+as\s+(\w+))?/g;
 const CALLED_NAME = /(?<![\w.])(?:(\w+)\.)?(\w+)\(/g;
 
 /**
@@ -23,17 +22,4 @@ export function joinsHelpers(module: Module, program: Program): TextTest {
     const calls = new Set(Array.from(text.matchAll(CALLED_NAME), ([call]) => call.slice(0, -1)));
     return calls.size > 1 && [...calls].filter(isHelper).length > 1;
   };
-}
-
-function importedNames(module: Module, program: Program) {
-  const names = new Map<string, { from: string; name: string }>();
-  for (const { kind, text } of program.partsOf(module)) {
-    const [start, dots = "", relative = ""] = (kind === "line" && FROM_IMPORT.exec(text)) || [];
-    if (!start) continue;
-    const from = absoluteName(module, dots.length, relative);
-    for (const [, name = "", alias] of text.slice(start.length).matchAll(IMPORTED_NAME)) {
-      names.set(alias ?? name, { from, name });
-    }
-  }
-  return names;
 }

@@ -1,9 +1,10 @@
+import { valuesOf } from "./scope.js";
+import type { Program } from "./program.js";
 import { memoize } from "../../../model/memo.js";
 import { dottedName } from "../../../python/syntax/walk.js";
 import { argumentsFor, type Effect, effectAmong, type Invocation, invocationsAt, invoke } from "./invocations.js";
 import type { OwnCall } from "./invocations.js";
 import { literal } from "./literals.js";
-import type { Resolver } from "./resolver.js";
 import { type Definition, isClass, type Module, nameOf, type Scope, type Site } from "./scope.js";
 import { hasTelltale } from "./telltales.js";
 
@@ -26,11 +27,11 @@ const COST_OF_EFFECT = 5;
 
 /** What running a module's top level leads to, through the release's own functions and classes. */
 export class ImportTime {
-  readonly #resolver: Resolver;
+  readonly #program: Program;
   #stepsLeft = MOST_STEPS;
 
-  constructor(resolver: Resolver) {
-    this.#resolver = resolver;
+  constructor(program: Program) {
+    this.#program = program;
   }
 
   get isExhausted(): boolean {
@@ -54,7 +55,7 @@ export class ImportTime {
 
   /** A class's body runs with the code around it. A build also runs the command classes of its script. */
   #scopesAtImport(module: Module, includes: (line: number) => boolean): Scope[] {
-    const { program } = this.#resolver;
+    const program = this.#program;
     const scopes = [program.topLevel(module)];
     for (const scope of scopes) {
       for (const definition of scope.definitions.values()) {
@@ -70,7 +71,7 @@ export class ImportTime {
     const effects: Effect[] = [];
     const reached = new Set([start]);
     for (const definition of reached) {
-      const body = this.#resolver.program.inside(definition);
+      const body = this.#program.inside(definition);
       for (const { effect, callees } of this.#steps(body)) {
         if (this.#stepsLeft-- <= 0) return effects;
         if (effect) effects.push(effect);
@@ -85,7 +86,7 @@ export class ImportTime {
 
   readonly #step = memoize((site: Site): Step | null => {
     if (site.dormant) return null;
-    const direct = invocationsAt(site, this.#resolver);
+    const direct = invocationsAt(site, this.#program);
     const all = [...direct, ...direct.flatMap((one) => (one.kind === "own" ? this.#callbacks(one) : []))];
     const effect = effectAmong(all);
     if (effect) return isInert(effect) ? null : { effect, callees: [] };
@@ -96,12 +97,12 @@ export class ImportTime {
   /** A function that is only passed is not run, unless the one that gets it calls it. */
   #callbacks(call: OwnCall): Invocation[] {
     if (call.arguments.length === 0) return [];
-    const body = this.#resolver.program.inside(call.definition);
+    const body = this.#program.inside(call.definition);
     const { site } = call;
     return this.#calledParameters(body)
       .flatMap((name) => argumentsFor(name, body, call))
-      .flatMap((argument) => this.#resolver.valuesOf(argument, site.scope))
-      .flatMap((callee) => invoke(callee, { site, arguments: call.arguments }, this.#resolver));
+      .flatMap((argument) => valuesOf(argument, site.scope))
+      .flatMap((callee) => invoke(callee, { site, arguments: call.arguments }, this.#program));
   }
 
   readonly #calledParameters = memoize((body: Scope): string[] => {
@@ -112,7 +113,9 @@ export class ImportTime {
         return handsOver ? list.map(({ value }) => dottedName(value)) : name;
       }),
     );
-    return body.parameters.map(({ name }) => name).filter((name) => called.has(name) && !/^(self|cls)$/.test(name));
+    return body.frame.scope.parameters
+      .map(({ name }) => name)
+      .filter((name) => called.has(name) && !/^(self|cls)$/.test(name));
   });
 }
 

@@ -1,9 +1,18 @@
+import type { Program } from "./program.js";
+import { valuesOf } from "./scope.js";
+import { canonical, libraryName } from "./apis.js";
+import {
+  type ClassValue,
+  type FunctionValue,
+  instanceOf,
+  nameOf,
+  ownerOf,
+  type Value,
+} from "../../../python/semantic/values.js";
 import type { Argument, Expression } from "../../../python/syntax/tree.js";
 import { CALLS_ARGUMENT, type EffectKind, effectOf, THREAD } from "./apis.js";
 import { spell } from "./literals.js";
-import type { Resolver } from "./resolver.js";
 import type { Definition, Scope, Site } from "./scope.js";
-import type { Value } from "./values.js";
 
 /** Something that a call runs, itself or through a thread or the like, with the arguments that it gets. */
 export type Invocation = ApiCall | OwnCall;
@@ -29,33 +38,46 @@ export interface Effect extends ApiCall {
   readonly effect: EffectKind;
 }
 
-export function invocationsAt(site: Site, resolver: Resolver): Invocation[] {
+export function invocationsAt(site: Site, program: Program): Invocation[] {
   const { call, scope } = site;
   const called = { site, arguments: call.arguments };
-  const direct = resolver.valuesOf(call.callee, scope).flatMap((callee) => invoke(callee, called, resolver));
+  const direct = valuesOf(call.callee, scope).flatMap((callee) => invoke(callee, called, program));
   const runsArgument = direct.some(
     (one) => one.kind === "api" && (CALLS_ARGUMENT.test(one.api) || (THREAD.test(one.api) && isStarted(scope))),
   );
-  return [...direct, ...(runsArgument ? handedOver(site, resolver) : []), ...threadBodies(site, direct, resolver)];
+  return [...direct, ...(runsArgument ? handedOver(site, program) : []), ...threadBodies(site, direct, program)];
 }
 
-export function invoke(callee: Value, called: Called, resolver: Resolver): Invocation[] {
-  if (callee.kind === "api") return [{ kind: "api", api: callee.name, ...called }];
-  if (callee.kind !== "definition" && callee.kind !== "instance") return [];
-  const { definition } = callee;
-  if (callee.kind === "definition" && definition.node.kind !== "class") {
-    return [{ kind: "own", definition, bound: callee.bound ?? false, ...called }];
+export function invoke(callee: Value, called: Called, program: Program): Invocation[] {
+  if (callee.kind === "external") return [{ kind: "api", api: canonical(callee.name), ...called }];
+  if (callee.kind === "partial") return callee.callees.flatMap((inner) => invoke(inner, called, program));
+  if (callee.kind === "function") {
+    const definition = program.definitionOf(callee);
+    const own: Invocation[] = definition ? [{ kind: "own", definition, bound: Boolean(callee.self), ...called }] : [];
+    return [...own, ...asLibrary(callee, called)];
   }
-  const methods = callee.kind === "instance" ? ["__call__"] : ["__new__", "__init__", "__post_init__"];
-  return methods
-    .flatMap((name) => resolver.attribute({ kind: "instance", definition }, name))
-    .flatMap((method): Invocation[] => {
-      // A subclass of `Popen` starts a process too.
-      if (method.kind === "api") return [{ kind: "api", api: method.name.replace(/\(\)\.__init__$/, ""), ...called }];
-      return method.kind === "definition"
-        ? [{ kind: "own", definition: method.definition, bound: true, ...called }]
-        : [];
-    });
+  if (callee.kind !== "class" && callee.kind !== "instance") return [];
+  const [of, names] =
+    callee.kind === "class" ? [callee, ["__new__", "__init__", "__post_init__"]] : [callee.of, ["__call__"]];
+  const self = instanceOf(of, true);
+  const methods = names.flatMap((name) => program.model.classes.member(of, name).values());
+  const invocations = methods.flatMap((method) => {
+    // A subclass of `Popen` starts a process too.
+    if (method.kind === "external")
+      return invoke({ ...method, name: method.name.replace(/\(\)\.__init__$/, "") }, called, program);
+    return method.kind === "function" ? invoke({ ...method, self }, called, program) : [];
+  });
+  return callee.kind === "class" ? [...invocations, ...asLibrary(callee, called)] : invocations;
+}
+
+/** A network client's own functions are still the calls that we know, inside the client or a copy of it. */
+function asLibrary(callee: ClassValue | FunctionValue, called: Called): Invocation[] {
+  const { frame } = callee.place;
+  const [library, owner] = [libraryName(frame.module.name), ownerOf(callee)];
+  if (!library || frame.isInFunction) return [];
+  return [
+    { kind: "api", api: canonical(`${library}.${owner ? `${nameOf(owner)}().` : ""}${nameOf(callee)}`), ...called },
+  ];
 }
 
 /** A function may hand its thread to a caller. A module has to start its own. */
@@ -64,10 +86,10 @@ function isStarted({ definition, startsThread }: Scope): boolean {
 }
 
 /** The function among a call's arguments, run with the others. */
-function handedOver(site: Site, resolver: Resolver): Invocation[] {
+function handedOver(site: Site, program: Program): Invocation[] {
   const list = site.call.arguments;
   const target = list.find(({ keyword }) => keyword === "target" || keyword === "function");
-  const handed = target ?? list.find(({ value }) => resolver.valuesOf(value, site.scope).length > 0);
+  const handed = target ?? list.find(({ value }) => valuesOf(value, site.scope).some(isCallable));
   if (!handed) return [];
   const rest = target ? list.filter(({ keyword }) => keyword === "args") : list.slice(list.indexOf(handed) + 1);
   const unpacked = rest.flatMap((one) => {
@@ -76,17 +98,21 @@ function handedOver(site: Site, resolver: Resolver): Invocation[] {
     return items ? items.map((item) => ({ ...one, keyword: null, value: item })) : one;
   });
   const called = { site, arguments: unpacked };
-  return resolver.valuesOf(handed.value, site.scope).flatMap((callee) => invoke(callee, called, resolver));
+  return valuesOf(handed.value, site.scope).flatMap((callee) => invoke(callee, called, program));
+}
+
+function isCallable({ kind }: Value): boolean {
+  return ["external", "function", "class", "instance", "partial"].includes(kind);
 }
 
 /** Starting a subclass of `Thread` calls its `run`. */
-function threadBodies(site: Site, direct: readonly Invocation[], resolver: Resolver): Invocation[] {
+function threadBodies(site: Site, direct: readonly Invocation[], program: Program): Invocation[] {
   const { callee } = site.call;
   const starts = direct.some((one) => one.kind === "api" && THREAD.test(one.api.replace(/\(\)\.start$/, "")));
   if (!starts || callee.kind !== "attribute" || callee.name !== "start") return [];
-  const threads = resolver.valuesOf(callee.object, site.scope).filter(({ kind }) => kind === "instance");
-  const bodies = threads.flatMap((thread) => resolver.attribute(thread, "run"));
-  return bodies.flatMap((body) => invoke(body, { site, arguments: [] }, resolver));
+  const threads = valuesOf(callee.object, site.scope).filter(({ kind }) => kind === "instance");
+  const bodies = threads.flatMap((thread) => program.model.attributes.get(thread, "run").values());
+  return bodies.flatMap((body) => invoke(body, { site, arguments: [] }, program));
 }
 
 /** The first that we know, since `a or b` is one call whichever it is. */
@@ -100,8 +126,8 @@ export function effectAmong(invocations: readonly Invocation[]): Effect | null {
 
 /** What a call passes for a parameter of the function whose body is `body`. */
 export function argumentsFor(name: string, body: Scope, { arguments: list, bound }: OwnCall): Expression[] {
-  const index = body.parameters.findIndex((parameter) => parameter.name === name);
-  const kind = body.parameters[index]?.kind;
+  const index = body.frame.scope.parameters.findIndex((parameter) => parameter.name === name);
+  const kind = body.frame.scope.parameters[index]?.kind;
   const position = index - Number(bound);
   const matches = ({ keyword, unpack }: Argument, at: number) => {
     if (keyword !== null) return keyword === name || kind === "**";

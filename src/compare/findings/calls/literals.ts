@@ -1,6 +1,8 @@
+import type { Model } from "../../../python/semantic/model.js";
+import type { Place } from "../../../python/semantic/frame.js";
 import type { Argument, Call, Expression } from "../../../python/syntax/tree.js";
 import { childrenOf } from "../../../python/syntax/walk.js";
-import { absoluteName, lookUp, type Scope } from "./scope.js";
+import { absoluteName, assignedValue, placeOf, type Scope } from "./scope.js";
 
 /** Stands for a part whose value is not known. */
 export const UNKNOWN = "\0";
@@ -9,12 +11,16 @@ const MOST_STEPS = 200;
 const MOST_LENGTH = 2_000;
 
 /** The text that an expression spells, as far as its literals tell. The items of a list are joined by spaces. */
-export function spell(expression: Expression, scope: Scope, budget = { steps: MOST_STEPS }): string {
+export function spell(expression: Expression, scope: Scope): string {
+  return spellAt(expression, placeOf(expression, scope), scope.model, { steps: MOST_STEPS });
+}
+
+function spellAt(expression: Expression, place: Place, model: Model, budget: { steps: number }): string {
   if (budget.steps-- <= 0) return UNKNOWN;
   const join = (parts: readonly Expression[], separator: string) =>
     parts
       .slice(0, MOST_STEPS)
-      .map((part) => spell(part, scope, budget))
+      .map((part) => spellAt(part, place, model, budget))
       .join(separator)
       .slice(0, MOST_LENGTH);
   switch (expression.kind) {
@@ -33,9 +39,9 @@ export function spell(expression: Expression, scope: Scope, budget = { steps: MO
     case "call":
       return spellCall(expression, join);
     case "name": {
-      const [owner] = lookUp(scope, expression.name, expression.line).owners;
-      const binding = owner?.bindings.get(expression.name)?.[0];
-      return owner && binding?.kind === "value" ? spell(binding.value, owner, budget) : UNKNOWN;
+      const first = model.names.lookup(expression.name, place).sources.at(-1);
+      const value = first && assignedValue(first.binding);
+      return first && value ? spellAt(value, { frame: first.frame, at: first.binding.at }, model, budget) : UNKNOWN;
     }
     default:
       return UNKNOWN;
@@ -55,7 +61,7 @@ function spellCall({ callee, arguments: list }: Call, join: (parts: readonly Exp
   return UNKNOWN + join(values, UNKNOWN);
 }
 
-/** The value of `"literal"[::-1]`. The tree does not tell it from `[:-1]`, which nobody applies to a literal. */
+/** The value of `"literal"[::-1]`. */
 export function reversed({ object, index }: Extract<Expression, { kind: "subscript" }>): string | null {
   const [, , step] = index.kind === "operation" && index.operator === ":" ? index.operands : [];
   const isBackwards = step?.kind === "operation" && step.operator === "-";

@@ -1,3 +1,4 @@
+import { apisOf } from "./scope.js";
 import { groupBy } from "../../../model/group.js";
 import { memoize } from "../../../model/memo.js";
 import { lastName } from "../../../python/syntax/imports.js";
@@ -49,11 +50,11 @@ export function isImportedInRelease({ name }: Module, analysis: Analysis, counts
   );
 }
 
-function importsOf(module: Module, { program, resolver }: Analysis): { target: Module; line: number }[] {
+function importsOf(module: Module, { program }: Analysis): { target: Module; line: number }[] {
   const scope = program.topLevel(module);
   const dynamic = scope.sites.flatMap(({ call, dormant }) => {
     const isImport = !dormant && "name" in call.callee && /^(__import__|import_module)$/.test(call.callee.name);
-    const name = isImport && resolver.apisOf(call.callee, scope).length > 0 && importedBy("", call.arguments, scope);
+    const name = isImport && apisOf(call.callee, scope).length > 0 && importedBy("", call.arguments, scope);
     return name ? { module: name, line: call.line } : [];
   });
   return [...scope.imports, ...dynamic].flatMap(({ module: name, line }) => {

@@ -1,3 +1,10 @@
+import { boundNames } from "../../../python/syntax/walk.js";
+import type { ExpressionOf, Loop } from "../../../python/syntax/tree.js";
+import { nameOf } from "../../../python/semantic/values.js";
+import type { Binding } from "../../../python/semantic/scope.js";
+import type { Source } from "../../../python/semantic/lookup.js";
+import { apisOf, assignedValue, type Definition, placeOf, type Scope } from "./scope.js";
+import type { Program } from "./program.js";
 import { memoize } from "../../../model/memo.js";
 import type { Argument, Call, Expression } from "../../../python/syntax/tree.js";
 import { childrenOf, dottedName } from "../../../python/syntax/walk.js";
@@ -7,8 +14,6 @@ import { decoderOf, hasXor } from "./decoding.js";
 import { argumentsFor, effectAmong, fingerprint, type Invocation, invocationsAt } from "./invocations.js";
 import type { OwnCall } from "./invocations.js";
 import { literal, reversed, spell, UNKNOWN } from "./literals.js";
-import type { Resolver } from "./resolver.js";
-import { type Binding, type Definition, lookUp, type Scope } from "./scope.js";
 
 /** Where some of an expression's data may come from. */
 export interface Origin {
@@ -33,19 +38,19 @@ const READS_FILE = /(^|\.)(open|read_text|read_bytes|netrc|dotenv_values|glob|it
 
 /** Follows data backwards through assignments, calls and the release's own helpers. */
 export class Tracer {
-  readonly resolver: Resolver;
+  readonly program: Program;
   readonly #answers: Answers<Origin>;
 
-  constructor(resolver: Resolver) {
-    this.resolver = resolver;
-    this.#answers = new Answers(resolver.program);
+  constructor(program: Program) {
+    this.program = program;
+    this.#answers = new Answers(program);
   }
 
   /** The body of a helper, when its text shows that it is worth parsing. */
   readonly bodyOf = memoize((definition: Definition): Scope | null => {
     const { node, parent } = definition;
-    const isWorthIt = node.kind === "lambda" || this.resolver.program.telltalesIn(parent.module)(node.body.text);
-    return isWorthIt ? this.resolver.program.inside(definition) : null;
+    const isWorthIt = node.kind === "lambda" || this.program.telltalesIn(parent.module)(node.body.text);
+    return isWorthIt ? this.program.inside(definition) : null;
   });
 
   of(expressions: readonly Expression[], scope: Scope): Origins {
@@ -77,7 +82,7 @@ export class Tracer {
       case "string":
         return isCredentialPath(expression.value) ? [{ kind: "credential-path", name: expression.value }] : [];
       case "name":
-        return this.#name(expression.name, expression.line, scope);
+        return this.#name(expression, scope);
       case "attribute":
         if (/^environb?$/.test(expression.name) && this.#isEnvironment(expression, scope)) return [ENVIRONMENT];
         return [...this.#attribute(expression, scope), ...this.of([expression.object], scope)];
@@ -100,33 +105,39 @@ export class Tracer {
   }
 
   #isEnvironment(expression: Expression, scope: Scope): boolean {
-    return this.resolver.apisOf(expression, scope).some((api) => /^(os|posix|nt)\.environb?$/.test(api));
+    return apisOf(expression, scope).some((api) => /^(os|posix|nt)\.environb?$/.test(api));
   }
 
-  #name(name: string, line: number, scope: Scope): Origins {
-    const { owners } = lookUp(scope, name, line);
-    const isImported = owners.every((owner) => owner.bindings.get(name)?.[0]?.kind === "import");
-    if (isImported && this.#isEnvironment({ kind: "name", line, name }, scope)) return [ENVIRONMENT];
-    return owners.flatMap((owner) => {
-      const origins = this.#stored(owner, name);
-      return owner === scope ? origins : withoutParameters(origins);
-    });
+  #name(expression: ExpressionOf<"name">, scope: Scope): Origins {
+    const place = placeOf(expression, scope);
+    const loop = loopOver(expression.name, scope);
+    if (loop && place.frame.locals) return this.of([loop], scope);
+    const { sources } = scope.model.names.lookup(expression.name, place);
+    const isImported = sources.every(({ binding }) => binding.kind === "from");
+    return isImported && this.#isEnvironment(expression, scope) ? [ENVIRONMENT] : this.#from(sources, scope);
   }
 
   /** An attribute of `self` also holds what `__init__` put there. */
   #attribute(expression: Expression, scope: Scope): Origins {
     const dotted = dottedName(expression) ?? "";
     const [, name] = /^self\.(\w+)$/.exec(dotted) ?? [];
-    const owner = scope.definition?.parent.definition;
-    const initializer = name && owner && this.resolver.initializerSetting(owner, name);
-    return [
-      ...this.#stored(scope, dotted),
-      ...(initializer ? withoutParameters(this.#stored(initializer, dotted)) : []),
-    ];
+    const owner = scope.frame.parent?.definition;
+    const assigned = name && owner?.kind === "class" ? scope.model.classes.assignments(owner, name) : [];
+    const initialized = assigned.filter(({ frame: { definition } }) => definition && nameOf(definition) === "__init__");
+    return [...this.#stored(scope, dotted), ...this.#from(initialized, scope)];
+  }
+
+  /** The parameters of another function mean nothing in `scope`. */
+  #from(sources: readonly Source[], scope: Scope | null): Origins {
+    return [...new Map(sources.map(({ frame, binding }) => [frame, binding.name]))].flatMap(([frame, name]) => {
+      const owner = this.program.scopeOf(frame);
+      const origins = owner ? this.#stored(owner, name) : [];
+      return owner === scope ? origins : withoutParameters(origins);
+    });
   }
 
   #stored(scope: Scope, name: string): Origins {
-    const [bindings = [], additions = []] = [scope.bindings.get(name), scope.additions.get(name)];
+    const [bindings = [], additions = []] = [scope.frame.scope.bindings.get(name), scope.additions.get(name)];
     if (bindings.length + additions.length === 0) return [];
     return this.#ask(scope, name, () => [
       ...bindings.flatMap((binding) => this.#binding(binding, scope)),
@@ -135,11 +146,15 @@ export class Tracer {
   }
 
   #binding(binding: Binding, scope: Scope): Origins {
-    if (binding.kind === "value" || binding.kind === "item") return this.of([binding.value], scope);
-    if (binding.kind === "parameter") return [{ kind: "parameter", name: binding.parameter.name }];
-    const { program } = this.resolver;
-    const module = binding.kind === "import" && program.moduleNamed(binding.module);
-    return module && binding.name !== null ? this.#stored(program.topLevel(module), binding.name) : [];
+    if (binding.kind === "parameter") return [{ kind: "parameter", name: binding.name }];
+    if (binding.kind === "from") {
+      return this.#from(
+        scope.model.modules.importName(binding.statement, binding.imported, scope.frame.module).sources,
+        null,
+      );
+    }
+    const value = binding.kind === "assign" ? (assignedValue(binding) ?? binding.source.value) : null;
+    return value ? this.of([value], scope) : [];
   }
 
   /** One variable is not the whole environment, unless its key runs through all of them. */
@@ -154,7 +169,7 @@ export class Tracer {
     const { callee, arguments: list } = call;
     const [first] = list.map(({ value }) => value);
     const method = callee.kind === "attribute" ? callee.name : "";
-    const invocations = invocationsAt({ call, scope, dormant: false }, this.resolver);
+    const invocations = invocationsAt({ call, scope, dormant: false }, this.program);
     const apis = invocations.flatMap((one) => (one.kind === "api" ? one.api : []));
     const effect = effectAmong(invocations);
     if (effect?.effect === "network") return [{ kind: "download", name: effect.api, detail: fingerprint(effect) }];
@@ -182,7 +197,10 @@ export class Tracer {
   #returned(invocations: readonly Invocation[]): Origins | null {
     for (const call of invocations) {
       const body = call.kind === "own" && this.bodyOf(call.definition);
-      if (body && body.returns.length > 0) return this.atCall(this.of(body.returns, body), body, call);
+      const outputs = body
+        ? [...body.frame.scope.returns, ...body.frame.scope.yields].flatMap(({ value }) => value ?? [])
+        : [];
+      if (body && outputs.length > 0) return this.atCall(this.of(outputs, body), body, call);
     }
     return null;
   }
@@ -197,11 +215,22 @@ function isCredentialPath(text: string): boolean {
 
 /** The key is a literal, or runs through a list of them. */
 function variable(key: Expression, scope: Scope): Origins {
-  const loop = key.kind === "name" ? scope.bindings.get(key.name)?.[0] : undefined;
-  const names =
-    loop?.kind === "item" ? spell(loop.value, scope).replaceAll(UNKNOWN, " ").split(" ") : [literal(key, scope) ?? ""];
+  const loop = key.kind === "name" ? loopOver(key.name, scope) : undefined;
+  const names = loop ? spell(loop, scope).replaceAll(UNKNOWN, " ").split(" ") : [literal(key, scope) ?? ""];
   const name = names.find((one) => SECRET_VARIABLE.test(one));
   return name ? [{ kind: "token", name }] : [];
+}
+
+/** What a `for` or a comprehension takes a variable from. */
+function loopOver(name: string, { frame, model, places }: Scope): Expression | undefined {
+  const list = () => {
+    const loops = [
+      ...frame.scope.steps.flatMap(({ statement }) => (statement.kind === "for" ? statement : [])),
+      ...[...places.keys()].flatMap((one): readonly Loop[] => (one.kind === "comprehension" ? one.loops : [])),
+    ];
+    return new Map(loops.flatMap(({ target, iterable }) => boundNames(target).map((one) => [one, iterable])));
+  };
+  return model.remember(frame, "loops", list, new Map()).get(name);
 }
 
 export function withoutParameters(origins: Origins): Origins {

@@ -1,3 +1,10 @@
+import { borrowedAliases } from "./aliases.js";
+import { listSites } from "./sites.js";
+import { canonical, effectOf } from "./apis.js";
+import { Release } from "../../release.js";
+import type { ClassValue, FunctionValue, Value } from "../../../python/semantic/values.js";
+import { Model } from "../../../python/semantic/model.js";
+import type { Frame } from "../../../python/semantic/frame.js";
 import type { Distribution, Member } from "../../../model/distribution.js";
 import { limit } from "../../../model/limits.js";
 import { memoize } from "../../../model/memo.js";
@@ -5,24 +12,28 @@ import type { Block, Problem } from "../../../python/syntax/tree.js";
 import type { ModuleFiles, Sources } from "../../sources.js";
 import { kindOf } from "../file-kinds.js";
 import { buildScripts } from "../unasked/build-code.js";
-import { buildScope } from "./scope-builder.js";
 import { type Definition, isInFunction, type Module, type Scope } from "./scope.js";
 import { linesOf, type Part, sketch } from "./sketch.js";
 import { mayHaveTelltales, telltalesOf } from "./telltales.js";
 
 /** The Python code of one release. Each part is parsed when it is first asked for. */
 export class Program {
-  /** The files in which something that was asked for did not parse. */
-  readonly problems = new Map<Member, Problem>();
   readonly importable: ReadonlyMap<string, ModuleFiles>;
+  readonly model: Model;
+  readonly #release: Release;
   readonly #distribution: Distribution;
   readonly #sources: Sources;
   readonly #buildScripts: ReadonlySet<Member>;
+  readonly #problems = new Map<Member, Problem>();
+  readonly #owners = new Map<Frame["module"], Module>();
   #depth = 0;
   #modules: readonly Module[] | undefined;
 
   constructor(distribution: Distribution, sources: Sources) {
     this.importable = sources.modules(distribution);
+    this.#release = new Release(distribution, sources);
+    const isPreferred = (value: Value) => value.kind === "external" && Boolean(effectOf(canonical(value.name)));
+    this.model = new Model({ providers: [this.#release], parser: sources.parser }, { isCautious: true, isPreferred });
     this.#distribution = distribution;
     this.#sources = sources;
     this.#buildScripts = new Set(buildScripts(distribution));
@@ -37,7 +48,7 @@ export class Program {
     const isImported = this.importable.get(name)?.source === member && !name.endsWith(".__main__");
     const runsOn = this.#buildScripts.has(member) ? "build" : isImported ? "import" : "command";
     const text = this.#sources.text(member);
-    if (text === null && member.head()) this.problems.set(member, "pythonFileBytes");
+    if (text === null && member.head()) this.#problems.set(member, "pythonFileBytes");
     return { member, text: text ?? "", name, isPackage, runsOn };
   });
 
@@ -54,25 +65,45 @@ export class Program {
   }
 
   readonly topLevel = memoize((module: Module): Scope => {
-    return buildScope(module, null, [], this.#statements(module, this.#sources.parse(module.member)));
+    const { member, name, isPackage, text } = module;
+    const parse = () => this.#sources.parse(member);
+    const importable = this.#release.modules.get(name);
+    const { origin } = this.#release;
+    const script = { name, isPackage, origin, path: member.path, isCompiled: false, text: () => text, parse };
+    const code = importable?.files.source === member ? importable : script;
+    this.#owners.set(code, module);
+    this.#note(module, parse());
+    return listSites(module, null, this.model.topLevel(code), this.model);
   });
 
   readonly inside = memoize((definition: Definition): Scope => {
-    const { node, parent } = definition;
-    const { module } = parent;
-    if (node.kind === "lambda") {
-      return buildScope(module, definition, node.parameters, [
-        { kind: "return", line: node.line, values: [node.body] },
-      ]);
-    }
-    const parameters = node.kind === "def" ? node.signature.parse()?.parameters : [];
-    return buildScope(module, definition, parameters ?? [], this.#statements(module, node.body.parse()));
+    const { node, place, parent } = definition;
+    if (node.kind !== "lambda") this.#note(parent.module, node.body.parse());
+    return listSites(parent.module, definition, this.model.inside(node, place), this.model);
   });
+
+  /** The body that a frame of the model runs. Null for a stub. */
+  scopeOf(frame: Frame): Scope | null {
+    const module = this.#owners.get(frame.module) ?? this.moduleNamed(frame.module.name);
+    if (!frame.definition) return module && this.topLevel(module);
+    const definition = this.definitionOf(frame.definition);
+    return definition && this.inside(definition);
+  }
+
+  definitionOf({ node, place }: ClassValue | FunctionValue): Definition | null {
+    return this.scopeOf(place.frame)?.definitions.get(node) ?? null;
+  }
+
+  /** The files in which something that was asked for did not parse, or was nested too deeply. */
+  get problems(): ReadonlyMap<Member, Problem> {
+    const tooDeep = [...this.model.tooDeep].flatMap((code) => this.#owners.get(code)?.member ?? []);
+    return new Map([...tooDeep.map((member) => [member, "nestingDepth"] as const), ...this.#problems]);
+  }
 
   readonly partsOf = memoize(({ member }: Module): readonly Part[] => {
     const outline = this.#sources.outline(member);
     const parts = outline ? sketch(outline) : [];
-    if (!parts) this.problems.set(member, "nestingDepth");
+    if (!parts) this.#problems.set(member, "nestingDepth");
     return parts ?? [];
   });
 
@@ -83,7 +114,7 @@ export class Program {
     return new Set(functions.filter(({ text }) => this.telltalesIn(module)(text)).map(({ name }) => name));
   });
 
-  readonly telltalesIn = memoize((module: Module) => telltalesOf(this.partsOf(module)));
+  readonly telltalesIn = memoize((module: Module) => telltalesOf(this.partsOf(module), borrowedAliases(module, this)));
 
   /** The bodies in which these parts of a module lie, with the functions and lambdas nested in them. */
   scopesOf(module: Module, parts: readonly Part[]): Scope[] {
@@ -102,14 +133,13 @@ export class Program {
   /** Follows one more name or call, unless that would pass the nesting limit. */
   oneLevelDown<T>({ member }: Module, follow: () => readonly T[]): readonly T[] {
     const isTooDeep = ++this.#depth > limit("nestingDepth");
-    if (isTooDeep) this.problems.set(member, "nestingDepth");
+    if (isTooDeep) this.#problems.set(member, "nestingDepth");
     const found = isTooDeep ? [] : follow();
     this.#depth--;
     return found;
   }
 
-  #statements({ member }: Module, block: Block | null): Block["statements"] {
-    if (block?.problem && !this.problems.has(member)) this.problems.set(member, block.problem);
-    return block?.statements ?? [];
+  #note({ member }: Module, block: Block | null): void {
+    if (block?.problem && !this.#problems.has(member)) this.#problems.set(member, block.problem);
   }
 }

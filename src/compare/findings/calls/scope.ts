@@ -1,5 +1,10 @@
+import { canonical } from "./apis.js";
+import type { Values } from "../../../python/semantic/values.js";
+import type { Binding } from "../../../python/semantic/scope.js";
+import type { Model } from "../../../python/semantic/model.js";
+import type { Frame, Place } from "../../../python/semantic/frame.js";
 import type { Member } from "../../../model/distribution.js";
-import type { Call, ClassDefinition, Expression, FunctionDefinition, Parameter } from "../../../python/syntax/tree.js";
+import type { Call, ClassDefinition, Expression, FunctionDefinition } from "../../../python/syntax/tree.js";
 
 /** A Python file. */
 export interface Module {
@@ -17,21 +22,11 @@ type Lambda = Extract<Expression, { kind: "lambda" }>;
 /** A function, lambda or class and the scope that defines it. Its body is not parsed until someone looks inside. */
 export interface Definition {
   readonly node: FunctionDefinition | ClassDefinition | Lambda;
+  readonly place: Place;
   readonly parent: Scope;
   /** It stands under a main guard or the like. */
   readonly dormant: boolean;
 }
-
-/** One way in which a name gets a value. Order and branches are not followed: a name may hold any of its values. */
-export type Binding = { readonly line: number } & (
-  | { readonly kind: "value"; readonly value: Expression }
-  /** One of the items of `value`, as in a loop. */
-  | { readonly kind: "item"; readonly value: Expression }
-  /** `name` is null when the module itself is bound. */
-  | { readonly kind: "import"; readonly module: string; readonly name: string | null }
-  | { readonly kind: "definition"; readonly definition: Definition }
-  | { readonly kind: "parameter"; readonly parameter: Parameter; readonly index: number }
-);
 
 /** A call, written or implied by a decorator or `with`. */
 export interface Site {
@@ -46,17 +41,16 @@ export interface Scope {
   readonly module: Module;
   /** Null for a module. */
   readonly definition: Definition | null;
-  readonly parameters: readonly Parameter[];
-  /** Also by dotted name, for `self.session = …`. */
-  readonly bindings: Map<string, Binding[]>;
+  readonly frame: Frame;
+  readonly model: Model;
+  /** Where each of its expressions is evaluated. */
+  readonly places: Map<Expression, Place>;
   /** What was put into a name's object in place, as by `items.append(x)` or `table[key] = x`. */
   readonly additions: Map<string, Expression[]>;
   /** The modules that it may import: `from a import b` names both `a` and `a.b`. */
   readonly imports: { readonly module: string; readonly line: number }[];
-  readonly starImports: string[];
   readonly definitions: Map<Definition["node"], Definition>;
   readonly sites: Site[];
-  readonly returns: Expression[];
   /** It calls some object's `start` or `run`. */
   startsThread: boolean;
 }
@@ -100,20 +94,26 @@ export function isInFunction(scope: Scope): boolean {
   return outermostFunction(scope) !== null;
 }
 
-/** The scopes whose bindings of a name its use on a line may see, and whether a builtin may be meant. */
-export function lookUp(scope: Scope, name: string, line: number): { owners: Scope[]; mayBeBuiltin: boolean } {
-  const owners: Scope[] = [];
-  let runsInOrder = true;
-  for (let at: Scope | undefined = scope; at; at = at.definition?.parent) {
-    runsInOrder &&= !at.definition || isClass(at);
-    // A method does not see the names of its class.
-    const first = at !== scope && isClass(at) ? undefined : at.bindings.get(name)?.[0];
-    if (!first) continue;
-    owners.push(at);
-    // Until a module or class has bound a name, it still means what it does further out.
-    if (!runsInOrder || first.line < line) return { owners, mayBeBuiltin: false };
-  }
-  return { owners, mayBeBuiltin: true };
+export function placeOf(expression: Expression, { places, frame }: Scope): Place {
+  return places.get(expression) ?? frame.end;
+}
+
+export function valuesOf(expression: Expression, scope: Scope): Values {
+  return scope.model.evaluate(expression, placeOf(expression, scope));
+}
+
+/** The calls outside the release that an expression may stand for, by their names in apis.ts. */
+export function apisOf(expression: Expression, scope: Scope): string[] {
+  return valuesOf(expression, scope).flatMap((value) => (value.kind === "external" ? canonical(value.name) : []));
+}
+
+/** The expression that a binding gives its name. Null for a parameter, an import, or one item of many. */
+export function assignedValue(binding: Binding): Expression | null {
+  if (binding.kind !== "assign") return null;
+  return binding.path.reduce((value, access) => {
+    if (access === "enter") return value;
+    return typeof access === "number" && value?.kind === "sequence" ? (value.items.at(access) ?? null) : null;
+  }, binding.source.value);
 }
 
 /** The module that an import with `level` leading dots names. */

@@ -37,14 +37,22 @@ export function mayHaveTelltales(source: string): boolean {
 }
 
 /** A test for the code of a module, which also knows the other names that its top level gives to telltales. */
-export function telltalesOf(parts: readonly Part[]): TextTest {
-  const aliases = new Set<string>();
-  for (const { kind, text } of parts) {
-    if (kind === "line") for (const name of aliasesIn(text, aliases)) aliases.add(name);
-  }
+export function telltalesOf(parts: readonly Part[], borrowed: readonly string[]): TextTest {
+  const aliases = aliasesOf(parts, borrowed);
   if (aliases.has("*")) return () => true;
   const usesAlias = mentions(aliases);
   return (text) => hasTelltale(text) || usesAlias(text);
+}
+
+/** `borrowed` are those that it imports from the release's other modules. */
+export function aliasesOf(parts: readonly Part[], borrowed: readonly string[] = []): Set<string> {
+  const aliases = new Set(borrowed);
+  for (const { kind, text } of parts) {
+    // A function may bind a name of its module.
+    const lines = kind === "line" ? [text] : /\bglobal /.test(text) ? text.split("\n").map((line) => line.trim()) : [];
+    for (const line of lines) for (const name of aliasesIn(line, aliases)) aliases.add(name);
+  }
+  return aliases;
 }
 
 const LONGEST_ALIAS_LINE = 2_000;
@@ -89,7 +97,7 @@ export function mayCall(text: string): boolean {
   if (/^(from|import) [^;]*$/.test(text)) return false;
   const decorator = /^@[\w.]*?(\w*)$/.exec(text.slice(0, 200).trim())?.[1];
   if (decorator !== undefined) return !INERT.test(decorator);
-  if (text.startsWith("@") || text.includes("metaclass")) return true;
+  if (text.startsWith("@") || text.includes("metaclass") || text.includes("dll[")) return true;
   for (let at = text.indexOf("(", 1); at !== -1; at = text.indexOf("(", at + 1)) {
     const before = text.slice(Math.max(0, at - 24), at).trimEnd();
     if (/[\w)\]\\\x80-\uffff]$/.test(before) && !INERT.test(before.split(/\W/).at(-1) ?? "")) return true;

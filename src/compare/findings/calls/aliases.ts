@@ -1,0 +1,62 @@
+// The names that a module takes from the rest of its release, told from the text of its imports.
+import { absoluteName, type Module } from "./scope.js";
+import type { Part } from "./sketch.js";
+import { aliasesOf, mayHaveTelltales } from "./telltales.js";
+
+interface Modules {
+  moduleNamed(name: string): Module | null;
+  partsOf(module: Module): readonly Part[];
+}
+
+const FROM_IMPORT = /^from (\.*)([\w.]*) import\b/;
+const IMPORTED_NAME = /(\w+|\*)(?:\s+as\s+(\w+))?/g;
+/** How many modules a name is followed through. */
+const MOST_HOPS = 3;
+
+/** The imported names that stand for a telltale, as `fetch` may in `from ._compat import fetch`. */
+export function borrowedAliases(module: Module, program: Modules): string[] {
+  return [...importedNames(module, program)].flatMap(([local, { from, name }]) => {
+    const whole = program.moduleNamed(name === "*" ? from : `${from}.${name}`);
+    if (!whole) return isAlias(from, name, program, MOST_HOPS) ? local : [];
+    return ownAliases(whole, program).filter(
+      (alias) => alias !== "*" && (name === "*" || module.text.includes(`${local}.${alias}`)),
+    );
+  });
+}
+
+function isAlias(from: string, name: string, program: Modules, hops: number): boolean {
+  const home = hops > 0 ? program.moduleNamed(from) : null;
+  if (!home?.text.includes(name) || home.text.includes(`\ndef ${name}(`) || home.text.includes(`\nclass ${name}`))
+    return false;
+  const next = importedNames(home, program).get(name);
+  return (
+    ownAliases(home, program).includes(name) || (next !== undefined && isAlias(next.from, next.name, program, hops - 1))
+  );
+}
+
+const known = {
+  aliases: new WeakMap<Module, string[]>(),
+  imports: new WeakMap<Module, Map<string, { from: string; name: string }>>(),
+};
+
+function ownAliases(module: Module, program: Modules): string[] {
+  const aliases =
+    known.aliases.get(module) ?? (mayHaveTelltales(module.text) ? [...aliasesOf(program.partsOf(module))] : []);
+  known.aliases.set(module, aliases);
+  return aliases;
+}
+
+export function importedNames(module: Module, program: Modules) {
+  let names = known.imports.get(module);
+  if (names) return names;
+  known.imports.set(module, (names = new Map()));
+  for (const { kind, text } of program.partsOf(module)) {
+    const [start, dots = "", relative = ""] = (kind === "line" && FROM_IMPORT.exec(text)) || [];
+    if (!start) continue;
+    const from = absoluteName(module, dots.length, relative);
+    for (const [, name = "", alias] of text.slice(start.length).matchAll(IMPORTED_NAME)) {
+      names.set(name === "*" ? `* ${from}` : (alias ?? name), { from, name });
+    }
+  }
+  return names;
+}
