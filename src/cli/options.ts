@@ -25,16 +25,31 @@ export interface Revisions {
   readonly head?: string;
 }
 
+export interface FixOptions extends Omit<ReportOptions, "format">, Pick<Revisions, "base"> {
+  readonly dryRun?: boolean;
+}
+
 export function formatOption(formats: readonly Format[] = FORMATS): Option {
   return new Option("--format <format>", "what to print").choices(formats).default("text");
 }
 
 export function reportOptions(): Option[] {
+  return [formatOption(), pathOption("show"), ...reviewOptions()];
+}
+
+export function fixOptions(): Option[] {
+  const dryRun = new Option("--dry-run", "print a patch, and change no file");
+  return [baseOption(), dryRun, pathOption("edit"), ...reviewOptions()];
+}
+
+function pathOption(verb: string): Option {
+  return new Option("--path <glob>", `${verb} only matching files; repeatable`).argParser(
+    (glob, earlier: string[] | undefined) => [...(earlier ?? []), glob],
+  );
+}
+
+function reviewOptions(): Option[] {
   return [
-    formatOption(),
-    new Option("--path <glob>", "show only matching files; repeatable").argParser(
-      (glob, earlier: string[] | undefined) => [...(earlier ?? []), glob],
-    ),
     new Option("--index-url <url>", "the default index (default: WHEELWATCH_INDEX_URL, else PyPI)"),
     new Option(
       "--python <version>",
@@ -51,10 +66,11 @@ export function reportOptions(): Option[] {
 }
 
 export function revisionOptions(): Option[] {
-  return [
-    new Option("--base <rev>", "compare from the merge base with this (default: the default branch)"),
-    new Option("--head <rev>", "compare up to this (default: the working tree)"),
-  ];
+  return [baseOption(), new Option("--head <rev>", "compare up to this (default: the working tree)")];
+}
+
+function baseOption(): Option {
+  return new Option("--base <rev>", "compare from the merge base with this (default: the default branch)");
 }
 
 function matching(pattern: RegExp, remedy: string): (value: string) => string {
@@ -71,13 +87,13 @@ export function partsFor({ format, failOn }: ReportOptions): Parts {
 }
 
 /** A flag wins over the repository's settings. */
-export function targetFor(options: ReportOptions, settings: Partial<Target> = {}): Partial<Target> {
+export function targetFor(options: Partial<Target>, settings: Partial<Target> = {}): Partial<Target> {
   return { python: options.python ?? settings.python, platform: options.platform ?? settings.platform };
 }
 
 /** The settings for one run. A package that is asked for by name is shown, even if they ignore it. */
 export function settingsFor(
-  options: ReportOptions,
+  options: Partial<Target>,
   settings: RepositorySettings,
   hasNames = false,
 ): RepositorySettings {

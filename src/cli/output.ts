@@ -78,7 +78,7 @@ export function terminalOptions(): { width: number; colour: boolean } {
 }
 
 /** A reader that leaves early, as `head` does, is no failure. */
-export function print(text: string): Promise<void> {
+export function print(text: string | Uint8Array): Promise<void> {
   return new Promise((resolve, reject) => {
     const settle = (error?: Error | null) => {
       if (!error || codeOf(error) === "EPIPE") resolve();

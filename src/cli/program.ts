@@ -1,7 +1,15 @@
 import { readFileSync } from "node:fs";
 import { Command, type Option } from "commander";
 import { packageFile } from "../model/package-file.js";
-import { formatOption, type ReportOptions, reportOptions, revisionOptions, type Revisions } from "./options.js";
+import {
+  type FixOptions,
+  fixOptions,
+  formatOption,
+  type ReportOptions,
+  reportOptions,
+  revisionOptions,
+  type Revisions,
+} from "./options.js";
 
 const EXAMPLES = `
 Examples:
@@ -9,6 +17,7 @@ Examples:
   wheelwatch diff requests 2.32.3 latest
   wheelwatch diff old.whl new.whl --format html > diff.html
   wheelwatch review --base main --fail-on medium
+  wheelwatch fix --dry-run
   wheelwatch try flask django==5.1.3
   wheelwatch pr 12
   wheelwatch pr octo-org/app#12 --post
@@ -44,6 +53,10 @@ export function createProgram(): Command {
     .action(async (names: string[], options: Revisions & ReportOptions) =>
       (await import("./commands/review.js")).review(names, options),
     );
+
+  command("fix", "make the edits that are proved to mend what those changes break", fixOptions())
+    .argument("[names...]", "only these packages")
+    .action(async (names: string[], options: FixOptions) => (await import("./commands/fix.js")).fix(names, options));
 
   command("try", "review updates that this git checkout has not taken; no file is changed", reportOptions())
     .argument("[updates...]", "NAME for its latest release, or NAME==VERSION (default: every pin that is behind)")

@@ -62,6 +62,8 @@ export interface Impact extends Remedy, SourceLine {
   readonly definition?: Definition;
   /** `wheelwatch fix` mends this line. */
   readonly fixable?: true;
+  /** Why it does not, although the replacement is proved: a clause in lower case. */
+  readonly whyLeft?: string;
 }
 
 /** Something that the update newly deprecates. */
@@ -94,4 +96,6 @@ export interface DependentUse extends Pick<Impact, "name" | "kind" | "parameter"
 export interface Edit extends SourceLine {
   readonly before: readonly string[];
   readonly after: readonly string[];
+  /** The broken lines that need it. */
+  readonly mends: readonly number[];
 }

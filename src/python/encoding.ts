@@ -30,6 +30,7 @@ const WEB_LABELS = new Map([
 
 /** Enough for the two lines that may hold a coding comment. */
 const HEAD_BYTES = 4096;
+const LONGEST_CHARACTER = 4;
 
 /** Decodes as Python and pip do: by byte order mark, else by coding comment, else as UTF-8, else as Latin-1. */
 export function decodeText(bytes: Uint8Array): string {
@@ -38,6 +39,29 @@ export function decodeText(bytes: Uint8Array): string {
     if (mark.equals(buffer.subarray(0, mark.length))) return decode(buffer.subarray(mark.length));
   }
   return (declaredDecoder(buffer) ?? (isUtf8(buffer) ? utf8 : latin1))(buffer);
+}
+
+/**
+ * Encodes an edited text as `original` is encoded. Null when that cannot be done. The platform has no encoders for the
+ * older encodings, so the bytes of each character are learnt from the original.
+ */
+export function encodeLike(text: string, original: Uint8Array): Buffer | null {
+  const buffer = asBuffer(original);
+  const [mark] = BYTE_ORDER_MARKS.find(([one]) => one.equals(buffer.subarray(0, one.length))) ?? [];
+  const decode = mark ? utf8 : (declaredDecoder(buffer) ?? (isUtf8(buffer) ? utf8 : latin1));
+  const known = new Map<string, string>();
+  for (let start = 0, end = 1; decode !== utf8 && end <= buffer.length; end++) {
+    const bytes = buffer.subarray(start, end);
+    const character = decode(bytes);
+    if (character.includes("\uFFFD") && bytes.length < LONGEST_CHARACTER) continue;
+    known.set(character, latin1(bytes));
+    start = end;
+  }
+  const encoded =
+    decode === utf8
+      ? Buffer.concat([mark ?? Buffer.of(), Buffer.from(text)])
+      : Buffer.from(Array.from(text, (character) => known.get(character) ?? character).join(""), "latin1");
+  return decodeText(encoded) === text ? encoded : null;
 }
 
 /** PEP 263. A comment that can be read as ASCII cannot truthfully declare UTF-16. */

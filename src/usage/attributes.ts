@@ -22,11 +22,11 @@ export function checkAttribute(expression: Attribute, at: Spot, upgrade: Upgrade
   if (!effect) return deprecations(expression, at, upgrade);
   if (!("holder" in effect)) return [{ ...effect, line }];
   const mend = () => {
-    const { remedy, isProved } = effect.mend();
+    const { remedy, isProved, isBeside } = effect.mend();
     const to = isProved ? remedy.replacement : undefined;
     return {
       remedy,
-      rewrite: to === undefined ? undefined : ({ kind: "attribute", expression, from: effect.name, to } as const),
+      rewrite: to === undefined ? undefined : ({ kind: "attribute", expression, to, isBeside } as const),
     };
   };
   return [{ ...effect, line, mend }];

@@ -9,6 +9,7 @@ import { byText, quoteSome } from "../model/text.js";
 import type { Module } from "../python/semantic/environment.js";
 import { firstName } from "../python/syntax/imports.js";
 import { explainProblem } from "../python/syntax/parser.js";
+import { planEdits } from "./edits/plan.js";
 import { findUses } from "./find-uses.js";
 import { Repository } from "./repository.js";
 import type { Both, Installed } from "./upgrade.js";
@@ -61,6 +62,7 @@ export function searchRepository(
   const inOrder = uses.toSorted((a, b) => byText(a.module.path ?? "", b.module.path ?? "") || a.line - b.line);
   const packages = updates.map(({ old: { origin } }): Usage => {
     const own = inOrder.filter((use) => use.origin === origin);
+    const { edits, mended, left } = planEdits(own, parser);
     const impactOf = (use: Use): Impact[] => {
       const { name, kind, parameter, definition, remedy } = use;
       return kind === "deprecated"
@@ -73,6 +75,8 @@ export function searchRepository(
               ...lineOf(use),
               ...remedy,
               ...(definition && { definition }),
+              ...(mended.has(use) && { fixable: true }),
+              ...(left.has(use) && { whyLeft: left.get(use) }),
             },
           ];
     };
@@ -91,7 +95,7 @@ export function searchRepository(
         const [{ name, parameter, remedy, definition }] = group;
         return { name, ...(parameter !== undefined && { parameter }), ...remedy, definition, uses: group.map(lineOf) };
       }),
-      edits: [],
+      edits,
       modules: distinct(
         [...imported].flatMap((module) => (module.origin === origin ? module.name : [])),
         (name) => name,

@@ -26,12 +26,12 @@ export interface Effect {
 export type Rewrite =
   /** `moves` gives the dotted name that replaces each imported one. */
   | { readonly kind: "import"; readonly statement: FromImport; readonly moves: ReadonlyMap<string, string> }
-  /** Both names are dotted. */
+  /** `to` is dotted. With `isBeside` the same object has it, so only the last word changes. */
   | {
       readonly kind: "attribute";
       readonly expression: ExpressionOf<"attribute">;
-      readonly from: string;
       readonly to: string;
+      readonly isBeside: boolean;
     }
   | { readonly kind: "keyword"; readonly line: number; readonly from: string; readonly to: string };
 

@@ -115,7 +115,7 @@ test("a release that cannot be compared is still said to be malware", async () =
 test("--help lists every command", async () => {
   const { status, stdout } = await wheelwatch(["--help"]);
   expect(status).toBe(0);
-  expect(stdout.match(/^ {2}(diff|bumps|review|try|pr|serve|worker) /gm)).toHaveLength(7);
+  expect(stdout.match(/^ {2}(diff|bumps|review|fix|try|pr|serve|worker) /gm)).toHaveLength(8);
 });
 
 describe("in a checkout", () => {

@@ -16,7 +16,7 @@ const DEFAULT_BRANCHES = ["origin/HEAD", "origin/main", "origin/master", "main",
 export async function openCheckout({
   base,
   head,
-}: Revisions): Promise<{ change: RepositoryChange; settings: RepositorySettings }> {
+}: Revisions): Promise<{ change: RepositoryChange; settings: RepositorySettings; root: string }> {
   const root = await findRoot();
   const git = gitIn(root);
   const [baseCommit, headCommit] = await Promise.all([
@@ -29,7 +29,7 @@ export async function openCheckout({
     : changedBetween(git, mergeBase, headCommit));
   const newSide = head === undefined ? workingTreeSnapshot(git, root) : commitSnapshot(git, headCommit);
   const change = { files, base: commitSnapshot(git, mergeBase), head: newSide, notChecked: [] };
-  return { change, settings: await readLocalSettings(commitSnapshot(git, baseCommit), change) };
+  return { root, change, settings: await readLocalSettings(commitSnapshot(git, baseCommit), change) };
 }
 
 /** The files of the checkout that we run in. It needs no commit and no default branch. */

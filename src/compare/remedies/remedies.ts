@@ -13,6 +13,8 @@ export interface Mend {
   readonly remedy: Remedy;
   /** The replacement does just what the old name or keyword did, so a use can be rewritten. */
   readonly isProved: boolean;
+  /** It is a member of the object that lost the name. */
+  readonly isBeside: boolean;
 }
 
 /** What two releases say about mending each break between them. */
@@ -55,20 +57,20 @@ export class Remedies {
       (one) => (one && noticeInDocstring(this.#old.bodyOf(one).scope.docstring, parameter)) ?? [],
     );
     const isGone = !after.parameters.named(parameter);
-    const { remedy, isProved } = mendOf(
+    const { remedy, ...proof } = mendOf(
       notice?.text ?? documented[0],
       isGone ? keywordFor(parameter, before, after, this.#old) : undefined,
     );
     return {
       remedy: { ...remedy, signature: { from: spell(before.parameters), to: spell(after.parameters) } },
-      isProved,
+      ...proof,
     };
   }
 }
 
 function mendOf(advice: string | undefined, replacement: Replacement | undefined): Mend {
   const remedy = { ...(advice && { advice }), ...(replacement && { replacement: replacement.name }) };
-  return { remedy, isProved: replacement?.isProved ?? false };
+  return { remedy, isProved: replacement?.isProved ?? false, isBeside: replacement?.isBeside ?? false };
 }
 
 /** `(a, /, b=…, *, c)`. Annotations and defaults would hide what changed. */

@@ -5,7 +5,7 @@ import { mayContain } from "../../python/semantic/filters.js";
 import type { Lookup, Source } from "../../python/semantic/lookup.js";
 import type { Model } from "../../python/semantic/model.js";
 import { distinct, nameOf, ownerOf, qualifiedName, type Value } from "../../python/semantic/values.js";
-import { firstName, importedModule, lastName } from "../../python/syntax/imports.js";
+import { firstName, importedModule, lastName, parentName } from "../../python/syntax/imports.js";
 import type { Statements } from "../../python/syntax/tree.js";
 import { dottedName } from "../../python/syntax/walk.js";
 import { isInTestSuite } from "../api/public-names.js";
@@ -17,6 +17,8 @@ export interface Replacement {
   readonly name: string;
   /** It is the same object, or does the same for every call, so a use can be rewritten. */
   readonly isProved: boolean;
+  /** It is a member of the object that lost the name. */
+  readonly isBeside?: boolean;
 }
 
 /** A name of the old release, and the object of the new one that lacks it or deprecates it. */
@@ -41,7 +43,7 @@ export class Replacements {
   }
 
   find(lost: Lost, advice: string | undefined): Replacement | undefined {
-    const own = `${this.#holderName(lost.holder)}.${lost.name}`;
+    const home = this.#holderName(lost.holder);
     const steps = [
       () => this.#imported(lost),
       () => this.#aliased(lost),
@@ -52,7 +54,10 @@ export class Replacements {
     ];
     for (const step of steps) {
       const found = step();
-      if (found && found.name !== own) return found;
+      if (!found || found.name === `${home}.${lost.name}`) continue;
+      const isBeside = parentName(found.name) === home;
+      // What an object gave may depend on that object, so only one of its own members can stand in.
+      return { ...found, isBeside, isProved: found.isProved && (isBeside || !lost.before.owner) };
     }
     return undefined;
   }

@@ -13,6 +13,7 @@ export function createPythonParser(grammar: Grammar): PythonParser {
       if (outline.tooDeep) return unparsed("nestingDepth");
       return new BlockBuilder(outline, new LineParser(grammar)).build({ inline: null, below: outline.whole });
     },
+    concrete: (text) => grammar(text, { milliseconds: limit("parseSeconds") * 1000 }),
   };
 }
 

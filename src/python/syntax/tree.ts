@@ -1,10 +1,13 @@
 // Python source as plain data. Comments and `pass` leave no trace, and a docstring is not a statement.
 
+import type { SyntaxNode } from "./grammar.js";
 import type { Outline } from "./outline.js";
 
 export interface PythonParser {
   /** Never throws: whatever cannot be parsed is in the block's `problem`. Pass the text's outline if it is at hand. */
   parse(text: string, outline?: Outline): Block;
+  /** The whole of a text at once, with the offset of every word. It is slow, and is for files that are edited. */
+  concrete(text: string): SyntaxNode | Problem;
 }
 
 /** Why some source was not parsed: it is not valid Python, or it is past the limit of that name. */

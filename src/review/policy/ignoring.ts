@@ -1,4 +1,4 @@
-import type { Impact } from "../../model/api.js";
+import type { Edit, Impact } from "../../model/api.js";
 import type { Finding, NotChecked } from "../../model/finding.js";
 import { groupBy } from "../../model/group.js";
 import { memoize } from "../../model/memo.js";
@@ -78,12 +78,14 @@ function ignoreUses(
     const where = only && others.length === 0 ? `at ${quote(only)}` : `on ${plural(others.length + 1, "line")} here`;
     return { ...finding, names, message: `${verb} ${quoteSome(names)}, used ${where}.` };
   };
+  const isWanted = ({ file, mends }: Edit) => left.some((use) => use.file === file && mends.includes(use.line));
   const ignored = [...byEntry].flatMap(([entry, uses]): IgnoredFinding[] =>
     entry ? [{ ...about(uses), reason: entry.reason }] : [],
   );
   return {
     ...review,
     [list]: left,
+    edits: list === "impact" ? review.edits.filter(isWanted) : review.edits,
     findings: review.findings.flatMap((each) => (each !== finding ? each : left.length > 0 ? about(left) : [])),
     ignoredFindings: [...review.ignoredFindings, ...ignored],
   };

@@ -1,0 +1,67 @@
+// Works out all edits in memory. A mended import can bring a further break to light, so the review is repeated.
+import { groupBy } from "../../model/group.js";
+import type { Snapshot } from "../../model/repository.js";
+import type { Review } from "../../model/review.js";
+import { applyEdits } from "./apply.js";
+
+export interface MendedFile {
+  readonly path: string;
+  readonly before: Uint8Array;
+  readonly after: Uint8Array;
+  /** How many broken lines the edits mend. */
+  readonly lines: number;
+}
+
+export interface Mending {
+  readonly files: readonly MendedFile[];
+  /** Why a file that has edits is left as it is, by path. */
+  readonly refused: ReadonlyMap<string, string>;
+  /** Of the checkout with the edits made. */
+  readonly review: Review;
+}
+
+/** Ends a chain of replacements that leads in a circle. */
+const MOST_ROUNDS = 10;
+
+/** `obstacle` says why a file may not be written. */
+export async function mend(
+  tree: Snapshot,
+  reviewOf: (head: Snapshot) => Promise<Review>,
+  obstacle: (path: string) => string | undefined,
+): Promise<Mending> {
+  const files = new Map<string, MendedFile>();
+  const refused = new Map<string, string>();
+  const head = overlay(tree, files);
+  let review = await reviewOf(head);
+  for (let round = 0; round < MOST_ROUNDS; round++) {
+    const edits = groupBy(
+      review.packages.flatMap((pkg) => pkg.edits),
+      ({ file }) => file,
+    );
+    let hasChanged = false;
+    for await (const { path, bytes } of head.readMany([...edits.keys()])) {
+      const result = obstacle(path) ?? applyEdits(bytes, edits.get(path) ?? []);
+      if (typeof result === "string") {
+        refused.set(path, result);
+        continue;
+      }
+      const { before = bytes, lines = 0 } = files.get(path) ?? {};
+      const mended = new Set(result.made.flatMap(({ mends }) => mends)).size;
+      files.set(path, { path, before, after: result.bytes, lines: lines + mended });
+      hasChanged = true;
+    }
+    if (!hasChanged) break;
+    review = await reviewOf(head);
+  }
+  return { files: [...files.values()], refused, review };
+}
+
+function overlay(tree: Snapshot, files: ReadonlyMap<string, MendedFile>): Snapshot {
+  return {
+    tree: () => tree.tree(),
+    read: async (path) => files.get(path)?.after ?? tree.read(path),
+    async *readMany(paths) {
+      for await (const { path, bytes } of tree.readMany(paths)) yield { path, bytes: files.get(path)?.after ?? bytes };
+    },
+  };
+}
