@@ -17,6 +17,7 @@ export const LIMITS = {
   requirements: [500_000, "count", "requirements in one commit"],
   dependencyFiles: [2_000, "count", "dependency files read in one review"],
   requirementBytes: [100_000, "bytes", "one requirement, version or marker"],
+  dependents: [200, "count", "dependents of one update"],
   nestingDepth: [200, "count", "levels of nesting"],
   yamlAliases: [100, "count", "YAML alias expansions"],
   settingsBytes: [256_000, "bytes", "the settings file"],

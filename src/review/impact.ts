@@ -3,22 +3,21 @@ import { lostMembers } from "../usage/member-names.js";
 import type { Deprecation, Impact, SourceLine } from "../model/api.js";
 import { WheelwatchError } from "../model/errors.js";
 import { finding, type Finding, type NotChecked } from "../model/finding.js";
-import { groupBy } from "../model/group.js";
+import { distinct, groupBy } from "../model/group.js";
 import { plural, quoteSome } from "../model/text.js";
 import type { Usage } from "../usage/search-repository.js";
 import { gapFrom } from "./package/gaps.js";
-import { type OwnCode, readOwnCode } from "./own-code.js";
+import type { OwnCode } from "./own-code.js";
 import { observe } from "./package/result.js";
 import { remembered } from "./remembered.js";
-import type { Draft, ReviewContext } from "./package/review-package.js";
+import type { ComparedUpdate, Draft, ReviewContext } from "./package/review-package.js";
 import type { ReviewRequest } from "./reviewer.js";
-
-type Compared = NonNullable<Draft["compared"]>;
 
 const WHAT = "this repository's use of what changed";
 
 export async function addImpact(
   drafts: readonly Draft[],
+  ownCode: () => Promise<OwnCode>,
   request: ReviewRequest,
   context: ReviewContext,
 ): Promise<{ drafts: readonly Draft[]; notChecked: readonly NotChecked[] }> {
@@ -27,8 +26,8 @@ export async function addImpact(
     return { drafts, notChecked: [] };
 
   try {
-    const code = await readOwnCode(request, context);
-    const usages = new Map<Compared, Usage | undefined>();
+    const code = await ownCode();
+    const usages = new Map<ComparedUpdate, Usage | undefined>();
     const gaps = new Map<string, NotChecked>();
     for (const round of roundsOf(all)) {
       const { searched, packages, notChecked } = await search(round, code, context);
@@ -49,36 +48,49 @@ export async function addImpact(
 }
 
 /** An environment holds one release of a package, so a package that moves in two ways is searched twice. */
-function roundsOf(all: readonly Compared[]): Compared[][] {
+function roundsOf(all: readonly ComparedUpdate[]): ComparedUpdate[][] {
   const byName = [...groupBy(all, ({ subject }) => subject.name).values()];
   const count = Math.max(...byName.map(({ length }) => length));
   return Array.from({ length: count }, (_, index) => byName.flatMap((updates) => updates[index] ?? []));
 }
 
-async function search(round: readonly Compared[], code: OwnCode, { pool, store }: ReviewContext) {
-  const isMentioned = ({ comparison }: Compared) =>
-    code.mentions(comparison.code?.importNames ?? []) || code.reads(lostMembers(comparison.contents.api));
+async function search(round: readonly ComparedUpdate[], code: OwnCode, { pool, store }: ReviewContext) {
+  // The repository may be given an update's objects by a package that it imports.
+  const bearersOf = ({ dependents = [] }: ComparedUpdate) =>
+    dependents.filter(({ importNames }) => code.mentions(importNames));
+  const isMentioned = (one: ComparedUpdate) => {
+    const { code: change, contents } = one.comparison;
+    return (
+      code.mentions(change?.importNames ?? []) || code.reads(lostMembers(contents.api)) || bearersOf(one).length > 0
+    );
+  };
   const searched = round.filter((one) => one.comparison.code?.hasChanges && isMentioned(one));
   const [first] = searched;
   if (!first) return { searched, packages: [], notChecked: [] };
   // A package that is added may provide a module that another has lost.
   const moved = [...searched, ...round.filter((one) => !one.files.old && isMentioned(one))];
+  const isMoved = ({ importNames }: { importNames: readonly string[] }) =>
+    moved.some(({ comparison }) => comparison.code?.importNames.join() === importNames.join());
+  const bearers = distinct(searched.flatMap(bearersOf), ({ importNames }) => importNames.join())
+    .filter((one) => !isMoved(one))
+    .map(({ wheel }) => wheel);
   const versions = pinnedBeside(first);
   const { python } = first.target;
   const run = async () => {
     const updates = await Promise.all(
       moved.map(async ({ archives, comparison }) => ({ archives: await archives(), changes: comparison.contents.api })),
     );
-    return pool.run("searchRepository", { files: code.files, installation: { updates, kept: [], versions, python } });
+    const kept = await Promise.all(bearers.map((wheel) => wheel.archive()));
+    return pool.run("searchRepository", { files: code.files, installation: { updates, kept, versions, python } });
   };
-  const inputs = ["usage", code.digest, moved.map(({ identity }) => identity), [...versions], python];
+  const inputs = ["usage", code.digest, [...moved, ...bearers].map(({ identity }) => identity), [...versions], python];
   return {
     searched,
     ...(await remembered(store, inputs, run, ({ notChecked }) => !notChecked.some(({ retryable }) => retryable))),
   };
 }
 
-function pinnedBeside({ subject: { sites } }: Compared): Map<string, string> {
+function pinnedBeside({ subject: { sites } }: ComparedUpdate): Map<string, string> {
   const neighbours = [...(sites[0]?.neighbours ?? [])];
   return new Map(
     neighbours.flatMap(([name, [only, ...others]]) => (only && others.length === 0 ? [[name, only.version]] : [])),

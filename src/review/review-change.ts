@@ -1,3 +1,6 @@
+import { readOwnCode } from "./own-code.js";
+import { addDependents } from "./dependents/add-dependents.js";
+import { once } from "../model/memo.js";
 import { findBumps, listDependencies } from "../bumps/find-bumps.js";
 import { onlyPackages } from "../bumps/trial.js";
 import type { Bumps } from "../model/bumps.js";
@@ -54,7 +57,10 @@ export async function reviewChange(request: ReviewRequest, context: ReviewContex
   const budget = createPatchBudget();
   const budgeted = await Promise.all(subjects.map(async (subject) => budget.add(await draftOf(subject))));
   const compared = budgeted.map((current) => current());
-  const searched = await addImpact(compared, request, context);
+  const ownCode = once(() => readOwnCode(request, context));
+  // The search of the repository tells why its code could not be read.
+  const related = await addDependents(compared, () => ownCode().catch(() => null), request, context);
+  const searched = await addImpact(related, ownCode, request, context);
   const drafts = searched.drafts;
   const packages = parts.analysis ? await addAdvisories(drafts, context.catalog) : drafts.map(({ review }) => review);
   request.signal?.throwIfAborted();

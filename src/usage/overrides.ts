@@ -17,6 +17,7 @@ import {
   instanceOf,
   nameOf,
   ownerOf,
+  qualifiedName,
   isKnown,
 } from "../python/semantic/values.js";
 import { dottedName, lastWord } from "../python/syntax/walk.js";
@@ -36,6 +37,7 @@ export function checkOverrides(of: Both<ClassValue>, upgrade: Upgrade): Effect[]
     if (origin === undefined || !own || /^__\w+__$/.test(name)) return [];
     const effect = {
       origin,
+      within: `${qualifiedName(of.new)}.${name}`,
       name: `${holderName(of.old, before, upgrade)}.${name}`,
       line: own.binding.line,
       definition: whereBound(before),

@@ -45,7 +45,7 @@ export function searchRepository(
   const repository = new Repository(files, new Set(all), parser);
   const importers = updates.map(({ old }) => ({
     origin: old.origin,
-    files: repository.importersOf(topNames([old])) as ReadonlySet<Module>,
+    files: repository.importersOf(topNames([old, ...kept])) as ReadonlySet<Module>,
   }));
   const { uses, imported, gaps } = findUses({
     client: repository,

@@ -40,6 +40,8 @@ export interface Use extends Pick<Effect, "origin" | "name" | "kind" | "paramete
   readonly module: Module;
   /** The qualified name of the outermost function around it. Null for code that runs on import. */
   readonly within: string | null;
+  /** It ends in an exception, on the usual platform. */
+  readonly raises: boolean;
   /** The name is assigned there, and not read. */
   readonly isAssignment: boolean;
   readonly remedy: Remedy;

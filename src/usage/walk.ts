@@ -1,4 +1,5 @@
 // Goes through one module of the client in both environments at once, and asks of each use what has become of it.
+import { RARE } from "../python/semantic/conditions.js";
 import { checkMixins } from "./mixins.js";
 import type { FunctionDefinition } from "../python/syntax/tree.js";
 import type { Module } from "../python/semantic/environment.js";
@@ -171,7 +172,21 @@ export class Walk {
       const { origin, name, kind, parameter, line, definition, module = at.new.frame.module } = effect;
       const { remedy = {}, rewrite }: Partial<Pick<Use, "remedy" | "rewrite">> = effect.mend?.() ?? {};
       const [isSure, within] = [effect.isSure && reach === "plainly", effect.within ?? outermostFunction(at.new.frame)];
-      const use = { origin, name, kind, parameter, line, definition, module, isSure, within, remedy, isAssignment };
+      const raises = effect.error !== undefined && this.#upgrade.new.conditions.at(at.new) > RARE;
+      const use = {
+        origin,
+        name,
+        kind,
+        parameter,
+        line,
+        definition,
+        module,
+        isSure,
+        within,
+        raises,
+        remedy,
+        isAssignment,
+      };
       this.uses.push(isSure && rewrite ? { ...use, rewrite } : use);
     }
   }

@@ -33,18 +33,29 @@ export interface ReviewContext {
 }
 
 /** A package's review so far, with what the steps that span all packages still need. */
+export interface ComparedUpdate {
+  readonly subject: Subject;
+  readonly target: Target;
+  readonly files: Sides<RemoteFile>;
+  readonly comparison: Comparison;
+  /** What tells these two files from all others, for cache keys. */
+  readonly identity: unknown;
+  readonly archives: () => Promise<Sides<ArchiveInput>>;
+  /** The other pins that were searched for their uses of it. */
+  readonly dependents?: readonly { readonly importNames: readonly string[]; readonly wheel: PinnedArchive }[];
+}
+
+export interface PinnedArchive {
+  /** What tells this file from all others, for cache keys. */
+  readonly identity: unknown;
+  readonly isPrivate: boolean;
+  readonly archive: () => Promise<ArchiveInput>;
+}
+
 export interface Draft {
   readonly review: PackageReview;
   /** Absent when nothing was compared. */
-  readonly compared?: {
-    readonly subject: Subject;
-    readonly target: Target;
-    readonly files: Sides<RemoteFile>;
-    readonly comparison: Comparison;
-    /** What tells these two files from all others, for cache keys. */
-    readonly identity: unknown;
-    readonly archives: () => Promise<Sides<ArchiveInput>>;
-  };
+  readonly compared?: ComparedUpdate;
   /** The name may be sent to the advisory service. */
   readonly isPublic: boolean;
 }

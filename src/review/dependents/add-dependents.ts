@@ -1,0 +1,129 @@
+// What the updates do to the other pinned packages.
+import type { Dependent } from "../../model/api.js";
+import { finding, type Finding, type NotChecked } from "../../model/finding.js";
+import { distinct, groupBy } from "../../model/group.js";
+import { byText, joinWords, quote, quoteSome } from "../../model/text.js";
+import type { OwnCode } from "../own-code.js";
+import { gapFrom } from "../package/gaps.js";
+import { observe } from "../package/result.js";
+import type { ComparedUpdate, Draft, ReviewContext } from "../package/review-package.js";
+import type { ReviewRequest } from "../reviewer.js";
+import { type Broken, type Survey, surveyDependents } from "./broken-dependents.js";
+import { PinGraph } from "./pin-graph.js";
+import { requirersOf } from "./requirers.js";
+
+/** `code` gives null when the repository's code is not to be searched. */
+export async function addDependents(
+  drafts: readonly Draft[],
+  code: () => Promise<OwnCode | null>,
+  request: ReviewRequest,
+  context: ReviewContext,
+): Promise<Draft[]> {
+  const graphs = new Map<string, PinGraph>();
+  // Files with the same pins are one environment.
+  const graphsOf = ({ subject, target }: ComparedUpdate) =>
+    new Set(
+      distinct(subject.sites, ({ neighbours }) => neighbours).map((site) => {
+        const key = JSON.stringify([[...site.neighbours], target]);
+        const graph = graphs.get(key) ?? new PinGraph(site, target, context);
+        graphs.set(key, graph);
+        return graph;
+      }),
+    );
+  const isPublicAudience = request.audience.kind === "repository" && request.audience.public;
+
+  async function add(draft: Draft, update: ComparedUpdate): Promise<Draft> {
+    const own = [...graphsOf(update)];
+    const requirers = await Promise.all(own.map((graph) => requirersOf(update.subject, graph)));
+    const isSearched = request.settings.impact && update.comparison.code?.breaks === true;
+    const surveys = isSearched
+      ? await Promise.all(own.map((graph) => surveyDependents(update, graph, code, context)))
+      : [];
+    const broken = distinct(
+      surveys
+        .flatMap((survey) => survey.broken)
+        .toSorted((a, b) => rankOf(a) - rankOf(b) || byText(a.pin.name, b.pin.name)),
+      ({ pin }) => `${pin.name} ${pin.version}`,
+    );
+    const conflicts = [...new Map(requirers.flatMap((one) => [...one.conflicts]))].filter(
+      ([name]) => !reportsConflict(name, update, drafts),
+    );
+    const review = observe(draft.review, {
+      requiredBy: [...new Set(requirers.flatMap(({ names }) => names))].sort(byText),
+      // The files of a private package are not for a public comment.
+      dependents: broken.filter(({ wheel }) => !(wheel.isPrivate && isPublicAudience)).map(dependentOf),
+      findings: [...conflicts.map(([, conflict]) => conflict), ...findingOf(broken)],
+      notChecked: [...gapsOf(update, own, surveys), ...surveys.flatMap(({ notChecked }) => notChecked)],
+    });
+    return { ...draft, review, compared: { ...update, dependents: surveys.flatMap(({ searched }) => searched) } };
+  }
+
+  return Promise.all(
+    drafts.map(async (draft) => {
+      if (!draft.compared?.comparison.code) return draft;
+      try {
+        return await add(draft, draft.compared);
+      } catch (error) {
+        context.signal?.throwIfAborted();
+        return {
+          ...draft,
+          review: observe(draft.review, { notChecked: [gapFrom("what it does to the other pinned packages", error)] }),
+        };
+      }
+    }),
+  );
+}
+
+/** A pin that moves too may tell of the same conflict from its own side. */
+function reportsConflict(pin: string, { subject }: ComparedUpdate, drafts: readonly Draft[]): boolean {
+  const findings = drafts.flatMap(({ review }) => (review.name === pin ? review.findings : []));
+  return findings.some(
+    ({ rule, message }) => rule === "pin-conflict" && message.startsWith(`Requires \`${subject.name}`),
+  );
+}
+
+const SEVERITIES = ["high", "medium", "info"] as const;
+
+function rankOfUse({ reached, when }: Broken["uses"][number]): number {
+  return reached ? Number(when === "call") : 2;
+}
+
+function rankOf({ uses }: Broken): number {
+  return uses.reduce((rank, use) => Math.min(rank, rankOfUse(use)), 2);
+}
+
+function dependentOf({ pin: { name, version }, uses, fixedIn }: Broken): Dependent {
+  const ordered = uses.toSorted((a, b) => rankOfUse(a) - rankOfUse(b) || byText(a.file, b.file) || a.line - b.line);
+  return {
+    name,
+    version,
+    uses: ordered.map(({ module: _module, within: _within, isEager: _isEager, ...use }) => use),
+    ...(fixedIn !== undefined && { fixedIn }),
+  };
+}
+
+/** `broken` has the most severe first. */
+function findingOf(broken: readonly Broken[]): Finding[] {
+  const severity = broken[0] && SEVERITIES[rankOf(broken[0])];
+  if (!severity) return [];
+  const told = broken.filter((one) => severity === "info" || rankOf(one) < 2);
+  const names = told.map(
+    ({ pin, fixedIn }) => `${quote(pin.name)} ${quote(pin.version)}${fixedIn ? ` (mended in ${quote(fixedIn)})` : ""}`,
+  );
+  const listed = names.length > 3 ? `${names.slice(0, 3).join(", ")} and ${names.length - 3} more` : joinWords(names);
+  const message =
+    severity === "info" ? `Breaks code in ${listed} that this repository does not seem to reach.` : `Breaks ${listed}.`;
+  return [finding("breaks-dependent", severity, message)];
+}
+
+function gapsOf({ subject }: ComparedUpdate, graphs: readonly PinGraph[], surveys: readonly Survey[]): NotChecked[] {
+  const failures = new Map([...graphs, ...surveys].flatMap((one) => [...one.failures]));
+  failures.delete(subject.name);
+  const gaps = [...failures]
+    .map(([name, error]) => ({ name, gap: gapFrom("", error) }))
+    .sort((a, b) => byText(a.name, b.name));
+  return [...groupBy(gaps, ({ gap }) => gap.why).values()].map((group) => {
+    const names = group.map(({ name }) => name);
+    return { ...group[0].gap, what: `what it does to ${quoteSome(names)}`, names };
+  });
+}

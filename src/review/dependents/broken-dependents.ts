@@ -1,0 +1,126 @@
+// The pins of one file that an update breaks, and whether the repository runs into that.
+import { limit, pastLimit } from "../../model/limits.js";
+import type { NotChecked } from "../../model/finding.js";
+import { quoteSome } from "../../model/text.js";
+import type { BrokenUse } from "../../usage/dependents/search-dependent.js";
+import { createLimiter } from "../limiter.js";
+import type { OwnCode } from "../own-code.js";
+import type { ComparedUpdate, ReviewContext } from "../package/review-package.js";
+import { remembered } from "../remembered.js";
+import type { PinGraph, Pinned } from "./pin-graph.js";
+import { firstMended, type Searched, searchPin, wheelOf } from "./pinned-wheels.js";
+
+export interface Broken extends Searched {
+  readonly uses: readonly (BrokenUse & { readonly reached: boolean })[];
+  readonly fixedIn?: string;
+}
+
+export interface Survey {
+  readonly searched: readonly Searched[];
+  readonly broken: readonly Broken[];
+  /** The pins that could not be searched, with the error. */
+  readonly failures: ReadonlyMap<string, unknown>;
+  readonly notChecked: readonly NotChecked[];
+}
+
+/** Packages use these without declaring them. */
+const UNDECLARED = new Set(["setuptools"]);
+const WHEELS_AT_ONCE = 6;
+
+/** Without `code`, only what fails as soon as a package is loaded counts as reached. */
+export async function surveyDependents(
+  update: ComparedUpdate,
+  graph: PinGraph,
+  code: () => Promise<OwnCode | null>,
+  context: ReviewContext,
+): Promise<Survey> {
+  const failures = new Map<string, unknown>();
+  const inTurn = createLimiter(WHEELS_AT_ONCE);
+  async function each<T>(pins: readonly Pinned[], read: (pin: Pinned) => Promise<T>): Promise<T[]> {
+    const results = await Promise.allSettled(pins.map((pin) => inTurn(() => read(pin))));
+    context.signal?.throwIfAborted();
+    return results.flatMap((result, index) => {
+      if (result.status === "rejected") failures.set(pins[index]?.name ?? "", result.reason);
+      return result.status === "fulfilled" ? [result.value] : [];
+    });
+  }
+
+  const candidates = await candidatesFor(update.subject.name, graph);
+  const surplus = candidates.splice(limit("dependents")).map(({ name }) => name);
+  const searched = await each(candidates, (pin) => searchPin(pin, update, graph, context));
+  const affected = searched.filter(({ uses }) => uses.length > 0);
+  const doubtful = affected.flatMap(({ uses }) => uses.filter((use) => !failsOnLoad(use)));
+  const own = doubtful.length > 0 ? await code() : null;
+
+  const reachedUses = new Set<BrokenUse>();
+  const notChecked: NotChecked[] = [];
+  if (own) {
+    const ancestors = await graph.ancestorsOf(affected.map(({ pin }) => pin.name));
+    const others = ancestors.filter(({ name }) => name !== update.subject.name).slice(0, limit("dependents"));
+    const wheels = [
+      ...affected.map(({ wheel }) => wheel),
+      ...(await each(others, (pin) => wheelOf(pin, graph, context))),
+    ];
+    const { python } = graph.target;
+    const versions = new Map([...graph.pins].map(([name, { version }]) => [name, version]));
+    const run = async () => {
+      const [updates, kept] = [
+        [{ archives: await update.archives(), changes: [] }],
+        await Promise.all(wheels.map((wheel) => wheel.archive())),
+      ];
+      return context.pool.run("findReach", {
+        files: own.files,
+        uses: doubtful,
+        installation: { updates, kept, versions, python },
+      });
+    };
+    const inputs = [
+      "reach",
+      own.digest,
+      update.identity,
+      wheels.map(({ identity }) => identity),
+      [...versions],
+      python,
+    ];
+    const { reached, isComplete } = await remembered(context.store, inputs, run);
+    for (const use of doubtful.filter((_, index) => reached[index])) reachedUses.add(use);
+    const names = quoteSome(affected.map(({ pin }) => pin.name));
+    if (!isComplete)
+      notChecked.push({
+        what: `whether this repository reaches all that breaks in ${names}`,
+        why: "there are too many calls to follow",
+      });
+  }
+
+  const broken = await Promise.all(
+    affected.map(async (one): Promise<Broken> => {
+      const uses = one.uses.map((use) => ({ ...use, reached: failsOnLoad(use) || reachedUses.has(use) }));
+      const reached = uses.filter((use) => use.reached);
+      const atImport = reached.filter(({ when }) => when === "import");
+      const raising = atImport.length > 0 ? atImport : reached;
+      // The way out is only advice, so the break is told without it when a later release cannot be read.
+      const fixedIn =
+        raising.length > 0
+          ? await firstMended(one.pin, raising, update, graph, context).catch(() => undefined)
+          : undefined;
+      return { ...one, uses, fixedIn };
+    }),
+  );
+  const unread = searched.flatMap(({ pin, unread: files }) => (files.length > 0 ? pin.name : []));
+  if (unread.length > 0)
+    notChecked.push({ what: `some of its uses in ${quoteSome(unread)}`, why: "part of the source could not be read" });
+  if (surplus.length > 0)
+    notChecked.push({ what: `what it does to ${quoteSome(surplus)}`, why: pastLimit("dependents"), names: surplus });
+  return { searched, broken, failures, notChecked };
+}
+
+function failsOnLoad({ when, isEager }: BrokenUse): boolean {
+  return when === "import" && isEager;
+}
+
+/** A framework's extension often imports what the framework requires, without saying so. */
+async function candidatesFor(name: string, graph: PinGraph): Promise<Pinned[]> {
+  const direct = await graph.requirersOf([name]);
+  const others = UNDECLARED.has(name) ? graph.pins.values() : await graph.ancestorsOf([name], 2);
+  return [...new Set([...direct, ...others])].filter((pin) => pin.name !== name);
+}

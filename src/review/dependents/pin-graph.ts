@@ -1,0 +1,102 @@
+// Who requires whom among the pins of one file.
+import { WheelwatchError } from "../../model/errors.js";
+import { mayApply, pythonEnvironment, LATEST_PATCH } from "../../compare/metadata/environments.js";
+import { parseRequirements } from "../../compare/metadata/requirements.js";
+import type { Neighbour, Site } from "../../model/bumps.js";
+import type { Target } from "../../model/settings.js";
+import { evaluateMarker, type MarkerEnvironment, markerExtras } from "../../python/marker.js";
+import { parseMetadata } from "../../python/metadata.js";
+import type { Requirement } from "../../python/requirement.js";
+import { wheelMetadata } from "../archives/wheel-metadata.js";
+import { createLimiter } from "../limiter.js";
+import type { ReviewContext } from "../package/review-package.js";
+
+export interface Pinned extends Neighbour {
+  readonly name: string;
+}
+
+export interface Need extends Requirement {
+  /** Only an extra asks for it. */
+  readonly isOptional: boolean;
+}
+
+const PINS_AT_ONCE = 16;
+
+export class PinGraph {
+  readonly file: string;
+  readonly target: Target;
+  readonly pins: ReadonlyMap<string, Pinned>;
+  /** The pins whose metadata could not be read, with the error. */
+  readonly failures = new Map<string, unknown>();
+  readonly #context: ReviewContext;
+  readonly #environment: MarkerEnvironment;
+  readonly #needs = new Map<string, Promise<readonly Need[]>>();
+  readonly #inTurn = createLimiter(PINS_AT_ONCE);
+
+  constructor({ file, neighbours }: Site, target: Target, context: ReviewContext) {
+    this.file = file;
+    this.target = target;
+    this.#context = context;
+    this.#environment = pythonEnvironment(`${target.python.replace("t", "")}.${LATEST_PATCH}`);
+    this.pins = new Map(
+      [...neighbours].flatMap(([name, all]) => {
+        const pin = all.find(({ marker }) => mayApply(marker, this.#environment));
+        return pin ? [[name, { ...pin, name }]] : [];
+      }),
+    );
+  }
+
+  /** The pins that require one of some packages. An extra counts, since what it asks for is pinned. */
+  async requirersOf(names: readonly string[]): Promise<Pinned[]> {
+    const others = [...this.pins.values()].filter(({ name }) => !names.includes(name));
+    const required = await Promise.all(others.map((pin) => this.requiredBy(pin)));
+    return others.filter((_, index) => required[index]?.some((name) => names.includes(name)));
+  }
+
+  /** The pins from which plain requirements lead to one of some packages, the nearest first. */
+  async ancestorsOf(names: readonly string[], mostLevels = Infinity): Promise<Pinned[]> {
+    const found: Pinned[] = [];
+    for (let level = 0, count = -1; level < mostLevels && found.length > count; level++) {
+      const known = [...names, ...found.map(({ name }) => name)];
+      count = found.length;
+      for (const pin of await this.requirersOf(known)) {
+        if (pin.requires || (await this.needsOf(pin)).some((need) => !need.isOptional && known.includes(need.name)))
+          found.push(pin);
+      }
+    }
+    return found;
+  }
+
+  /** From the lock's graph where there is one, which costs no request. */
+  async requiredBy(pin: Pinned): Promise<readonly string[]> {
+    return pin.requires ?? (await this.needsOf(pin)).map(({ name }) => name);
+  }
+
+  /** From its metadata, without what no environment of the target's Python needs. */
+  needsOf(pinned: Pinned): Promise<readonly Need[]> {
+    const needs = this.#needs.get(pinned.name) ?? this.#inTurn(() => this.#read(pinned));
+    this.#needs.set(pinned.name, needs);
+    return needs;
+  }
+
+  async #read({ name, pin }: Pinned): Promise<Need[]> {
+    try {
+      const { text } = await wheelMetadata({ name, pin, target: this.target }, this.#context);
+      if (text === null) throw sdistOnly();
+      return parseRequirements(parseMetadata(text).get("requires-dist")).flatMap((requirement) => {
+        const { marker } = requirement;
+        const applies = (extra: string) => !marker || evaluateMarker(marker, { ...this.#environment, extra }) !== false;
+        if (applies("")) return { ...requirement, isOptional: false };
+        return marker && markerExtras(marker).some(applies) ? { ...requirement, isOptional: true } : [];
+      });
+    } catch (error) {
+      this.#context.signal?.throwIfAborted();
+      this.failures.set(name, error);
+      return [];
+    }
+  }
+}
+
+export function sdistOnly(): WheelwatchError {
+  return new WheelwatchError("not-found", "the pinned release has no wheel");
+}

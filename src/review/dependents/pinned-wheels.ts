@@ -1,0 +1,92 @@
+// The wheels of the other pins, and what an update does to each.
+import { WheelwatchError } from "../../model/errors.js";
+import { quote } from "../../model/text.js";
+import type { BrokenUse, DependentSearch } from "../../usage/dependents/search-dependent.js";
+import type { ComparedUpdate, PinnedArchive, ReviewContext } from "../package/review-package.js";
+import { remembered } from "../remembered.js";
+import { type PinGraph, type Pinned, sdistOnly } from "./pin-graph.js";
+
+export interface Searched extends DependentSearch {
+  readonly pin: Pinned;
+  readonly wheel: PinnedArchive;
+}
+
+/** A search by halves finds the first of 255 releases in this many reads. */
+const MOST_LATER_RELEASES = 8;
+
+/** Nothing is downloaded until `archive` is called. */
+export async function wheelOf(
+  { name, pin }: Pinned,
+  { target }: PinGraph,
+  { catalog }: ReviewContext,
+): Promise<PinnedArchive> {
+  const { file, private: isPrivate } = await catalog.wheelFor({ name, pin, target });
+  if (!file) throw sdistOnly();
+  const download = async () => {
+    const done = await catalog.download(file);
+    if (done.trust === "mismatched") throw new WheelwatchError("bad-reply", `${quote(file.filename)} fails its hash`);
+    return done;
+  };
+  return {
+    identity: [catalog.scopeOf(name, pin.source), file.filename, file.sha256 ?? (await download()).sha256],
+    isPrivate,
+    archive: async () => ({ filename: file.filename, path: (await download()).path }),
+  };
+}
+
+export async function searchPin(
+  pin: Pinned,
+  update: ComparedUpdate,
+  graph: PinGraph,
+  context: ReviewContext,
+): Promise<Searched> {
+  const wheel = await wheelOf(pin, graph, context);
+  // Only the versions that it may test are given, so that other repositories share the result.
+  const versions = new Map(
+    (await graph.requiredBy(pin)).toSorted().flatMap((name) => {
+      const version = graph.pins.get(name)?.version;
+      return version === undefined || name === update.subject.name ? [] : [[name, version] as const];
+    }),
+  );
+  const { python } = graph.target;
+  const run = async () => {
+    const updates = [{ archives: await update.archives(), changes: [] }];
+    return context.pool.run("searchDependent", { updates, kept: [await wheel.archive()], versions, python });
+  };
+  const found = await remembered(
+    context.store,
+    ["dependent", wheel.identity, update.identity, [...versions], python],
+    run,
+  );
+  return { ...found, pin, wheel };
+}
+
+/** The first later release without some uses. Undefined when the latest still has one. */
+export async function firstMended(
+  pinned: Pinned,
+  uses: readonly BrokenUse[],
+  update: ComparedUpdate,
+  graph: PinGraph,
+  context: ReviewContext,
+): Promise<string | undefined> {
+  const { name, version, pin } = pinned;
+  const later = await context.catalog.versionsAfter({ name, version, source: pin.source, target: graph.target });
+  // A use that has moved to another file is still there, if it fails as soon as the package is imported.
+  const remains = (use: BrokenUse) =>
+    uses.some(
+      (old) =>
+        old.name === use.name &&
+        old.parameter === use.parameter &&
+        (old.file === use.file || (use.isEager && use.when === "import")),
+    );
+  let [low, high] = [0, later.length];
+  for (let reads = 0; low < high && reads < MOST_LATER_RELEASES; reads++) {
+    const middle = (low + high) >> 1;
+    const candidate = later[middle] ?? version;
+    const release = { ...pinned, version: candidate, pin: { source: pin.source, version: candidate, files: [] } };
+    const found = await searchPin(release, update, graph, context);
+    if (found.uses.some(remains)) low = middle + 1;
+    else high = middle;
+  }
+  return later[high];
+}

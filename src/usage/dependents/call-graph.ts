@@ -1,0 +1,113 @@
+// The functions that some code can lead to.
+//
+//     Client()              # its constructor
+//     self.send()           # that method, and its overrides in the classes that are instantiated
+//     run(callback)         # a function that is handed over
+import { append } from "../../model/group.js";
+import { isAtHand } from "../../python/semantic/classes.js";
+import { RARE } from "../../python/semantic/conditions.js";
+import type { Frame, Place } from "../../python/semantic/frame.js";
+import type { Model } from "../../python/semantic/model.js";
+import { expressionsIn, isForTyping } from "../../python/semantic/scope.js";
+import { type ClassValue, qualifiedName, type Value } from "../../python/semantic/values.js";
+import type { Expression } from "../../python/syntax/tree.js";
+
+const CONSTRUCTORS = ["__new__", "__init__", "__post_init__"];
+const PROTOCOLS = ["__enter__", "__exit__", "__aenter__", "__aexit__", "__iter__", "__getitem__"];
+
+export class CallGraph {
+  /** By qualified name. */
+  readonly functions = new Set<string>();
+  readonly #model: Model;
+  readonly #bodies = new Set<Frame>();
+  readonly #pending: Frame[] = [];
+  /** For each class, the instantiated classes that are it or inherit from it. */
+  readonly #instantiated = new Map<ClassValue, ClassValue[]>();
+  readonly #called = new Map<ClassValue, Set<string>>();
+
+  constructor(model: Model) {
+    this.#model = model;
+  }
+
+  get size(): number {
+    return this.#bodies.size;
+  }
+
+  add(body: Frame): void {
+    if (this.#bodies.has(body)) return;
+    this.#bodies.add(body);
+    this.#pending.push(body);
+    if (body.definition?.kind === "function") this.functions.add(qualifiedName(body.definition));
+  }
+
+  /** Follows what was added, the nearest first, for as long as `goesOn` says. True when nothing is left. */
+  follow(goesOn: () => boolean): boolean {
+    while (goesOn()) {
+      const frame = this.#pending.shift();
+      if (!frame) return true;
+      this.#body(frame);
+    }
+    return this.#pending.length === 0;
+  }
+
+  #body(frame: Frame): void {
+    for (const step of frame.scope.steps) {
+      const { statement, at } = step;
+      const place = { frame, at };
+      if (isForTyping(at) || this.#model.conditions.at(place) <= RARE) continue;
+      for (const expression of expressionsIn(step)) this.#expression(expression, place);
+      if (statement.kind !== "def" && statement.kind !== "class") continue;
+      for (const decorator of statement.decorators) this.#callAll(decorator, place);
+      // Any function of the repository may run, and a function inside another is there to be run.
+      if (statement.kind === "class" || frame.module.origin === "" || frame.isInFunction)
+        this.add(this.#model.inside(statement, place));
+      if (statement.kind === "class" && frame.module.origin === "")
+        this.#call(this.#model.classes.classOf(statement, place));
+    }
+  }
+
+  #expression(expression: Expression, place: Place): void {
+    const model = this.#model;
+    for (const [child, inner] of model.expressions.children(expression, place)) this.#expression(child, inner);
+    if (expression.kind === "lambda") this.add(model.inside(expression, place));
+    else if (expression.kind === "attribute") {
+      for (const object of model.evaluate(expression.object, place))
+        if (object.kind === "instance") this.#member(object.of, expression.name);
+    } else if (expression.kind === "call") {
+      this.#callAll(expression.callee, place);
+      const named = expression.arguments.filter(({ value }) => value.kind === "name" || value.kind === "attribute");
+      for (const value of named.flatMap((one) => model.evaluate(one.value, place)))
+        if (value.kind === "function") this.#call(value);
+    }
+  }
+
+  #callAll(callee: Expression, place: Place): void {
+    for (const value of this.#model.evaluate(callee, place)) this.#call(value);
+  }
+
+  #call(callee: Value): void {
+    if (callee.kind === "function") this.add(this.#model.bodyOf(callee));
+    else if (callee.kind === "instance") this.#member(callee.of, "__call__");
+    else if (callee.kind === "partial") for (const inner of callee.callees) this.#call(inner);
+    else if (callee.kind === "class" && !this.#instantiated.get(callee)?.includes(callee)) {
+      for (const name of [...CONSTRUCTORS, ...PROTOCOLS]) this.#method(callee, name);
+      for (const ancestor of this.#model.classes.resolutionOrder(callee).filter(isAtHand)) {
+        append(this.#instantiated, ancestor, callee);
+        for (const name of this.#called.get(ancestor) ?? []) this.#method(callee, name);
+      }
+    }
+  }
+
+  #member(of: ClassValue, name: string): void {
+    const called = this.#called.get(of) ?? new Set();
+    if (called.has(name)) return;
+    this.#called.set(of, called.add(name));
+    for (const one of [of, ...(this.#instantiated.get(of) ?? [])]) this.#method(one, name);
+  }
+
+  #method(of: ClassValue, name: string): void {
+    const member = this.#model.classes.member(of, name);
+    const isMethod = member.sources.some(({ binding }) => binding.kind === "def");
+    for (const value of isMethod ? member.values() : []) if (value.kind === "function") this.#call(value);
+  }
+}

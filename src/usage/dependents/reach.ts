@@ -1,0 +1,75 @@
+// Which broken lines of other packages a repository's own code leads to.
+import type { Release } from "../../compare/release.js";
+import type { RepositoryFile } from "../../model/repository.js";
+import { Model } from "../../python/semantic/model.js";
+import { writtenImports } from "../../compare/import-words.js";
+import { firstName } from "../../python/syntax/imports.js";
+import { inferParameter } from "../parameter-types.js";
+import { Repository } from "../repository.js";
+import type { Releases } from "../search-repository.js";
+import { CallGraph } from "./call-graph.js";
+import { loadedWith, servedFrom } from "./import-graph.js";
+import type { BrokenUse } from "./search-dependent.js";
+
+export interface Reach {
+  /** In the order of the uses. */
+  readonly reached: readonly boolean[];
+  /** False when there were too many calls to follow them all. */
+  readonly isComplete: boolean;
+}
+
+/** These bound the memory that the syntax trees take. */
+const MOST_BODIES = 20_000;
+const MOST_CHARACTERS = 3_000_000;
+const QUOTED_NAME = /["']([A-Za-z_][\w.]{0,200})[:"']/g;
+
+/** `installed` has the broken packages, and the packages through which the repository may come to them. */
+export function findReach(files: readonly RepositoryFile[], uses: readonly BrokenUse[], installed: Releases): Reach {
+  const { updates, kept = [], parser, versions, python } = installed;
+  const releases: Release[] = [...kept, ...updates.map((update) => update.new)];
+  const tops = (some: readonly Release[]) => some.flatMap(({ importNames }) => importNames.map(firstName));
+  const repository = new Repository(files, new Set(tops(releases)), parser);
+  const model = new Model({ providers: [repository, ...releases], parser, versions, python }, { inferParameter });
+
+  const keptTops = new Set(tops(kept));
+  const clients = repository.reachedBy([...keptTops], new Set());
+  const named = new Set([...repository.files.values()].flatMap((file) => modulesNamed(file.text(), keptTops, model)));
+  const loaded = loadedWith([...named], model);
+  const loadedNames = new Set([...loaded].map(({ name }) => name));
+
+  const graph = new CallGraph(model);
+  const wanted = uses.flatMap(({ within }) => within ?? []);
+  const isOpen = () => wanted.some((name) => !graph.functions.has(name));
+  const goesOn = () => graph.size < MOST_BODIES && isOpen();
+  let characters = 0;
+  const starts = [...clients, ...[...loaded].filter(({ origin }) => kept.some((release) => release.origin === origin))];
+  const isFinished = starts.every((module) => {
+    if (!isOpen() || (characters += module.origin === "" ? module.text().length : 0) > MOST_CHARACTERS) return false;
+    graph.add(model.topLevel(module));
+    return graph.follow(goesOn);
+  });
+  return {
+    reached: uses.map(({ when, module, within }) =>
+      within === null ? when === "import" && loadedNames.has(module) : graph.functions.has(within),
+    ),
+    isComplete: isFinished || !isOpen(),
+  };
+}
+
+/** What a file imports, or names in a string as a list of Django's apps does. */
+function modulesNamed(text: string, tops: ReadonlySet<string>, model: Model): string[] {
+  const imported = writtenImports(text).flatMap(({ from, names }) => {
+    const each = names.split(",").flatMap((name) => /[\w.]+/.exec(name)?.[0] ?? []);
+    if (from === null) return each;
+    return tops.has(firstName(from))
+      ? [from, ...each.flatMap((name) => [`${from}.${name}`, ...servedFrom(from, name, model)])]
+      : [];
+  });
+  const quoted = [...text.matchAll(QUOTED_NAME)]
+    .map(([, name = ""]) => name)
+    .filter((name) => tops.has(firstName(name)));
+  const ofApps = quoted.flatMap((name) => (text.includes("INSTALLED_APPS") ? [`${name}.apps`, `${name}.models`] : []));
+  return [...imported, ...quoted, ...ofApps]
+    .filter((name) => tops.has(firstName(name)))
+    .map((name) => structuredClone(name));
+}

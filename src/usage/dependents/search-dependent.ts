@@ -1,0 +1,77 @@
+// What an update does to a package that depends on it. The answer holds for every repository.
+import { isInTestSuite } from "../../compare/api/public-names.js";
+import type { Release } from "../../compare/release.js";
+import type { DependentUse } from "../../model/api.js";
+import { parseEntryPoints } from "../../python/entry-points.js";
+import type { Module } from "../../python/semantic/environment.js";
+import { firstName, lastName } from "../../python/syntax/imports.js";
+import { metadataText } from "../../compare/content.js";
+import { findUses } from "../find-uses.js";
+import { wordsIn } from "../importers.js";
+import { type Installed, Upgrade } from "../upgrade.js";
+import type { Releases } from "../search-repository.js";
+import { loadedWith } from "./import-graph.js";
+
+export interface BrokenUse extends Omit<DependentUse, "reached"> {
+  readonly module: string;
+  /** The qualified name of the function in which it fails. */
+  readonly within: string | null;
+  /** Its module is loaded with the package's top level, a plugin or a command. */
+  readonly isEager: boolean;
+}
+
+export interface DependentSearch {
+  readonly importNames: readonly string[];
+  readonly uses: readonly BrokenUse[];
+  /** The files that could be read only in part. */
+  readonly unread: readonly string[];
+}
+
+/** Folders that some wheels install by accident, and that nobody imports. */
+const STRAY = /^(?:tests?|docs?|examples?|samples?|benchmarks?|scripts|setup|conftest)$/;
+
+export function searchDependent(dependent: Release, installed: Releases): DependentSearch {
+  const names = new Set(installed.updates.flatMap(({ old }) => old.importNames.map(firstName)));
+  const modules = modulesUsing(names, dependent);
+  const { uses, gaps } = findUses({ client: dependent, modules, installed });
+  const broken = uses.filter(({ isSure, kind }) => isSure && kind !== "deprecated");
+  const eager = broken.length > 0 ? eagerModules(dependent, installed) : new Set();
+  return {
+    importNames: dependent.importNames,
+    uses: broken.flatMap(({ name, kind, parameter, module, line, within, raises }) => {
+      if (kind === "deprecated") return [];
+      const when = raises && within === null ? "import" : "call";
+      return {
+        name,
+        kind,
+        parameter,
+        file: module.path ?? "",
+        line,
+        when,
+        module: module.name,
+        within,
+        isEager: eager.has(module),
+      };
+    }),
+    unread: [...gaps.keys(), ...modules.filter((module) => !module.parse())].map(({ path }) => path ?? ""),
+  };
+}
+
+/** Those that import one of some top-level modules, and those that import one of these. */
+function modulesUsing(names: ReadonlySet<string>, dependent: Release): Module[] {
+  const all = [...dependent.modules.values()].filter(({ isCompiled, path }) => path !== null && !isCompiled);
+  const words = new Map(all.map((module) => [module, [...wordsIn(module.path ?? "", module.text(), names)]]));
+  const direct = new Set(all.filter((module) => words.get(module)?.some((word) => names.has(word))));
+  const through = new Set([...direct].map(({ name }) => lastName(name)));
+  const isIndirect = (module: (typeof all)[number]) =>
+    !isInTestSuite(module.name) && words.get(module)?.some((word) => through.has(word));
+  return all.filter((module) => direct.has(module) || isIndirect(module));
+}
+
+function eagerModules(dependent: Release, installed: Installed): ReadonlySet<Module> {
+  const entryPoints = parseEntryPoints(metadataText(dependent.distribution, "entry_points.txt") ?? "");
+  // An entry point that names an extra is optional.
+  const entries = entryPoints.flatMap(({ target }) => (target.includes("[") ? [] : target.replace(/:.*/, "")));
+  const tops = dependent.importNames.filter((name) => !STRAY.test(firstName(name)) && !name.startsWith("_"));
+  return loadedWith([...tops, ...entries], new Upgrade(dependent, installed).new);
+}
