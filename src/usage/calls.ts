@@ -245,6 +245,7 @@ function effectsOf(mismatch: Mismatch, call: Call, callee: Value, upgrade: Upgra
     parameter,
     line: argument?.line ?? call.line,
     isSure: mismatch.isSure && !isAbsorbed,
+    isConditional: argument?.isConditional,
     ...(mismatch.isRefused && { error: "TypeError" }),
     definition: definitionOf(before),
     mend,

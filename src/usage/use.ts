@@ -15,6 +15,8 @@ export interface Effect {
   /** Set when the line is in another function, too. */
   readonly within?: string | null;
   readonly isSure: boolean;
+  /** It is about a keyword that the code passes only under some condition. */
+  readonly isConditional?: boolean;
   /** The builtin exception that it raises. Absent when the code silently stops working. */
   readonly error?: string;
   readonly definition?: Definition;
@@ -36,7 +38,10 @@ export type Rewrite =
   | { readonly kind: "keyword"; readonly line: number; readonly from: string; readonly to: string };
 
 /** An effect in code that can run. It holds nothing of the models, so that they can be freed. */
-export interface Use extends Pick<Effect, "origin" | "name" | "kind" | "parameter" | "line" | "isSure" | "definition"> {
+export interface Use extends Pick<
+  Effect,
+  "origin" | "name" | "kind" | "parameter" | "line" | "isSure" | "isConditional" | "definition"
+> {
   readonly module: Module;
   /** The qualified name of the outermost function around it. Null for code that runs on import. */
   readonly within: string | null;

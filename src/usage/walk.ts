@@ -169,7 +169,7 @@ export class Walk {
     for (const effect of effects) {
       const reach = reachOf(at.new, effect.error, this.#upgrade.new);
       if (reach === "never") continue;
-      const { origin, name, kind, parameter, line, definition, module = at.new.frame.module } = effect;
+      const { origin, name, kind, parameter, line, definition, isConditional, module = at.new.frame.module } = effect;
       const { remedy = {}, rewrite }: Partial<Pick<Use, "remedy" | "rewrite">> = effect.mend?.() ?? {};
       const [isSure, within] = [effect.isSure && reach === "plainly", effect.within ?? outermostFunction(at.new.frame)];
       const raises = effect.error !== undefined && this.#upgrade.new.conditions.at(at.new) > RARE;
@@ -182,6 +182,7 @@ export class Walk {
         definition,
         module,
         isSure,
+        isConditional,
         within,
         raises,
         remedy,

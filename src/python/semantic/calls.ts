@@ -49,7 +49,8 @@ export class Calls extends ModelPart {
       let [hasMorePositional, hasMoreKeywords] = [false, false];
       for (const { keyword, unpack, value: expression, line } of call.arguments) {
         const values = () => this.model.evaluate(expression, place);
-        const spread = ({ value, site, passed }: Entry): Passed => passed ?? { values: value, line, site };
+        const spread = ({ value, site, passed, isConditional }: Entry): Passed =>
+          passed ?? { values: value, line, site, isConditional };
         const contents = unpack && this.model.collections.merged(values());
         if (keyword !== null) keywords.set(keyword, { values, line, expression });
         else if (!contents) {

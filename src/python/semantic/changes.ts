@@ -34,7 +34,10 @@ export function changed(
     if (likelihood === NEVER) continue;
     const next = apply(contents, name, change, of.type, model);
     const isSure = isAtHome && (change.at.arm === sources[0]?.binding.at.arm || likelihood === ALWAYS);
-    if (next) contents = isSure ? next : { ...next, isExact: false, isComplete: next.isComplete && isAtHome };
+    if (!next) continue;
+    const before = new Set(isSure ? [] : contents.entries);
+    const marked = () => next.entries.map((entry) => (before.has(entry) ? entry : { ...entry, isConditional: true }));
+    contents = isSure ? next : { entries: marked(), isExact: false, isComplete: next.isComplete && isAtHome };
   }
   return contents;
 }

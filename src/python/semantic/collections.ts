@@ -39,9 +39,12 @@ const MOST_ROUNDS = 4_000;
 const MOST_SAMPLED = 200;
 /** Fifty lines of `a = a + a` must not fill the memory. */
 const MOST_ENTRIES = 50_000;
+const MOST_NESTED = 12;
 const indexes = new WeakMap<Contents, { byKey: Map<string, Entry[]>; computed: Entry[] }>();
 
 export class Collections extends ModelPart {
+  readonly #looping = new Set<Value>();
+
   display(expression: ExpressionOf<"sequence" | "dict" | "comprehension">, place: Place): Values {
     if (expression.kind === "comprehension")
       return collection(expression.type, () => this.#unrolled(expression, place));
@@ -95,6 +98,15 @@ export class Collections extends ModelPart {
 
   /** What a loop over it gives. */
   each(value: Value, place: Place): Values {
+    // A collection can be built from its own items, as in `rows = list(zip(*rows))` inside a loop.
+    if (this.#looping.has(value) || this.#looping.size >= MOST_NESTED) return UNKNOWN;
+    this.#looping.add(value);
+    const values = this.#items(value, place);
+    this.#looping.delete(value);
+    return values;
+  }
+
+  #items(value: Value, place: Place): Values {
     if (value.kind === "instance") {
       const iterators = this.model.calls.special(value, ["__iter__", "__aiter__"], place);
       return iterators.flatMap((one) => {

@@ -88,6 +88,8 @@ export interface Entry {
   readonly value: Lazy<Values>;
   /** Where its key, or else its value, is written. */
   readonly site?: Site;
+  /** It was added under a condition. */
+  readonly isConditional?: boolean;
   /** The argument that it is, in `*args` or `**kwargs`. */
   readonly passed?: Passed;
 }
@@ -113,6 +115,8 @@ export interface Passed {
   readonly expression?: Expression;
   /** Where the key of a `**` argument is written. */
   readonly site?: Site;
+  /** Its key was added to the `**` argument under a condition. */
+  readonly isConditional?: boolean;
   /** It is passed only on some paths. */
   readonly isUnsure?: boolean;
 }

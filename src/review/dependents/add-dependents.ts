@@ -97,7 +97,15 @@ function dependentOf({ pin: { name, version }, uses, fixedIn }: Broken): Depende
   return {
     name,
     version,
-    uses: ordered.map(({ module: _module, within: _within, isEager: _isEager, ...use }) => use),
+    uses: ordered.map(({ name, kind, parameter, file, line, when, reached }) => ({
+      name,
+      kind,
+      parameter,
+      file,
+      line,
+      when,
+      reached,
+    })),
     ...(fixedIn !== undefined && { fixedIn }),
   };
 }

@@ -49,7 +49,7 @@ export async function surveyDependents(
   const surplus = candidates.splice(limit("dependents")).map(({ name }) => name);
   const searched = await each(candidates, (pin) => searchPin(pin, update, graph, context));
   const affected = searched.filter(({ uses }) => uses.length > 0);
-  const doubtful = affected.flatMap(({ uses }) => uses.filter((use) => !failsOnLoad(use)));
+  const doubtful = affected.flatMap(({ uses }) => uses.filter((use) => !failsOnLoad(use) && !use.isConditional));
   const own = doubtful.length > 0 ? await code() : null;
 
   const reachedUses = new Set<BrokenUse>();
@@ -114,8 +114,8 @@ export async function surveyDependents(
   return { searched, broken, failures, notChecked };
 }
 
-function failsOnLoad({ when, isEager }: BrokenUse): boolean {
-  return when === "import" && isEager;
+function failsOnLoad({ when, isEager, isConditional }: BrokenUse): boolean {
+  return when === "import" && isEager && !isConditional;
 }
 
 /** A framework's extension often imports what the framework requires, without saying so. */

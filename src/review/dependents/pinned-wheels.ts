@@ -73,6 +73,7 @@ export async function firstMended(
   const later = await context.catalog.versionsAfter({ name, version, source: pin.source, target: graph.target });
   // A use that has moved to another file is still there, if it fails as soon as the package is imported.
   const remains = (use: BrokenUse) =>
+    !use.isConditional &&
     uses.some(
       (old) =>
         old.name === use.name &&

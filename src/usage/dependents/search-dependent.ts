@@ -18,6 +18,8 @@ export interface BrokenUse extends Omit<DependentUse, "reached"> {
   readonly within: string | null;
   /** Its module is loaded with the package's top level, a plugin or a command. */
   readonly isEager: boolean;
+  /** It passes a keyword only under some condition, which is usually that its own caller gave one. */
+  readonly isConditional?: boolean;
 }
 
 export interface DependentSearch {
@@ -38,7 +40,7 @@ export function searchDependent(dependent: Release, installed: Releases): Depend
   const eager = broken.length > 0 ? eagerModules(dependent, installed) : new Set();
   return {
     importNames: dependent.importNames,
-    uses: broken.flatMap(({ name, kind, parameter, module, line, within, raises }) => {
+    uses: broken.flatMap(({ name, kind, parameter, module, line, within, raises, isConditional }) => {
       if (kind === "deprecated") return [];
       const when = raises && within === null ? "import" : "call";
       return {
@@ -51,6 +53,7 @@ export function searchDependent(dependent: Release, installed: Releases): Depend
         module: module.name,
         within,
         isEager: eager.has(module),
+        isConditional,
       };
     }),
     unread: [...gaps.keys(), ...modules.filter((module) => !module.parse())].map(({ path }) => path ?? ""),
