@@ -1,0 +1,170 @@
+import { describe, expect, test } from "@jest/globals";
+import { renderMarkdown } from "../../src/report/markdown/comment.js";
+import { buildWheel } from "../support/archives.js";
+import { changeOf, indexOf, pipelineOn } from "../support/pipeline.js";
+
+const RESPONSE = "class Response:\n    def close(self): ...\n";
+const CORE = [
+  wheel("core", "1.0", `def gone(): ...\ndef send(url, proxy=None): ...\n${RESPONSE}    def legacy(self): ...\n`),
+  wheel("core", "2.0", `def send(url): ...\n${RESPONSE}`),
+];
+const BROKEN = "from core import gone\n";
+
+/** A lone text is the package's `__init__.py`. */
+function wheel(name: string, version: string, source: string | object, ...requirements: string[]) {
+  const files = typeof source === "string" ? { [`${name}/__init__.py`]: source } : source;
+  return buildWheel({ name, version, files, metadata: requirements.map((one) => `Requires-Dist: ${one}`) });
+}
+
+const plugin = (source: string | object, version = "1.0") => wheel("plugin", version, source, "core");
+
+function bump(app = "", [old, next = old] = ["plugin==1.0"]) {
+  const side = (core: string, pins: string) => ({ "app.py": app, "requirements.txt": `core==${core}\n${pins}\n` });
+  return changeOf(side("1.0", old), side("2.0", next));
+}
+
+async function reviewed(files, change = bump(), request = {}) {
+  const index = await indexOf({ files: [...CORE, ...files] });
+  const pipeline = await pipelineOn(index);
+  const review = await pipeline.review(change, request);
+  const core = review.packages.find(({ name }) => name === "core");
+  const severity = core.findings.find(({ rule }) => rule === "breaks-dependent")?.severity;
+  return { index, pipeline, review, core, severity };
+}
+
+const downloaded = (index) => index.requests.flatMap(({ path }) => /([^/]+)-py3-none-any\.whl$/.exec(path)?.[1] ?? []);
+
+test("a dependent that fails on import is named, with the first release that does not", async () => {
+  const later = ["1.1", "1.2", "1.3", "2.0"].map((version) =>
+    plugin(version < "1.2" ? BROKEN : "import core", version),
+  );
+  const { core, review, severity } = await reviewed([plugin(BROKEN), ...later]);
+  expect(severity).toBe("high");
+  expect(core).toMatchObject({
+    requiredBy: ["plugin"],
+    dependents: [
+      {
+        name: "plugin",
+        version: "1.0",
+        fixedIn: "1.2",
+        uses: [{ name: "core.gone", kind: "removed", file: "plugin/__init__.py", line: 1, when: "import" }],
+      },
+    ],
+  });
+  expect(renderMarkdown(review)).toMatch(/`plugin` 1\.0 fails on import.*`core\.gone`.*1\.2/);
+});
+
+test("no way out is named when the latest release still breaks, in whatever file", async () => {
+  const moved = plugin({ "plugin/__init__.py": "from . import _compat", "plugin/_compat.py": BROKEN }, "2.0");
+  const { core } = await reviewed([plugin(BROKEN), moved]);
+  expect(core.dependents.map(({ fixedIn }) => fixedIn)).toEqual([undefined]);
+});
+
+describe("severity follows what can bite", () => {
+  const optional = { "plugin/__init__.py": "", "plugin/extra.py": BROKEN };
+  const calling = "import core\ndef outer(): inner()\ndef inner(): core.gone()\ndef other(): ...\n";
+  const command = { ...optional, "{dist-info}/entry_points.txt": "[console_scripts]\nrun = plugin.extra:main\n" };
+  const overriding = `
+import core
+class Base:
+    def run(self): self.step()
+    def step(self): ...
+class Job(Base):
+    def step(self): core.gone()
+`;
+  const forwarding = `
+import core
+def get(url, proxy=None):
+    options = {}
+    if proxy:
+        options["proxy"] = proxy
+    core.send(url, **options)
+`;
+
+  test.each([
+    ["a module that the repository imports", optional, "import plugin.extra", "high"],
+    ["a module that nothing imports", optional, "import plugin", "info"],
+    ["the module of a command", command, "", "high"],
+    ["its tests", { "plugin/__init__.py": "", "plugin/tests/test_it.py": BROKEN }, "import plugin", "info"],
+    ["a function that a call leads to", calling, "import plugin\nplugin.outer()", "medium"],
+    ["a function that nothing calls", calling, "import plugin\nplugin.other()", "info"],
+    ["an override in a class that is made", overriding, "import plugin\nplugin.Job().run()", "medium"],
+    ["an override in a class that is not", overriding, "import plugin\nplugin.Base().run()", "info"],
+    ["a keyword that is passed only on request", forwarding, "import plugin\nplugin.get('u')", "info"],
+    ["guarded code", `try:\n    ${BROKEN}except ImportError:\n    gone = None\n`, "import plugin", undefined],
+  ])("%s", async (_name, source, app, expected) => {
+    expect((await reviewed([plugin(source)], bump(app))).severity).toBe(expected);
+  });
+
+  test("a module that is imported through another package", async () => {
+    const files = [plugin(optional), wheel("outer", "1.0", "import plugin.extra", "plugin")];
+    expect((await reviewed(files, bump("import outer", ["plugin==1.0\nouter==1.0"]))).severity).toBe("high");
+  });
+});
+
+describe("who counts as a dependent", () => {
+  test.each([
+    ["core; extra == 'web'", "high"],
+    ["core; python_version < '3'", undefined],
+  ])("one that requires %s", async (requirement, expected) => {
+    expect((await reviewed([wheel("plugin", "1.0", BROKEN, requirement)])).severity).toBe(expected);
+  });
+
+  test("one that imports what its framework requires", async () => {
+    const files = [wheel("frame", "1.0", "", "core"), wheel("plugin", "1.0", BROKEN, "frame")];
+    const { core } = await reviewed(files, bump("", ["frame==1.0\nplugin==1.0"]));
+    expect(core).toMatchObject({ requiredBy: ["frame"], dependents: [{ name: "plugin" }] });
+  });
+
+  test("one that moves too is judged at its new version", async () => {
+    const files = [plugin(BROKEN), plugin("import core", "2.0")];
+    const { core } = await reviewed(files, bump("", ["plugin==1.0", "plugin==2.0"]));
+    expect(core).toMatchObject({ requiredBy: ["plugin"], dependents: [] });
+  });
+
+  test("one in another environment does not", async () => {
+    const side = (version) => ({ "a/requirements.txt": `core==${version}`, "b/requirements.txt": "plugin==1.0" });
+    const { core } = await reviewed([plugin(BROKEN)], changeOf(side("1.0"), side("2.0")));
+    expect(core).toMatchObject({ requiredBy: [], dependents: [] });
+  });
+});
+
+test("a kept pin that rules the update out is a conflict", async () => {
+  const { core } = await reviewed([wheel("plugin", "1.0", "", "core<2,>=1")]);
+  expect(core.findings).toMatchObject([
+    { rule: "pin-conflict", message: expect.stringMatching(/`plugin==1\.0`, which requires `core.*<2/) },
+  ]);
+});
+
+test("an object that a dependent hands over has the updated package's type", async () => {
+  const files = [plugin("import core\ndef get(): return core.Response()\n")];
+  const { core } = await reviewed(files, bump("import plugin\nplugin.get().close()\nplugin.get().legacy()\n"));
+  expect(core.impact).toMatchObject([{ name: "core.Response.legacy", file: "app.py", line: 3 }]);
+});
+
+test("a dependent that cannot be fetched is a named gap, and the others are searched", async () => {
+  const { core, severity } = await reviewed([plugin(BROKEN)], bump("", ["plugin==1.0\nabsent==1.0"]));
+  expect(severity).toBe("high");
+  expect(core.notChecked).toMatchObject([{ what: "what it does to `absent`" }]);
+});
+
+describe("cost", () => {
+  test("an update that breaks nothing fetches no dependent", async () => {
+    const files = [wheel("core", "1.0", ""), wheel("core", "2.0", "def more(): ..."), plugin(BROKEN)];
+    const index = await indexOf({
+      files: files.map((file) => ({ ...file, sidecar: "Name: x\nRequires-Dist: core\n" })),
+    });
+    const { packages } = await (await pipelineOn(index)).review(bump());
+    expect(packages[0].requiredBy).toEqual(["plugin"]);
+    expect(downloaded(index).sort()).toEqual(["core-1.0", "core-2.0"]);
+  });
+
+  test("another repository with the same wheels repeats no search of them", async () => {
+    const { index, pipeline, core } = await reviewed([plugin(BROKEN)]);
+    index.requests.length = pipeline.stored.length = 0;
+    const { packages } = await pipeline.review(bump("print('another')"));
+    expect(packages[0].dependents).toEqual(core.dependents);
+    expect(downloaded(index)).toEqual([]);
+    expect(pipeline.stored.filter((key) => key.includes('"dependent"'))).toEqual([]);
+  });
+});
