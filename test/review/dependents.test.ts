@@ -1,7 +1,10 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, test } from "@jest/globals";
 import { renderMarkdown } from "../../src/report/markdown/comment.js";
 import { buildWheel } from "../support/archives.js";
 import { changeOf, indexOf, pipelineOn } from "../support/pipeline.js";
+import { scratchFolder } from "../support/sandbox.js";
 
 const RESPONSE = "class Response:\n    def close(self): ...\n";
 const CORE = [
@@ -146,6 +149,21 @@ test("a dependent that cannot be fetched is a named gap, and the others are sear
   const { core, severity } = await reviewed([plugin(BROKEN)], bump("", ["plugin==1.0\nabsent==1.0"]));
   expect(severity).toBe("high");
   expect(core.notChecked).toMatchObject([{ what: "what it does to `absent`" }]);
+});
+
+test.each([true, false])("private dependents stay with their index, in a repository with public: %s", async (open) => {
+  const files = [...CORE, plugin(BROKEN), plugin("import core", "1.7")];
+  const [publicIndex, privateIndex] = [await indexOf({}), await indexOf({ files })];
+  const list = join(scratchFolder(), "indexes.json");
+  writeFileSync(list, JSON.stringify({ indexes: [{ url: privateIndex.url, repositories: ["acme/*"] }] }));
+  const pipeline = await pipelineOn(publicIndex, { env: { WHEELWATCH_INDEXES: list } });
+  const review = await pipeline.review(bump("", [`plugin==1.0\n--index-url ${privateIndex.url}`]), {
+    audience: { kind: "repository", fullName: "acme/site", public: open },
+  });
+  const text = JSON.stringify(review.packages);
+  expect(publicIndex.requests).toEqual([]);
+  expect(review.packages[0].findings).toContainEqual(expect.objectContaining({ rule: "breaks-dependent" }));
+  expect([text.includes("plugin/__init__.py"), text.includes("1.7")]).toEqual([!open, !open]);
 });
 
 describe("cost", () => {

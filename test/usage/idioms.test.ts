@@ -64,6 +64,8 @@ const CASES: Record<string, Record<string, string | Record<string, string>>> = {
   bindings: {
     "a later binding wins": "import demo\nc = demo.Client()\nc = other()\nc.close()",
     "either branch": "import demo\nif x: c = demo.Client()\nelse: c = None\nc.close() #!",
+    "a value that nests deeper on each turn of a loop":
+      "import demo\nrows = [[x]]\nfor a in b:\n  for c in d:\n    rows = list(zip(*rows))\ndemo.Client().close() #!",
     unpacking: "import demo\na, b = demo.Client(), demo.App()\na.close() #!\nb.client",
     "a loop": "import demo\nfor c in [demo.Client()]:\n  c.close() #!",
     "a comprehension's variable stays inside":

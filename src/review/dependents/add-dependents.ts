@@ -31,6 +31,8 @@ export async function addDependents(
       }),
     );
   const isPublicAudience = request.audience.kind === "repository" && request.audience.public;
+  // The files and later releases of a private package are not for a public comment.
+  const isShown = ({ wheel }: Broken) => !(wheel.isPrivate && isPublicAudience);
 
   async function add(draft: Draft, update: ComparedUpdate): Promise<Draft> {
     const own = [...graphsOf(update)];
@@ -50,9 +52,11 @@ export async function addDependents(
     );
     const review = observe(draft.review, {
       requiredBy: [...new Set(requirers.flatMap(({ names }) => names))].sort(byText),
-      // The files of a private package are not for a public comment.
-      dependents: broken.filter(({ wheel }) => !(wheel.isPrivate && isPublicAudience)).map(dependentOf),
-      findings: [...conflicts.map(([, conflict]) => conflict), ...findingOf(broken)],
+      dependents: broken.filter(isShown).map(dependentOf),
+      findings: [
+        ...conflicts.map(([, conflict]) => conflict),
+        ...findingOf(broken.map((one) => (isShown(one) ? one : { ...one, fixedIn: undefined }))),
+      ],
       notChecked: [...gapsOf(update, own, surveys), ...surveys.flatMap(({ notChecked }) => notChecked)],
     });
     return { ...draft, review, compared: { ...update, dependents: surveys.flatMap(({ searched }) => searched) } };
