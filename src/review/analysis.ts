@@ -22,6 +22,7 @@ export async function analyse(update: Update) {
       ...notes,
       metadata: metadata.changes,
       api: api.changes,
+      deprecated: api.deprecated,
       findings: steps.flatMap(({ findings }) => findings),
       notChecked: steps.flatMap(({ notChecked }) => notChecked),
     },

@@ -12,7 +12,7 @@ export interface Comparison {
   readonly versions: Sides<string>;
   readonly contents: Pick<
     PackageReview,
-    "files" | "summary" | "patches" | "profile" | "metadata" | "api" | "findings" | "notChecked"
+    "files" | "summary" | "patches" | "profile" | "metadata" | "api" | "deprecated" | "findings" | "notChecked"
   > &
     Partial<Pick<PackageReview, "releaseNotes" | "changelogUrl">>;
   /** Absent when no analysis was asked for. */
@@ -38,7 +38,7 @@ export function compareArchives({ archives, parts }: ComparisonTask): Promise<Co
       contents: {
         ...changesOf(update),
         patches: diff?.patches ?? [],
-        ...(analysis?.contents ?? { metadata: [], api: [], findings: [] }),
+        ...(analysis?.contents ?? { metadata: [], api: [], deprecated: [], findings: [] }),
         notChecked: [...(analysis?.contents.notChecked ?? []), ...(diff?.notChecked ?? [])],
       },
       ...analysis?.forRepositories,

@@ -1,8 +1,8 @@
 // Uses that warn with the new release and did not with the old.
 import { definitionOf, isDefined, whereBound } from "../compare/definitions.js";
-import { newNotices } from "../compare/remedies/news.js";
-import { isAboutAll, type Notice, noticeOfHook, noticeOfModule } from "../compare/remedies/notices.js";
-import type { Definition } from "../model/api.js";
+import { newHookNotice, newModuleNotice, newNotices } from "../compare/remedies/news.js";
+import { isAboutAll, type Notice } from "../compare/remedies/notices.js";
+import type { Definition, Remedy } from "../model/api.js";
 import type { Match } from "../python/semantic/signatures.js";
 import type { Arguments, Value } from "../python/semantic/values.js";
 import { holderName } from "./lost-names.js";
@@ -14,10 +14,9 @@ type Deprecated = Omit<Effect, "line">;
 export function deprecatedModule(name: string, upgrade: Upgrade): Deprecated | null {
   const [old, next] = [upgrade.old.environment.module(name), upgrade.new.environment.module(name)];
   if (!old || !next?.path || !upgrade.subjects.has(next.origin)) return null;
-  const notice = noticeOfModule(next, upgrade.new);
-  return notice && !noticeOfModule(old, upgrade.old)
-    ? deprecated(next.origin, name, notice, { path: next.path, line: 1 })
-    : null;
+  if (!newModuleNotice(old, next, upgrade)) return null;
+  const remedy = () => upgrade.remedies.forModule(next, upgrade.new);
+  return deprecated(next.origin, name, remedy, { path: next.path, line: 1 });
 }
 
 /** A name that a `__getattr__` serves with a warning, or a property that warns. */
@@ -26,8 +25,7 @@ export function deprecatedLookup(holder: Both<Value>, name: string, upgrade: Upg
   const origin = upgrade.blame(after.hook?.module.origin, after.owner && originOf(after.owner));
   if (origin === undefined) return null;
   const find = (): Notice | undefined => {
-    if (after.hook)
-      return before.hook && noticeOfHook(before.hook, upgrade.old) ? undefined : noticeOfHook(after.hook, upgrade.new);
+    if (after.hook) return newHookNotice(before, after, upgrade);
     const [was, is] = [classOf(holder.old), classOf(holder.new)];
     const [old] = was ? upgrade.old.classes.member(was, name).values() : [];
     const [next] = is ? upgrade.new.classes.member(is, name).values() : [];
@@ -37,7 +35,9 @@ export function deprecatedLookup(holder: Both<Value>, name: string, upgrade: Upg
   };
   const notice = find();
   const named = notice && holderName(holder.old, before, upgrade);
-  return notice && named ? deprecated(origin, `${named}.${name}`, notice, whereBound(after)) : null;
+  if (!notice || !named) return null;
+  const remedy = () => upgrade.remedies.forDeprecatedName(holder.new, name, notice);
+  return deprecated(origin, `${named}.${name}`, remedy, whereBound(after));
 }
 
 export function deprecatedCall(
@@ -60,13 +60,13 @@ export function deprecatedCall(
       parameter === undefined
         ? { line }
         : (passed.keywords.get(parameter) ?? passed.positional.find((_, index) => isGiven(index)));
-    return argument
-      ? { ...deprecated(origin, upgrade.publicName(old), notice, definitionOf(next)), line: argument.line }
-      : [];
+    if (!argument) return [];
+    const remedy = () => upgrade.remedies.forDeprecated(next, notice);
+    const effect = deprecated(origin, upgrade.publicName(old), remedy, definitionOf(next));
+    return { ...effect, parameter, line: argument.line };
   });
 }
 
-function deprecated(origin: string, name: string, { text, parameter }: Notice, definition?: Definition): Deprecated {
-  const remedy = text ? { advice: text } : {};
-  return { origin, name, kind: "deprecated", parameter, isSure: true, definition, mend: () => ({ remedy }) };
+function deprecated(origin: string, name: string, remedy: () => Remedy, definition?: Definition): Deprecated {
+  return { origin, name, kind: "deprecated", isSure: true, definition, mend: () => ({ remedy: remedy() }) };
 }

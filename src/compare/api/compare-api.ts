@@ -1,4 +1,4 @@
-import type { ApiChange } from "../../model/api.js";
+import type { ApiChange, Deprecation } from "../../model/api.js";
 import type { Update } from "../../model/distribution.js";
 import type { Finding, NotChecked } from "../../model/finding.js";
 import { append } from "../../model/group.js";
@@ -6,6 +6,7 @@ import { pastLimit } from "../../model/limits.js";
 import { quoteSome } from "../../model/text.js";
 import { explainObstacle, type Obstacle } from "../../python/semantic/lookup.js";
 import type { Sources } from "../sources.js";
+import { newDeprecations } from "./deprecations.js";
 import { findDifferences } from "./differences.js";
 import { missingModules } from "./missing-modules.js";
 import { publicChanges } from "./public-changes.js";
@@ -25,6 +26,8 @@ export interface CodeChange {
 
 export interface ApiComparison {
   readonly changes: ApiChange[];
+  /** Without their uses, which depend on the repository. */
+  readonly deprecated: Deprecation[];
   readonly code: CodeChange;
   readonly findings: Finding[];
   readonly notChecked: NotChecked[];
@@ -39,6 +42,7 @@ export function compareApi(update: Update, sources: Sources): ApiComparison {
     const next = new Surface(update.new, sources);
     return {
       changes: [],
+      deprecated: [],
       code: { importNames: next.release.importNames, hasChanges: false, breaks: false },
       findings: checkImports(next.release.submodules(""), null, next),
       notChecked: [],
@@ -52,6 +56,7 @@ export function compareApi(update: Update, sources: Sources): ApiComparison {
   const orphaned = removed.flatMap((module) => releases.importers().ofModule(module));
   return {
     changes,
+    deprecated: newDeprecations(releases),
     code: {
       importNames: releases.old.release.importNames,
       hasChanges: changed.length + removed.length > 0,

@@ -1,10 +1,18 @@
+// What the new release deprecates and the old one did not.
+import type { Module } from "../../python/semantic/environment.js";
+import type { Lookup } from "../../python/semantic/lookup.js";
 import type { Model } from "../../python/semantic/model.js";
 import type { Value } from "../../python/semantic/values.js";
 import { type Defined, isDefined } from "../definitions.js";
-import { isAboutAll, type Notice, noticesOf } from "./notices.js";
+import { isAboutAll, type Notice, noticeOfHook, noticeOfModule, noticesOf } from "./notices.js";
+
+interface Models {
+  readonly old: Model;
+  readonly new: Model;
+}
 
 /** The deprecations of a function or class that its old release did not have, and that concern every such use. */
-export function newNotices(old: Value | undefined, next: Defined, models: { old: Model; new: Model }): Notice[] {
+export function newNotices(old: Value | undefined, next: Defined, models: Models): Notice[] {
   const notices = noticesOf(next, models.new).filter(({ isConditional }) => !isConditional);
   const before = notices.length > 0 && isDefined(old) ? noticesOf(old, models.old) : [];
   const isKnown = (notice: Notice) =>
@@ -15,4 +23,17 @@ export function newNotices(old: Value | undefined, next: Defined, models: { old:
         (one.text !== null && one.text === notice.text),
     );
   return notices.filter((notice) => !isKnown(notice));
+}
+
+export function newModuleNotice(old: Module, next: Module, models: Models): Notice | undefined {
+  const notice = noticeOfModule(next, models.new);
+  return notice && !noticeOfModule(old, models.old) ? notice : undefined;
+}
+
+/** For a name that a `__getattr__` now serves. */
+export function newHookNotice(before: Lookup, after: Lookup, models: Models): Notice | undefined {
+  const notice = after.hook && noticeOfHook(after.hook, models.new);
+  if (!notice || (before.hook && noticeOfHook(before.hook, models.old))) return undefined;
+  const hadWarned = before.values().some((one) => isDefined(one) && noticesOf(one, models.old).some(isAboutAll));
+  return hadWarned ? undefined : notice;
 }

@@ -10,10 +10,10 @@ import type { Frame, Place } from "../../python/semantic/frame.js";
 import type { Model } from "../../python/semantic/model.js";
 import { armsAround } from "../../python/semantic/scope.js";
 import type { Occurrence } from "../../python/semantic/search.js";
-import { stringsOf } from "../../python/semantic/values.js";
+import { nameOf, passing, stringsOf } from "../../python/semantic/values.js";
 import type { Call, Expression } from "../../python/syntax/tree.js";
 import { descendants, dottedName, lastWord, withoutArguments } from "../../python/syntax/walk.js";
-import type { Defined } from "../definitions.js";
+import { type Defined, isDefined, theOnly } from "../definitions.js";
 
 export interface Notice {
   /** Null when the code gives no words. */
@@ -24,20 +24,21 @@ export interface Notice {
   readonly isConditional?: true;
 }
 
-export const NOTICE_WORDS = /warn|deprecat/i;
+export const NOTICE_WORDS = /warn|deprecat|renam/i;
 const CATEGORY = /Deprecat|FutureWarning|RemovedIn/;
 const ABOUT_PARAMETERS = /arg|param|kw|keyword|positional|option|renam|alias|default/i;
 const DEPRECATED = /deprecat|no longer supported|has been renamed/i;
+const DIRECTS = /\b(?:instead|use|renamed|moved|replaced?|in favou?r of|migrate)\b/i;
 const CONSTRUCTORS = ["__init__", "__new__", "__init_subclass__"];
 const LONGEST_ADVICE = 400;
 
 /** A function's or class's decorators, and the warnings in its body or constructor. */
 export function noticesOf(value: Defined, model: Model): readonly Notice[] {
-  const { node, place } = value;
+  const { node } = value;
   if (node.kind === "lambda" || (node.decorators.length === 0 && !mayContain(node.body.text, NOTICE_WORDS))) return [];
   const body = model.bodyOf(value);
   const find = () => {
-    const decorated = node.decorators.flatMap((decorator) => decoratorNotices(decorator, place, model));
+    const decorated = node.decorators.flatMap((decorator) => decoratorNotices(decorator, value, model));
     if (value.kind === "function")
       return [...decorated, ...(mayContain(node.body.text, NOTICE_WORDS) ? warningsIn(body, model) : [])];
     const constructors = CONSTRUCTORS.flatMap((name) => model.names.valuesOf(model.names.final(name, body), name));
@@ -135,17 +136,33 @@ function testedForPresence(test: Expression, parameters: ReadonlySet<string>): s
     : [];
 }
 
-function decoratorNotices(decorator: Expression, place: Place, model: Model): Notice[] {
+function decoratorNotices(decorator: Expression, decorated: Defined, model: Model): Notice[] {
   const name = lastWord(withoutArguments(decorator));
   if (!/deprecat|renam/i.test(name)) return [];
-  if (decorator.kind !== "call") return ABOUT_PARAMETERS.test(name) ? [] : [{ text: null }];
-  const text = messageOf(decorator, place, model);
-  if (!ABOUT_PARAMETERS.test(name)) return [{ text }];
+  if (decorator.kind !== "call")
+    return ABOUT_PARAMETERS.test(name) ? [] : [{ text: wrapperMessage(decorator, decorated, model) }];
+  const text = messageOf(decorator, decorated.place, model);
+  if (!ABOUT_PARAMETERS.test(name)) return [{ text: text ?? wrapperMessage(decorator, decorated, model) }];
   const [first] = decorator.arguments;
   const named = first?.value.kind === "sequence" ? first.value.items : first ? [first.value] : [];
   return named.flatMap((one) =>
     one.kind === "string" && /^[a-z_]\w*$/i.test(one.value) ? { text, parameter: one.value } : [],
   );
+}
+
+/** What a home-made decorator warns, read from the wrapper that it gives for these arguments. */
+function wrapperMessage(decorator: Expression, decorated: Defined, model: Model): string | null {
+  const applied = theOnly(model.evaluate(decorator, decorated.place));
+  const frame = applied?.kind === "function" ? model.calls.invoke(applied, passing([decorated])) : null;
+  const wrapper = frame && theOnly(model.calls.returnedBy(frame));
+  if (wrapper?.kind !== "function" || wrapper.node === decorated.node) return null;
+  return noticeOfHook(model.bodyOf(wrapper), model)?.text ?? null;
+}
+
+/** Of what a package says in several places, the first that tells what to do, or else the first. */
+export function mostUseful(texts: readonly (string | null | undefined)[]): string | undefined {
+  const said = texts.filter((text) => typeof text === "string");
+  return said.find((text) => DIRECTS.test(text)) ?? said[0];
 }
 
 /** The first argument of a call that reads as a sentence. */
@@ -166,6 +183,10 @@ function spell(expression: Expression, place: Place, model: Model, depth = 0): s
   if (expression.kind === "template") return expression.parts.map((part) => inner(part)).join("");
   const [constant] = stringsOf(model.evaluate(expression, place));
   if (constant !== undefined) return constant;
+  if (expression.kind === "attribute" && /^__(?:qual)?name__$/.test(expression.name)) {
+    const named = theOnly(model.evaluate(expression.object, place));
+    return isDefined(named) ? nameOf(named) : "…";
+  }
   if (expression.kind === "name") {
     const [source] = model.names.lookup(expression.name, place).sources;
     const { binding } = source ?? {};

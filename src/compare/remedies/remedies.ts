@@ -4,9 +4,19 @@ import type { Lookup } from "../../python/semantic/lookup.js";
 import type { Model } from "../../python/semantic/model.js";
 import { displayName, type Parameters } from "../../python/semantic/parameters.js";
 import type { Signature } from "../../python/semantic/signatures.js";
-import { ownerOf, type Value } from "../../python/semantic/values.js";
+import { instanceOf, nameOf, ownerOf, type Value } from "../../python/semantic/values.js";
+import type { Defined } from "../definitions.js";
 import { keywordFor } from "./keywords.js";
-import { isAboutAll, noticeInDocstring, noticeOfHook, noticeOfModule, noticesOf, refusalOf } from "./notices.js";
+import {
+  isAboutAll,
+  mostUseful,
+  type Notice,
+  noticeInDocstring,
+  noticeOfHook,
+  noticeOfModule,
+  noticesOf,
+  refusalOf,
+} from "./notices.js";
 import { type Replacement, Replacements } from "./replacements.js";
 
 export interface Mend {
@@ -22,11 +32,14 @@ export class Remedies {
   readonly #old: Model;
   readonly #new: Model;
   readonly #replacements: Replacements;
+  /** What is deprecated still stands, so its replacement is read from the new release alone. */
+  readonly #successors: Replacements;
 
   constructor(old: Model, next: Model) {
     this.#old = old;
     this.#new = next;
     this.#replacements = new Replacements(old, next);
+    this.#successors = new Replacements(next, next);
   }
 
   /** `holder` is the object of the new release that lacks the name. */
@@ -34,18 +47,41 @@ export class Remedies {
     const lost = { before, holder, name };
     const { hook } = this.#new.attributes.get(holder, name);
     const definitions = this.#replacements.definitions(lost);
-    const advice = [
+    const advice = mostUseful([
       before.hook && noticeOfHook(before.hook, this.#old)?.text,
       ...definitions.map((one) => noticesOf(one, this.#old).find(isAboutAll)?.text),
       hook && refusalOf(hook, this.#new),
       ...definitions.map((one) => noticeInDocstring(this.#old.bodyOf(one).scope.docstring)),
-    ].find((text) => typeof text === "string");
+    ]);
     return mendOf(advice, this.#replacements.find(lost, advice));
   }
 
-  forModule(module: Module): Remedy {
-    const advice = noticeOfModule(module, this.#old)?.text ?? noticeInDocstring(module.parse()?.docstring ?? null);
-    return advice ? { advice } : {};
+  /** `model` is that of the module's release. */
+  forModule(module: Module, model = this.#old): Remedy {
+    const documented = noticeInDocstring(module.parse()?.docstring ?? null);
+    return mendOf(mostUseful([noticeOfModule(module, model)?.text, documented]), undefined).remedy;
+  }
+
+  /** For a function or class of the new release, or one of its parameters. */
+  forDeprecated(value: Defined, notice: Notice): Remedy {
+    const { parameter, text } = notice;
+    if (parameter !== undefined) {
+      const signature = this.#new.signatures.of(value);
+      const keyword = signature ? keywordFor(parameter, signature, signature, this.#new) : undefined;
+      return mendOf(text ?? undefined, keyword).remedy;
+    }
+    const owner = ownerOf(value);
+    const holder: Value = owner ? instanceOf(owner, true) : { kind: "module", module: value.place.frame.module };
+    return this.forDeprecatedName(holder, nameOf(value), notice);
+  }
+
+  /** `holder` is the object of the new release that has the name. */
+  forDeprecatedName(holder: Value, name: string, { text }: Notice): Remedy {
+    const deprecated = { before: this.#new.attributes.get(holder, name), holder, name };
+    const definitions = this.#successors.definitions(deprecated);
+    const documented = definitions.map((one) => noticeInDocstring(this.#new.bodyOf(one).scope.docstring));
+    const advice = mostUseful([text, ...documented]);
+    return mendOf(advice, this.#successors.successor(deprecated, advice)).remedy;
   }
 
   forParameter(before: Signature, after: Signature, parameter: string): Mend {

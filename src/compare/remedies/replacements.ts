@@ -43,15 +43,27 @@ export class Replacements {
   }
 
   find(lost: Lost, advice: string | undefined): Replacement | undefined {
-    const home = this.#holderName(lost.holder);
-    const steps = [
+    return this.#first(lost, [
       () => this.#imported(lost),
       () => this.#aliased(lost),
       () => this.#wrapped(lost),
       () => this.#advised(lost, advice),
       () => this.#moved(lost),
       () => this.#renamed(lost),
-    ];
+    ]);
+  }
+
+  /** For a name that is deprecated and still there. What it calls may be a mere detail, so the advice comes first. */
+  successor(deprecated: Lost, advice: string | undefined): Replacement | undefined {
+    return this.#first(deprecated, [
+      () => this.#advised(deprecated, advice),
+      () => this.#aliased(deprecated),
+      () => this.#wrapped(deprecated),
+    ]);
+  }
+
+  #first(lost: Lost, steps: readonly (() => Replacement | undefined)[]): Replacement | undefined {
+    const home = this.#holderName(lost.holder);
     for (const step of steps) {
       const found = step();
       if (!found || found.name === `${home}.${lost.name}`) continue;
