@@ -3,6 +3,7 @@ import { availableParallelism, cpus, loadavg } from "node:os";
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
 import "../test/support/loopback-only.cjs";
+import { dependents } from "./speed/dependents.js";
 import { locks } from "./speed/locks.js";
 import { pairs } from "./speed/pairs.js";
 import { ranges } from "./speed/ranges.js";
@@ -11,7 +12,7 @@ import { scaling } from "./speed/scaling.js";
 import { webhook } from "./speed/webhook.js";
 import { openWheels } from "./speed/wheels.js";
 
-const PARTS = { pairs, review, ranges, scaling, locks, webhook };
+const PARTS = { pairs, review, dependents, ranges, scaling, locks, webhook };
 
 const { values, positionals } = parseArgs({
   options: { wheels: { type: "string" }, baseline: { type: "string" }, runs: { type: "string", default: "5" } },

@@ -17,13 +17,15 @@ export function openWheels(folder) {
     return wheel.path;
   }
 
+  /** Each project's releases, oldest first. */
+  const projects = () => [...groupBy(all, ({ name }) => name)].sort(([a], [b]) => a.localeCompare(b));
+
   /** The last two releases of the first projects by name. */
   function updates(count) {
-    const projects = [...groupBy(all, ({ name }) => name)].filter(([, releases]) => releases.length > 1);
-    if (projects.length < count) throw new Error(`this part needs two wheels each of ${count} projects in --wheels`);
-    const byName = projects.sort(([a], [b]) => a.localeCompare(b));
-    return byName.slice(0, count).map(([name, releases]) => ({ name, old: releases.at(-2), new: releases.at(-1) }));
+    const updated = projects().filter(([, releases]) => releases.length > 1);
+    if (updated.length < count) throw new Error(`this part needs two wheels each of ${count} projects in --wheels`);
+    return updated.slice(0, count).map(([name, releases]) => ({ name, old: releases.at(-2), new: releases.at(-1) }));
   }
 
-  return { pathOf, updates };
+  return { pathOf, projects, updates };
 }
