@@ -1,5 +1,6 @@
 import { readOwnCode } from "./own-code.js";
 import { addDependents } from "./dependents/add-dependents.js";
+import { createPinGraphs } from "./dependents/pin-graph.js";
 import { once } from "../model/memo.js";
 import { findBumps, listDependencies } from "../bumps/find-bumps.js";
 import { onlyPackages } from "../bumps/trial.js";
@@ -55,11 +56,17 @@ export async function reviewChange(request: ReviewRequest, context: ReviewContex
       ? unreviewed(subject, { what: "its files", why: pastLimit("packages") })
       : inTurn(() => (widened.has(subject) ? reviewAddedFiles : reviewPackage)(subject, context));
   const budget = createPatchBudget();
-  const budgeted = await Promise.all(subjects.map(async (subject) => budget.add(await draftOf(subject))));
+  const graphsOf = createPinGraphs(context);
+  const analysed = parts.analysis ? updates.filter((subject) => subject.from && subject.to && !surplus.has(subject)) : [];
+  const [budgeted] = await Promise.all([
+    Promise.all(subjects.map(async (subject) => budget.add(await draftOf(subject)))),
+    // The other pins' metadata is fetched while the workers compare wheels.
+    Promise.all([...new Set(analysed.flatMap(graphsOf))].map((graph) => graph.requirersOf(analysed.map(({ name }) => name)))),
+  ]);
   const compared = budgeted.map((current) => current());
   const ownCode = once(() => readOwnCode(request, context));
   // The search of the repository tells why its code could not be read.
-  const related = await addDependents(compared, () => ownCode().catch(() => null), request, context);
+  const related = await addDependents(compared, graphsOf, () => ownCode().catch(() => null), request, context);
   const searched = await addImpact(related, ownCode, request, context);
   const drafts = searched.drafts;
   const packages = parts.analysis ? await addAdvisories(drafts, context.catalog) : drafts.map(({ review }) => review);

@@ -16,12 +16,12 @@ export const USAGE_TASKS = {
   },
 
   /** The dependent is the first of `kept`. */
-  async searchDependent(installation: Installation) {
+  async searchDependent({ words, ...installation }: Installation & { readonly words?: readonly string[] }) {
     const { withReleases } = await import("./open-releases.js");
     const { searchDependent } = await import("../usage/dependents/search-dependent.js");
     return withReleases(installation, ({ kept: [dependent, ...kept] = [], ...releases }) => {
       if (!dependent) throw new TypeError("There is no dependent to search.");
-      return searchDependent(dependent, { ...releases, kept });
+      return searchDependent(dependent, { ...releases, kept }, words);
     });
   },
 

@@ -6,7 +6,7 @@ import { Shims } from "./shims.js";
 import { type Listed, Untraced } from "./untraced.js";
 import { type Installed, Upgrade } from "./upgrade.js";
 import type { Use } from "./use.js";
-import { Walk } from "./walk.js";
+import { type Searching, Walk } from "./walk.js";
 
 export interface Client extends Provider {
   /** Frees the syntax trees of its modules. */
@@ -21,6 +21,7 @@ export interface Search {
   readonly changes?: readonly Listed[];
   /** The updates that a module imports. */
   readonly importedBy?: (module: Module) => ReadonlySet<string>;
+  readonly isWanted?: Searching["isWanted"];
 }
 
 export interface Found {
@@ -34,7 +35,7 @@ export interface Found {
 /** A tree and what is worked out about it take about a hundred times its text, so they are dropped after this much. */
 const BATCH_CHARACTERS = 1_000_000;
 
-export function findUses({ client, modules, installed, changes = [], importedBy }: Search): Found {
+export function findUses({ client, modules, installed, changes = [], importedBy, isWanted }: Search): Found {
   const [shims, untraced] = [new Shims(), new Untraced(changes)];
   const uses: Use[] = [];
   const imported = new Set<Module>();
@@ -47,7 +48,7 @@ export function findUses({ client, modules, installed, changes = [], importedBy 
       [upgrade, characters] = [new Upgrade(client, installed), 0];
     }
     characters += module.text().length;
-    const walk = new Walk(module, { upgrade, shims, untraced, imported: importedBy?.(module) ?? new Set() });
+    const walk = new Walk(module, { upgrade, shims, untraced, imported: importedBy?.(module) ?? new Set(), isWanted });
     for (const use of walk.uses) uses.push(use);
     for (const one of walk.imported) imported.add(one);
     const isTooDeep = upgrade.old.tooDeep.has(module) || upgrade.new.tooDeep.has(module);

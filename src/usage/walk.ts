@@ -26,6 +26,8 @@ export interface Searching {
   readonly untraced: Untraced;
   /** The updates that the module imports. */
   readonly imported: ReadonlySet<string>;
+  /** Whether some source may hold what is sought. The bodies that cannot are left out. */
+  readonly isWanted?: (text: string) => boolean;
 }
 
 const ENTER = ["__enter__", "__aenter__"];
@@ -162,6 +164,7 @@ export class Walk {
   }
 
   #enter(node: Definition, at: Spot): void {
+    if (node.kind === "def" && this.#searching.isWanted?.(node.body.text) === false) return;
     this.#bodies.push({ old: this.#upgrade.old.inside(node, at.old), new: this.#upgrade.new.inside(node, at.new) });
   }
 

@@ -9,33 +9,23 @@ import { observe } from "../package/result.js";
 import type { ComparedUpdate, Draft, ReviewContext } from "../package/review-package.js";
 import type { ReviewRequest } from "../reviewer.js";
 import { type Broken, type Survey, surveyDependents } from "./broken-dependents.js";
-import { PinGraph } from "./pin-graph.js";
+import type { PinGraph, PinGraphs } from "./pin-graph.js";
 import { requirersOf } from "./requirers.js";
 
 /** `code` gives null when the repository's code is not to be searched. */
 export async function addDependents(
   drafts: readonly Draft[],
+  graphsOf: PinGraphs,
   code: () => Promise<OwnCode | null>,
   request: ReviewRequest,
   context: ReviewContext,
 ): Promise<Draft[]> {
-  const graphs = new Map<string, PinGraph>();
-  // Files with the same pins are one environment.
-  const graphsOf = ({ subject, target }: ComparedUpdate) =>
-    new Set(
-      distinct(subject.sites, ({ neighbours }) => neighbours).map((site) => {
-        const key = JSON.stringify([[...site.neighbours], target]);
-        const graph = graphs.get(key) ?? new PinGraph(site, target, context);
-        graphs.set(key, graph);
-        return graph;
-      }),
-    );
   const isPublicAudience = request.audience.kind === "repository" && request.audience.public;
   // The files and later releases of a private package are not for a public comment.
   const isShown = ({ wheel }: Broken) => !(wheel.isPrivate && isPublicAudience);
 
   async function add(draft: Draft, update: ComparedUpdate): Promise<Draft> {
-    const own = [...graphsOf(update)];
+    const own = graphsOf(update.subject);
     const requirers = await Promise.all(own.map((graph) => requirersOf(update.subject, graph)));
     const isSearched = request.settings.impact && update.comparison.code?.breaks === true;
     const surveys = isSearched

@@ -3,7 +3,7 @@ import { limit, pastLimit } from "../../model/limits.js";
 import type { NotChecked } from "../../model/finding.js";
 import { quoteSome } from "../../model/text.js";
 import type { BrokenUse } from "../../usage/dependents/search-dependent.js";
-import { createLimiter } from "../limiter.js";
+import { createLimiter } from "../../model/concurrency.js";
 import type { OwnCode } from "../own-code.js";
 import type { ComparedUpdate, ReviewContext } from "../package/review-package.js";
 import { remembered } from "../remembered.js";

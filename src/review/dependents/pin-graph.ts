@@ -3,13 +3,14 @@ import { WheelwatchError } from "../../model/errors.js";
 import { mayApply, pythonEnvironment, LATEST_PATCH } from "../../compare/metadata/environments.js";
 import { parseRequirements } from "../../compare/metadata/requirements.js";
 import type { Neighbour, Site } from "../../model/bumps.js";
+import { distinct } from "../../model/group.js";
 import type { Target } from "../../model/settings.js";
 import { evaluateMarker, type MarkerEnvironment, markerExtras } from "../../python/marker.js";
 import { parseMetadata } from "../../python/metadata.js";
 import type { Requirement } from "../../python/requirement.js";
 import { wheelMetadata } from "../archives/wheel-metadata.js";
-import { createLimiter } from "../limiter.js";
-import type { ReviewContext } from "../package/review-package.js";
+import { createLimiter } from "../../model/concurrency.js";
+import { type ReviewContext, type Subject, targetOf } from "../package/review-package.js";
 
 export interface Pinned extends Neighbour {
   readonly name: string;
@@ -95,6 +96,24 @@ export class PinGraph {
       return [];
     }
   }
+}
+
+/** The environments in which a package is pinned. */
+export type PinGraphs = (subject: Subject) => PinGraph[];
+
+export function createPinGraphs(context: ReviewContext): PinGraphs {
+  const graphs = new Map<string, PinGraph>();
+  return (subject) => {
+    const target = targetOf(subject, context);
+    const found = distinct(subject.sites, ({ neighbours }) => neighbours).map((site) => {
+      // Files with the same pins are one environment.
+      const key = JSON.stringify([[...site.neighbours], target]);
+      const graph = graphs.get(key) ?? new PinGraph(site, target, context);
+      graphs.set(key, graph);
+      return graph;
+    });
+    return [...new Set(found)];
+  };
 }
 
 export function sdistOnly(): WheelwatchError {

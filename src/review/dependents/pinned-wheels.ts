@@ -39,6 +39,7 @@ export async function searchPin(
   update: ComparedUpdate,
   graph: PinGraph,
   context: ReviewContext,
+  words?: readonly string[],
 ): Promise<Searched> {
   const wheel = await wheelOf(pin, graph, context);
   // Only the versions that it may test are given, so that other repositories share the result.
@@ -51,11 +52,11 @@ export async function searchPin(
   const { python } = graph.target;
   const run = async () => {
     const updates = [{ archives: await update.archives(), changes: [] }];
-    return context.pool.run("searchDependent", { updates, kept: [await wheel.archive()], versions, python });
+    return context.pool.run("searchDependent", { updates, kept: [await wheel.archive()], versions, python, words });
   };
   const found = await remembered(
     context.store,
-    ["dependent", wheel.identity, update.identity, [...versions], python],
+    ["dependent", wheel.identity, update.identity, [...versions], python, words],
     run,
   );
   return { ...found, pin, wheel };
@@ -80,12 +81,15 @@ export async function firstMended(
         old.parameter === use.parameter &&
         (old.file === use.file || (use.isEager && use.when === "import")),
     );
+  // Looking only for the names that are gone spares reading most of each release.
+  const spelled = uses.flatMap(({ word }) => word ?? []);
+  const words = spelled.length === uses.length ? [...new Set(spelled)].sort() : undefined;
   let [low, high] = [0, later.length];
   for (let reads = 0; low < high && reads < MOST_LATER_RELEASES; reads++) {
     const middle = (low + high) >> 1;
     const candidate = later[middle] ?? version;
     const release = { ...pinned, version: candidate, pin: { source: pin.source, version: candidate, files: [] } };
-    const found = await searchPin(release, update, graph, context);
+    const found = await searchPin(release, update, graph, context, words);
     if (found.uses.some(remains)) low = middle + 1;
     else high = middle;
   }

@@ -4,6 +4,7 @@ import type { Release } from "../../compare/release.js";
 import type { DependentUse } from "../../model/api.js";
 import { parseEntryPoints } from "../../python/entry-points.js";
 import type { Module } from "../../python/semantic/environment.js";
+import { mayContain } from "../../python/semantic/filters.js";
 import { firstName, lastName } from "../../python/syntax/imports.js";
 import { metadataText } from "../../compare/content.js";
 import { findUses } from "../find-uses.js";
@@ -20,6 +21,8 @@ export interface BrokenUse extends Omit<DependentUse, "reached"> {
   readonly isEager: boolean;
   /** It passes a keyword only under some condition, which is usually that its own caller gave one. */
   readonly isConditional?: boolean;
+  /** The name that is gone, when the use spells it out. */
+  readonly word?: string;
 }
 
 export interface DependentSearch {
@@ -32,10 +35,12 @@ export interface DependentSearch {
 /** Folders that some wheels install by accident, and that nobody imports. */
 const STRAY = /^(?:tests?|docs?|examples?|samples?|benchmarks?|scripts|setup|conftest)$/;
 
-export function searchDependent(dependent: Release, installed: Releases): DependentSearch {
+/** With `words`, only the code that holds one of them is searched. */
+export function searchDependent(dependent: Release, installed: Releases, words?: readonly string[]): DependentSearch {
+  const isWanted = (text: string) => words?.some((word) => mayContain(text, word)) ?? true;
   const names = new Set(installed.updates.flatMap(({ old }) => old.importNames.map(firstName)));
-  const modules = modulesUsing(names, dependent);
-  const { uses, gaps } = findUses({ client: dependent, modules, installed });
+  const modules = modulesUsing(names, dependent).filter((module) => isWanted(module.text()));
+  const { uses, gaps } = findUses({ client: dependent, modules, installed, isWanted });
   const broken = uses.filter(({ isSure, kind }) => isSure && kind !== "deprecated");
   const eager = broken.length > 0 ? eagerModules(dependent, installed) : new Set();
   return {
@@ -54,6 +59,7 @@ export function searchDependent(dependent: Release, installed: Releases): Depend
         within,
         isEager: eager.has(module),
         isConditional,
+        word: kind === "removed" && module.text().includes(lastName(name)) ? lastName(name) : undefined,
       };
     }),
     unread: [...gaps.keys(), ...modules.filter((module) => !module.parse())].map(({ path }) => path ?? ""),

@@ -1,1 +1,0 @@
-export { createLimiter } from "../model/concurrency.js";
