@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { z } from "zod";
 import { WheelwatchError } from "../model/errors.js";
 import { parseJson } from "../model/json.js";
-import { createLimiter } from "../review/limiter.js";
+import { createLimiter } from "../model/concurrency.js";
 import { type GitHubClient, SILENT } from "./client.js";
 import { hasCode } from "./errors.js";
 import { type Body, type Call, transfer, type TransferOptions } from "./transfer.js";

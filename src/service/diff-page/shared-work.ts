@@ -1,4 +1,4 @@
-import { createLimiter } from "../../review/limiter.js";
+import { createLimiter } from "../../model/concurrency.js";
 
 /** Callers with one key share one run. Null means that the queue is full. */
 type Share<Result> = (key: string, task: () => Promise<Result>) => Promise<Result> | null;
