@@ -57,11 +57,15 @@ export async function reviewChange(request: ReviewRequest, context: ReviewContex
       : inTurn(() => (widened.has(subject) ? reviewAddedFiles : reviewPackage)(subject, context));
   const budget = createPatchBudget();
   const graphsOf = createPinGraphs(context);
-  const analysed = parts.analysis ? updates.filter((subject) => subject.from && subject.to && !surplus.has(subject)) : [];
+  const analysed = parts.analysis
+    ? updates.filter((subject) => subject.from && subject.to && !surplus.has(subject))
+    : [];
   const [budgeted] = await Promise.all([
     Promise.all(subjects.map(async (subject) => budget.add(await draftOf(subject)))),
     // The other pins' metadata is fetched while the workers compare wheels.
-    Promise.all([...new Set(analysed.flatMap(graphsOf))].map((graph) => graph.requirersOf(analysed.map(({ name }) => name)))),
+    Promise.all(
+      [...new Set(analysed.flatMap(graphsOf))].map((graph) => graph.requirersOf(analysed.map(({ name }) => name))),
+    ),
   ]);
   const compared = budgeted.map((current) => current());
   const ownCode = once(() => readOwnCode(request, context));
