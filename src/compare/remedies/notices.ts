@@ -89,7 +89,10 @@ export function noticeInDocstring(docstring: string | null, parameter?: string):
   const isBare = /^\s*\.\. deprecated::\s*\S*\s*$/.test(paragraph);
   const text = isBare ? `${paragraph} ${paragraphs[index + 1] ?? ""}` : paragraph;
   return tidy(
-    text.replace(/\.\. deprecated::\s*(\S+)/, "Deprecated since $1.").replaceAll(/\.\. \w+::|:\w+:(?=`)/g, ""),
+    text
+      .replace(/\.\. deprecated::\s*(\S+)/, "Deprecated since $1.")
+      .replace(/\.\. versionchanged::\s*(\S+)/, "Changed in $1.")
+      .replaceAll(/\.\. \w+::|:\w+:(?=`)/g, ""),
   );
 }
 
@@ -172,7 +175,7 @@ function messageOf(call: Call, place: Place, model: Model): string | null {
       value.kind === "call" && CATEGORY.test(lastWord(value.callee))
         ? messageOf(value, place, model)
         : spell(value, place, model);
-    if (text && /\w\s+\w+\s/.test(text)) return tidy(text);
+    if (text && /\S\s+\S/.test(text) && /\b[a-z]{3}/i.test(text)) return tidy(text);
   }
   return null;
 }
@@ -181,7 +184,8 @@ function messageOf(call: Call, place: Place, model: Model): string | null {
 function spell(expression: Expression, place: Place, model: Model, depth = 0): string {
   const inner = (part: Expression, at = place) => (depth < 8 ? spell(part, at, model, depth + 1) : "…");
   if (expression.kind === "template") return expression.parts.map((part) => inner(part)).join("");
-  const [constant] = stringsOf(model.evaluate(expression, place));
+  const isFormat = expression.kind === "call" && lastWord(expression.callee) === "format";
+  const [constant] = isFormat ? [] : stringsOf(model.evaluate(expression, place));
   if (constant !== undefined) return constant;
   if (expression.kind === "attribute" && /^__(?:qual)?name__$/.test(expression.name)) {
     const named = theOnly(model.evaluate(expression.object, place));

@@ -4,6 +4,7 @@ import type { Module } from "../../python/semantic/environment.js";
 import { mayContain } from "../../python/semantic/filters.js";
 import type { Lookup, Source } from "../../python/semantic/lookup.js";
 import type { Model } from "../../python/semantic/model.js";
+import { declaredParameters } from "../../python/semantic/parameters.js";
 import { distinct, nameOf, ownerOf, qualifiedName, type Value } from "../../python/semantic/values.js";
 import { firstName, importedModule, lastName, parentName } from "../../python/syntax/imports.js";
 import type { Statements } from "../../python/syntax/tree.js";
@@ -29,7 +30,7 @@ export interface Lost {
 }
 
 const ADVISED =
-  /\b(?:[Uu]se|renamed to|[Rr]eplaced? (?:by|with)|moved to|in favou?r of)\s+(?:the\s+)?[`'"~]*([A-Za-z_][\w.]*\w)(?:\(\))?([`'"]*)(\s+instead)?/;
+  /\b(?:[Uu]se|Import|renamed to|[Rr]eplaced? (?:by|with)|moved to|in favou?r of)\s+(?:the\s+)?[`'"~]*([A-Za-z_][\w.]*\w)(?:\(\))?([`'"]*)(\s+instead)?/;
 /** A body this short is the same in many functions. */
 const SHORTEST_TELLING_BODY = 300;
 
@@ -120,19 +121,28 @@ export class Replacements {
   }
 
   /** A name that the advice recommends, where the new release has it or it belongs to another package. */
-  #advised({ holder }: Lost, advice: string | undefined): Replacement | undefined {
+  #advised(lost: Lost, advice: string | undefined): Replacement | undefined {
     const [, written, quoted, instead] = ADVISED.exec(advice ?? "") ?? [];
     if (!written || !(quoted || instead)) return undefined;
-    const home = this.#holderName(holder);
-    const local = [`${home}.${written}`, written, `${firstName(home)}.${written}`].find((path) => this.#exists(path));
+    const home = this.#holderName(lost.holder);
+    // In "`app.env` is deprecated. Use `app.debug`", both are members of one object.
+    const isSibling = written.includes(".") && advice?.split(/[^\w.]+/).includes(`${parentName(written)}.${lost.name}`);
+    const local = [
+      `${home}.${isSibling ? lastName(written) : written}`,
+      written,
+      `${firstName(home)}.${written}`,
+      ...this.definitions(lost).map(({ place }) => `${place.frame.module.name}.${written}`),
+    ].find((path) => this.#exists(path));
     const isForeign =
       written.includes(".") &&
       /^[a-z]/.test(written) &&
       quoted &&
       instead &&
+      !isSibling &&
       !this.#new.environment.module(firstName(written)) &&
       !/^(?:self|cls|app|request|response|client)\./.test(written);
-    const name = local ?? (isForeign ? written : undefined);
+    const hidden = local !== undefined && isPrivate(local) ? theOnly(resolve(local, this.#new)) : undefined;
+    const name = isDefined(hidden) ? publicName(hidden, this.#new) : (local ?? (isForeign ? written : undefined));
     return name === undefined ? undefined : { name, isProved: false };
   }
 
@@ -189,12 +199,21 @@ export class Replacements {
         !old.place.frame.scope.bindings.has(name) &&
         resolve(`${home}.${name}`, this.#old).length === 0,
     );
-    const [code, summary] = [this.#code(old), summaryOf(old)];
+    const code = this.#code(old);
+    // An override is renamed with the method that it overrides, which often has the only docstring.
+    const owner = ownerOf(old);
+    const ancestors = owner ? this.#old.classes.resolutionOrder(owner).filter(isAtHand) : [];
+    const overridden = ancestors.flatMap((one) => this.#old.classes.member(one, lost.name).values()).filter(isDefined);
+    const summaries = [old, ...overridden].map(summaryOf).filter((summary) => summary !== "");
     const matches = newcomers.flatMap((name) => {
       const twin = theOnly(resolve(`${home}.${name}`, this.#new));
       if (!isDefined(twin) || !this.#takesSame(old, twin)) return [];
       const isSame = code.length >= SHORTEST_TELLING_BODY && this.#code(twin) === code;
-      const isNear = differsByOneWord(lost.name, name) && summary !== "" && sharesMostWords(summary, summaryOf(twin));
+      const isNear =
+        differsByOneWord(lost.name, name) &&
+        frames
+          .flatMap((frame) => this.#new.names.valuesOf(this.#new.names.final(name, frame), name))
+          .some((one) => isDefined(one) && summaries.some((summary) => sharesMostWords(summary, summaryOf(one))));
       return isSame || isNear ? { name: `${home}.${name}`, isProved: isSame } : [];
     });
     return matches.length === 1 ? matches[0] : undefined;
@@ -211,7 +230,9 @@ export class Replacements {
   }
 
   #nameFor(value: Value, isProved: boolean, source?: Source): Replacement | undefined {
-    if (value.kind === "external") return value.name.includes("(") ? undefined : { name: value.name, isProved };
+    // A bare name is a builtin, which a package only aliases for the sake of Python 2, and which no import can bring.
+    if (value.kind === "external")
+      return /^\w+(?:\.\w+)+$/.test(value.name) ? { name: value.name, isProved } : undefined;
     if (value.kind === "module") return this.#existing(value.module.name, isProved, source);
     if (!isDefined(value) || ownerOf(value)) return undefined;
     return (
@@ -238,9 +259,11 @@ export class Replacements {
 
   #takesSame(old: Defined, next: Defined): boolean {
     const names = (model: Model, value: Defined) =>
-      model.signatures
-        .of(value)
-        ?.parameters.all.map(({ name }) => name)
+      (value.kind === "function"
+        ? declaredParameters({ ...value, self: undefined })
+        : model.signatures.of(value)?.parameters
+      )?.all
+        .map(({ name }) => name)
         .join() ?? "";
     return old.kind === next.kind && names(this.#new, next).startsWith(names(this.#old, old));
   }

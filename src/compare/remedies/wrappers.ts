@@ -6,7 +6,8 @@
 import type { Model } from "../../python/semantic/model.js";
 import { declaredParameters } from "../../python/semantic/parameters.js";
 import type { Step } from "../../python/semantic/scope.js";
-import { type ClassValue, external, type FunctionValue, type Values } from "../../python/semantic/values.js";
+import { type ClassValue, external, type FunctionValue, nameOf, type Values } from "../../python/semantic/values.js";
+import { lastName } from "../../python/syntax/imports.js";
 import type { Argument, Parameter } from "../../python/syntax/tree.js";
 import { dottedName } from "../../python/syntax/walk.js";
 import { type Defined, theOnly } from "../definitions.js";
@@ -57,10 +58,13 @@ function targetOfWrapper(wrapper: FunctionValue, model: Model): Wrapped | null {
   return { target, isEquivalent: isPlain && parameters.every(keepsPlace) };
 }
 
-/** A subclass that does nothing but warn. */
+/** A subclass that does nothing but warn. Its base may be a mere interface, so it must share its name or be advised. */
 function baseOfShell(shell: ClassValue, model: Model): Wrapped | null {
   const [base, ...others] = model.classes.bases(shell);
-  if (!base || others.length > 0 || noticesOf(shell, model).length === 0) return null;
+  const notices = noticesOf(shell, model);
+  if (!base || others.length > 0 || notices.length === 0) return null;
+  const name = typeof base === "string" ? lastName(base) : nameOf(base);
+  if (name !== nameOf(shell) && !notices.some(({ text }) => text?.split(/\W+/).includes(name))) return null;
   const members = model.classes.ownNames(shell).flatMap((name) => model.classes.member(shell, name).values());
   const onlyDelegates = members.every((member) => {
     if (member.kind !== "function" || !declaredParameters(member)) return false;
