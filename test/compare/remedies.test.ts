@@ -123,6 +123,16 @@ describe("a replacement", () => {
     expect(change).toMatchObject({ parameter: "retries", replacement: "tries" });
   });
 
+  test.each([
+    ["the same code", "b: int", "x = b + 1", "b"],
+    ["other code", "b: int", "x = b - 1", undefined],
+    ["another type", "b: str", "x = b + 1", undefined],
+  ])("of a keyword is a newcomer in its place, or not, with %s", async (_, parameter, line, replacement) => {
+    const old = "def old(a: int):\n    x = a + 1\n    return x";
+    const change = await changeOf(old, `def old(${parameter}):\n    ${line}  # why\n    return x`);
+    expect(change.replacement).toBe(replacement);
+  });
+
   test("of a keyword is not named when its value is converted", async () => {
     const old = "def old(seconds=None, minutes=None):\n    if minutes:\n        seconds = minutes * 60\n";
     expect((await changeOf(old, "def old(seconds=None): ...")).replacement).toBeUndefined();

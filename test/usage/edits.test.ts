@@ -79,6 +79,19 @@ describe("edits", () => {
     expect([text, uses.map(({ fixable }) => fixable)]).toEqual([source, [undefined]]);
   });
 
+  test.each([
+    ["with its code", "demo/tools.py", "def f(a=1):\n    b = a + 1  # why\n    return b", true],
+    ["with other code", "demo/tools.py", "def f(a=1):\n    b = a - 1\n    return b", undefined],
+    ["with another default", "demo/tools.py", "def f(a=2):\n    b = a + 1\n    return b", undefined],
+    ["with a decorator", "demo/tools.py", "@cache\ndef f(a=1):\n    b = a + 1\n    return b", undefined],
+    ["into a copy of the old release", "demo/v1/core.py", "def f(a=1):\n    b = a + 1\n    return b", undefined],
+  ])("a function that moved %s is named, and edited only if it is the same", async (_, path, code, fixable) => {
+    const old = { "demo/core.py": "def f(a=1):\n    b = a + 1\n    return b" };
+    const moved = await updated(old, { "demo/core.py": "", [path]: code });
+    const [use] = search("from demo.core import f", [moved]).packages[0]!.impact;
+    expect([use?.replacement, use?.fixable]).toEqual([`${path.slice(0, -3).replaceAll("/", ".")}.f`, fixable]);
+  });
+
   test("none is made in a file that has changed since", () => {
     const { edits } = search("from demo import old\n", [update]).packages[0]!;
     expect(applyEdits(Buffer.from("\nfrom demo import old\n"), edits)).toBe("the file changed while it was reviewed");

@@ -6,6 +6,7 @@ import type { Model } from "../../python/semantic/model.js";
 import type { Signature } from "../../python/semantic/signatures.js";
 import type { Expression, FunctionDefinition } from "../../python/syntax/tree.js";
 import { dottedName, lastWord } from "../../python/syntax/walk.js";
+import { codeOf } from "./code.js";
 import type { Replacement } from "./replacements.js";
 
 /** `model` is that of `before`. */
@@ -37,8 +38,11 @@ export function keywordFor(
     !before.parameters.named(successor) &&
     !after.parameters.named(parameter);
   if (!isRenamed || after.target.node.kind !== "def") return undefined;
-  const isSame = codeOf(target.node, parameter) === codeOf(after.target.node, successor);
-  return isSame && target.node.body.parse().statements.length > 0 ? { name: successor, isProved: true } : undefined;
+  const isSame = codeOf(target.node.body, parameter) === codeOf(after.target.node.body, successor);
+  if (!isSame || target.node.body.parse().statements.length === 0) return undefined;
+  const [was, is] = [takenBy(target.node, parameter), takenBy(after.target.node, successor)];
+  const takesSame = was.type && is.type ? was.type === is.type : was.default === is.default;
+  return takesSame ? { name: successor, isProved: true } : undefined;
 }
 
 /** `old`, `kwargs["old"]` or `kwargs.pop("old")`. */
@@ -67,13 +71,8 @@ function mappedBy(decorator: Expression, parameter: string): string[] {
   });
 }
 
-/** A body with one word blanked out, and without its lines. */
-function codeOf({ body }: FunctionDefinition, word: string): string {
-  return JSON.stringify(body.parse().statements, (key, part: unknown) => {
-    return key === "line" || (key === "text" && typeof part === "string" && /\W/.test(part))
-      ? undefined
-      : part === word
-        ? ""
-        : part;
-  });
+/** A parameter that takes other values is not the old one renamed. */
+function takenBy({ signature }: FunctionDefinition, name: string): { type?: string; default: string } {
+  const { annotation, default: value } = signature.parse()?.parameters.find((one) => one.name === name) ?? {};
+  return { ...(annotation && { type: codeOf(annotation) }), default: codeOf(value ?? null) };
 }

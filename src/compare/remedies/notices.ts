@@ -79,7 +79,8 @@ export function refusalOf(hook: Frame, model: Model): string | null {
 export function noticeInDocstring(docstring: string | null, parameter?: string): string | null {
   const paragraphs = (docstring ?? "").split(/\n\s*\n/);
   const index = paragraphs.findIndex((text) => {
-    if (!DEPRECATED.test(text)) return false;
+    // A helper that raises warnings speaks of deprecation, and is not itself deprecated.
+    if (!DEPRECATED.test(text.replaceAll("deprecation", ""))) return false;
     if (parameter !== undefined) return text.split(/\W+/).includes(parameter) && text.length < LONGEST_ADVICE;
     return !/versionchanged|:param|^\s*(?:Args|Parameters)\b|\b(?:parameter|argument|keyword)s?\b/i.test(text);
   });

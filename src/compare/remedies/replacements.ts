@@ -7,10 +7,10 @@ import type { Model } from "../../python/semantic/model.js";
 import { declaredParameters } from "../../python/semantic/parameters.js";
 import { distinct, nameOf, ownerOf, qualifiedName, type Value } from "../../python/semantic/values.js";
 import { firstName, importedModule, lastName, parentName } from "../../python/syntax/imports.js";
-import type { Statements } from "../../python/syntax/tree.js";
 import { dottedName } from "../../python/syntax/walk.js";
 import { isInTestSuite } from "../api/public-names.js";
 import { type Defined, isDefined, publicName, resolve, theOnly } from "../definitions.js";
+import { codeOf } from "./code.js";
 import { wrappedBy } from "./wrappers.js";
 
 export interface Replacement {
@@ -30,7 +30,7 @@ export interface Lost {
 }
 
 const ADVISED =
-  /\b(?:[Uu]se|Import|renamed to|[Rr]eplaced? (?:by|with)|moved to|in favou?r of)\s+(?:the\s+)?[`'"~]*([A-Za-z_][\w.]*\w)(?:\(\))?([`'"]*)(\s+instead)?/;
+  /\b(?:[Uu]se|Import|renamed to|[Rr]eplaced? (?:by|with)|moved to|in favou?r of)\s+(?:the\s+)?[`'"~]*([A-Za-z_][\w.]*\w)(?:\((?:\.\.\.)?\))?([`'"]*)(\s+instead)?/;
 /** A body this short is the same in many functions. */
 const SHORTEST_TELLING_BODY = 300;
 
@@ -56,11 +56,15 @@ export class Replacements {
 
   /** For a name that is deprecated and still there. What it calls may be a mere detail, so the advice comes first. */
   successor(deprecated: Lost, advice: string | undefined): Replacement | undefined {
-    return this.#first(deprecated, [
+    const found = this.#first(deprecated, [
       () => this.#advised(deprecated, advice),
       () => this.#aliased(deprecated),
       () => this.#wrapped(deprecated),
     ]);
+    // It was found beside the definition, which may be in a module that users never import.
+    const value = found && theOnly(resolve(found.name, this.#new));
+    if (!found || !isDefined(value) || ownerOf(value) || nameOf(value) !== lastName(found.name)) return found;
+    return { ...found, name: publicName(value, this.#new) };
   }
 
   #first(lost: Lost, steps: readonly (() => Replacement | undefined)[]): Replacement | undefined {
@@ -110,7 +114,8 @@ export class Replacements {
   }
 
   #wrapped(lost: Lost): Replacement | undefined {
-    for (const definition of this.definitions(lost)) {
+    // What a property gives has another name, and says nothing about what replaces the property.
+    for (const definition of this.definitions(lost).filter((one) => nameOf(one) === lost.name)) {
       const wrapped = wrappedBy(definition, this.#old);
       const target = wrapped && theOnly(wrapped.target);
       if (!wrapped || !target) continue;
@@ -141,8 +146,7 @@ export class Replacements {
       !isSibling &&
       !this.#new.environment.module(firstName(written)) &&
       !/^(?:self|cls|app|request|response|client)\./.test(written);
-    const hidden = local !== undefined && isPrivate(local) ? theOnly(resolve(local, this.#new)) : undefined;
-    const name = isDefined(hidden) ? publicName(hidden, this.#new) : (local ?? (isForeign ? written : undefined));
+    const name = local ?? (isForeign ? written : undefined);
     return name === undefined ? undefined : { name, isProved: false };
   }
 
@@ -167,9 +171,9 @@ export class Replacements {
     const twin = theOnly(distinct(twins));
     if (!isDefined(twin) || !this.#takesSame(old, twin)) return undefined;
     const name = publicName(twin, this.#new);
-    return isPrivate(name) && !isPrivate(`${lost.holder.module.name}.${lost.name}`)
-      ? undefined
-      : { name, isProved: this.#code(old) === this.#code(twin) };
+    const isCopy = isKeptCopy(twin.place.frame.module.name, old.place.frame.module.name);
+    const isProved = !isCopy && wholeCodeOf(old) === wholeCodeOf(twin);
+    return isPrivate(name) && !isPrivate(`${lost.holder.module.name}.${lost.name}`) ? undefined : { name, isProved };
   }
 
   /** A new name beside the lost one, with its parameters and with its code or docstring. */
@@ -199,7 +203,7 @@ export class Replacements {
         !old.place.frame.scope.bindings.has(name) &&
         resolve(`${home}.${name}`, this.#old).length === 0,
     );
-    const code = this.#code(old);
+    const code = wholeCodeOf(old);
     // An override is renamed with the method that it overrides, which often has the only docstring.
     const owner = ownerOf(old);
     const ancestors = owner ? this.#old.classes.resolutionOrder(owner).filter(isAtHand) : [];
@@ -208,7 +212,7 @@ export class Replacements {
     const matches = newcomers.flatMap((name) => {
       const twin = theOnly(resolve(`${home}.${name}`, this.#new));
       if (!isDefined(twin) || !this.#takesSame(old, twin)) return [];
-      const isSame = code.length >= SHORTEST_TELLING_BODY && this.#code(twin) === code;
+      const isSame = code.length >= SHORTEST_TELLING_BODY && wholeCodeOf(twin) === code;
       const isNear =
         differsByOneWord(lost.name, name) &&
         frames
@@ -267,19 +271,19 @@ export class Replacements {
         .join() ?? "";
     return old.kind === next.kind && names(this.#new, next).startsWith(names(this.#old, old));
   }
+}
 
-  /** A definition's statements, without its own name, its lines, comments and docstrings. */
-  #code(value: Defined): string {
-    const { node } = value;
-    const statements: Statements = node.kind === "lambda" ? [] : node.body.parse().statements;
-    const parts = node.kind === "class" ? [node.bases, statements] : [statements];
-    return JSON.stringify(parts, (key, part: unknown) => {
-      if (key === "line" || (key === "text" && typeof part === "string" && /\s/.test(part))) return undefined;
-      const isDeferred =
-        typeof part === "object" && part !== null && "parse" in part && typeof part.parse === "function";
-      return key === "docstring" ? undefined : isDeferred ? (part as { parse(): unknown }).parse() : part;
-    });
-  }
+/** All that a definition does, without its own name. */
+function wholeCodeOf({ node }: Defined): string {
+  if (node.kind === "lambda") return codeOf(node);
+  const defaults = node.kind === "def" && node.signature.parse()?.parameters.map((one) => [one.kind, one.default]);
+  return codeOf([node.decorators, node.kind === "class" ? node.bases : defaults, node.body]);
+}
+
+/** `demo.v1.errors` is a copy of `demo.errors`, and its objects do not mix with those of the release around it. */
+function isKeptCopy(module: string, original: string): boolean {
+  const [top, , ...rest] = module.split(".");
+  return rest.length > 0 && [top, ...rest].join(".") === original;
 }
 
 function isPrivate(dotted: string): boolean {

@@ -11,6 +11,7 @@ import { lastName } from "../../python/syntax/imports.js";
 import type { Argument, Parameter } from "../../python/syntax/tree.js";
 import { dottedName } from "../../python/syntax/walk.js";
 import { type Defined, theOnly } from "../definitions.js";
+import { codeOf } from "./code.js";
 import { NOTICE_WORDS, noticesOf } from "./notices.js";
 
 export interface Wrapped {
@@ -44,14 +45,12 @@ function targetOfWrapper(wrapper: FunctionValue, model: Model): Wrapped | null {
 
   const only = theOnly(target);
   const taken = only && model.signatures.of(only)?.parameters.all;
-  const written = (one: { default?: unknown }) =>
-    JSON.stringify(one.default ?? null, (key, part: unknown) => (key === "line" ? 0 : part));
   const keepsPlace = (parameter: Parameter, index: number) => {
     if (parameter.kind.startsWith("*")) return true;
     const twin = taken?.[index];
     // Of a function that is not at hand, only a first required argument can be relied on.
     return twin
-      ? twin.name === parameter.name && written(twin) === written(parameter)
+      ? twin.name === parameter.name && codeOf(twin.default ?? null) === codeOf(parameter.default)
       : !taken && parameters.length === 1 && !parameter.default;
   };
   const isPlain = model.decorators.wrappers(wrapper).every((name) => /deprecat/i.test(name));
