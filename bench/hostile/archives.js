@@ -62,6 +62,21 @@ export const ARCHIVES = [
       ),
   ],
   [
+    "50,000 modules, all changed",
+    /50001 files changed/,
+    () => ({
+      ...between(
+        ...["a", "b"].map((side) =>
+          filesOf(50_000, (n) => [
+            `d/p${n % 300}/m${n}.py`,
+            `import os\n\ndef run${n}(${side}):\n    return os.stat(${side})\n`,
+          ]),
+        ),
+      ),
+      timeout: 300_000,
+    }),
+  ],
+  [
     "20,000 similar files, all moved and edited",
     /20000 (files )?(moved|renamed)/,
     () =>
