@@ -14,3 +14,17 @@ export async function collect(chunks: AsyncIterable<Uint8Array>, mostBytes: numb
   }
   return Buffer.concat(parts);
 }
+
+const SLAB_BYTES = 1 << 22;
+
+/** Gives a function that copies bytes into shared memory. A thread that is sent them then needs no copy of its own. */
+export function createSharer(): (bytes: Uint8Array) => Uint8Array {
+  let free = new Uint8Array(new SharedArrayBuffer(0));
+  return (bytes) => {
+    if (bytes.length > free.length) free = new Uint8Array(new SharedArrayBuffer(Math.max(bytes.length, SLAB_BYTES)));
+    const shared = free.subarray(0, bytes.length);
+    shared.set(bytes);
+    free = free.subarray(bytes.length);
+    return shared;
+  };
+}

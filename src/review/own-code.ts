@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { createSharer } from "../model/bytes.js";
 import type { NotChecked } from "../model/finding.js";
 import type { RepositoryFile } from "../model/repository.js";
 import { quoteSome } from "../model/text.js";
@@ -29,7 +30,8 @@ export async function readOwnCode(
 ): Promise<OwnCode> {
   const { paths, notChecked } = selectSources(await head.tree(), globMatcher(settings.ignorePaths));
   const read = new Map<string, RepositoryFile>();
-  for await (const file of head.readMany(paths)) read.set(file.path, file);
+  const share = createSharer();
+  for await (const { path, bytes } of head.readMany(paths)) read.set(path, { path, bytes: share(bytes) });
   const missing = paths.filter((path) => !read.has(path) && isPython({ path, bytes: new Uint8Array() }));
   const gaps =
     missing.length > 0 ? [{ what: `uses in ${quoteSome(missing)}`, why: "the source could not be read" }] : [];

@@ -33,7 +33,7 @@ export interface Found {
 }
 
 /** A tree and what is worked out about it take about a hundred times its text, so they are dropped after this much. */
-const BATCH_CHARACTERS = 1_000_000;
+const BATCH_CHARACTERS = 250_000;
 
 export function findUses({ client, modules, installed, changes = [], importedBy, isWanted }: Search): Found {
   const [shims, untraced] = [new Shims(), new Untraced(changes)];

@@ -4,8 +4,9 @@ import type { Release } from "../compare/release.js";
 import type { ApiChange, Deprecation, Edit, Impact, SourceLine } from "../model/api.js";
 import type { NotChecked } from "../model/finding.js";
 import { distinct, groupBy } from "../model/group.js";
+import { limit, pastLimit } from "../model/limits.js";
 import type { RepositoryFile } from "../model/repository.js";
-import { byText, quoteSome } from "../model/text.js";
+import { byText, plural, quoteSome } from "../model/text.js";
 import type { Module } from "../python/semantic/environment.js";
 import { firstName } from "../python/syntax/imports.js";
 import { explainProblem } from "../python/syntax/parser.js";
@@ -47,9 +48,12 @@ export function searchRepository(
     origin: old.origin,
     files: repository.importersOf(topNames([old, ...kept])) as ReadonlySet<Module>,
   }));
+  const reached = repository.reachedBy(all, new Set(updates.flatMap(({ changes }) => lostMembers(changes))));
+  let bytes = 0;
+  const modules = reached.filter((file) => (bytes += file.size) <= limit("evaluatedBytes"));
   const { uses, imported, gaps } = findUses({
     client: repository,
-    modules: repository.reachedBy(all, new Set(updates.flatMap(({ changes }) => lostMembers(changes)))),
+    modules,
     installed,
     changes: updates.flatMap(({ changes, old: { origin } }) => changes.map((change) => ({ ...change, origin }))),
     importedBy: (module) => new Set(importers.flatMap(({ origin, files }) => (files.has(module) ? origin : []))),
@@ -112,5 +116,10 @@ export function searchRepository(
     unreadable.length > 0
       ? [{ what: `uses in ${quoteSome(unreadable)}`, why: "it is not a notebook of format 4" }]
       : [];
-  return { packages, notChecked: [...partly, ...notebooks] };
+  const left = reached.length - modules.length;
+  const rest: NotChecked[] =
+    left > 0
+      ? [{ what: `uses in ${plural(left, "Python file")}`, why: pastLimit("evaluatedBytes"), hidesUses: true }]
+      : [];
+  return { packages, notChecked: [...rest, ...partly, ...notebooks] };
 }

@@ -45,6 +45,7 @@ export function selectSources(tree: Tree, isIgnoredPath: (path: string) => boole
   const notChecked = [...skipped].map(([name, list]) => ({
     what: `uses in ${name === "pythonFileBytes" ? quoteSome(list) : plural(list.length, "Python file")}`,
     why: pastLimit(name),
+    ...(name !== "pythonFileBytes" && { hidesUses: true as const }),
   }));
   if (!tree.complete)
     notChecked.push({ what: "uses in part of the repository", why: "not all its files could be listed" });

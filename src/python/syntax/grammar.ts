@@ -32,7 +32,7 @@ export class Unparsable extends Error {
 
 const IGNORED = new Set(["comment", "line_continuation", "string_end", "escape_sequence", "escape_interpolation"]);
 /** Two releases share most of their lines, and so do the files of one. */
-const REMEMBERED_CHARACTERS = 2_000_000;
+const REMEMBERED_CHARACTERS = 500_000;
 
 export function createGrammar(parser: Parser, language: Language, now: () => number): Grammar {
   const remembered = new Map<string, SyntaxNode>();
