@@ -55,7 +55,7 @@ export const LIMITS = {
   apiChanges: [100_000, "count", "API changes of one package"],
   repositoryFiles: [100_000, "count", "Python files searched in a repository"],
   repositoryBytes: [512 * MB, "bytes", "Python source searched in a repository"],
-  evaluatedBytes: [100 * MB, "bytes", "that source, where it deals with the updated packages"],
+  evaluatedBytes: [100 * MB, "bytes", "a repository's source that deals with the updates"],
   repositoryArchiveBytes: [2 * GB, "bytes", "a repository's archive"],
 } as const satisfies Record<string, readonly [number, Unit, string]>;
 

@@ -308,3 +308,12 @@ test.each([
   ];
   expect(search({ "a.py": text.join("\n") }).packages[0].impact.at(-1)?.line).toBe(3003);
 });
+
+test("stops at the limit on evaluated source, in a way that fails the gate", () => {
+  const text = `from demo import quote\n#${"x".repeat(3_900_000)}`;
+  const { packages, notChecked } = search(Object.fromEntries(Array.from({ length: 27 }, (_, n) => [`m${n}.py`, text])));
+  expect(packages[0].impact).toHaveLength(25);
+  expect(notChecked).toEqual([
+    { what: "uses in 2 Python files", why: expect.stringContaining("limit of 100 MB"), hidesUses: true },
+  ]);
+});

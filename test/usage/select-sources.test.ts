@@ -33,4 +33,5 @@ test("says what the limits and an incomplete listing leave out", () => {
     "uses in 2 Python files",
     "uses in part of the repository",
   ]);
+  expect(notChecked[1].hidesUses).toBe(true);
 });
