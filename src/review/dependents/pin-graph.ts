@@ -9,6 +9,8 @@ import { evaluateMarker, type MarkerEnvironment, markerExtras } from "../../pyth
 import { parseMetadata } from "../../python/metadata.js";
 import type { Requirement } from "../../python/requirement.js";
 import { wheelMetadata } from "../archives/wheel-metadata.js";
+import { once } from "../../model/memo.js";
+import { remembered } from "../remembered.js";
 import { createLimiter } from "../../model/concurrency.js";
 import { type ReviewContext, type Subject, targetOf } from "../package/review-package.js";
 
@@ -49,10 +51,20 @@ export class PinGraph {
 
   /** The pins that require one of some packages. An extra counts, since what it asks for is pinned. */
   async requirersOf(names: readonly string[]): Promise<Pinned[]> {
-    const others = [...this.pins.values()].filter(({ name }) => !names.includes(name));
-    const required = await Promise.all(others.map((pin) => this.requiredBy(pin)));
-    return others.filter((_, index) => required[index]?.some((name) => names.includes(name)));
+    const required = await this.#edges();
+    return [...this.pins.values()].filter(
+      (pin, index) => !names.includes(pin.name) && required[index]?.some((name) => names.includes(name)),
+    );
   }
+
+  /** What each pin requires, in their order. One cache entry for the whole file spares reading one for each pin. */
+  readonly #edges = once(() => {
+    const { catalog, store } = this.#context;
+    const pins = [...this.pins.values()];
+    const inputs = ["edges", pins, pins.map(({ name, pin }) => catalog.scopeOf(name, pin.source)), this.target];
+    const read = () => Promise.all(pins.map((pin) => this.requiredBy(pin)));
+    return remembered(store, inputs, read, () => this.failures.size === 0);
+  });
 
   /** The pins from which plain requirements lead to one of some packages, the nearest first. */
   async ancestorsOf(names: readonly string[], mostLevels = Infinity): Promise<Pinned[]> {
