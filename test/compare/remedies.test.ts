@@ -178,6 +178,14 @@ describe("what is newly deprecated", () => {
     expect(await deprecatedBy(next, reworded)).toEqual([]);
   });
 
+  test("names the replacement by the path that users import", async () => {
+    const release = (body: string) => ({
+      "demo/__init__.py": "from demo._core import new, old",
+      "demo/_core.py": `${NEW}def old():\n    ${body}`,
+    });
+    expect(await deprecatedBy(release("pass"), release(WARNING))).toMatchObject([{ replacement: "demo.new" }]);
+  });
+
   test("leaves out other warnings, and private names", async () => {
     const next = `def old():\n    warnings.warn("The disk is nearly full.")\ndef _own():\n    ${WARNING}`;
     expect(await deprecatedBy("def old(): ...\ndef _own(): ...", next)).toEqual([]);

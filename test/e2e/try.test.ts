@@ -118,6 +118,11 @@ describe("review of a group", () => {
     expect([status, stdout]).toEqual([1, expect.stringContaining("poetry.lock")]);
   });
 
+  test("--path says so when nothing matches", async () => {
+    const { stdout, stderr } = await run(group(), "review", "calm", "--path", "nothing", "--format", "diff");
+    expect([stdout, stderr]).toEqual(["", "wheelwatch: no changed file matches `nothing`\n"]);
+  });
+
   test.each(["text", "diff"])("--path leaves a quiet package with no match out of the %s", async (format) => {
     const { stdout } = await run(group(), "review", "--path", "demo", "--format", format);
     expect([stdout.includes("demo/__init__.py"), stdout.includes("calm")]).toEqual([true, false]);

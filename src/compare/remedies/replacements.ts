@@ -64,7 +64,8 @@ export class Replacements {
     // It was found beside the definition, which may be in a module that users never import.
     const value = found && theOnly(resolve(found.name, this.#new));
     if (!found || !isDefined(value) || ownerOf(value) || nameOf(value) !== lastName(found.name)) return found;
-    return { ...found, name: publicName(value, this.#new) };
+    const name = publicName(value, this.#new);
+    return name.split(".").length < found.name.split(".").length ? { ...found, name } : found;
   }
 
   #first(lost: Lost, steps: readonly (() => Replacement | undefined)[]): Replacement | undefined {

@@ -66,8 +66,8 @@ export function breakText(breaks: readonly [Break, ...Break[]]): Sentence {
   return sentenceOf([`${quote(breaks[0].name)} `, ...predicateOf(breaks), ".", ...remedyLine(breaks)]);
 }
 
-/** Sentences to append, each after a space. The package's own words stay in quotation marks. */
-export function remedyLine(remedies: readonly Remedy[]): Line {
+/** Sentences to append, each after a space. The package's own words come last, in quotation marks. */
+export function remedyLine(remedies: readonly Remedy[], fix: Line = []): Line {
   const replacements = [...new Set(remedies.flatMap(({ replacement }) => replacement ?? []))];
   const advice = [...new Set(remedies.flatMap((each) => each.advice ?? []))];
   const quoted = advice.map((text) => [
@@ -77,6 +77,7 @@ export function remedyLine(remedies: readonly Remedy[]): Line {
   ]);
   return [
     ...(replacements.length > 0 ? [" Use ", ...quoteList(replacements, MOST_PARAMETERS), "."] : []),
+    ...fix,
     ...(quoted.length > 0 ? [" The package says: ", ...listOf(quoted, 1)] : []),
   ];
 }

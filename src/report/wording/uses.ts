@@ -50,8 +50,7 @@ export function causeLine(pkg: PackageReview, links: ReportLinks, uses: Cause, c
     ` ${inflected} `,
     ...clausesOf(pkg, links.fullDiff?.(pkg), uses),
     ".",
-    ...fixLine(uses),
-    ...remedyLine(uses),
+    ...remedyLine(uses, fixLine(uses)),
   ];
 }
 

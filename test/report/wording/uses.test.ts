@@ -53,7 +53,7 @@ test.each<[string, Impact[], string[]]>([
     "a remedy",
     [use("demo.old", 2, { advice: "renamed to\n  'new'", replacement: "demo.new", fixable: true })],
     [
-      "`a.py:2` uses `demo.old`, which is gone. `wheelwatch fix` mends this line. Use `demo.new`. The package says: “renamed to 'new'”",
+      "`a.py:2` uses `demo.old`, which is gone. Use `demo.new`. `wheelwatch fix` mends this line. The package says: “renamed to 'new'”",
     ],
   ],
   [
