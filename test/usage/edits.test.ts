@@ -92,6 +92,18 @@ describe("edits", () => {
     expect([use?.replacement, use?.fixable]).toEqual([`${path.slice(0, -3).replaceAll("/", ".")}.f`, fixable]);
   });
 
+  test.each([
+    ["from datetime import timezone\nold = timezone.utc", "datetime.timezone.utc", undefined],
+    ["from urllib.parse import quote\nold = quote", "urllib.parse.quote", true],
+    ["from urllib.parse import quote as old", "urllib.parse.quote", true],
+  ])("an alias of another package's name is only imported from a module: %j", async (old, replacement, fixable) => {
+    const { impact } = search("import demo\ndemo.old\nfrom demo import old", [await updated(old, "")]).packages[0]!;
+    expect(impact.map((use) => [use.replacement, use.fixable])).toEqual([
+      [replacement, fixable],
+      [replacement, fixable],
+    ]);
+  });
+
   test("none is made in a file that has changed since", () => {
     const { edits } = search("from demo import old\n", [update]).packages[0]!;
     expect(applyEdits(Buffer.from("\nfrom demo import old\n"), edits)).toBe("the file changed while it was reviewed");

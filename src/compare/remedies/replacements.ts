@@ -75,9 +75,27 @@ export class Replacements {
       if (!found || found.name === `${home}.${lost.name}`) continue;
       const isBeside = parentName(found.name) === home;
       // What an object gave may depend on that object, so only one of its own members can stand in.
-      return { ...found, isBeside, isProved: found.isProved && (isBeside || !lost.before.owner) };
+      const canStandIn = isBeside || (!lost.before.owner && this.#isImportable(found.name, lost));
+      return { ...found, isBeside, isProved: found.isProved && canStandIn };
     }
     return undefined;
+  }
+
+  /** `datetime.timezone.utc` reads like a name in a module and is not, so the old code must have imported that module. */
+  #isImportable(name: string, lost: Lost): boolean {
+    const parent = parentName(name);
+    if (!parent.includes(".") || this.#new.environment.module(parent)) return true;
+    const { sources, hook } = lost.before;
+    const bodies = this.definitions(lost).map((one) => this.#old.bodyOf(one));
+    return [...sources.map(({ frame }) => frame), ...(hook ? [hook] : []), ...bodies].some((frame) =>
+      [frame, this.#old.topLevel(frame.module)]
+        .flatMap(({ scope }) => [...scope.bindings.values()].flat())
+        .some((binding) =>
+          binding.kind === "from"
+            ? importedModule(binding.statement, frame.module) === parent
+            : binding.kind === "import" && [parent, name].includes(binding.module),
+        ),
+    );
   }
 
   /** With the fallbacks for other platforms, since a compiled module's stub tells less than its twin in Python. */
