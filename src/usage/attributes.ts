@@ -8,6 +8,7 @@ import { deprecatedLookup } from "./deprecations.js";
 import { counterparts, holderName, holdersOf, type Loss, lossOf } from "./lost-names.js";
 import { classOf, originOf, signOf, type Spot, type Upgrade } from "./upgrade.js";
 import type { Effect } from "./use.js";
+import { newValuesOf } from "./widened.js";
 
 type Attribute = ExpressionOf<"attribute">;
 
@@ -50,7 +51,7 @@ export function checkMember(
   upgrade: Upgrade,
 ): Loss | Omit<Effect, "line"> | null {
   const old = upgrade.old.evaluate(object, at.old);
-  const next = () => upgrade.new.evaluate(object, at.new).filter((value) => !isNone(value));
+  const next = () => newValuesOf(object, at, upgrade).filter((value) => !isNone(value));
   const loss = lossOf(name, old, next, upgrade);
   if (loss && signOf(loss.holder.old) === signOf(loss.holder.new)) return loss;
   const mayHaveIt = (value: Value) =>
@@ -92,7 +93,7 @@ export function checkUnpacking(
 /** `object.name = value`. A setting that is gone has no effect, and a property with no setter raises. */
 export function checkAssignment({ object, name, line }: Attribute, at: Spot, upgrade: Upgrade): Effect[] {
   const old = upgrade.old.evaluate(object, at.old);
-  const next = () => upgrade.new.evaluate(object, at.new);
+  const next = () => newValuesOf(object, at, upgrade);
   const loss = lossOf(name, old, next, upgrade);
   if (loss) return isSetting(loss, upgrade) ? [{ ...loss, line, error: undefined }] : [];
   return holdersOf(name, old, upgrade).flatMap((holder): Effect[] => {

@@ -13,6 +13,7 @@ import { deprecatedCall } from "./deprecations.js";
 import { counterparts } from "./lost-names.js";
 import { type Both, classOf, originOf, type Spot, type Upgrade } from "./upgrade.js";
 import type { Effect } from "./use.js";
+import { newCalleesOf } from "./widened.js";
 
 /** One way in which a call no longer fits. */
 interface Mismatch {
@@ -37,7 +38,7 @@ export function checkCall(call: Call, at: Spot, upgrade: Upgrade): Effect[] {
   const old = upgrade.old.evaluate(call.callee, at.old);
   const callees = old.filter((callee) => mayLeadOutside(callee, upgrade));
   if (callees.length === 0) return [];
-  const next = upgrade.new.evaluate(call.callee, at.new);
+  const next = newCalleesOf(call.callee, at, upgrade);
   if (next.length > 0 && next.every(isNone)) return lostCallee(call, callees, at, upgrade);
   const passed = { old: upgrade.old.calls.argumentsOf(call, at.old), new: upgrade.new.calls.argumentsOf(call, at.new) };
   const each = callees.flatMap((callee) =>

@@ -3,10 +3,10 @@ import { resolve, whereBound } from "../compare/definitions.js";
 import { isAtHand } from "../python/semantic/classes.js";
 import type { Frame } from "../python/semantic/frame.js";
 import type { Model } from "../python/semantic/model.js";
-import { type ClassValue, ownerOf, stringsOf } from "../python/semantic/values.js";
-import type { Call } from "../python/syntax/tree.js";
+import { type ClassValue, ownerOf, stringsOf, isKnown } from "../python/semantic/values.js";
+import type { Call, ExpressionOf } from "../python/syntax/tree.js";
 import { lastWord } from "../python/syntax/walk.js";
-import { originOf, type Upgrade } from "./upgrade.js";
+import { originOf, type Upgrade, signOf, type Spot } from "./upgrade.js";
 import type { Effect } from "./use.js";
 
 const DJANGO = {
@@ -18,6 +18,7 @@ const DJANGO = {
   meta: "django.db.models.Model.Meta",
 };
 
+const SETTING = /^[A-Z][A-Z\d_]+$/;
 /** A module is one of settings when it has this many that the framework knows. */
 const FEWEST_SETTINGS = 3;
 
@@ -25,7 +26,7 @@ export function checkSettings(frame: Frame, upgrade: Upgrade): Effect[] {
   const defaults = upgrade.old.environment.module(DJANGO.defaults);
   if (!defaults || frame.isInFunction) return [];
   const assigned = [...frame.scope.bindings].filter(
-    ([name]) => /^[A-Z][A-Z\d_]+$/.test(name) && upgrade.old.modules.bound(defaults, name),
+    ([name]) => SETTING.test(name) && upgrade.old.modules.bound(defaults, name),
   );
   if (assigned.length < FEWEST_SETTINGS && !/settings/.test(frame.module.path ?? "")) return [];
   return assigned.flatMap(([name, bindings]) => {
@@ -36,6 +37,19 @@ export function checkSettings(frame: Frame, upgrade: Upgrade): Effect[] {
 export function checkSettingKeywords(call: Call, upgrade: Upgrade): Effect[] {
   if (!DJANGO.setters.test(lastWord(call.callee))) return [];
   return call.arguments.flatMap(({ keyword, line }) => (keyword === null ? [] : lostSetting(keyword, line, upgrade)));
+}
+
+/** `settings.NAME` raises once the framework has no default for it. */
+export function checkSettingRead(
+  { object, name, line }: ExpressionOf<"attribute">,
+  at: Spot,
+  upgrade: Upgrade,
+): Effect[] {
+  const lost = SETTING.test(name) ? lostSetting(name, line, upgrade) : [];
+  if (lost.length === 0) return [];
+  const settings = resolve(DJANGO.settings, upgrade.old).filter(isKnown).map(signOf);
+  const isSettings = upgrade.old.evaluate(object, at.old).some((value) => settings.includes(signOf(value)));
+  return isSettings ? lost.map((effect) => ({ ...effect, error: "AttributeError" })) : [];
 }
 
 function lostSetting(name: string, line: number, upgrade: Upgrade): Effect[] {

@@ -14,7 +14,9 @@ const QUOTED_PATH =
 export function wordsIn(path: string, text: string, installed: ReadonlySet<string>): Set<string> {
   // A relative import may name the file's package by dots alone.
   const words = importedWords(text).flatMap((word) => (word === "." ? path.split("/").slice(0, -1) : word));
-  return new Set([...words, ...quotedNames(text).filter((word) => installed.has(word))]);
+  // Django reads a module of settings that need not name it.
+  const implied = [...quotedNames(text), ...(path.includes("settings") ? ["django"] : [])];
+  return new Set([...words, ...implied.filter((word) => installed.has(word))]);
 }
 
 function quotedNames(text: string): string[] {

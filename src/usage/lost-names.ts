@@ -8,6 +8,7 @@ import type { Lookup } from "../python/semantic/lookup.js";
 import { isKnown, isNone, type Value, type Values } from "../python/semantic/values.js";
 import { type Both, classOf, originOf, signOf, type Upgrade } from "./upgrade.js";
 import type { Effect } from "./use.js";
+import { isAtHand } from "../python/semantic/classes.js";
 
 export interface Loss extends Omit<Effect, "line" | "mend"> {
   readonly before: Lookup;
@@ -68,7 +69,8 @@ export function lossBetween(holder: Both<Value>, name: string, upgrade: Upgrade)
     originOf(holder.old),
     ...(of ? upgrade.outerClasses(of) : before.values()).map(originOf),
   );
-  if (origin === undefined || named === undefined) return null;
+  if (origin === undefined || named === undefined || (fate !== "removed" && isOrphaned(holder.new, upgrade)))
+    return null;
   return {
     origin,
     name: `${named}.${name}`,
@@ -80,6 +82,14 @@ export function lossBetween(holder: Both<Value>, name: string, upgrade: Upgrade)
     holder,
     mend: () => upgrade.remedies.forName(before, holder.new, name),
   };
+}
+
+/** A class of the client whose base is gone is reported where it imports that base, and not at each inherited name. */
+function isOrphaned(value: Value, upgrade: Upgrade): boolean {
+  const of = classOf(value);
+  return (
+    of !== undefined && !upgrade.new.classes.resolutionOrder(of).some((one) => isAtHand(one) && upgrade.isOutside(one))
+  );
 }
 
 /** What the package calls an object, also when the client reaches it through a subclass or module of its own. */

@@ -8,7 +8,7 @@ import { type Definition, expressionsIn, type Step } from "../python/semantic/sc
 import type { Expression } from "../python/syntax/tree.js";
 import { checkAssignment, checkAttribute, checkProtocol, checkUnpacking } from "./attributes.js";
 import { checkCall } from "./calls.js";
-import { checkOptions, checkSettingKeywords, checkSettings } from "./conventions.js";
+import { checkOptions, checkSettingKeywords, checkSettings, checkSettingRead } from "./conventions.js";
 import { reachOf } from "./guards.js";
 import { checkImport, checkStarredName } from "./imports.js";
 import { modulesBehind, modulesOfAttribute } from "./used-modules.js";
@@ -144,7 +144,11 @@ export class Walk {
         return this.#hasStar ? checkStarredName(expression, at, upgrade) : [];
       case "attribute":
         for (const module of modulesOfAttribute(expression, at, upgrade)) this.imported.add(module);
-        return [...checkAttribute(expression, at, upgrade), ...untraced.attribute(expression, at, imported, upgrade)];
+        return [
+          ...checkAttribute(expression, at, upgrade),
+          ...checkSettingRead(expression, at, upgrade),
+          ...untraced.attribute(expression, at, imported, upgrade),
+        ];
       case "subscript":
         return checkProtocol(expression.object, ["__getitem__", "__setitem__"], at, upgrade);
       case "string":

@@ -10,6 +10,7 @@ const release = (isOld: boolean) => {
 from demo.core import *
 from demo._versions import __version__
 ${either("def gone(): pass")}
+${either("class Gone:\n    def default(self): pass")}
 ${either("from demo.core import lenient as agent", "from demo.core import encode as agent")}
 def __getattr__(name):
     if name == "Settings":
@@ -19,7 +20,7 @@ def __getattr__(name):
     "demo/_versions.py": `__version__ = "${either("1.0", "2.0")}"`,
     "demo/core.py": `
 from contextlib import contextmanager
-from typing import Iterator, Optional, Self
+from typing import Iterator, Optional, Protocol, Self
 class Client:
     def __init__(self, url=None, ${either("proxies=None")}): self.status = self.reason = self.headers = self.body = None
     ${either("cookie_jar = strict = None")}
@@ -52,6 +53,16 @@ class Pool:
     def __init__(self): pass
     def new_connection(self): return Connection()
     def get(self): return self.new_connection()${either("", ".is_closed")}
+class Base:
+    def write(self, data): ...
+class Writes(Protocol):
+    def write(self, data): ...
+class Stream(Base):
+    ${either("mode = ")}size = 1
+    def write(self, data, flush=False): pass
+def by_base() -> ${either("Stream", "Base")}: ...
+def by_protocol() -> ${either("Stream", "Writes")}: ...
+def made(): return ${either("Stream", "Base")}()
 def encode(text) -> ${either("bytes", "str")}: ...
 def fetch(url, ${either("timeout=1", "method")}, **options): pass
 def lenient(${either("mode=1, ")}**options): options.get("mode")
@@ -62,6 +73,8 @@ def deaf(${either("mode=1, ")}**options): pass
 
 const CASES: Record<string, Record<string, string | Record<string, string>>> = {
   bindings: {
+    "a base that is gone, and not what was inherited from it":
+      "from demo import Gone #!\nclass A(Gone):\n  def f(self): super().default()\nA().default()",
     "a later binding wins": "import demo\nc = demo.Client()\nc = other()\nc.close()",
     "either branch": "import demo\nif x: c = demo.Client()\nelse: c = None\nc.close() #!",
     "a value that nests deeper on each turn of a loop":
@@ -140,6 +153,11 @@ const CASES: Record<string, Record<string, string | Record<string, string>>> = {
     "a stub in one test": {
       "test_a.py": "import demo\ndef test_a():\n  demo.gone = f\n  demo.gone()\ndef test_b(): demo.gone() #!",
     },
+  },
+  "annotations that became wider": {
+    "to a base class": "import demo\ns = demo.by_base()\ns.size\ns.write(1, flush=True)\ns.mode #!",
+    "to a protocol": "import demo\ns = demo.by_protocol()\ns.size = 2\ns.write(1, True)\ns.mode #!",
+    "an object that really is of the base class": "import demo\ndemo.made().size #!",
   },
   "objects that cannot be traced": {
     "a distinctive name": "import demo\ndef f(x):\n  x.cookie_jar #?\n  x.close()",

@@ -1,5 +1,5 @@
 import { expect, test } from "@jest/globals";
-import { selectSources } from "../../src/usage/select-sources.js";
+import { isPython, selectSources } from "../../src/usage/select-sources.js";
 
 const entry = (path: string, size = 1) => ({ path, size, symlink: false });
 
@@ -34,4 +34,14 @@ test("says what the limits and an incomplete listing leave out", () => {
     "uses in part of the repository",
   ]);
   expect(notChecked[1].hidesUses).toBe(true);
+});
+
+test.each([
+  ["#!/usr/bin/env python3\nimport demo", true],
+  ["#!/usr/bin/env -S uv run --script\r\nimport demo", true],
+  ["#!/bin/sh\npython -m demo", false],
+  ["import demo", false],
+])("takes a file without a suffix for Python by its first line: %j", (text, expected) => {
+  expect(selectSources({ entries: [entry("bin/deploy", text.length)], complete: true }).paths).toEqual(["bin/deploy"]);
+  expect(isPython({ path: "bin/deploy", bytes: Buffer.from(text) })).toBe(expected);
 });
