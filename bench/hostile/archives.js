@@ -74,7 +74,21 @@ export const ARCHIVES = [
         ),
       ),
       timeout: 300_000,
+      mostBytes: 2000 * MB,
     }),
+  ],
+  [
+    "100 MB of modules, all changed",
+    /past the limit of 60 MB/,
+    () =>
+      between(
+        ...["a", "b"].map((side) =>
+          filesOf(1000, (n) => [
+            `d/m${n}.py`,
+            `${side} = 1\n${count(4000, (k) => `def f${k}(a): return a + ${n}\n`).join("")}`,
+          ]),
+        ),
+      ),
   ],
   [
     "20,000 similar files, all moved and edited",

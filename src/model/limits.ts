@@ -52,6 +52,8 @@ export const LIMITS = {
 
   pythonFileBytes: [4 * MB, "bytes", "a Python file that is parsed"],
   parseSeconds: [10, "seconds", "parsing one Python file"],
+  changedModules: [60_000, "count", "modified Python files in one package"],
+  changedSourceBytes: [60 * MB, "bytes", "the modified Python files of one package"],
   apiChanges: [100_000, "count", "API changes of one package"],
   repositoryFiles: [100_000, "count", "Python files searched in a repository"],
   repositoryBytes: [512 * MB, "bytes", "Python source searched in a repository"],

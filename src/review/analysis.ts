@@ -1,18 +1,21 @@
-import { compareApi } from "../compare/api/compare-api.js";
+import { type ApiComparison, compareApi } from "../compare/api/compare-api.js";
 import { findContent } from "../compare/findings/find-content.js";
 import { compareMetadata } from "../compare/metadata/compare-metadata.js";
-import { createSources } from "../compare/sources.js";
+import { createSources, type Sources } from "../compare/sources.js";
 import type { Update } from "../model/distribution.js";
 import type { NotChecked } from "../model/finding.js";
 import { statedOrigins } from "../source/stated.js";
 import { loadPythonParser } from "./workers/python-parser.js";
+import { limit, type LimitName, pastLimit } from "../model/limits.js";
+import { Release } from "../compare/release.js";
 
 /** The steps that read metadata and Python. They are a module of their own so that a plain diff never loads them. */
 export async function analyse(update: Update) {
   const sources = createSources(await loadPythonParser());
   const metadata = compareMetadata(update);
-  const api = compareApi(update, sources);
-  const content = findContent(update, sources);
+  const passed = limitPassed(update);
+  const api = passed ? unreadApi(update, sources, passed) : compareApi(update, sources);
+  const content = findContent(update, sources, { calls: !passed });
   const { repositories, ...notes } = statedOrigins(update);
   const unscanned = content.notChecked.map((gap): NotChecked => ({ ...gap, unscanned: true }));
   const steps = [{ ...content, notChecked: unscanned }, metadata, api];
@@ -27,5 +30,24 @@ export async function analyse(update: Update) {
       notChecked: steps.flatMap(({ notChecked }) => notChecked),
     },
     forRepositories: { repositories, needs: metadata.needs, code: api.code },
+  };
+}
+
+/** The model takes some thirty times the size of the modified source. Refusing at once is better than running out of heap. */
+function limitPassed({ pairs }: Update): LimitName | null {
+  const sizes = pairs.flatMap(({ status, old, new: now }) =>
+    status !== "unchanged" && old && now?.path.endsWith(".py") && now.size <= limit("pythonFileBytes") ? now.size : [],
+  );
+  if (sizes.length > limit("changedModules")) return "changedModules";
+  return sizes.reduce((sum, size) => sum + size, 0) > limit("changedSourceBytes") ? "changedSourceBytes" : null;
+}
+
+function unreadApi(update: Update, sources: Sources, passed: LimitName): ApiComparison {
+  return {
+    changes: [],
+    deprecated: [],
+    code: { importNames: new Release(update.new, sources).importNames, hasChanges: false, breaks: false },
+    findings: [],
+    notChecked: [{ what: "its API, what it breaks, and its calls", why: pastLimit(passed), unscanned: true }],
   };
 }

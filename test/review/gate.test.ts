@@ -117,3 +117,17 @@ test.each([
   const review = await pipeline.review(change);
   expect([fails(review, "high"), review.notChecked]).toMatchObject([true, [{ why: error.message }]]);
 });
+
+test("too much modified source is refused at once, with its files and other findings, and fails the gate", async () => {
+  const release = (version, more = {}) => {
+    const text = `VERSION = "${version}"\n${Array.from({ length: 3900 }, (_, n) => `# ${n}`.padEnd(999)).join("\n")}\n`;
+    const modules = Array.from({ length: 16 }, (_, n) => [`demo/m${n}.py`, text]);
+    return buildWheel({ version, files: { ...Object.fromEntries(modules), ...more } });
+  };
+  const files = [release("1.0"), release("2.0", { "hook.pth": "import os\n" })];
+  const review = await reviewOf("demo==1.0", "demo==2.0", { files });
+  const [{ notChecked, findings }] = review.packages;
+  expect(notChecked).toEqual([expect.objectContaining({ why: expect.stringContaining("60 MB"), unscanned: true })]);
+  expect(findings.map(({ path }) => path)).toContain("hook.pth");
+  expect(fails({ ...review, packages: [{ ...review.packages[0], findings: [] }] }, "high")).toBe(true);
+});

@@ -75,6 +75,9 @@ const CASES: Record<string, Record<string, string | Record<string, string>>> = {
   bindings: {
     "a base that is gone, and not what was inherited from it":
       "from demo import Gone #!\nclass A(Gone):\n  def f(self): super().default()\nA().default()",
+    "a name made by format":
+      "import importlib, demo\nimportlib.import_module('{1}.{0}'.format('core', 'demo')).Client().close() #!",
+    "a format with a named field is unknown": "import demo\nif '{a}'.format(a='x') == 'x': demo.gone #!",
     "a later binding wins": "import demo\nc = demo.Client()\nc = other()\nc.close()",
     "either branch": "import demo\nif x: c = demo.Client()\nelse: c = None\nc.close() #!",
     "a value that nests deeper on each turn of a loop":

@@ -30,9 +30,13 @@ const RULES: readonly Rule[] = [
 ];
 
 /** What is new and risky in a release's own content, the most severe first. Nothing in it is run. */
-export function findContent(update: Update, sources: Sources): { findings: Finding[]; notChecked: NotChecked[] } {
+export function findContent(
+  update: Update,
+  sources: Sources,
+  parts = { calls: true },
+): { findings: Finding[]; notChecked: NotChecked[] } {
   const scan = startScan(update, sources);
-  const calls = findCalls(scan);
+  const calls = parts.calls ? findCalls(scan) : { findings: [], notChecked: [] };
   return {
     findings: capped([...calls.findings, ...RULES.flatMap((rule) => rule(scan))]),
     notChecked: [...unreadMembers(scan), ...unreadBuildSettings(scan), ...calls.notChecked],

@@ -103,10 +103,14 @@ export function asText(value: Constant): string | undefined {
   return versionOf(value) ?? undefined;
 }
 
+/** A field with a name or a format is not filled, so a text that has one is unknown. */
+const PLAIN_FIELD = /\{\d?(?:![rs])?\}/g;
+
 function fill(format: string, field: RegExp, values: readonly Constant[]): string | undefined {
   const texts = values.map(asText);
   if (texts.includes(undefined) || format.match(field)?.length !== texts.length) return undefined;
-  return format.replaceAll(field, () => texts.shift() ?? "");
+  let next = 0;
+  return format.replaceAll(field, (written) => texts[Number(/\d/.exec(written)?.[0] ?? next++)] ?? "");
 }
 
 /** An array is a slice. */
@@ -142,7 +146,8 @@ export function stringMethod(text: string, name: string, list: readonly Constant
   if (name === "lower") return text.toLowerCase();
   if (name === "upper") return text.toUpperCase();
   if (name === "isdigit") return /^\d+$/.test(text);
-  if (name === "format") return fill(text, /\{\d?(?:![rs])?\}/g, list);
+  if (name === "format")
+    return /[{}]/.test(text.replaceAll(PLAIN_FIELD, "")) ? undefined : fill(text, PLAIN_FIELD, list);
   if (name === "strip" && list.length === 0) return text.trim();
   if (name === "split" && list.length === 0) return text.split(/\s+/).filter(Boolean);
   if (name === "join") return isTuple(first) && affixes.length === first.length ? affixes.join(text) : undefined;
