@@ -10,6 +10,7 @@ import { parameterChanges } from "./parameters.js";
 import type { Releases } from "./releases.js";
 import type { Surface } from "./surface.js";
 import { hasSameBody, sharedDependencies } from "./written-alike.js";
+import { passesFilter } from "../../python/semantic/filters.js";
 
 /** The special methods whose loss takes a syntax away from callers. `object` stands in for most others. */
 const PROTOCOL = /^__(?:call|a?enter|a?exit|a?iter|a?next|await|len|contains|[gs]etitem|delitem)__$/;
@@ -138,10 +139,17 @@ export class ObjectComparison {
         }
       }
     }
+    const heirs = is.model.classes.resolutionOrder(next).filter(isAtHand);
     for (const owner of owners) {
-      for (const source of classes.constructedAttributes(owner)) {
+      const heir = heirs.find(({ node }) => node.name === owner.node.name);
+      // Most constructors are written as before, or still set the name. Knowing that spares parsing other methods.
+      if (heir && !passesFilter(constructorText(was, owner) !== constructorText(is, heir))) continue;
+      const sources = classes.constructedAttributes(owner);
+      const kept = new Set(heir && is.model.classes.constructedAttributes(heir).map(({ binding }) => binding.name));
+      for (const source of sources) {
         const name = lastName(source.binding.name);
-        if (isNew(name)) this.#lose(difference, describe(name, owner), owner, found([], [source]), next);
+        if (isNew(name) && passesFilter(!kept.has(source.binding.name)))
+          this.#lose(difference, describe(name, owner), owner, found([], [source]), next);
       }
     }
   }
@@ -155,6 +163,11 @@ export class ObjectComparison {
       difference.removed.push({ ...name, identity: `${keyOf(owner)}.${name.name}`, details });
     } else if (fate !== "kept") difference.hidden.push({ ...name, obstacle: fate });
   }
+}
+
+function constructorText({ model }: Surface, of: ClassValue): string {
+  const sources = model.names.final("__init__", model.bodyOf(of));
+  return sources.map(({ binding }) => (binding.kind === "def" ? binding.node.body.text : "")).join();
 }
 
 /** A method as it is called on an instance, or a nested class. */

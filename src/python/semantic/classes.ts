@@ -103,10 +103,10 @@ export class Classes extends ModelPart {
   }
 
   /** The names that a class's own body binds. */
-  ownNames(of: ClassValue): string[] {
-    return [...this.model.bodyOf(of).scope.bindings.keys()].filter(
-      (name) => /^[^.*]+$/.test(name) && this.#own(of, name),
-    );
+  ownNames(of: ClassValue): readonly string[] {
+    const body = this.model.bodyOf(of);
+    const list = () => [...body.scope.bindings.keys()].filter((name) => /^[^.*]+$/.test(name) && this.#own(of, name));
+    return this.model.remember<readonly string[]>(body, "names of its own", list, []);
   }
 
   /** The statements in methods that set an attribute of `self` or `cls`. */
@@ -200,10 +200,10 @@ export class Classes extends ModelPart {
   #own(of: ClassValue, name: string): Lookup | null {
     const { names } = this.model;
     const body = this.model.bodyOf(of);
-    const outside = `${of.node.name}.${name}`;
-    const isSetOutside = of.place.frame.scope.bindings.has(outside);
-    if (!isSetOutside && !mayContain(of.node.body.text, name)) return null;
     const find = () => {
+      const outside = `${of.node.name}.${name}`;
+      const isSetOutside = of.place.frame.scope.bindings.has(outside);
+      if (!isSetOutside && !mayContain(of.node.body.text, name)) return null;
       const inBody = names.final(name, body);
       // What only a type checker sees stands for something that is added while the code runs.
       const typed =

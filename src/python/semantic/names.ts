@@ -243,4 +243,4 @@ export class Names extends ModelPart {
 }
 
 const NO_SOURCES = new Map<string, Source[]>();
-const DECLARATIONS = { global: /(?:^|[:;])[ \t]*global\s|^global\s/m, nonlocal: /\bnonlocal\s/ };
+const DECLARATIONS = { global: /global\s(?<=(?:^|[:;])[ \t]*global\s)/m, nonlocal: /\bnonlocal\s/ };
