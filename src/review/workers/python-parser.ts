@@ -1,4 +1,5 @@
 import { fileURLToPath } from "node:url";
+import { setFlagsFromString } from "node:v8";
 import { Language, Parser } from "web-tree-sitter";
 import { once } from "../../model/memo.js";
 import { packageFile } from "../../model/package-file.js";
@@ -10,6 +11,8 @@ import type { PythonParser } from "../../python/syntax/tree.js";
 export const loadPythonParser = once(load);
 
 async function load(): Promise<PythonParser> {
+  // An analysis lasts seconds, and V8 spends a third of them compiling. With less inlining it ends about 15% sooner.
+  setFlagsFromString("--max-inlined-bytecode-size-cumulative=100");
   await Parser.init();
   const language = await Language.load(fileURLToPath(packageFile("dist/assets/tree-sitter-python.wasm")));
   return createPythonParser(createGrammar(new Parser().setLanguage(language), language, () => performance.now()));
