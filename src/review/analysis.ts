@@ -46,7 +46,12 @@ function unreadApi(update: Update, sources: Sources, passed: LimitName): ApiComp
   return {
     changes: [],
     deprecated: [],
-    code: { importNames: new Release(update.new, sources).importNames, hasChanges: false, breaks: false },
+    code: {
+      importNames: new Release(update.new, sources).importNames,
+      hasChanges: false,
+      breaks: false,
+      brokenWords: [],
+    },
     findings: [],
     notChecked: [{ what: "its API, what it breaks, and its calls", why: pastLimit(passed), unscanned: true }],
   };

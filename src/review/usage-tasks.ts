@@ -1,3 +1,4 @@
+import type { Sought } from "../usage/dependents/focus.js";
 import type { BrokenUse } from "../usage/dependents/search-dependent.js";
 import type { RepositoryFile } from "../model/repository.js";
 import type { Installation, RepositorySearch } from "./open-releases.js";
@@ -16,12 +17,12 @@ export const USAGE_TASKS = {
   },
 
   /** The dependent is the first of `kept`. */
-  async searchDependent({ words, ...installation }: Installation & { readonly words?: readonly string[] }) {
+  async searchDependent({ sought, ...installation }: Installation & { readonly sought: Sought }) {
     const { withReleases } = await import("./open-releases.js");
     const { searchDependent } = await import("../usage/dependents/search-dependent.js");
     return withReleases(installation, ({ kept: [dependent, ...kept] = [], ...releases }) => {
       if (!dependent) throw new TypeError("There is no dependent to search.");
-      return searchDependent(dependent, { ...releases, kept }, words);
+      return searchDependent(dependent, { ...releases, kept }, sought);
     });
   },
 

@@ -6,7 +6,7 @@ import { Shims } from "./shims.js";
 import { type Listed, Untraced } from "./untraced.js";
 import { type Installed, Upgrade } from "./upgrade.js";
 import type { Use } from "./use.js";
-import { type Searching, Walk } from "./walk.js";
+import { type Focus, Walk } from "./walk.js";
 
 export interface Client extends Provider {
   /** Frees the syntax trees of its modules. */
@@ -21,7 +21,7 @@ export interface Search {
   readonly changes?: readonly Listed[];
   /** The updates that a module imports. */
   readonly importedBy?: (module: Module) => ReadonlySet<string>;
-  readonly isWanted?: Searching["isWanted"];
+  readonly focus?: Focus;
 }
 
 export interface Found {
@@ -33,22 +33,25 @@ export interface Found {
 }
 
 /** A tree and what is worked out about it take about a hundred times its text, so they are dropped after this much. */
-const BATCH_CHARACTERS = 250_000;
+const BATCH_CHARACTERS = 1_000_000;
+/** Beside a very large repository there is less room. */
+const MANY_MODULES = 2000;
 
-export function findUses({ client, modules, installed, changes = [], importedBy, isWanted }: Search): Found {
+export function findUses({ client, modules, installed, changes = [], importedBy, focus }: Search): Found {
   const [shims, untraced] = [new Shims(), new Untraced(changes)];
   const uses: Use[] = [];
   const imported = new Set<Module>();
   const gaps = new Map<Module, Problem>();
   let upgrade = new Upgrade(client, installed);
+  const batch = modules.length > MANY_MODULES ? BATCH_CHARACTERS / 4 : BATCH_CHARACTERS;
   let characters = 0;
   for (const module of modules) {
-    if (characters > BATCH_CHARACTERS) {
+    if (characters > batch) {
       client.forget?.();
       [upgrade, characters] = [new Upgrade(client, installed), 0];
     }
     characters += module.text().length;
-    const walk = new Walk(module, { upgrade, shims, untraced, imported: importedBy?.(module) ?? new Set(), isWanted });
+    const walk = new Walk(module, { upgrade, shims, untraced, imported: importedBy?.(module) ?? new Set(), focus });
     for (const use of walk.uses) uses.push(use);
     for (const one of walk.imported) imported.add(one);
     const isTooDeep = upgrade.old.tooDeep.has(module) || upgrade.new.tooDeep.has(module);

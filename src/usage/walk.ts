@@ -26,8 +26,13 @@ export interface Searching {
   readonly untraced: Untraced;
   /** The updates that the module imports. */
   readonly imported: ReadonlySet<string>;
-  /** Whether some source may hold what is sought. The bodies that cannot are left out. */
-  readonly isWanted?: (text: string) => boolean;
+  readonly focus?: Focus;
+}
+
+/** Tells whether some code is evaluated. */
+export interface Focus {
+  hasFunction(body: string, module: Module): boolean;
+  hasStep(step: Step, module: Module): boolean;
 }
 
 const ENTER = ["__enter__", "__aenter__"];
@@ -76,6 +81,7 @@ export class Walk {
   #step(step: Step, at: Spot): void {
     const { statement } = step;
     const upgrade = this.#upgrade;
+    if (this.#searching.focus?.hasStep(step, at.old.frame.module) === false) return;
     let targets: readonly Expression[] = [];
     switch (statement.kind) {
       case "import":
@@ -168,7 +174,8 @@ export class Walk {
   }
 
   #enter(node: Definition, at: Spot): void {
-    if (node.kind === "def" && this.#searching.isWanted?.(node.body.text) === false) return;
+    if (node.kind === "def" && this.#searching.focus?.hasFunction(node.body.text, at.old.frame.module) === false)
+      return;
     this.#bodies.push({ old: this.#upgrade.old.inside(node, at.old), new: this.#upgrade.new.inside(node, at.new) });
   }
 

@@ -186,3 +186,18 @@ describe("cost", () => {
     expect(pipeline.stored.filter((key) => key.includes('"dependent"'))).toEqual([]);
   });
 });
+
+test.each([
+  ["small", ""],
+  ["too large to evaluate whole", Array.from({ length: 40_000 }, (_, n) => `def unused_${n}(): ...\n`).join("")],
+])("a dependent that is %s is searched through aliases, returns and instances", async (_size, padding) => {
+  const source = [
+    "from core import Response, send as post",
+    "def a(url, via): return post(url, via)",
+    "def b(reply: Response):",
+    "    if reply.legacy(): pass",
+    "def c(): return post('a')",
+  ];
+  const { core } = await reviewed([plugin(`${source.join("\n")}\n${padding}`)]);
+  expect(core.dependents[0].uses.map(({ line }) => line)).toEqual([2, 4]);
+});

@@ -22,6 +22,8 @@ export interface CodeChange {
   readonly hasChanges: boolean;
   /** Some name went or some signature narrowed, private ones included. */
   readonly breaks: boolean;
+  /** The last words of those names, and of the parameters that changed. */
+  readonly brokenWords: readonly string[];
 }
 
 export interface ApiComparison {
@@ -43,7 +45,7 @@ export function compareApi(update: Update, sources: Sources): ApiComparison {
     return {
       changes: [],
       deprecated: [],
-      code: { importNames: next.release.importNames, hasChanges: false, breaks: false },
+      code: { importNames: next.release.importNames, hasChanges: false, breaks: false, brokenWords: [] },
       findings: checkImports(next.release.submodules(""), null, next),
       notChecked: [],
     };
@@ -61,6 +63,7 @@ export function compareApi(update: Update, sources: Sources): ApiComparison {
       importNames: releases.old.release.importNames,
       hasChanges: changed.length + removed.length > 0,
       breaks: differences.affected.size > 0,
+      brokenWords: [...new Set([...differences.affected].flatMap((difference) => difference.brokenWords))],
     },
     findings: checkImports([...changed, ...added, ...orphaned], releases.old, releases.new),
     notChecked: [

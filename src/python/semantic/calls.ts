@@ -39,6 +39,8 @@ type ParameterBinding = Extract<Binding, { kind: "parameter" }>;
 /** Calls that are followed with their own arguments, below one call. Further ones are answered for all calls alike. */
 const MOST_CALLS = 40;
 const DEEPEST_CALL = 6;
+/** In statements. */
+const LONGEST_WRAPPER = 8;
 const TAKES_CLASS = /^__(?:new|init_subclass|class_getitem)__$/;
 
 export class Calls extends ModelPart {
@@ -212,7 +214,8 @@ export class Calls extends ModelPart {
       const { returns, yields, parameters } = generic.scope;
       // An abstract method or a stub says nothing of what is returned.
       if (returns.length + yields.length === 0 && (ownerOf(callee) || generic.scope.steps.length === 0)) return UNKNOWN;
-      const values = this.returnedBy((parameters.length > 0 && this.invoke(callee, passed(), place.frame)) || generic);
+      const isFollowed = parameters.length > 0 && this.#isWorthFollowing(generic, place.frame);
+      const values = this.returnedBy((isFollowed && this.invoke(callee, passed(), place.frame)) || generic);
       const mayBeOverridden = callee.self && (callee.self.kind === "class" || !callee.self.isExact);
       return mayBeOverridden ? changeable(values.length > 0 ? values : UNKNOWN) : values;
     };
@@ -227,6 +230,15 @@ export class Calls extends ModelPart {
           ),
       },
     ];
+  }
+
+  /**
+   * What a long function returns seldom depends on its arguments, and one answer serves all its calls. The code whose
+   * change is in question gets more care, most of all where it is called directly.
+   */
+  #isWorthFollowing({ module, scope: { steps } }: Frame, from: Frame): boolean {
+    const isSubject = this.model.options.subjects?.has(module.origin) ?? true;
+    return steps.length <= LONGEST_WRAPPER || (isSubject && (!from.invocation || steps.length <= 3 * LONGEST_WRAPPER));
   }
 
   #outputs(outputs: readonly Output[], frame: Frame): Values {

@@ -52,7 +52,8 @@ export async function searchPin(
   const { python } = graph.target;
   const run = async () => {
     const updates = [{ archives: await update.archives(), changes: [] }];
-    return context.pool.run("searchDependent", { updates, kept: [await wheel.archive()], versions, python, words });
+    const sought = words ? { words, isExclusive: true } : { words: update.comparison.code?.brokenWords ?? [] };
+    return context.pool.run("searchDependent", { updates, kept: [await wheel.archive()], versions, python, sought });
   };
   const found = await remembered(
     context.store,

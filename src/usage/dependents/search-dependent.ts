@@ -4,7 +4,6 @@ import type { Release } from "../../compare/release.js";
 import type { DependentUse } from "../../model/api.js";
 import { parseEntryPoints } from "../../python/entry-points.js";
 import type { Module } from "../../python/semantic/environment.js";
-import { mayContain } from "../../python/semantic/filters.js";
 import { firstName, lastName } from "../../python/syntax/imports.js";
 import { metadataText } from "../../compare/content.js";
 import { findUses } from "../find-uses.js";
@@ -12,6 +11,7 @@ import { wordsIn } from "../importers.js";
 import { type Installed, Upgrade } from "../upgrade.js";
 import type { Releases } from "../search-repository.js";
 import { loadedWith } from "./import-graph.js";
+import { focusOn, type Sought } from "./focus.js";
 
 export interface BrokenUse extends Omit<DependentUse, "reached"> {
   readonly module: string;
@@ -35,12 +35,10 @@ export interface DependentSearch {
 /** Folders that some wheels install by accident, and that nobody imports. */
 const STRAY = /^(?:tests?|docs?|examples?|samples?|benchmarks?|scripts|setup|conftest)$/;
 
-/** With `words`, only the code that holds one of them is searched. */
-export function searchDependent(dependent: Release, installed: Releases, words?: readonly string[]): DependentSearch {
-  const isWanted = (text: string) => words?.some((word) => mayContain(text, word)) ?? true;
+export function searchDependent(dependent: Release, installed: Releases, sought: Sought): DependentSearch {
   const names = new Set(installed.updates.flatMap(({ old }) => old.importNames.map(firstName)));
-  const modules = modulesUsing(names, dependent).filter((module) => isWanted(module.text()));
-  const { uses, gaps } = findUses({ client: dependent, modules, installed, isWanted });
+  const { modules, focus } = focusOn(sought, names, modulesUsing(names, dependent));
+  const { uses, gaps } = findUses({ client: dependent, modules, installed, focus });
   const broken = uses.filter(({ isSure, kind }) => isSure && kind !== "deprecated");
   const eager = broken.length > 0 ? eagerModules(dependent, installed) : new Set();
   return {
