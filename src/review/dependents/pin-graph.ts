@@ -58,10 +58,12 @@ export class PinGraph {
   }
 
   /** What each pin requires, in their order. One cache entry for the whole file spares reading one for each pin. */
-  readonly #edges = once(() => {
+  readonly #edges = once(async () => {
     const { catalog, store } = this.#context;
     const pins = [...this.pins.values()];
-    const inputs = ["edges", pins, pins.map(({ name, pin }) => catalog.scopeOf(name, pin.source)), this.target];
+    // A pin whose index may not be asked has no scope. Reading it fails, so nothing is cached.
+    const scopes = await Promise.allSettled(pins.map(async ({ name, pin }) => catalog.scopeOf(name, pin.source)));
+    const inputs = ["edges", pins, scopes.map((scope) => scope.status === "fulfilled" && scope.value), this.target];
     const read = () => Promise.all(pins.map((pin) => this.requiredBy(pin)));
     return remembered(store, inputs, read, () => this.failures.size === 0);
   });
