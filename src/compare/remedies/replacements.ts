@@ -1,7 +1,6 @@
 // What takes the place of a name that is gone. It is better to name nothing than the wrong thing.
 import { isAtHand } from "../../python/semantic/classes.js";
 import type { Module } from "../../python/semantic/environment.js";
-import { mayContain } from "../../python/semantic/filters.js";
 import type { Lookup, Source } from "../../python/semantic/lookup.js";
 import type { Model } from "../../python/semantic/model.js";
 import { declaredParameters } from "../../python/semantic/parameters.js";
@@ -12,6 +11,10 @@ import { isInTestSuite } from "../api/public-names.js";
 import { type Defined, isDefined, publicName, resolve, theOnly } from "../definitions.js";
 import { codeOf } from "./code.js";
 import { wrappedBy } from "./wrappers.js";
+import { memoize } from "../../model/memo.js";
+import { append } from "../../model/group.js";
+
+const DEFINITION = /\b(?:def|class)[ \t]+([\w\x80-\uffff]+)/g;
 
 export interface Replacement {
   /** Dotted. */
@@ -176,8 +179,7 @@ export class Replacements {
     const { origin } = old.place.frame.module;
     const hadIt = ({ name }: Module) =>
       resolve(`${name}.${lost.name}`, this.#old).some((one) => isDefined(one) && one.node !== old.node);
-    const twins = [...(this.#new.environment.provider(origin)?.modules.values() ?? [])]
-      .filter((module) => !isInTestSuite(module.name) && mayContain(module.text(), `${old.node.kind} ${lost.name}`))
+    const twins = (this.#definers(origin).get(lost.name) ?? [])
       .filter(
         (module) =>
           this.#new
@@ -194,6 +196,16 @@ export class Replacements {
     const isProved = !isCopy && wholeCodeOf(old) === wholeCodeOf(twin);
     return isPrivate(name) && !isPrivate(`${lost.holder.module.name}.${lost.name}`) ? undefined : { name, isProved };
   }
+
+  /** For each name, the modules of a new release whose text looks as if it defined it. */
+  readonly #definers = memoize((origin: string) => {
+    const byName = new Map<string, Module[]>();
+    for (const module of this.#new.environment.provider(origin)?.modules.values() ?? []) {
+      const written = isInTestSuite(module.name) ? [] : [...module.text().matchAll(DEFINITION)];
+      for (const name of new Set(written.map(([, word = ""]) => word))) append(byName, name, module);
+    }
+    return byName;
+  });
 
   /** A new name beside the lost one, with its parameters and with its code or docstring. */
   #renamed(lost: Lost): Replacement | undefined {
