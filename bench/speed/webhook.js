@@ -15,7 +15,7 @@ async function coldThenWarm(updates, entry) {
     const pull = repository.openPull(repositoryOf(updates, "new"));
     const started = performance.now();
     await stack.deliver(pull.event("opened"));
-    await stack.server.until(() => pull.comments.length > 0);
+    await stack.server.until(() => pull.comments.length > 0, 300_000);
     const ms = performance.now() - started;
     await stack.server.idle();
     return ms;
