@@ -54,7 +54,9 @@ describe.each([
       expect(shipped.filter((path) => !existsSync(join(home, "node_modules/wheelwatch", path)))).toEqual([]);
 
       const { stdout } = await wheelwatch(["diff", ...files.map(save), "--format", "json"], { entry });
-      expect(JSON.parse(stdout).api).toEqual([{ kind: "removed", name: "demo.gone" }]);
+      expect(JSON.parse(stdout).api).toEqual([
+        { kind: "removed", name: "demo.gone", path: "demo/__init__.py", line: 1 },
+      ]);
 
       const stack = await startStack({ files, entry, env: { WHEELWATCH_PUBLIC_URL: "http://localhost" } });
       try {
