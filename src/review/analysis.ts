@@ -1,4 +1,4 @@
-import { type ApiComparison, compareApi } from "../compare/api/compare-api.js";
+import { type ApiComparison, compareApi, withoutChanges } from "../compare/api/compare-api.js";
 import { findContent } from "../compare/findings/find-content.js";
 import { compareMetadata } from "../compare/metadata/compare-metadata.js";
 import { createSources, type Sources } from "../compare/sources.js";
@@ -44,15 +44,7 @@ function limitPassed({ pairs }: Update): LimitName | null {
 
 function unreadApi(update: Update, sources: Sources, passed: LimitName): ApiComparison {
   return {
-    changes: [],
-    deprecated: [],
-    code: {
-      importNames: new Release(update.new, sources).importNames,
-      hasChanges: false,
-      breaks: false,
-      brokenWords: [],
-    },
-    findings: [],
+    ...withoutChanges(new Release(update.new, sources)),
     notChecked: [{ what: "its API, what it breaks, and its calls", why: pastLimit(passed), unscanned: true }],
   };
 }

@@ -63,9 +63,7 @@ export async function reviewChange(request: ReviewRequest, context: ReviewContex
   const [budgeted] = await Promise.all([
     Promise.all(subjects.map(async (subject) => budget.add(await draftOf(subject)))),
     // The other pins' metadata is fetched while the workers compare wheels.
-    Promise.all(
-      [...new Set(analysed.flatMap(graphsOf))].map((graph) => graph.requirersOf(analysed.map(({ name }) => name))),
-    ),
+    Promise.all([...new Set(analysed.flatMap(graphsOf))].map((graph) => graph.edges())),
   ]);
   const compared = budgeted.map((current) => current());
   const ownCode = once(() => readOwnCode(request, context));

@@ -5,6 +5,7 @@ import { append } from "../../model/group.js";
 import { pastLimit } from "../../model/limits.js";
 import { quoteSome } from "../../model/text.js";
 import { explainObstacle, type Obstacle } from "../../python/semantic/lookup.js";
+import type { Release } from "../release.js";
 import type { Sources } from "../sources.js";
 import { newDeprecations } from "./deprecations.js";
 import { findDifferences } from "./differences.js";
@@ -42,13 +43,7 @@ export function compareApi(update: Update, sources: Sources): ApiComparison {
   };
   if (!update.old) {
     const next = new Surface(update.new, sources);
-    return {
-      changes: [],
-      deprecated: [],
-      code: { importNames: next.release.importNames, hasChanges: false, breaks: false, brokenWords: [] },
-      findings: checkImports(next.release.submodules(""), null, next),
-      notChecked: [],
-    };
+    return { ...withoutChanges(next.release), findings: checkImports(next.release.submodules(""), null, next) };
   }
 
   const releases = releasesOf(update, update.old, sources);
@@ -72,6 +67,12 @@ export function compareApi(update: Update, sources: Sources): ApiComparison {
       ...(complete ? [] : [{ what: "the rest of the API changes", why: `they are ${pastLimit("apiChanges")}` }]),
     ],
   };
+}
+
+/** For a release whose API is held against no other. */
+export function withoutChanges({ importNames }: Release): ApiComparison {
+  const code = { importNames, hasChanges: false, breaks: false, brokenWords: [] };
+  return { changes: [], deprecated: [], code, findings: [], notChecked: [] };
 }
 
 function unreadModules({ old, new: next, changes }: Releases): NotChecked[] {

@@ -51,14 +51,14 @@ export class PinGraph {
 
   /** The pins that require one of some packages. An extra counts, since what it asks for is pinned. */
   async requirersOf(names: readonly string[]): Promise<Pinned[]> {
-    const required = await this.#edges();
+    const required = await this.edges();
     return [...this.pins.values()].filter(
       (pin, index) => !names.includes(pin.name) && required[index]?.some((name) => names.includes(name)),
     );
   }
 
   /** What each pin requires, in their order. One cache entry for the whole file spares reading one for each pin. */
-  readonly #edges = once(async () => {
+  readonly edges = once(async () => {
     const { catalog, store } = this.#context;
     const pins = [...this.pins.values()];
     // A pin whose index may not be asked has no scope. Reading it fails, so nothing is cached.
