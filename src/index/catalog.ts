@@ -58,6 +58,8 @@ export interface PinRequest {
   readonly name: string;
   readonly pin: Pin;
   readonly target: Target;
+  /** The caller keeps what it learns, so the project's page is not cached. */
+  readonly isOneOff?: boolean;
 }
 
 export interface PinnedWheel {

@@ -1,10 +1,11 @@
 import { setMaxListeners } from "node:events";
 import type { Audience } from "../model/audience.js";
 import type { PackageSource } from "../model/bumps.js";
+import { Recent } from "../model/recent.js";
 import { normalizeName } from "../python/name.js";
 import type { Catalog, RemoteFile } from "./catalog.js";
 import { versionsAfter, wheelFor } from "./choice/installable.js";
-import { type FindProject, lookUp } from "./choice/lookup.js";
+import { lookUp } from "./choice/lookup.js";
 import { releasesFor } from "./choice/range.js";
 import type { IndexConfig } from "./config.js";
 import { fetchCoreMetadata } from "./files/core-metadata.js";
@@ -16,12 +17,14 @@ import { createDocuments } from "./http/documents.js";
 import { findAdvisories } from "./osv/advisories.js";
 import { createOsv } from "./osv/client.js";
 import { resolve } from "./resolve.js";
-import { createRouter } from "./routing.js";
+import { createRouter, type Route } from "./routing.js";
 import { checkNewDependencies } from "./findings/new-dependencies.js";
 import { fetchProvenance } from "./findings/provenance.js";
-import { createProjects } from "./simple/project.js";
+import { createProjects, type Project } from "./simple/project.js";
 import { createStore } from "./store.js";
 
+/** A review comes back to a page for a pin's metadata, its wheel and its later releases. */
+const REMEMBERED_RELEASES = 5_000;
 const OSV_IS_OFF = { what: "advisories", why: "`WHEELWATCH_OSV_URL` is `off`", byChoice: true } as const;
 
 /** There is one for each process. Its catalogs share connections, the cache and the requests in flight. */
@@ -54,19 +57,25 @@ export function createIndexes(config: IndexConfig): Indexes {
       // Every request of a review listens to its one signal.
       if (signal) setMaxListeners(0, signal);
       const router = createRouter(current, audience);
-      const findProject: FindProject = async (route) => {
-        const project = await getProject(route, signal);
-        if (project !== "forwarded") return project;
-        const onward = router.forwarded(route);
-        return onward && findProject(onward);
+      const seen = new Recent<Project>(REMEMBERED_RELEASES);
+      const findProject = async (route: Route, isOneOff = false): Promise<Project | null> => {
+        const key = `${route.scope} ${route.name} ${route.private}`;
+        const project = seen.get(key) ?? (await getProject(route, signal, isOneOff));
+        if (project === "forwarded") {
+          const onward = router.forwarded(route);
+          return onward && findProject(onward, isOneOff);
+        }
+        if (project && !seen.get(key)) seen.add(key, project, project.releases.size);
+        return project;
       };
       const indexOf = ({ scope, project }: RemoteFile) => router.within(scope, project).index;
-      const find = async (name: string, source: PackageSource) =>
-        lookUp(normalizeName(name), router.route(name, source), findProject);
+      const find = async (name: string, source: PackageSource, isOneOff = false) =>
+        lookUp(normalizeName(name), router.route(name, source), (route) => findProject(route, isOneOff));
       return {
         resolve: (request) => resolve(request, { router, findProject, now }),
         releasesFor: async ({ name, from, to, source }) => releasesFor(from, to, await find(name, source)),
-        wheelFor: async ({ name, pin, target }) => wheelFor(pin, target, await find(name, pin.source)),
+        wheelFor: async ({ name, pin, target, isOneOff }) =>
+          wheelFor(pin, target, await find(name, pin.source, isOneOff)),
         versionsAfter: async ({ name, version, source, target }) =>
           versionsAfter(version, target, await find(name, source)),
         coreMetadata: async (file) => fetchCoreMetadata(http, file, indexOf(file), signal),

@@ -1,11 +1,14 @@
 import { createHash, randomUUID } from "node:crypto";
-import { createReadStream } from "node:fs";
-import { mkdir, open, readdir, readFile, rename, rm, stat, utimes } from "node:fs/promises";
+import * as fs from "node:fs";
+import { mkdir, readdir, rename, rm, stat, utimes, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { promisify } from "node:util";
 import { limit } from "../model/limits.js";
 
 /** A cache on disk, which any number of processes may share. The least recently used entries make room. */
 export interface Store {
+  /** Nothing was ever written to it. */
+  isNew(): boolean;
   /** Null for an entry that is absent, unreadable or corrupt. */
   get(key: string): Promise<Uint8Array | null>;
   /** Does nothing where the folder cannot be written. */
@@ -31,20 +34,24 @@ const SLACK = 0.1;
 /** How long an entry may be in use by another process: a file is read after its path is handed out. */
 const IN_USE_MS = { entry: 0, file: 2_000 * limit("comparisonSeconds"), part: 2_000 * limit("silenceSeconds") };
 
+/** Unlike their namesakes in `fs/promises`, these make no `FileHandle`, and a review may touch a thousand entries. */
+const [readEntry, writeEntry] = [promisify(fs.readFile), promisify(fs.writeFile)];
+const NEW_FILE = { flag: "wx", mode: 0o600 };
+
 type Kind = keyof typeof IN_USE_MS;
 
 export function createStore(parent: string, maxBytes: number): Store {
   const folder = join(parent, LAYOUT);
   const pathOf = (kind: Kind, ...key: string[]) =>
     join(folder, `${sha256Of(JSON.stringify(key)).toString("hex")}.${kind}`);
+  const makeFolder = () => mkdir(folder, { recursive: true, mode: 0o700 });
   let writtenSinceSweep = Infinity;
 
   /** Writes beside the entry and renames, so that no reader sees half of it. */
-  async function write(chunks: AsyncIterable<Uint8Array> | Uint8Array[], destination: () => string): Promise<void> {
-    await mkdir(folder, { recursive: true, mode: 0o700 });
+  async function write(fill: (part: string) => Promise<number>, destination: () => string): Promise<void> {
     const part = pathOf("part", randomUUID());
     try {
-      const size = await writeChunks(part, chunks);
+      const size = await fill(part);
       await rename(part, destination());
       writtenSinceSweep += size;
     } catch (error) {
@@ -57,9 +64,11 @@ export function createStore(parent: string, maxBytes: number): Store {
   }
 
   return {
+    isNew: () => !fs.existsSync(folder),
+
     async get(key) {
       const path = pathOf("entry", key);
-      const stored = await readFile(path).catch(() => null);
+      const stored = await readEntry(path).catch(() => null);
       if (!stored) return null;
       const bytes = stored.subarray(CHECKSUM_BYTES);
       return (await keepIf(sha256Of(bytes).equals(stored.subarray(0, CHECKSUM_BYTES)), path)) ? bytes : null;
@@ -67,7 +76,12 @@ export function createStore(parent: string, maxBytes: number): Store {
 
     async put(key, bytes) {
       if (bytes.length > maxBytes * (1 - SLACK)) return;
-      await write([sha256Of(bytes), bytes], () => pathOf("entry", key)).catch(() => {});
+      const entry = Buffer.concat([sha256Of(bytes), bytes]);
+      const fill = (part: string) => writeEntry(part, entry, NEW_FILE).then(() => entry.length);
+      const attempt = () => write(fill, () => pathOf("entry", key));
+      await attempt()
+        .catch(() => makeFolder().then(attempt))
+        .catch(() => {});
     },
 
     async findFile(scope, sha256) {
@@ -82,13 +96,19 @@ export function createStore(parent: string, maxBytes: number): Store {
         const sha256 = hash.copy().digest("hex");
         return { path: pathOf("file", scope, sha256), sha256 };
       };
+      let size = 0;
       async function* hashed() {
         for await (const chunk of chunks) {
           hash.update(chunk);
+          size += chunk.length;
           yield chunk;
         }
       }
-      await write(hashed(), () => stored().path);
+      await makeFolder();
+      await write(
+        (part) => writeFile(part, hashed(), NEW_FILE).then(() => size),
+        () => stored().path,
+      );
       return stored();
     },
   };
@@ -97,26 +117,12 @@ export function createStore(parent: string, maxBytes: number): Store {
 /** In hex. */
 export async function digestFile(path: string, algorithm: string): Promise<string> {
   const hash = createHash(algorithm);
-  for await (const chunk of createReadStream(path, { highWaterMark: READ_CHUNK_BYTES })) hash.update(chunk);
+  for await (const chunk of fs.createReadStream(path, { highWaterMark: READ_CHUNK_BYTES })) hash.update(chunk);
   return hash.digest("hex");
 }
 
 function sha256Of(content: string | Uint8Array): Buffer {
   return createHash("sha256").update(content).digest();
-}
-
-async function writeChunks(path: string, chunks: AsyncIterable<Uint8Array> | Uint8Array[]): Promise<number> {
-  const file = await open(path, "wx", 0o600);
-  let size = 0;
-  try {
-    for await (const chunk of chunks) {
-      await file.writeFile(chunk);
-      size += chunk.length;
-    }
-  } finally {
-    await file.close();
-  }
-  return size;
 }
 
 /** Marks a sound entry as just used, and drops a corrupt one. */

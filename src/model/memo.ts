@@ -15,5 +15,6 @@ export function memoize<Key, Value>(
 }
 
 export function once<Value>(compute: () => Value): () => Value {
-  return memoize<void, Value>(compute);
+  let entry: { readonly value: Value } | undefined;
+  return () => (entry ??= { value: compute() }).value;
 }

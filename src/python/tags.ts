@@ -72,6 +72,14 @@ export function architectures({ family, arch }: Platform): readonly string[] {
 
 /** Ranks as pip does when it runs on the target. */
 export function rankFor(target: Target): TagRank {
+  // A review asks this once for each pin, and nearly always for one target.
+  if (last?.python !== target.python || last.platform !== target.platform) last = { ...target, rank: ranking(target) };
+  return last.rank;
+}
+
+let last: (Target & { readonly rank: TagRank }) | undefined;
+
+function ranking(target: Target): TagRank {
   const interpreter = parseInterpreter(target.python);
   const platforms = new Map(
     platformTags(target.platform.toLowerCase().replaceAll(/[-.]/g, "_")).map((tag, at) => [tag, at]),

@@ -4,17 +4,33 @@ import { once } from "node:events";
 import { createServer } from "node:net";
 import { gzipSync } from "node:zlib";
 import { limit } from "../../src/model/limits.js";
+import { DEFAULT_TARGET } from "../../src/model/settings.js";
 import { closedAfterTest, connect, file, pathsOf, pin, serve, setUp, wheel } from "./harness.js";
 
 const JSON_PAGE = { "content-type": "application/vnd.pypi.simple.v1+json" };
 const files = [wheel("1.0"), wheel("2.0")];
 
 test("a page is revalidated by its ETag, so that a yank shows at once", async () => {
-  const { index, resolve } = await setUp(files, { gzip: true });
-  expect(await resolve()).toEqual(await resolve());
+  const { index, indexes, resolve } = await setUp(files, { gzip: true });
+  const review = () => resolve({}, indexes.catalog({ kind: "local" }));
+  expect(await review()).toEqual(await review());
   index.options.files = [wheel("1.0"), wheel("2.0", "py3-none-any", { yanked: true })];
-  expect((await resolve()).findings).toHaveLength(1);
+  expect((await review()).findings).toHaveLength(1);
   expect(index.requests.map(({ status }) => status)).toEqual([200, 304, 200]);
+});
+
+test("a page that is wanted only once is not cached", async () => {
+  const { index, indexes } = await setUp(files);
+  const request = { name: "demo", pin: pin("1.0"), target: DEFAULT_TARGET };
+  for (const isOneOff of [true, false, false])
+    await indexes.catalog({ kind: "local" }).wheelFor({ ...request, isOneOff });
+  expect(index.requests.map(({ status }) => status)).toEqual([200, 200, 304]);
+});
+
+test("one review asks for a page once", async () => {
+  const { index, resolve } = await setUp(files);
+  expect(await resolve()).toEqual(await resolve());
+  expect(pathsOf(index)).toEqual(["/simple/demo/"]);
 });
 
 test("links resolve against the page that a redirect led to", async () => {

@@ -18,7 +18,7 @@ async function reading(files, options = {}) {
 
 test.each(["json", "html"])("METADATA comes from beside the wheel on a %s index, and only once", async (format) => {
   const { index, read } = await reading([{ ...small, sidecar: "Requires-Dist: beside\n" }], { format });
-  const expected = { text: "Requires-Dist: beside\n", private: false };
+  const expected = { requirements: ["beside"], private: false };
   expect([await read(), await read()]).toEqual([expected, expected]);
   expect(pathsOf(index)).toEqual(["/simple/demo/", `/files/${small.filename}.metadata`]);
 });
@@ -29,16 +29,16 @@ test.each([
   ["fails its hash", { sidecar: "wrong", listing: { "core-metadata": { sha256: "0".repeat(64) } } }],
 ])("the wheel is read when the file beside it %s", async (_, more) => {
   const { read } = await reading([{ ...small, ...more }]);
-  expect((await read()).text).toContain("Requires-Dist: inside");
+  expect((await read()).requirements).toEqual(["inside"]);
 });
 
 test("of a large wheel, only a few ranges are read", async () => {
   const large = buildWheel({ metadata: ["Requires-Dist: inside"], files: { "demo/data": randomBytes(2_000_000) } });
   const { index, read } = await reading([large]);
-  expect((await read()).text).toContain("Requires-Dist: inside");
+  expect((await read()).requirements).toEqual(["inside"]);
   expect(index.bytesSent()).toBeLessThan(200_000);
 });
 
 test("a release with only an sdist has none", async () => {
-  expect(await (await reading([sdist("1.0")])).read()).toEqual({ text: null, private: false });
+  expect(await (await reading([sdist("1.0")])).read()).toEqual({ requirements: null, private: false });
 });

@@ -89,8 +89,12 @@ async function serve(state, answer, origin, request, response) {
   record.status = status;
   if (reply.isUnframed) response.removeHeader("transfer-encoding");
   response.writeHead(status, { ...(whole && { "content-length": whole.length }), ...reply.headers });
+  if (whole) {
+    record.bytes = whole.length;
+    return void response.end(whole);
+  }
   async function* counted() {
-    for await (const chunk of whole ? [whole] : body) {
+    for await (const chunk of body) {
       record.bytes += chunk.length;
       yield chunk;
     }
@@ -166,8 +170,16 @@ async function answerFileHost(state, request) {
 const filenameOf = (file) => file.filename ?? basename(file.path);
 const findFile = (state, filename) => state.options.files.find((file) => filenameOf(file) === filename);
 
+/** Each page is picked from all files, and a benchmark should not wait for that. */
+const releases = new Map();
+
 function releaseOf(file) {
   const filename = filenameOf(file);
+  if (!releases.has(filename)) releases.set(filename, parseRelease(filename));
+  return releases.get(filename);
+}
+
+function parseRelease(filename) {
   const [name, version] = filename.endsWith(".whl")
     ? filename.split("-")
     : filename.replace(/\.(tar\.\w+|tgz|zip)$/, "").split(/-(?=[^-]*$)/);

@@ -68,10 +68,10 @@ async function commitOf(git: Git, revision: string): Promise<string> {
 }
 
 async function defaultBranch(git: Git): Promise<string> {
-  for (const name of DEFAULT_BRANCHES) {
-    const commit = await findCommit(git, name);
-    if (commit) return commit;
-  }
+  const input = DEFAULT_BRANCHES.map((name) => `${name}^{commit}\n`).join("");
+  const answers = await git(["cat-file", "--batch-check=%(objectname)"], { input });
+  const [commit] = /^[\da-f]+$/m.exec(answers.toString()) ?? [];
+  if (commit) return commit;
   throw new WheelwatchError("git", "the default branch is not known here", { remedy: "Name it with --base." });
 }
 

@@ -21,6 +21,8 @@ interface DocumentRequest {
   readonly headers?: Readonly<Record<string, string>>;
   /** JSON to post. The reply to it is not cached. */
   readonly body?: string;
+  /** Nobody will ask for it again, so it is not cached. */
+  readonly isOneOff?: boolean;
   readonly limit: "indexPageBytes" | "apiReplyBytes";
   /** What is asked for, as a noun phrase. */
   readonly subject: Sentence;
@@ -51,7 +53,8 @@ export function createDocuments(http: Http, store: Store): GetDocument {
   return async (request, read) => {
     const { service, scope, url, accept, body, signal } = request;
     const key = JSON.stringify(["document", scope, url.href, accept]);
-    const cached = body === undefined ? decodeCopy(await store.get(key)) : null;
+    const isCached = body === undefined && !request.isOneOff;
+    const cached = isCached ? decodeCopy(await store.get(key)) : null;
     const headers = {
       accept,
       ...request.headers,
@@ -67,7 +70,7 @@ export function createDocuments(http: Http, store: Store): GetDocument {
       const isUnframed = copy !== cached && !reply.header("content-length") && !reply.header("transfer-encoding");
       return { copy, value: await read({ url: reply.url, type: copy.type, text: decodeText(copy.bytes), isUnframed }) };
     });
-    if (copy !== cached && copy.etag && body === undefined) await store.put(key, encodeCopy(copy));
+    if (copy !== cached && copy.etag && isCached) await store.put(key, encodeCopy(copy));
     return value;
   };
 }

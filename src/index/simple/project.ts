@@ -25,7 +25,11 @@ export interface ListedFile extends PageFile {
 }
 
 /** Null when the index has no such project. "forwarded" when it sends installers on to the public index for it. */
-export type GetProject = (route: Route, signal: AbortSignal | undefined) => Promise<Project | "forwarded" | null>;
+export type GetProject = (
+  route: Route,
+  signal: AbortSignal | undefined,
+  isOneOff: boolean,
+) => Promise<Project | "forwarded" | null>;
 
 const JSON_TYPES = ["application/vnd.pypi.simple.v1+json", "application/vnd.pypi.simple.latest+json"];
 const HTML_TYPES = ["application/vnd.pypi.simple.v1+html", "application/vnd.pypi.simple.latest+html", "text/html"];
@@ -35,12 +39,12 @@ const LIKE_AN_INSTALLER = "(compatible; pip/25)";
 
 export function createProjects(getDocument: GetDocument, { defaultIndex, userAgent }: IndexConfig): GetProject {
   const share = createShare<Project | "forwarded" | null>();
-  return (route, callerSignal) =>
+  return (route, callerSignal, isOneOff) =>
     share(`${route.scope} ${route.name}`, callerSignal, async (signal) => {
       const { index, scope, name } = route;
       const url = new URL(`./${name}/`, index.url);
       const headers = isPypi(url) ? undefined : { "user-agent": `${userAgent} ${LIKE_AN_INSTALLER}` };
-      const request = { service: index, scope, url, accept: ACCEPT, headers, subject: quote(name), signal };
+      const request = { service: index, scope, url, accept: ACCEPT, headers, subject: quote(name), signal, isOneOff };
       try {
         return await getDocument({ ...request, limit: "indexPageBytes" }, (document) => readProject(document, route));
       } catch (error) {

@@ -3,12 +3,13 @@ import type { Store } from "../../index/store.js";
 import { asBuffer } from "../../model/bytes.js";
 import { WheelwatchError } from "../../model/errors.js";
 import { quote } from "../../model/text.js";
+import { parseMetadata } from "../../python/metadata.js";
 import { normalizeName } from "../../python/name.js";
 import { type Fetcher, fetchForMetadata } from "./fetching.js";
 
 export interface WheelMetadata {
-  /** Null when the release has only an sdist. */
-  readonly text: string | null;
+  /** Its `Requires-Dist` lines. Null when the release has only an sdist. */
+  readonly requirements: readonly string[] | null;
   /** The name belongs to an index that is not open to everyone. */
   readonly private: boolean;
 }
@@ -18,18 +19,19 @@ type Context = Pick<Fetcher, "catalog" | "pool"> & { readonly store: Store };
 /** Below this, one download is quicker than the two or three ranges that reach METADATA. */
 const RANGES_FROM = 500_000;
 
-/** The METADATA of the wheel that a pin installs. It is cached by version, so a second review makes no request. */
+/** From the METADATA of the wheel that a pin installs. It is cached by version, so a second review makes no request. */
 export async function wheelMetadata(request: PinRequest, context: Context): Promise<WheelMetadata> {
   const { name, pin, target } = request;
   const { catalog, store } = context;
   const scope = catalog.scopeOf(name, pin.source);
   // A lock's hashes decide which file is read, and one repository's lock must not decide that for another.
-  const key = JSON.stringify(["metadata", scope, normalizeName(name), pin.version, pin.files, target]);
+  const key = JSON.stringify(["requirements", scope, normalizeName(name), pin.version, pin.files, target]);
   const stored = await store.get(key);
   if (stored) return JSON.parse(asBuffer(stored).toString());
 
-  const { file, private: isPrivate } = await catalog.wheelFor(request);
-  const metadata = { text: file && (await readMetadata(file, context)), private: isPrivate };
+  const { file, private: isPrivate } = await catalog.wheelFor({ ...request, isOneOff: true });
+  const fields = file && parseMetadata(await readMetadata(file, context));
+  const metadata = { requirements: fields && (fields.get("requires-dist") ?? []), private: isPrivate };
   await store.put(key, Buffer.from(JSON.stringify(metadata)));
   return metadata;
 }

@@ -6,7 +6,6 @@ import type { Neighbour, Site } from "../../model/bumps.js";
 import { distinct } from "../../model/group.js";
 import type { Target } from "../../model/settings.js";
 import { evaluateMarker, type MarkerEnvironment, markerExtras } from "../../python/marker.js";
-import { parseMetadata } from "../../python/metadata.js";
 import type { Requirement } from "../../python/requirement.js";
 import { wheelMetadata } from "../archives/wheel-metadata.js";
 import { once } from "../../model/memo.js";
@@ -96,9 +95,9 @@ export class PinGraph {
 
   async #read({ name, pin }: Pinned): Promise<Need[]> {
     try {
-      const { text } = await wheelMetadata({ name, pin, target: this.target }, this.#context);
-      if (text === null) throw sdistOnly();
-      return parseRequirements(parseMetadata(text).get("requires-dist")).flatMap((requirement) => {
+      const { requirements } = await wheelMetadata({ name, pin, target: this.target }, this.#context);
+      if (requirements === null) throw sdistOnly();
+      return parseRequirements(requirements).flatMap((requirement) => {
         const { marker } = requirement;
         const applies = (extra: string) => !marker || evaluateMarker(marker, { ...this.#environment, extra }) !== false;
         if (applies("")) return { ...requirement, isOptional: false };
