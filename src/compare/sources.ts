@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import type { Distribution, Member } from "../model/distribution.js";
 import { limit } from "../model/limits.js";
 import { memoize, once } from "../model/memo.js";
+import { Recent } from "../model/recent.js";
 import { decodeText } from "../python/encoding.js";
 import { Outline } from "../python/syntax/outline.js";
 import { unparsed } from "../python/syntax/parser.js";
@@ -30,21 +31,36 @@ export interface ModuleFiles {
   readonly compiled?: Member;
 }
 
+interface Syntax {
+  readonly outline: Outline;
+  block(): Block;
+}
+
+/** One thread compares an update and then searches each of its dependents, and every time needs the same modules. */
+const recentOf = memoize((_parser: PythonParser) => new Recent<Syntax>(RECENT_CHARACTERS), new WeakMap());
+const RECENT_CHARACTERS = 2_000_000;
+
+function recentSyntax(digest: string, content: string, parser: PythonParser): Syntax {
+  const known = recentOf(parser).get(digest);
+  if (known) return known;
+  const outline = new Outline(content);
+  const syntax = { outline, block: once(() => parser.parse(content, outline)) };
+  recentOf(parser).add(digest, syntax, content.length);
+  return syntax;
+}
+
 export function createSources(parser: PythonParser): Sources {
   const text = memoize((member: Member) => {
     const bytes = member.size > limit("pythonFileBytes") ? null : member.read();
     return bytes && decodeText(bytes);
   });
   // By digest, since V8 hashes a long string by its length alone.
-  const byDigest = new Map<string, { outline: Outline; block(): Block }>();
+  const byDigest = new Map<string, Syntax>();
   const syntaxOf = memoize((member: Member) => {
     const content = text(member);
     if (content === null) return null;
     const digest = createHash("sha256").update(content).digest("base64");
-    const known = byDigest.get(digest);
-    if (known) return known;
-    const outline = new Outline(content);
-    const syntax = { outline, block: once(() => parser.parse(content, outline)) };
+    const syntax = byDigest.get(digest) ?? recentSyntax(digest, content, parser);
     byDigest.set(digest, syntax);
     return syntax;
   });

@@ -10,6 +10,8 @@ import { originOf, type Upgrade, signOf, type Spot } from "./upgrade.js";
 import type { Effect } from "./use.js";
 
 const DJANGO = {
+  name: "django",
+  settingsPath: /settings/,
   defaults: "django.conf.global_settings",
   settings: "django.conf.settings",
   /** These take settings as keywords. */
@@ -22,13 +24,18 @@ const SETTING = /^[A-Z][A-Z\d_]+$/;
 /** A module is one of settings when it has this many that the framework knows. */
 const FEWEST_SETTINGS = 3;
 
+/** A framework reads a module of settings that need not name it. */
+export function frameworksReading(path: string): string[] {
+  return DJANGO.settingsPath.test(path) ? [DJANGO.name] : [];
+}
+
 export function checkSettings(frame: Frame, upgrade: Upgrade): Effect[] {
   const defaults = upgrade.old.environment.module(DJANGO.defaults);
   if (!defaults || frame.isInFunction) return [];
   const assigned = [...frame.scope.bindings].filter(
     ([name]) => SETTING.test(name) && upgrade.old.modules.bound(defaults, name),
   );
-  if (assigned.length < FEWEST_SETTINGS && !/settings/.test(frame.module.path ?? "")) return [];
+  if (assigned.length < FEWEST_SETTINGS && !DJANGO.settingsPath.test(frame.module.path ?? "")) return [];
   return assigned.flatMap(([name, bindings]) => {
     return bindings.flatMap(({ kind, line }) => (kind === "assign" ? lostSetting(name, line, upgrade) : []));
   });

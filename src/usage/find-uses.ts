@@ -55,7 +55,7 @@ export function findUses({ client, modules, installed, changes = [], importedBy,
     for (const use of walk.uses) uses.push(use);
     for (const one of walk.imported) imported.add(one);
     const isTooDeep = upgrade.old.tooDeep.has(module) || upgrade.new.tooDeep.has(module);
-    const problem = walk.omission ?? module.parse()?.problem ?? (isTooDeep ? "nestingDepth" : null);
+    const problem = walk.omission ?? (isTooDeep ? "nestingDepth" : null);
     if (problem) gaps.set(module, problem);
   }
   const sureFirst = uses.filter((use) => !shims.covers(use)).toSorted((a, b) => Number(b.isSure) - Number(a.isSure));

@@ -1,4 +1,5 @@
 // Which files deal with which packages, from their text alone. It errs towards too many.
+import { frameworksReading } from "./conventions.js";
 import { distinctiveAttributes } from "./member-names.js";
 import { importedWords, writtenImports, wordsOf } from "../compare/import-words.js";
 import type { RepositoryFile } from "../model/repository.js";
@@ -14,8 +15,7 @@ const QUOTED_PATH =
 export function wordsIn(path: string, text: string, installed: ReadonlySet<string>): Set<string> {
   // A relative import may name the file's package by dots alone.
   const words = importedWords(text).flatMap((word) => (word === "." ? path.split("/").slice(0, -1) : word));
-  // Django reads a module of settings that need not name it.
-  const implied = [...quotedNames(text), ...(path.includes("settings") ? ["django"] : [])];
+  const implied = [...quotedNames(text), ...frameworksReading(path)];
   return new Set([...words, ...implied.filter((word) => installed.has(word))]);
 }
 

@@ -4,8 +4,6 @@
 //     def test_login(client): ...                 # what the fixture `client` gives
 //     def _send(session): ...                     # what the calls in this module pass
 import { resolve } from "../compare/definitions.js";
-import { groupBy } from "../model/group.js";
-import type { Occurrence } from "../python/semantic/search.js";
 import type { Frame } from "../python/semantic/frame.js";
 import type { Model } from "../python/semantic/model.js";
 import { assign, declaredParameters } from "../python/semantic/parameters.js";
@@ -13,7 +11,7 @@ import type { Binding } from "../python/semantic/scope.js";
 import { type FunctionValue, instanceOf, isOwn, ownerOf, type Values } from "../python/semantic/values.js";
 import { lineage, parentName } from "../python/syntax/imports.js";
 import type { FunctionDefinition } from "../python/syntax/tree.js";
-import { decoratorNames, lastWord } from "../python/syntax/walk.js";
+import { decoratorNames } from "../python/syntax/walk.js";
 
 type Parameter = Extract<Binding, { kind: "parameter" }>;
 type Defined = FunctionValue & { readonly node: FunctionDefinition };
@@ -85,15 +83,7 @@ function isFixture({ decorators }: FunctionDefinition): boolean {
 function fromCalls({ name }: Parameter, callee: Defined, model: Model): Values {
   const owner = ownerOf(callee);
   const word = owner && callee.node.name === "__init__" ? owner.node.name : callee.node.name;
-  const top = model.topLevel(callee.place.frame.module);
-  const calls = model.remember(
-    top,
-    "calls",
-    () => callsIn(top, model),
-    new Map<string, [Occurrence, ...Occurrence[]]>(),
-  );
-  return (calls.get(word) ?? []).flatMap(({ expression, ...place }) => {
-    if (expression.kind !== "call") return [];
+  return model.search.calls(model.topLevel(callee.place.frame.module), word).flatMap(({ expression, ...place }) => {
     return model.evaluate(expression.callee, place).flatMap((value) => {
       const target = model.signatures.of(value)?.target;
       const parameters = target?.kind === "function" && target.node === callee.node ? declaredParameters(target) : null;
@@ -102,9 +92,4 @@ function fromCalls({ name }: Parameter, callee: Defined, model: Model): Values {
       );
     });
   });
-}
-
-function callsIn(top: Frame, model: Model) {
-  const calls = model.search.everywhere(top, "(");
-  return groupBy(calls, ({ expression }) => (expression.kind === "call" ? lastWord(expression.callee) : ""));
 }

@@ -1,11 +1,11 @@
 // Goes through one module of the client in both environments at once, and asks of each use what has become of it.
 import { RARE } from "../python/semantic/conditions.js";
 import { checkMixins } from "./mixins.js";
-import type { FunctionDefinition } from "../python/syntax/tree.js";
+import { LateStatement } from "../python/syntax/late.js";
 import type { Module } from "../python/semantic/environment.js";
 import type { Frame } from "../python/semantic/frame.js";
 import { type Definition, expressionsIn, type Step } from "../python/semantic/scope.js";
-import type { Expression } from "../python/syntax/tree.js";
+import type { Expression, FunctionDefinition } from "../python/syntax/tree.js";
 import { checkAssignment, checkAttribute, checkProtocol, checkUnpacking } from "./attributes.js";
 import { checkCall } from "./calls.js";
 import { checkOptions, checkSettingKeywords, checkSettings, checkSettingRead } from "./conventions.js";
@@ -82,6 +82,7 @@ export class Walk {
     const { statement } = step;
     const upgrade = this.#upgrade;
     if (this.#searching.focus?.hasStep(step, at.old.frame.module) === false) return;
+    if (statement instanceof LateStatement) this.omission ??= statement.problem;
     let targets: readonly Expression[] = [];
     switch (statement.kind) {
       case "import":

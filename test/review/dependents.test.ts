@@ -201,3 +201,36 @@ test.each([
   const { core } = await reviewed([plugin(`${source.join("\n")}\n${padding}`)]);
   expect(core.dependents[0].uses.map(({ line }) => line)).toEqual([2, 4]);
 });
+
+describe("a break that no statement spells out", () => {
+  const core = (version, length) =>
+    wheel("core", version, `def pair(): return ${length}\n${version === "1.0" ? "def gone(): ..." : ""}`);
+  const UNPACKS = "from core import pair\ndef run():\n    a, b = pair()\n";
+  const frame = wheel("frame", "1.0", "", "core");
+
+  test.each([
+    ["is found in a package that declares the update", UNPACKS, "core", ["return-changed"]],
+    [
+      "is found beside an optional import that fails",
+      `${UNPACKS}def f():\n    ${BROKEN}`,
+      "core",
+      ["return-changed", "removed"],
+    ],
+    ["is not sought in one that cannot be imported", UNPACKS + BROKEN, "core", ["removed"]],
+    ["is not sought in one that does not declare it", `${UNPACKS}def f():\n    ${BROKEN}`, "frame", ["removed"]],
+  ])("%s", async (_name, source, requirement, kinds) => {
+    const files = [core("1.0", "1, 2"), core("2.0", "1, 2, 3"), frame, wheel("plugin", "1.0", source, requirement)];
+    const pipeline = await pipelineOn(await indexOf({ files }));
+    const { packages } = await pipeline.review(bump("", ["frame==1.0\nplugin==1.0"]));
+    expect(packages[0].dependents[0].uses.map(({ kind }) => kind)).toEqual(kinds);
+  });
+});
+
+test("calls into a dependent that fails on import are not followed", async () => {
+  const source = `import core\n${BROKEN}def run(): core.send("u", proxy=1)\n`;
+  const { core } = await reviewed([plugin(source)], bump("import plugin\nplugin.run()"));
+  expect(core.dependents[0].uses).toMatchObject([
+    { when: "import", reached: true },
+    { when: "call", reached: false },
+  ]);
+});

@@ -23,7 +23,7 @@ export interface CodeChange {
   readonly hasChanges: boolean;
   /** Some name went or some signature narrowed, private ones included. */
   readonly breaks: boolean;
-  /** The last words of those names, and of the parameters that changed. */
+  /** The last words of those names, and the parameters that changed, as `name=`. */
   readonly brokenWords: readonly string[];
 }
 

@@ -46,13 +46,16 @@ export class Difference {
     this.name = name;
   }
 
-  /** What code that it breaks is likely to spell out. A module's private names are mostly its imports, such as `os`. */
+  /**
+   * What code that it breaks is likely to spell out: names, and parameters as `name=`. A module's private names are
+   * left out, since they are mostly its imports, such as `os`.
+   */
   get brokenWords(): string[] {
     const removed = this.removed.filter(({ isPublic }) => isPublic || this.kind === "class");
     const called = this.links.filter(({ target }) => target.call || target.lostBases.length > 0);
     return [...removed, ...called]
       .map(({ name }) => name)
-      .concat(this.call?.changes.map(({ parameter }) => parameter) ?? []);
+      .concat(this.call?.changes.map(({ parameter }) => `${parameter}=`) ?? []);
   }
 
   /** Whether it has anything to report, apart from what its links lead to. */

@@ -2,8 +2,11 @@
 import { passesFilter } from "../../python/semantic/filters.js";
 import type { Source } from "../../python/semantic/lookup.js";
 import { importedModule } from "../../python/syntax/imports.js";
-import type { ClassDefinition, Expression } from "../../python/syntax/tree.js";
+import type { ClassDefinition, FunctionDefinition } from "../../python/syntax/tree.js";
 import { dottedName } from "../../python/syntax/walk.js";
+import { codeOf } from "../remedies/code.js";
+
+type Definition = FunctionDefinition | ClassDefinition;
 
 /** `a = b.c`, `a = B(…)` and `a: B = …` stand for whatever these names do. */
 const ASSIGNED_FROM = /^[^=]*=\s*[\w.]*/;
@@ -21,8 +24,7 @@ export function sharedDependencies(name: string, before?: Source | null, after?:
     return isAlike && old.imported === next.imported ? [old.imported === "*" ? name : old.imported] : null;
   }
   if (old.kind === "def" && next.kind === "def") {
-    const isAlike =
-      old.node.signature.text === next.node.signature.text && areAlike(old.node.decorators, next.node.decorators);
+    const isAlike = old.node.signature.text === next.node.signature.text && hasSameDecorators(old.node, next.node);
     return isAlike ? [] : null;
   }
   if (old.kind === "assign" && next.kind === "assign") {
@@ -35,7 +37,7 @@ export function sharedDependencies(name: string, before?: Source | null, after?:
 }
 
 export function hasSameBody(old: ClassDefinition, next: ClassDefinition): boolean {
-  return !passesFilter(false) && old.body.text === next.body.text && areAlike(old.decorators, next.decorators);
+  return !passesFilter(false) && old.body.text === next.body.text && hasSameDecorators(old, next);
 }
 
 /** A computed base has the name "". */
@@ -43,10 +45,6 @@ function baseNames({ bases }: ClassDefinition): string[] {
   return bases.map(({ value }) => dottedName(value.kind === "subscript" ? value.object : value) ?? "");
 }
 
-function areAlike(old: readonly Expression[], next: readonly Expression[]): boolean {
-  return old === next || old.length + next.length === 0 || withoutLines(old) === withoutLines(next);
-}
-
-function withoutLines(expressions: readonly Expression[]): string {
-  return JSON.stringify(expressions, (key, value: unknown) => (key === "line" ? 0 : value));
+function hasSameDecorators(old: Definition, next: Definition): boolean {
+  return old.text === next.text || codeOf(old.decorators) === codeOf(next.decorators);
 }

@@ -1,5 +1,6 @@
 // Tells whether two definitions hold the same code, whatever their layout.
 import type { Block, Deferred, Statement } from "../../python/syntax/tree.js";
+import { expressionsOf } from "../../python/syntax/walk.js";
 
 /**
  * A piece of syntax as a text without its lines, comments and docstrings. Each word that is `blanked` is left out, so
@@ -16,10 +17,24 @@ export function codeOf(syntax: unknown, blanked?: string): string {
       if (!parsed || parsed.problem) return deferred.text;
       return "statements" in parsed ? parsed.statements : parsed;
     }
-    // The value of these statements is parsed when it is read, and is not among their own fields.
-    const statement = part as Statement;
-    if (statement.kind === "expression") return [statement.kind, statement.value];
-    if (statement.kind !== "assign") return part;
-    return [statement.kind, statement.targets, statement.operator, statement.annotation, statement.value];
+    return partsOf(part as Statement);
   });
+}
+
+/** What these statements parse when it is read is not among their own fields. */
+function partsOf(statement: Statement): unknown {
+  switch (statement.kind) {
+    case "expression":
+    case "return":
+    case "raise":
+      return [statement.kind, expressionsOf(statement)];
+    case "assign":
+      return [statement.kind, statement.targets, statement.operator, statement.annotation, statement.value];
+    case "def":
+      return [statement.kind, statement.name, statement.decorators, statement.signature, statement.body];
+    case "class":
+      return [statement.kind, statement.name, statement.decorators, statement.bases, statement.body];
+    default:
+      return statement;
+  }
 }

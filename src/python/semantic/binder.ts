@@ -5,9 +5,19 @@
 //     if loads: loads(text)                # a step, whose flow holds the test `loads`
 import { append } from "../../model/group.js";
 import { firstName } from "../syntax/imports.js";
-import type { Assignment, Block, Expression, Handler, If, Parameter, Statement, Statements } from "../syntax/tree.js";
+import type {
+  Assignment,
+  Block,
+  Exit,
+  Expression,
+  Handler,
+  If,
+  Parameter,
+  Statement,
+  Statements,
+} from "../syntax/tree.js";
 import { childrenOf, dottedName, lastWord } from "../syntax/walk.js";
-import { mayContain } from "./filters.js";
+import { mayHold } from "./filters.js";
 import {
   type Access,
   type Arm,
@@ -29,6 +39,7 @@ const START: Flow = { kind: "start", before: null };
 const UNREACHABLE: Flow = { kind: "unreachable", before: null };
 /** Matches the start of a statement, which is always code. */
 const NEVER_RETURNS = /^(?:(?:sys\.)?exit|pytest\.(?:skip|xfail|fail)|self\.skipTest)\(/;
+const LEAVES = new Set(["return", "raise", "jump"]);
 const SWALLOWS_ERRORS = /^(?:suppress|raises|assertRaises\w*)$/;
 const BINDS_IN_EXPRESSION = /:=|yield/;
 
@@ -44,7 +55,7 @@ function bind(body: Block | Definition): Scope {
   if (!("kind" in body)) return new Binder([], body);
   if (body.kind === "class") return new Binder([], body.body.parse());
   if (body.kind === "def") return new Binder(body.signature.parse()?.parameters ?? [], body.body.parse());
-  const statements: Statements = [{ kind: "return", line: body.line, values: [body.body] }];
+  const statements: Statements = [{ kind: "return", line: body.line, text: null, values: [body.body] }];
   return new Binder(body.parameters, { statements, docstring: null, omission: null });
 }
 
@@ -90,7 +101,7 @@ class Binder implements Scope {
   #step(statement: Statement, header?: readonly Expression[], attempt?: Attempt): Point {
     const step: Step = { statement, at: this.#point(), header };
     this.steps.push(step);
-    if (!("text" in statement) || mayContain(statement.text, BINDS_IN_EXPRESSION)) {
+    if (mayHold(statement, BINDS_IN_EXPRESSION)) {
       for (const expression of expressionsIn(step)) this.#expression(expression, step.at);
     }
     attempt?.steps.push(step);
@@ -159,10 +170,10 @@ class Binder implements Scope {
 
   #control(statement: Statement, at: Point): void {
     const { kind } = statement;
-    const value = "values" in statement ? statement.values[0] : undefined;
-    if (kind === "return") this.returns.push({ value: value ?? null, at });
-    if (kind === "assert" && value) this.#flow = { kind: "assumed", before: this.#flow, test: value, holds: true, at };
-    const leaves = kind === "expression" ? NEVER_RETURNS.test(statement.text) : /^(?:return|raise|jump)$/.test(kind);
+    if (kind === "return") this.returns.push(new Returned(statement, at));
+    const [test] = kind === "assert" ? statement.values : [];
+    if (test) this.#flow = { kind: "assumed", before: this.#flow, test, holds: true, at };
+    const leaves = kind === "expression" ? NEVER_RETURNS.test(statement.text) : LEAVES.has(kind);
     if (!leaves) return;
     // What was bound before a `break` or `continue` is still seen later on.
     if (kind === "jump") this.#arm.exit = this.#flow;
@@ -295,6 +306,21 @@ class Binder implements Scope {
       return { flow: { kind: "caught", before, attempt, handler } as const, read: readHandler };
     });
     this.#choose({ kind: "try", attempt, ...this.#opening() }, [{ flow: before, read }, ...fallbacks]);
+  }
+}
+
+/** Its value is parsed only when it is asked for. */
+class Returned implements Output {
+  readonly #statement: Exit;
+  readonly at: Point;
+
+  constructor(statement: Exit, at: Point) {
+    this.#statement = statement;
+    this.at = at;
+  }
+
+  get value(): Expression | null {
+    return this.#statement.values[0] ?? null;
   }
 }
 

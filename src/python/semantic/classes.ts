@@ -203,7 +203,7 @@ export class Classes extends ModelPart {
     const find = () => {
       const outside = `${of.node.name}.${name}`;
       const isSetOutside = of.place.frame.scope.bindings.has(outside);
-      if (!isSetOutside && !mayContain(of.node.body.text, name)) return null;
+      if (!isSetOutside && !body.isParsed && !mayContain(of.node.body.text, name)) return null;
       const inBody = names.final(name, body);
       // What only a type checker sees stands for something that is added while the code runs.
       const typed =

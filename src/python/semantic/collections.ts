@@ -70,8 +70,9 @@ export class Collections extends ModelPart {
 
   /** The collections that a name stands for, after what its body has added to them and taken from them. */
   asChanged(values: Values, name: string, sources: readonly Source[], place: Place): Values {
+    if (sources.length === 0 || !values.some(({ kind }) => kind === "collection")) return values;
     return values.flatMap((value) => {
-      if (value.kind !== "collection" || value.type === "tuple" || sources.length === 0) return value;
+      if (value.kind !== "collection" || value.type === "tuple") return value;
       return collection(value.type, () => changed(value, name, sources, place, this.model));
     });
   }

@@ -131,7 +131,7 @@ export class Conditions extends ModelPart {
 
   /** Keeps the values that agree with the tests which were passed since `name` was bound. */
   narrow(values: Values, name: string, sources: readonly Source[], { frame, at }: Place): Values {
-    if (this.model.options.isCautious) return values;
+    if (this.model.options.isCautious || at.flow.before === null) return values;
     const own = sources.filter((source) => source.frame === frame.withoutLocals);
     const since = Math.max(-1, ...own.map(({ binding }) => binding.at.order).filter((order) => order < at.order));
     const tests = [];

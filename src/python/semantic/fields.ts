@@ -110,6 +110,7 @@ export class Fields extends ModelPart {
       kind: "class",
       line,
       name,
+      text: "(typing.NamedTuple)",
       decorators: [],
       bases,
       body: { text: names.join("\n"), parse: () => block },

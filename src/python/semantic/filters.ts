@@ -1,3 +1,6 @@
+import type { Statement } from "../syntax/tree.js";
+import { keptText } from "../syntax/walk.js";
+
 let areOn = true;
 
 /**
@@ -6,6 +9,12 @@ let areOn = true;
  */
 export function mayContain(text: string, wanted: string | RegExp): boolean {
   return !areOn || (typeof wanted === "string" ? text.includes(wanted) : wanted.test(text));
+}
+
+/** The same for the expressions of a statement. One that keeps no text has been parsed already. */
+export function mayHold(statement: Statement, wanted: string | RegExp): boolean {
+  const text = keptText(statement);
+  return text === null || mayContain(text, wanted);
 }
 
 /** The same for a filter that is more than a search for one pattern. */

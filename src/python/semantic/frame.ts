@@ -48,6 +48,10 @@ export class Frame {
     return (this.#scope ??= scopeOf(this.definition?.node ?? this.module.parse() ?? EMPTY));
   }
 
+  get isParsed(): boolean {
+    return this.#scope !== undefined;
+  }
+
   /** The place after its last statement. */
   get end(): Place {
     return { frame: this, at: this.scope.end };

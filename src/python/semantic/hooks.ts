@@ -11,7 +11,17 @@ import { mayContain } from "./filters.js";
 import { Frame, type Place } from "./frame.js";
 import { found, hidden, type Lookup, MISSING } from "./lookup.js";
 import { ModelPart } from "./part.js";
-import { type ClassValue, type Instance, isOwn, literal, passing, UNKNOWN, type Value, type Values } from "./values.js";
+import {
+  type ClassValue,
+  type Instance,
+  isOwn,
+  type Lazy,
+  literal,
+  passing,
+  UNKNOWN,
+  type Value,
+  type Values,
+} from "./values.js";
 
 /** A hook that refuses this name serves only those that it knows. */
 const NONSENSE = "no_such_name_3f9a";
@@ -23,7 +33,7 @@ export class Hooks extends ModelPart {
   ofModule(module: Module, name: string): Lookup | null {
     const hooks = this.#hooksOf(module);
     if (hooks.length === 0 || name === "__getattr__") return null;
-    const answer = this.#ask(hooks, name);
+    const answer = this.#ask(() => hooks, name, this.model.topLevel(module));
     if (answer.status === "missing" || (answer.status === "found" && answer.values().some(isOwn))) return answer;
     const listed = this.#listed(module, name);
     if (answer.status === "found") return listed ? { ...answer, values: listed } : answer;
@@ -38,8 +48,8 @@ export class Hooks extends ModelPart {
     const hook = classes.member(object.of, "__getattr__");
     if (!hook.owner) return null;
     if (this.model.options.isCautious) return hidden("getattr");
-    const ask = () => this.#ask(attributes.bound(hook.values(), { ...object, isExact: true }), name);
-    return this.model.remember(this.model.bodyOf(object.of), `hook ${name}`, ask, hidden("getattr"));
+    const hooks = () => attributes.bound(hook.values(), { ...object, isExact: true });
+    return this.#ask(hooks, name, this.model.bodyOf(object.of));
   }
 
   /** A metaclass's hook serves the attributes of its classes. */
@@ -137,7 +147,12 @@ export class Hooks extends ModelPart {
     return null;
   }
 
-  #ask(hooks: Values, name: string): Lookup {
+  /** `home` is the module or class whose hook it is. */
+  #ask(hooks: Lazy<Values>, name: string, home: Frame): Lookup {
+    return this.model.remember(home, `hook ${name}`, () => this.#run(hooks(), name, home), hidden("getattr"));
+  }
+
+  #run(hooks: Values, name: string, home: Frame): Lookup {
     const [hook] = hooks;
     if (hook?.kind !== "function" || hooks.length > 1 || this.model.decorators.wrappers(hook).length > 0)
       return hidden("getattr");
@@ -148,7 +163,7 @@ export class Hooks extends ModelPart {
     const { frame, values } = run(name);
     if (!frame) return hidden("getattr");
     if (values.length === 0) return { ...MISSING, hook: frame };
-    const isClosed = run(NONSENSE).values.length === 0;
+    const isClosed = this.model.remember(home, "is closed", () => run(NONSENSE).values.length === 0, false);
     return isClosed || values.every(isOwn) ? { ...found(values), hook: frame } : hidden("getattr");
   }
 

@@ -94,8 +94,10 @@ export class Names extends ModelPart {
 
   /** What is bound only on another platform, or after an unlikely error, gives way to the rest. */
   valuesOf(sources: readonly Source[], name: string): Values {
+    const [first] = sources;
+    if (first && sources.length === 1) return this.valuesFrom(first, name);
     const { conditions } = this.model;
-    const isRare = ({ binding, frame }: Source) => sources.length > 1 && conditions.of(binding.at.flow, frame) <= RARE;
+    const isRare = ({ binding, frame }: Source) => conditions.of(binding.at.flow, frame) <= RARE;
     const rare = new Set(sources.every(isRare) ? [] : sources.filter(isRare));
     const values = sources.slice(0, MOST_BINDINGS).flatMap((source) => {
       const isLibrary = source.frame.module.origin !== "";

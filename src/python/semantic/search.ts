@@ -1,10 +1,12 @@
 // Finds statements and expressions in a body, and parses only the parts whose text may hold them.
-import type { Expression } from "../syntax/tree.js";
-import { descendants } from "../syntax/walk.js";
-import { mayContain } from "./filters.js";
+import { append } from "../../model/group.js";
+import { memoize } from "../../model/memo.js";
+import type { Call, ClassDefinition, Expression, FunctionDefinition, Statement } from "../syntax/tree.js";
+import { descendants, keptText, lastWord } from "../syntax/walk.js";
+import { mayContain, mayHold, passesFilter } from "./filters.js";
 import type { Frame, Place } from "./frame.js";
 import { ModelPart } from "./part.js";
-import { expressionsIn, type Step } from "./scope.js";
+import { expressionsIn, type Scope, type Step } from "./scope.js";
 
 export interface Occurrence extends Place {
   readonly step: Step;
@@ -17,8 +19,7 @@ export class Search extends ModelPart {
     const frames = [outermost];
     for (const frame of frames) {
       for (const { statement, at } of frame.scope.steps) {
-        const isDefinition = statement.kind === "def" || statement.kind === "class";
-        if (isDefinition && mayContain(statement.body.text, wanted)) {
+        if (isDefinition(statement) && mayContain(statement.body.text, wanted)) {
           frames.push(this.model.inside(statement, { frame, at }));
         }
       }
@@ -30,7 +31,7 @@ export class Search extends ModelPart {
   expressions(frame: Frame, wanted: string | RegExp): Occurrence[] {
     const found: Occurrence[] = [];
     for (const step of frame.scope.steps) {
-      if ("text" in step.statement && !mayContain(step.statement.text, wanted)) continue;
+      if (!mayHold(step.statement, wanted)) continue;
       for (const outermost of expressionsIn(step)) {
         for (const expression of descendants(outermost)) found.push({ frame, at: step.at, step, expression });
       }
@@ -41,6 +42,19 @@ export class Search extends ModelPart {
   /** The same, in the bodies inside it too. */
   everywhere(frame: Frame, wanted: string | RegExp): Occurrence[] {
     return this.frames(frame, wanted).flatMap((inner) => this.expressions(inner, wanted));
+  }
+
+  /** The calls of a name or attribute, in a body and in those inside it. */
+  calls(frame: Frame, word: string): (Occurrence & { readonly expression: Call })[] {
+    const steps = passesFilter(false) ? frame.scope.steps : (stepsByCallee(frame.scope).get(word) ?? []);
+    return steps.flatMap((step) => {
+      const { statement, at } = step;
+      const own = callsIn(step)
+        .filter(({ callee }) => lastWord(callee) === word)
+        .map((expression) => ({ frame, at, step, expression }));
+      const mayHoldMore = isDefinition(statement) && passesFilter(calleesIn(statement).has(word));
+      return mayHoldMore ? [...own, ...this.calls(this.model.inside(statement, { frame, at }), word)] : own;
+    });
   }
 
   /** Whether code holds a string that is `word`, or with `asName` also a name, attribute or keyword. */
@@ -56,3 +70,34 @@ export class Search extends ModelPart {
     });
   }
 }
+
+function isDefinition(statement: Statement): statement is FunctionDefinition | ClassDefinition {
+  return statement.kind === "def" || statement.kind === "class";
+}
+
+function callsIn(step: Step): Call[] {
+  return expressionsIn(step).flatMap((outermost) => descendants(outermost).filter((one) => one.kind === "call"));
+}
+
+/** The words that stand before an opening bracket. */
+function calledWords(text: string): string[] {
+  return text.match(/(?<![\w\x80-\uffff])[\w\x80-\uffff]+(?=[\s\\)]{0,40}\()/g) ?? [];
+}
+
+const calleesIn = memoize(
+  ({ body }: FunctionDefinition | ClassDefinition) => new Set(calledWords(body.text)),
+  new WeakMap(),
+);
+
+/** For each word, the steps that look as if they called it, or defined something that does. */
+const stepsByCallee = memoize(({ steps }: Scope) => {
+  const byWord = new Map<string, Step[]>();
+  for (const step of steps) {
+    const { statement } = step;
+    const text = keptText(statement);
+    const own = text === null ? callsIn(step).map(({ callee }) => lastWord(callee)) : calledWords(text);
+    for (const word of new Set([...own, ...(isDefinition(statement) ? calleesIn(statement) : [])]))
+      append(byWord, word, step);
+  }
+  return byWord;
+}, new WeakMap());

@@ -1,7 +1,9 @@
-import { Unparsable } from "./grammar.js";
+import { once } from "../../model/memo.js";
+import { tryParsing } from "./grammar.js";
 import type { LineParser, Piece } from "./line-parser.js";
 import type { Clause, Outline } from "./outline.js";
-import { lateStatement, LateValue, plainImport, unknown } from "./shortcuts.js";
+import { LateClass, LateFunction, LateStatement, unknown } from "./late.js";
+import { lateStatement, plainImport } from "./shortcuts.js";
 import { normalizeIdentifier } from "./snippet.js";
 import type { Block, Deferred, Expression, Problem, Statement, Statements } from "./tree.js";
 
@@ -14,7 +16,7 @@ const DOCSTRING = /^[rRuU]?("""|'''|"|')([^]*)\1\s*$/;
 export class BlockBuilder {
   readonly #outline: Outline;
   readonly #parser: LineParser;
-  readonly #lateValues: LateValue[] = [];
+  readonly #late: LateStatement[] = [];
   #omission: Problem | null = null;
 
   constructor(outline: Outline, parser: LineParser) {
@@ -25,16 +27,16 @@ export class BlockBuilder {
   build(clause: Pick<Clause, "inline" | "below">): Block {
     const statements = this.#body(clause);
     const first = clause.inline?.text ?? this.#outline.firstLine(clause.below);
-    return new BuiltBlock(statements, DOCSTRING.exec(first)?.[2] ?? null, this.#omission, this.#lateValues);
+    return new BuiltBlock(statements, DOCSTRING.exec(first)?.[2] ?? null, this.#omission, this.#late);
   }
 
   #body(clause: Pick<Clause, "inline" | "below"> | undefined, into: Statement[] = []): Statements {
     if (!clause) return into;
     if (clause.inline) this.#addSimple(clause.inline, into);
-    let decorators: Expression[] = [];
+    let decorators: Piece[] = [];
     for (const [first, ...rest] of grouped(this.#outline.clauses(clause.below))) {
       if (first.keyword === "@") {
-        decorators.push(this.#expression(first.head));
+        decorators.push(first.head);
         continue;
       }
       const compound = this.#compound(first, rest, decorators);
@@ -53,12 +55,12 @@ export class BlockBuilder {
   #addSimple(piece: Piece, into: Statement[], separators = Infinity): void {
     if (doesNothing(piece.text)) return;
     const plain = plainImport(piece) ?? lateStatement(piece, separators, this.#parser);
-    if (plain instanceof LateValue) this.#lateValues.push(plain);
+    if (plain instanceof LateStatement) this.#late.push(plain);
     if (plain) return void into.push(plain);
     for (const statement of this.#attempt(() => this.#parser.statements(piece), [])) into.push(statement);
   }
 
-  #compound(first: Clause, rest: readonly Clause[], decorators: readonly Expression[]): Statement | null {
+  #compound(first: Clause, rest: readonly Clause[], decorators: readonly Piece[]): Statement | null {
     const { head } = first;
     const { line } = head;
     const bodyOf = (keyword: string) => this.#body(rest.find((clause) => clause.keyword === keyword));
@@ -116,7 +118,7 @@ export class BlockBuilder {
     return { ...header, body: this.#body(clause) };
   }
 
-  #definition(clause: Clause, decorators: readonly Expression[]): Statement | null {
+  #definition(clause: Clause, decorators: readonly Piece[]): Statement | null {
     const { text, line } = clause.head;
     const [matched, written] = DEFINED_NAME.exec(text) ?? [];
     if (matched === undefined || written === undefined) return null;
@@ -124,11 +126,14 @@ export class BlockBuilder {
     const rest = { text: text.slice(matched.length), line };
     const inner = () => new BlockBuilder(this.#outline, this.#parser);
     const body = defer(clause.inline?.text ?? this.#outline.text(clause.below), () => inner().build(clause));
-    if (clause.keyword === "class") {
-      return { kind: "class", line, name, decorators, bases: this.#attempt(() => this.#parser.bases(rest), []), body };
-    }
-    const signature = defer(rest.text, () => inner().#attempt(() => this.#parser.signature(rest), null));
-    return { kind: "def", line, name, decorators, signature, body };
+    const header = { name, line, decorators, body };
+    const signature = () => inner().#attempt(() => this.#parser.signature(rest), null);
+    const definition =
+      clause.keyword === "class"
+        ? new LateClass(header, this.#parser, rest.text)
+        : new LateFunction(header, this.#parser, defer(rest.text, signature));
+    this.#late.push(definition);
+    return definition;
   }
 
   #expression(piece: Piece): Expression {
@@ -136,13 +141,10 @@ export class BlockBuilder {
   }
 
   #attempt<T>(parse: () => T, fallback: T): T {
-    try {
-      return parse();
-    } catch (error) {
-      if (!(error instanceof Unparsable)) throw error;
-      this.#omission ??= error.problem;
+    return tryParsing(parse, (problem) => {
+      this.#omission ??= problem;
       return fallback;
-    }
+    });
   }
 }
 
@@ -150,22 +152,22 @@ class BuiltBlock implements Block {
   readonly statements: Statements;
   readonly docstring: string | null;
   readonly omission: Problem | null;
-  readonly #lateValues: readonly LateValue[];
+  readonly #late: readonly LateStatement[];
 
   constructor(
     statements: Statements,
     docstring: string | null,
     omission: Problem | null,
-    lateValues: readonly LateValue[],
+    late: readonly LateStatement[],
   ) {
     this.statements = statements;
     this.docstring = docstring;
     this.omission = omission;
-    this.#lateValues = lateValues;
+    this.#late = late;
   }
 
   get problem(): Problem | null {
-    return this.omission ?? this.#lateValues.find((value) => value.problem)?.problem ?? null;
+    return this.omission ?? this.#late.find((statement) => statement.problem)?.problem ?? null;
   }
 }
 
@@ -187,6 +189,5 @@ function doesNothing(text: string): boolean {
 }
 
 function defer<T>(text: string, parse: () => T): Deferred<T> {
-  let result: { value: T } | undefined;
-  return { text, parse: () => (result ??= { value: parse() }).value };
+  return { text, parse: once(parse) };
 }

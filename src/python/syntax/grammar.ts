@@ -1,4 +1,5 @@
 import type { Language, Parser, TreeCursor } from "web-tree-sitter";
+import { Recent } from "../../model/recent.js";
 import type { Problem } from "./tree.js";
 
 /** A copy of a tree-sitter node, which outlives its tree and is read without calls into WebAssembly. */
@@ -30,13 +31,35 @@ export class Unparsable extends Error {
   }
 }
 
+/** What `parse` gives, or else what `recover` makes of the reason why it could not. */
+export function tryParsing<T>(parse: () => T, recover: (problem: Problem) => T): T {
+  try {
+    return parse();
+  } catch (error) {
+    if (!(error instanceof Unparsable)) throw error;
+    return recover(error.problem);
+  }
+}
+
 const IGNORED = new Set(["comment", "line_continuation", "string_end", "escape_sequence", "escape_interpolation"]);
+const PUNCTUATION = new Set(["(", ")", "[", "]", "{", "}", ",", ".", ":", "=", "string_end", "comment"]);
+const LEAVES = new Set(["identifier", "string_start", "string_content", "integer", "float", "true", "false", "none"]);
+/** Their children have no roles. */
+const LISTS = new Set([
+  "module",
+  "expression_statement",
+  "argument_list",
+  "list",
+  "tuple",
+  "dictionary",
+  "parameters",
+  "type",
+]);
 /** Two releases share most of their lines, and so do the files of one. */
 const REMEMBERED_CHARACTERS = 500_000;
 
 export function createGrammar(parser: Parser, language: Language, now: () => number): Grammar {
-  const remembered = new Map<string, SyntaxNode>();
-  let characters = 0;
+  const remembered = new Recent<SyntaxNode>(REMEMBERED_CHARACTERS);
   const named = language.types.map((type, id) => language.nodeTypeIsNamed(id) && !IGNORED.has(type));
 
   function parse(text: string, deadline: number): SyntaxNode | Problem {
@@ -61,14 +84,8 @@ export function createGrammar(parser: Parser, language: Language, now: () => num
     const deadline = now() + budget.milliseconds;
     const root = parse(`${text}\n`, deadline);
     budget.milliseconds = deadline - now();
-    if (typeof root === "string" || text.length > REMEMBERED_CHARACTERS) return root;
-    characters += text.length;
-    if (characters > REMEMBERED_CHARACTERS) {
-      remembered.clear();
-      characters = text.length;
-    }
     // A slice would keep its whole file alive.
-    remembered.set(structuredClone(text), root);
+    if (typeof root !== "string") remembered.add(structuredClone(text), root, text.length);
     return root;
   };
 }
@@ -81,11 +98,12 @@ function copy(cursor: TreeCursor, language: Language, named: readonly boolean[])
   while (parent) {
     const id = cursor.nodeTypeId;
     const type = language.types[id] ?? "";
-    const field = cursor.currentFieldName;
+    // Each question to the cursor is a call into WebAssembly, so those whose answer is known are not asked.
+    const field = PUNCTUATION.has(type) || LISTS.has(parent.type) ? null : cursor.currentFieldName;
     if (named[id] || field?.startsWith("operator")) {
       const node: SyntaxNode = { type, field, start: cursor.startIndex, end: cursor.endIndex, children: [] };
       parent.children.push(node);
-      if (named[id] && type !== "identifier" && type !== "string_content" && cursor.gotoFirstChild()) {
+      if (named[id] && !LEAVES.has(type) && cursor.gotoFirstChild()) {
         parents.push(parent);
         parent = node;
         continue;

@@ -19,6 +19,7 @@ const [TAB, NEWLINE, FORM_FEED, SPACE, QUOTE, HASH, APOSTROPHE, COLON, EQUALS, B
 ];
 const [OPEN_ROUND, CLOSE_ROUND, OPEN_SQUARE, CLOSE_SQUARE, OPEN_CURLY, CLOSE_CURLY] = [40, 41, 91, 93, 123, 125];
 const [SEMICOLON, LETTER_L] = [59, 108];
+const MAX_DEPTH = limit("nestingDepth");
 const LAMBDA = /(?<![\w\x80-\uffff])lambda(?![\w\x80-\uffff])/y;
 const AFTER_TEMPLATE_PREFIX = /(?<=(?<![\w\x80-\uffff])(?:[ft]r?|r[ft]))/iy;
 const INDENTATION = /(?:[ \t\f]|\\\n)*/y;
@@ -90,7 +91,7 @@ function scanLine(text: string, start: number): Pick<LogicalLine, "end" | "colon
     else if (code === BACKSLASH) at++;
     else if (depth > 0 || colon !== -1) continue;
     else if (code === EQUALS || code === SEMICOLON) separators++;
-    else if (code === LETTER_L && matchesAt(LAMBDA, text, at)) lambdas++;
+    else if (code === LETTER_L && text[at + 2] === "m" && matchesAt(LAMBDA, text, at)) lambdas++;
     else if (code === COLON && text.charCodeAt(at + 1) !== EQUALS && lambdas-- === 0) colon = at;
   }
   // What an unclosed bracket or string swallows must not pass for one plain statement.
@@ -104,8 +105,8 @@ function scanLine(text: string, start: number): Pick<LogicalLine, "end" | "colon
 /** The offset after the string whose opening quote is at `start`. An unclosed one ends with its line, or past the text. */
 function skipString(text: string, start: number, nesting: number): number {
   const mark = text.charAt(start);
-  const closing = text.startsWith(mark.repeat(3), start) ? mark.repeat(3) : mark;
-  const hasFields = nesting < limit("nestingDepth") && matchesAt(AFTER_TEMPLATE_PREFIX, text, start);
+  const closing = text[start + 1] === mark && text[start + 2] === mark ? mark.repeat(3) : mark;
+  const hasFields = nesting < MAX_DEPTH && matchesAt(AFTER_TEMPLATE_PREFIX, text, start);
   let at = start + closing.length;
   while (at < text.length) {
     matchesAt(PLAIN_TEXT, text, at);
@@ -140,7 +141,7 @@ function skipFormat(text: string, start: number, nesting: number): number {
   for (let at = start; at < text.length; at++) {
     const code = text.charCodeAt(at);
     if (code === CLOSE_CURLY) return at + 1;
-    if (code === OPEN_CURLY && nesting < limit("nestingDepth")) at = skipField(text, at + 1, nesting + 1) - 1;
+    if (code === OPEN_CURLY && nesting < MAX_DEPTH) at = skipField(text, at + 1, nesting + 1) - 1;
   }
   return text.length;
 }

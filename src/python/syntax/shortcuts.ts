@@ -1,17 +1,13 @@
-// Most lines outside functions are plain imports, assignments and calls. Their shape is told without the grammar.
-import { Unparsable } from "./grammar.js";
+// Most lines are plain imports, assignments, calls and returns. Their shape is told without the grammar.
+import { LateAssignment, LateExit, LateExpression } from "./late.js";
 import type { LineParser, Piece } from "./line-parser.js";
-import type { Assignment, Expression, ExpressionStatement, FromImport, Import, ImportedName, Problem } from "./tree.js";
+import type { Expression, FromImport, Import, ImportedName } from "./tree.js";
 
 const IMPORT = /^(?:from (\.*)(\w[\w.]*)? )?import (?:\(([\w ,\n]*)\)|(\w[\w ,.]*))$/;
 const IMPORTED_NAME = /^([A-Za-z_][\w.]*)(?: as (\w+))?$/;
-const ASSIGNMENT = /^([A-Za-z_]\w*) = /;
+const ASSIGNMENT = /^([A-Za-z_]\w*(?:\.[A-Za-z_]\w*){0,8}) = /;
+const EXIT = /^(?:return|raise)(?= |$)/;
 const CALL = /^(?!(?:assert|await|del|lambda|not|raise|return|yield|from)\b)[A-Za-z_][\w.]*\(/;
-
-/** Stands for an expression that does not parse, so that what surrounds it is not lost. */
-export function unknown(line: number): Expression {
-  return { kind: "constant", line, text: "..." };
-}
 
 /** An import in the usual spelling, with no comment inside. */
 export function plainImport({ text, line }: Piece): Import | FromImport | null {
@@ -32,61 +28,25 @@ export function plainImport({ text, line }: Piece): Import | FromImport | null {
     : { kind: "from", line, level: dots.length, module, names };
 }
 
-/** `name = value` or `name(…)`, whose value may be a large table that nobody asks about. */
+/** `a.b = value`, `name(…)`, `return value` or `raise error`, whose value may be a large table that nobody asks about. */
 export function lateStatement(
   piece: Piece,
   separators: number,
   parser: LineParser,
-): Assignment | ExpressionStatement | null {
+): LateAssignment | LateExpression | LateExit | null {
   const target = separators === 1 ? ASSIGNMENT.exec(piece.text)?.[1] : undefined;
-  if (target) return new LateAssignment(piece, parser, target);
-  return separators === 0 && CALL.test(piece.text) ? new LateExpression(piece, parser) : null;
+  if (target) return new LateAssignment(piece, parser, toChain(target, piece.line));
+  if (separators !== 0) return null;
+  const exit = EXIT.exec(piece.text)?.[0];
+  if (exit === "return" || exit === "raise") return new LateExit(piece, parser, exit);
+  return CALL.test(piece.text) ? new LateExpression(piece, parser) : null;
 }
 
-export abstract class LateValue {
-  readonly text: string;
-  readonly line: number;
-  readonly #parser: LineParser;
-  #parsed: { value: Expression; problem: Problem | null } | undefined;
-
-  constructor({ text, line }: Piece, parser: LineParser) {
-    this.text = text;
-    this.line = line;
-    this.#parser = parser;
-  }
-
-  get value(): Expression {
-    return (this.#parsed ??= this.#parse()).value;
-  }
-
-  get problem(): Problem | null {
-    return (this.#parsed ??= this.#parse()).problem;
-  }
-
-  #parse(): { value: Expression; problem: Problem | null } {
-    try {
-      const [statement] = this.#parser.statements(this);
-      const value = statement && "value" in statement ? statement.value : null;
-      return value ? { value, problem: null } : { value: unknown(this.line), problem: "syntax" };
-    } catch (error) {
-      if (!(error instanceof Unparsable)) throw error;
-      return { value: unknown(this.line), problem: error.problem };
-    }
-  }
-}
-
-class LateExpression extends LateValue implements ExpressionStatement {
-  readonly kind = "expression";
-}
-
-class LateAssignment extends LateValue implements Assignment {
-  readonly kind = "assign";
-  readonly operator = "=";
-  readonly annotation = null;
-  readonly targets: readonly Expression[];
-
-  constructor(piece: Piece, parser: LineParser, name: string) {
-    super(piece, parser);
-    this.targets = [{ kind: "name", line: piece.line, name }];
-  }
+function toChain(dotted: string, line: number): Expression {
+  const [first = "", ...rest] = dotted.split(".");
+  return rest.reduce<Expression>((object, name) => ({ kind: "attribute", line, object, name }), {
+    kind: "name",
+    line,
+    name: first,
+  });
 }

@@ -21,9 +21,9 @@ export function toSimpleStatement(node: SyntaxNode, source: Snippet): Statement 
     case "import_from_statement":
       return { kind: "from", line, ...origin(field(node, "module_name"), source), names: importedNames(node, source) };
     case "return_statement":
-      return { kind: "return", line, values: values() };
+      return { kind: "return", line, text: source.text(node), values: values() };
     case "raise_statement":
-      return { kind: "raise", line, values: values() };
+      return { kind: "raise", line, text: source.text(node), values: values() };
     case "assert_statement":
       return { kind: "assert", line, values: values() };
     case "delete_statement":

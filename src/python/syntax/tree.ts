@@ -110,7 +110,8 @@ export type Statement =
   | ClassDefinition
   | Assignment
   | ExpressionStatement
-  | Node<"return" | "raise" | "assert" | "del", { values: readonly Expression[] }>
+  | Exit
+  | Node<"assert" | "del", { values: readonly Expression[] }>
   | Node<"global" | "nonlocal", { names: readonly string[] }>
   /** `break` or `continue` */
   | Node<"jump", object>
@@ -139,6 +140,8 @@ export type FunctionDefinition = Node<
   "def",
   {
     name: string;
+    /** Of its decorators, which are parsed when first read. */
+    text: string;
     decorators: readonly Expression[];
     /** Its text runs from the opening bracket to the colon. Null when it does not parse. */
     signature: Deferred<Signature | null>;
@@ -148,8 +151,18 @@ export type FunctionDefinition = Node<
 
 export type ClassDefinition = Node<
   "class",
-  { name: string; decorators: readonly Expression[]; bases: readonly Argument[]; body: Deferred<Block> }
+  {
+    name: string;
+    /** Of its decorators and bases, which are parsed when first read. */
+    text: string;
+    decorators: readonly Expression[];
+    bases: readonly Argument[];
+    body: Deferred<Block>;
+  }
 >;
+
+/** Its values are parsed when first read. The one that stands for a lambda's body has no text. */
+export type Exit = Node<"return" | "raise", { text: string | null; values: readonly Expression[] }>;
 
 /** Its value is parsed when first read, so look at the text first. */
 export type ExpressionStatement = Node<"expression", { text: string; value: Expression }>;

@@ -39,6 +39,11 @@ export function expressionsOf(statement: Statement): readonly Expression[] {
   }
 }
 
+/** The source of those expressions, to look at before parsing them. Null when they have been parsed already. */
+export function keptText(statement: Statement): string | null {
+  return "text" in statement ? statement.text : null;
+}
+
 /** The statements nested in one, in the same scope: not the body of a function or class. */
 export function blocksOf(statement: Statement): readonly Statements[] {
   switch (statement.kind) {

@@ -49,7 +49,7 @@ export async function surveyDependents(
   const surplus = candidates.splice(limit("dependents")).map(({ name }) => name);
   const searched = await each(candidates, (pin) => searchPin(pin, update, graph, context));
   const affected = searched.filter(({ uses }) => uses.length > 0);
-  const doubtful = affected.flatMap(({ uses }) => uses.filter((use) => !failsOnLoad(use) && !use.isConditional));
+  const doubtful = affected.flatMap(({ uses }) => doubtfulAmong(uses));
   const own = doubtful.length > 0 ? await code() : null;
 
   const reachedUses = new Set<BrokenUse>();
@@ -116,6 +116,12 @@ export async function surveyDependents(
 
 function failsOnLoad({ when, isEager, isConditional }: BrokenUse): boolean {
   return when === "import" && isEager && !isConditional;
+}
+
+/** The uses that fail only if the repository leads to them. Calls into a package that fails on import are left out. */
+function doubtfulAmong(uses: readonly BrokenUse[]): BrokenUse[] {
+  const canBeLoaded = !uses.some(failsOnLoad);
+  return uses.filter((use) => !failsOnLoad(use) && !use.isConditional && (canBeLoaded || use.when === "import"));
 }
 
 /** A framework's extension often imports what the framework requires, without saying so. */

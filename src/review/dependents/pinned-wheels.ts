@@ -1,5 +1,7 @@
 // The wheels of the other pins, and what an update does to each.
+import { createLimiter } from "../../model/concurrency.js";
 import { WheelwatchError } from "../../model/errors.js";
+import { memoize } from "../../model/memo.js";
 import { quote } from "../../model/text.js";
 import type { BrokenUse, DependentSearch } from "../../usage/dependents/search-dependent.js";
 import type { ComparedUpdate, PinnedArchive, ReviewContext } from "../package/review-package.js";
@@ -13,6 +15,10 @@ export interface Searched extends DependentSearch {
 
 /** A search by halves finds the first of 255 releases in this many reads. */
 const MOST_LATER_RELEASES = 8;
+
+/** Searching a small wheel takes less time than a new thread needs to start and to read the update again. */
+const SMALL_WHEEL_BYTES = 200_000;
+const oneAtATime = memoize((_update: ComparedUpdate) => createLimiter(1), new WeakMap());
 
 /** Nothing is downloaded until `archive` is called. */
 export async function wheelOf(
@@ -30,6 +36,7 @@ export async function wheelOf(
   return {
     identity: [catalog.scopeOf(name, pin.source), file.filename, file.sha256 ?? (await download()).sha256],
     isPrivate,
+    size: file.size,
     archive: async () => ({ filename: file.filename, path: (await download()).path }),
   };
 }
@@ -42,9 +49,12 @@ export async function searchPin(
   words?: readonly string[],
 ): Promise<Searched> {
   const wheel = await wheelOf(pin, graph, context);
+  const required = await graph.requiredBy(pin);
+  // A package that does not declare the update seldom takes more than a few names from it, and there may be hundreds.
+  const effort = words ? "words" : required.includes(update.subject.name) ? "thorough" : "spelled";
   // Only the versions that it may test are given, so that other repositories share the result.
   const versions = new Map(
-    (await graph.requiredBy(pin)).toSorted().flatMap((name) => {
+    required.toSorted().flatMap((name) => {
       const version = graph.pins.get(name)?.version;
       return version === undefined || name === update.subject.name ? [] : [[name, version] as const];
     }),
@@ -52,12 +62,14 @@ export async function searchPin(
   const { python } = graph.target;
   const run = async () => {
     const updates = [{ archives: await update.archives(), changes: [] }];
-    const sought = words ? { words, isExclusive: true } : { words: update.comparison.code?.brokenWords ?? [] };
-    return context.pool.run("searchDependent", { updates, kept: [await wheel.archive()], versions, python, sought });
+    const sought = { words: words ?? update.comparison.code?.brokenWords ?? [], effort } as const;
+    const kept = [await wheel.archive()];
+    const search = () => context.pool.run("searchDependent", { updates, kept, versions, python, sought });
+    return (wheel.size ?? Infinity) < SMALL_WHEEL_BYTES ? oneAtATime(update)(search) : search();
   };
   const found = await remembered(
     context.store,
-    ["dependent", wheel.identity, update.identity, [...versions], python, words],
+    ["dependent", wheel.identity, update.identity, [...versions], python, words, effort],
     run,
   );
   return { ...found, pin, wheel };

@@ -49,6 +49,8 @@ export interface PinnedArchive {
   /** What tells this file from all others, for cache keys. */
   readonly identity: unknown;
   readonly isPrivate: boolean;
+  /** In bytes, where the index states it. */
+  readonly size: number | undefined;
   readonly archive: () => Promise<ArchiveInput>;
 }
 

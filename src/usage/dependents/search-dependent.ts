@@ -2,6 +2,7 @@
 import { isInTestSuite } from "../../compare/api/public-names.js";
 import type { Release } from "../../compare/release.js";
 import type { DependentUse } from "../../model/api.js";
+import { once } from "../../model/memo.js";
 import { parseEntryPoints } from "../../python/entry-points.js";
 import type { Module } from "../../python/semantic/environment.js";
 import { firstName, lastName } from "../../python/syntax/imports.js";
@@ -10,8 +11,9 @@ import { findUses } from "../find-uses.js";
 import { wordsIn } from "../importers.js";
 import { type Installed, Upgrade } from "../upgrade.js";
 import type { Releases } from "../search-repository.js";
+import type { Focus } from "../walk.js";
 import { loadedWith } from "./import-graph.js";
-import { focusOn, type Sought } from "./focus.js";
+import { focusOn, IMPORTS, type Sought } from "./focus.js";
 
 export interface BrokenUse extends Omit<DependentUse, "reached"> {
   readonly module: string;
@@ -37,10 +39,14 @@ const STRAY = /^(?:tests?|docs?|examples?|samples?|benchmarks?|scripts|setup|con
 
 export function searchDependent(dependent: Release, installed: Releases, sought: Sought): DependentSearch {
   const names = new Set(installed.updates.flatMap(({ old }) => old.importNames.map(firstName)));
-  const { modules, focus } = focusOn(sought, names, modulesUsing(names, dependent));
-  const { uses, gaps } = findUses({ client: dependent, modules, installed, focus });
+  const { modules, spelled, thorough } = focusOn(sought, names, modulesUsing(names, dependent));
+  const eager = once(() => eagerModules(dependent, installed));
+  const search = (focus: Focus) => findUses({ client: dependent, modules, installed, focus });
+  // A failing import is all that a report says of a package, so subtler breaks beside it are not worth the search.
+  const failsOnLoad = () =>
+    search(IMPORTS).uses.some(({ isSure, raises, module }) => isSure && raises && eager().has(module));
+  const { uses, gaps } = search(thorough && !failsOnLoad() ? thorough : spelled);
   const broken = uses.filter(({ isSure, kind }) => isSure && kind !== "deprecated");
-  const eager = broken.length > 0 ? eagerModules(dependent, installed) : new Set();
   return {
     importNames: dependent.importNames,
     uses: broken.flatMap(({ name, kind, parameter, module, line, within, raises, isConditional }) => {
@@ -55,7 +61,7 @@ export function searchDependent(dependent: Release, installed: Releases, sought:
         when,
         module: module.name,
         within,
-        isEager: eager.has(module),
+        isEager: eager().has(module),
         isConditional,
         word: kind === "removed" && module.text().includes(lastName(name)) ? lastName(name) : undefined,
       };

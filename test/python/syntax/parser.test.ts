@@ -69,6 +69,10 @@ test.each([
 test.each<[string, string, string | null, string]>([
   ["a bad statement", "a b c", "syntax", "syntax"],
   ["a bad value", "x = a b", null, "syntax"],
+  ["a bad value of an attribute", "x.y = a b", null, "syntax"],
+  ["a bad error", "raise a b", null, "syntax"],
+  ["a bad decorator", "@a b\ndef f(): pass", null, "syntax"],
+  ["bad bases", "class C(a b): pass", null, "syntax"],
   ["an unclosed bracket", "x = (\ny = 1", "syntax", "syntax"],
   ["an unclosed string", "x = '''\ny = 1", "syntax", "syntax"],
   ["deep brackets", `x = ${"[".repeat(5000)}${"]".repeat(5000)}`, null, "nestingDepth"],
