@@ -1,6 +1,6 @@
 import { once } from "../../model/memo.js";
 import { type Ancestor, isAtHand } from "../../python/semantic/classes.js";
-import { found, type Lookup } from "../../python/semantic/lookup.js";
+import { found, type Lookup, type Source } from "../../python/semantic/lookup.js";
 import { foreignMembers, isMarker } from "../../python/semantic/standard-classes.js";
 import { type ClassValue, instanceOf, ownerOf, qualifiedName, type Value } from "../../python/semantic/values.js";
 import { lastName } from "../../python/syntax/imports.js";
@@ -52,7 +52,7 @@ export class ObjectComparison {
     for (let job = this.#pending.pop(); job; job = this.#pending.pop()) {
       const [difference, old, next] = job;
       if (this.#isWrittenAlike(old, next)) continue;
-      difference.call = this.#compareCalls(old, next);
+      if (!this.#isConstructedAlike(old, next)) difference.call = this.#compareCalls(old, next);
       this.#compareBases(difference, old, next);
       this.#compareMembers(difference, old, next);
     }
@@ -68,6 +68,11 @@ export class ObjectComparison {
     const isAlike = (a: Ancestor, b: Ancestor = "") =>
       isAtHand(a) && isAtHand(b) ? hasSameBody(a.node, b.node) : a === b;
     return before.length === after.length && before.every((ancestor, index) => isAlike(ancestor, after[index]));
+  }
+
+  #isConstructedAlike(old: ClassValue, next: ClassValue): boolean {
+    const [before, after] = [constructorsOf(this.#releases.old, old), constructorsOf(this.#releases.new, next)];
+    return before.length === 1 && after.length === 1 && sharedDependencies("", before[0], after[0])?.length === 0;
   }
 
   #compareCalls(old: Defined, next: Defined): CallDifference | null {
@@ -165,9 +170,14 @@ export class ObjectComparison {
   }
 }
 
-function constructorText({ model }: Surface, of: ClassValue): string {
-  const sources = model.names.final("__init__", model.bodyOf(of));
-  return sources.map(({ binding }) => (binding.kind === "def" ? binding.node.body.text : "")).join();
+function constructorsOf({ model }: Surface, of: ClassValue): readonly Source[] {
+  return model.names.final("__init__", model.bodyOf(of));
+}
+
+function constructorText(surface: Surface, of: ClassValue): string {
+  return constructorsOf(surface, of)
+    .map(({ binding }) => (binding.kind === "def" ? binding.node.body.text : ""))
+    .join();
 }
 
 /** A method as it is called on an instance, or a nested class. */

@@ -50,8 +50,8 @@ export class Surface {
         if (source) found.set(name, source);
       }
       for (const name of hooks.candidates(module)) {
-        const isServed = !found.has(name) && !isMachinery(name) && hooks.ofModule(module, name)?.status === "found";
-        if (isServed && !modules.bound(module, name)) found.set(name, null);
+        if (found.has(name) || isMachinery(name) || modules.bound(module, name)) continue;
+        if (hooks.ofModule(module, name)?.status === "found") found.set(name, null);
       }
       return found;
     };

@@ -1,4 +1,5 @@
 // The names that a module takes from the rest of its release, told from the text of its imports.
+import { memoize } from "../../../model/memo.js";
 import { absoluteName, type Module } from "./scope.js";
 import type { Part } from "./sketch.js";
 import { aliasesOf, mayHaveTelltales } from "./telltales.js";
@@ -10,6 +11,7 @@ interface Modules {
 
 const FROM_IMPORT = /^from (\.*)([\w.]*) import\b/;
 const IMPORTED_NAME = /(\w+|\*)(?:\s+as\s+(\w+))?/g;
+const DEFINED_NAME = /\n(?:def|class) (\w+)/g;
 /** How many modules a name is followed through. */
 const MOST_HOPS = 3;
 
@@ -26,13 +28,17 @@ export function borrowedAliases(module: Module, program: Modules): string[] {
 
 function isAlias(from: string, name: string, program: Modules, hops: number): boolean {
   const home = hops > 0 ? program.moduleNamed(from) : null;
-  if (!home?.text.includes(name) || home.text.includes(`\ndef ${name}(`) || home.text.includes(`\nclass ${name}`))
-    return false;
+  if (!home || definedNames(home).has(name) || !home.text.includes(name)) return false;
   const next = importedNames(home, program).get(name);
   return (
     ownAliases(home, program).includes(name) || (next !== undefined && isAlias(next.from, next.name, program, hops - 1))
   );
 }
+
+const definedNames = memoize(
+  (module: Module) => new Set(Array.from(module.text.matchAll(DEFINED_NAME), ([, name]) => name)),
+  new WeakMap(),
+);
 
 const known = {
   aliases: new WeakMap<Module, string[]>(),
@@ -41,7 +47,7 @@ const known = {
 
 function ownAliases(module: Module, program: Modules): string[] {
   const aliases =
-    known.aliases.get(module) ?? (mayHaveTelltales(module.text) ? [...aliasesOf(program.partsOf(module))] : []);
+    known.aliases.get(module) ?? (mayHaveTelltales(module) ? [...aliasesOf(program.partsOf(module))] : []);
   known.aliases.set(module, aliases);
   return aliases;
 }

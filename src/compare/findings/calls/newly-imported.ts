@@ -17,7 +17,7 @@ export function newlyImported({ old, new: now, changes }: Analyses): ImportNews[
   const byLastName = groupBy(kept, lastName);
   const mayAct = memoize((name: string) => {
     const module = program.moduleNamed(name);
-    const parts = module && mayHaveTelltales(module.text) ? program.partsOf(module) : [];
+    const parts = module && mayHaveTelltales(module) ? program.partsOf(module) : [];
     return parts.some(({ kind, text }) => kind === "line" && mayCall(text));
   });
   const namesActor = memoize((word: string) => byLastName.get(word)?.some(mayAct) ?? false);

@@ -109,7 +109,7 @@ export class Program {
 
   /** The names of a module's plain functions that have a telltale. */
   readonly tellingFunctionsOf = memoize((module: Module): ReadonlySet<string> => {
-    const parts = mayHaveTelltales(module.text) ? this.partsOf(module) : [];
+    const parts = mayHaveTelltales(module) ? this.partsOf(module) : [];
     const functions = parts.filter(({ kind, classes }) => kind === "function" && classes.length === 0);
     return new Set(functions.filter(({ text }) => this.telltalesIn(module)(text)).map(({ name }) => name));
   });

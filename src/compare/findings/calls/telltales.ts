@@ -1,5 +1,7 @@
 // Looks at text alone, to spare the parser the code that cannot hold a sign.
+import { memoize } from "../../../model/memo.js";
 import { CREDENTIAL_PATH } from "./apis.js";
+import type { Module } from "./scope.js";
 import type { Part } from "./sketch.js";
 
 export type TextTest = (text: string) => boolean;
@@ -32,9 +34,10 @@ export function hasTelltale(text: string): boolean {
 }
 
 /** Whether a whole module has a telltale, or imports one under another name. */
-export function mayHaveTelltales(source: string): boolean {
-  return hasTelltale(source) || /\bimport os as\b/.test(source);
-}
+export const mayHaveTelltales = memoize(
+  ({ text }: Module) => hasTelltale(text) || /\bimport os as\b/.test(text),
+  new WeakMap(),
+);
 
 /** A test for the code of a module, which also knows the other names that its top level gives to telltales. */
 export function telltalesOf(parts: readonly Part[], borrowed: readonly string[]): TextTest {
