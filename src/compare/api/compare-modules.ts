@@ -17,6 +17,8 @@ interface Pair {
 
 /** Compares the names of the modules that two releases share. */
 export class ModuleComparison {
+  /** A name counts once for each module that passed it on. */
+  lostNames = 0;
   readonly #releases: Releases;
   readonly #objects: ObjectComparison;
   /** For each module that was examined: its names that are written as before, by the names that they depend on. */
@@ -111,6 +113,7 @@ export class ModuleComparison {
     if (fate === "kept" || old.module(`${pair.old.name}.${name}`)) return fate === "kept";
     const described = this.#describe(pair.old, name);
     const difference = this.difference(pair.old.name);
+    this.lostNames++;
     if (fate === "removed") {
       const holder = { kind: "module", module: pair.new } as const;
       const details = once(() => ({ ...whereBound(before), ...remedies.forName(before, holder, name).remedy }));

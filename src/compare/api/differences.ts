@@ -1,4 +1,5 @@
 import { append } from "../../model/group.js";
+import { limit } from "../../model/limits.js";
 import { lastName, parentName } from "../../python/syntax/imports.js";
 import { ModuleComparison } from "./compare-modules.js";
 import { ObjectComparison } from "./compare-objects.js";
@@ -10,6 +11,8 @@ export interface Differences {
   readonly modules: ReadonlyMap<string, Difference>;
   /** The objects that differ, or lead to one that does. */
   readonly affected: ReadonlySet<Difference>;
+  /** False when the modules lost more names than the `apiChanges` limit, and the rest were not examined. */
+  readonly complete: boolean;
 }
 
 /** Starts from the changed modules, and goes on to those that pass on something that differs, until there are none. */
@@ -27,8 +30,10 @@ export function findDifferences(releases: Releases): Differences {
     .flatMap((module) => releases.importers().ofStar(module))
     .filter((module) => changes.isShared(module));
   let pending = new Set([...changes.changed, ...starring, ...changes.removed.map(parentName)]);
-  while (pending.size > 0) {
+  const hasRoom = () => comparison.lostNames <= limit("apiChanges");
+  while (pending.size > 0 && hasRoom()) {
     for (const module of pending) {
+      if (!hasRoom()) break;
       comparison.examine(module, differingNames);
       modules.set(module, comparison.difference(module));
     }
@@ -45,7 +50,7 @@ export function findDifferences(releases: Releases): Differences {
       differingNames.add(word);
     }
   }
-  return { modules, affected: spread.affected };
+  return { modules, affected: spread.affected, complete: hasRoom() };
 }
 
 /** A module that has turned out to be affected, or with a `name`, one of its members. */

@@ -30,7 +30,7 @@ interface Candidate {
 }
 
 /** Each difference, under every public path that leads to it. */
-export function publicChanges({ modules, affected }: Differences): PublicChanges {
+export function publicChanges({ modules, affected, complete: wasComplete }: Differences): PublicChanges {
   const paths: Path[] = [...modules]
     .filter(([name, object]) => isPublicModule(name) && affected.has(object))
     .map(([name, object]) => ({ name, object, isInherited: false, from: null }));
@@ -54,7 +54,7 @@ export function publicChanges({ modules, affected }: Differences): PublicChanges
       });
     }
   }
-  return { changes: withAliases(candidates).slice(0, limit("apiChanges")), hidden, complete };
+  return { changes: withAliases(candidates).slice(0, limit("apiChanges")), hidden, complete: complete && wasComplete };
 }
 
 function join(path: string, name: string): string {

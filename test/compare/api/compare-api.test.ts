@@ -373,3 +373,10 @@ describe("missing-module", () => {
     expect(await messages(old, next)).toEqual([]);
   });
 });
+
+test("modules that lose more names than the limit are a named gap", async () => {
+  const names = Array.from({ length: 500 }, (_, n) => `name${n} = 1\n`).join("");
+  const facades = Object.fromEntries(Array.from({ length: 250 }, (_, n) => [`demo/_m${n}.py`, "from ._all import *"]));
+  const side = (all: string) => ({ "demo/__init__.py": "", "demo/_all.py": all, ...facades });
+  expect((await compare(side(names), side(""))).notChecked).toMatchObject([{ what: "the rest of the API changes" }]);
+});
