@@ -41,6 +41,8 @@ export async function reviewChange(request: ReviewRequest, context: ReviewContex
     list.filter(({ name }) => !isIgnored(name ?? ""));
   const inTurn = createLimiter(PACKAGES_AT_ONCE);
 
+  // With no cache, as on a CI runner, every update is compared, so a thread may as well start now.
+  if (parts.analysis && context.store.isNew()) void pool.warmUp();
   const bumps = await bumpsOf(request, context, pool);
   const ranges = await reviewRanges(heeded(bumps.ranges), bumps.changes, context.catalog, inTurn);
   const updates = mergeSubjects(

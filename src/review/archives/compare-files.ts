@@ -72,7 +72,7 @@ export function createComparisons(store: Store, pool: Pool, rangesFrom: number):
   async function loadOrCompare(key: string, fetch: () => Promise<Sides<Fetched>>, parts: Parts): Promise<Compared> {
     const stored = await store.get(key);
     if (stored) return decode(stored);
-    const fetched = await fetch();
+    const [fetched] = await Promise.all([fetch(), parts.analysis && pool.warmUp()]);
     const json = await pool.run("compare", { archives: archivesOf(fetched), parts });
     const entry = Buffer.concat([Buffer.from(`${JSON.stringify(readingsOf(fetched))}\n`), json]);
     const compared = decode(entry);

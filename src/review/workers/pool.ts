@@ -1,6 +1,7 @@
 import type { Piscina } from "piscina";
 import { codeOf, WheelwatchError } from "../../model/errors.js";
 import { limit, limitError, pastLimit } from "../../model/limits.js";
+import { once } from "../../model/memo.js";
 import { packageFile } from "../../model/package-file.js";
 import { createLimiter } from "../../model/concurrency.js";
 import { runTask, type TaskInput, type TaskName, type TaskOutput } from "./tasks.js";
@@ -8,6 +9,8 @@ import type { Reply } from "./worker.js";
 
 export interface Pool {
   run<Name extends TaskName>(name: Name, input: TaskInput<Name>): Promise<TaskOutput<Name>>;
+  /** Readies the first thread for an analysis, so that it need not wait for the downloads. It never rejects. */
+  warmUp(): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -18,7 +21,7 @@ const IDLE_MS = 30_000;
  * `background` threads give way to the main thread, which in a server has webhooks to answer.
  */
 export function createPool(threads: number, background = false): Pool {
-  if (threads === 0) return { run: runTask, close: async () => undefined };
+  if (threads === 0) return { run: runTask, warmUp: warmingUp(runTask), close: async () => undefined };
   let started: Promise<Piscina> | undefined;
   // Queueing here lets a task's clock start when the task does.
   const inTurn = createLimiter(threads);
@@ -34,7 +37,13 @@ export function createPool(threads: number, background = false): Pool {
     throw new WheelwatchError(reply.code, reply.message);
   }
 
-  return { run: (name, input) => inTurn(() => run(name, input)), close: async () => (await started)?.destroy() };
+  const queue: Pool["run"] = (name, input) => inTurn(() => run(name, input));
+  return { run: queue, warmUp: warmingUp(queue), close: async () => (await started)?.destroy() };
+}
+
+/** If this fails, so does the first analysis, which tells why. */
+function warmingUp(run: Pool["run"]): Pool["warmUp"] {
+  return once(() => run("loadAnalysis", null).catch(() => {}));
 }
 
 async function startWorkers(threads: number, background: boolean): Promise<Piscina> {

@@ -1,3 +1,4 @@
+import { versions } from "node:process";
 import { fileURLToPath } from "node:url";
 import { setFlagsFromString } from "node:v8";
 import { Language, Parser } from "web-tree-sitter";
@@ -11,9 +12,15 @@ import type { PythonParser } from "../../python/syntax/tree.js";
 export const loadPythonParser = once(load);
 
 async function load(): Promise<PythonParser> {
-  // An analysis lasts seconds, and V8 spends a third of them compiling. With less inlining it ends about 15% sooner.
-  setFlagsFromString("--max-inlined-bytecode-size-cumulative=100");
   await Parser.init();
   const language = await Language.load(fileURLToPath(packageFile("dist/assets/tree-sitter-python.wasm")));
+  optimiseLess();
   return createPythonParser(createGrammar(new Parser().setLanguage(language), language, () => performance.now()));
+}
+
+/** An analysis lasts seconds, and by default V8 spends a third of them compiling, which it never earns back. */
+function optimiseLess(): void {
+  setFlagsFromString("--max-inlined-bytecode-size-cumulative=100");
+  // Later versions of V8 lack this flag.
+  if (versions.node.startsWith("20.")) setFlagsFromString("--interrupt-budget=200000");
 }

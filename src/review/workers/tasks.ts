@@ -12,6 +12,11 @@ const TASKS = {
     return new TextEncoder().encode(JSON.stringify(await compareArchives(task)));
   },
 
+  async loadAnalysis(_input: null): Promise<void> {
+    await Promise.all([import("../comparison.js"), import("../analysis.js")]);
+    await (await import("./python-parser.js")).loadPythonParser();
+  },
+
   async parseDependencyFile({ bytes, path }: { bytes: Uint8Array; path: string }) {
     const { formatOf } = await import("../../bumps/formats/formats.js");
     const { parseInThisThread } = await import("../parsing.js");
