@@ -1,3 +1,5 @@
+import { availableParallelism } from "node:os";
+
 const common = {
   extensionsToTreatAsEsm: [".ts"],
   moduleNameMapper: { "^(\\.{1,2}/.*)\\.js$": "$1" },
@@ -10,8 +12,8 @@ const PROGRAMS = ["redis", "nginx", "browser", "install"];
 
 export default {
   testTimeout: 120_000,
-  // Jest leaves one core free, which on two cores runs every file in turn. The end-to-end tests mostly wait.
-  maxWorkers: "100%",
+  // The end-to-end tests mostly wait, so two cores are kept busy only by more workers than that.
+  maxWorkers: Math.max(availableParallelism(), 4),
   projects: [
     {
       ...common,
