@@ -1,5 +1,5 @@
 import { readOwnCode } from "./own-code.js";
-import { addDependents } from "./dependents/add-dependents.js";
+import { addDependents, findRelations } from "./dependents/add-dependents.js";
 import { createPinGraphs } from "./dependents/pin-graph.js";
 import { once } from "../model/memo.js";
 import { findBumps, listDependencies } from "../bumps/find-bumps.js";
@@ -62,15 +62,21 @@ export async function reviewChange(request: ReviewRequest, context: ReviewContex
   const analysed = parts.analysis
     ? updates.filter((subject) => subject.from && subject.to && !surplus.has(subject))
     : [];
-  const [budgeted] = await Promise.all([
-    Promise.all(subjects.map(async (subject) => budget.add(await draftOf(subject)))),
+  const ownCode = once(() => readOwnCode(request, context));
+  // The search of the repository tells why its code could not be read.
+  const ownCodeIfAny = () => ownCode().catch(() => null);
+  const comparing = subjects.map(async (subject) => budget.add(await draftOf(subject)));
+  const [budgeted, relations] = await Promise.all([
+    Promise.all(comparing),
+    // An update's dependents are searched as soon as it is compared, so that no thread waits for the slowest update.
+    Promise.all(
+      comparing.map(async (one) => findRelations((await one)().compared, graphsOf, ownCodeIfAny, request, context)),
+    ),
     // The other pins' metadata is fetched while the workers compare wheels.
     Promise.all([...new Set(analysed.flatMap(graphsOf))].map((graph) => graph.edges())),
   ]);
   const compared = budgeted.map((current) => current());
-  const ownCode = once(() => readOwnCode(request, context));
-  // The search of the repository tells why its code could not be read.
-  const related = await addDependents(compared, graphsOf, () => ownCode().catch(() => null), request, context);
+  const related = addDependents(compared, relations, request);
   const searched = await addImpact(related, ownCode, request, context);
   const drafts = searched.drafts;
   const packages = parts.analysis ? await addAdvisories(drafts, context.catalog) : drafts.map(({ review }) => review);

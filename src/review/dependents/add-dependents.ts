@@ -10,27 +10,55 @@ import type { ComparedUpdate, Draft, ReviewContext } from "../package/review-pac
 import type { ReviewRequest } from "../reviewer.js";
 import { type Broken, type Survey, surveyDependents } from "./broken-dependents.js";
 import type { PinGraph, PinGraphs } from "./pin-graph.js";
-import { requirersOf } from "./requirers.js";
+import { type Requirers, requirersOf } from "./requirers.js";
 
-/** `code` gives null when the repository's code is not to be searched. */
-export async function addDependents(
-  drafts: readonly Draft[],
+/** What the pins beside an update have to do with it, or why that is not known. */
+export type Relations =
+  | {
+      readonly graphs: readonly PinGraph[];
+      readonly requirers: readonly Requirers[];
+      readonly surveys: readonly Survey[];
+    }
+  | { readonly gap: NotChecked };
+
+/** Null when the update's code was not compared. `code` gives null when the repository's code is not to be searched. */
+export async function findRelations(
+  update: ComparedUpdate | undefined,
   graphsOf: PinGraphs,
   code: () => Promise<OwnCode | null>,
-  request: ReviewRequest,
+  { settings }: ReviewRequest,
   context: ReviewContext,
-): Promise<Draft[]> {
-  const isPublicAudience = request.audience.kind === "repository" && request.audience.public;
+): Promise<Relations | null> {
+  if (!update?.comparison.code) return null;
+  const isSearched = settings.impact && update.comparison.code.breaks;
+  try {
+    const graphs = graphsOf(update.subject);
+    const requirers = await Promise.all(graphs.map((graph) => requirersOf(update.subject, graph)));
+    const surveys = isSearched
+      ? await Promise.all(graphs.map((graph) => surveyDependents(update, graph, code, context)))
+      : [];
+    return { graphs, requirers, surveys };
+  } catch (error) {
+    context.signal?.throwIfAborted();
+    return { gap: gapFrom("what it does to the other pinned packages", error) };
+  }
+}
+
+/** `relations` has one item for each draft. */
+export function addDependents(
+  drafts: readonly Draft[],
+  relations: readonly (Relations | null)[],
+  { audience }: ReviewRequest,
+): Draft[] {
+  const isPublicAudience = audience.kind === "repository" && audience.public;
   // The files and later releases of a private package are not for a public comment.
   const isShown = ({ wheel }: Broken) => !(wheel.isPrivate && isPublicAudience);
 
-  async function add(draft: Draft, update: ComparedUpdate): Promise<Draft> {
-    const own = graphsOf(update.subject);
-    const requirers = await Promise.all(own.map((graph) => requirersOf(update.subject, graph)));
-    const isSearched = request.settings.impact && update.comparison.code?.breaks === true;
-    const surveys = isSearched
-      ? await Promise.all(own.map((graph) => surveyDependents(update, graph, code, context)))
-      : [];
+  return drafts.map((draft, index) => {
+    const [update, found] = [draft.compared, relations[index]];
+    if (!update || !found) return draft;
+    if ("gap" in found) return { ...draft, review: observe(draft.review, { notChecked: [found.gap] }) };
+    const { graphs, requirers, surveys } = found;
     const broken = distinct(
       surveys
         .flatMap((survey) => survey.broken)
@@ -47,25 +75,10 @@ export async function addDependents(
         ...conflicts.map(([, conflict]) => conflict),
         ...findingOf(broken.map((one) => (isShown(one) ? one : { ...one, fixedIn: undefined }))),
       ],
-      notChecked: [...gapsOf(update, own, surveys), ...surveys.flatMap(({ notChecked }) => notChecked)],
+      notChecked: [...gapsOf(update, graphs, surveys), ...surveys.flatMap(({ notChecked }) => notChecked)],
     });
     return { ...draft, review, compared: { ...update, dependents: surveys.flatMap(({ searched }) => searched) } };
-  }
-
-  return Promise.all(
-    drafts.map(async (draft) => {
-      if (!draft.compared?.comparison.code) return draft;
-      try {
-        return await add(draft, draft.compared);
-      } catch (error) {
-        context.signal?.throwIfAborted();
-        return {
-          ...draft,
-          review: observe(draft.review, { notChecked: [gapFrom("what it does to the other pinned packages", error)] }),
-        };
-      }
-    }),
-  );
+  });
 }
 
 /** A pin that moves too may tell of the same conflict from its own side. */
