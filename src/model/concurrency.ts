@@ -11,34 +11,41 @@ export function untilAborted<T>(work: Promise<T>, signal: AbortSignal | undefine
 
 export interface Limiter {
   /** The signal only takes a task out of the queue. A task that has started must watch the signal itself. */
-  <Result>(task: () => Promise<Result>, signal?: AbortSignal): Promise<Result>;
+  <Result>(task: () => Promise<Result>, signal?: AbortSignal, priority?: number): Promise<Result>;
   /** Rejects every task that has not started. */
   rejectWaiting(reason: unknown): void;
 }
 
-/** Runs at most `width` tasks at a time, in the order of asking. */
+interface Waiter {
+  readonly priority: number;
+  resolve(): void;
+  reject(reason: unknown): void;
+}
+
+/** Runs at most `width` tasks at a time: the highest priority first, and then in the order of asking. */
 export function createLimiter(width: number): Limiter {
-  const waiting = new Set<{ resolve(): void; reject(reason: unknown): void }>();
+  const waiting = new Set<Waiter>();
   let running = 0;
 
-  function turn(signal: AbortSignal | undefined): Promise<void> {
+  function turn(signal: AbortSignal | undefined, priority: number): Promise<void> {
     let abort = () => {};
     return new Promise<void>((resolve, reject) => {
-      const waiter = { resolve, reject };
+      const waiter = { priority, resolve, reject };
       abort = () => waiting.delete(waiter) && reject(signal?.reason);
       signal?.addEventListener("abort", abort);
       waiting.add(waiter);
     }).finally(() => signal?.removeEventListener("abort", abort));
   }
 
-  async function run<Result>(task: () => Promise<Result>, signal?: AbortSignal): Promise<Result> {
+  async function run<Result>(task: () => Promise<Result>, signal?: AbortSignal, priority = 0): Promise<Result> {
     signal?.throwIfAborted();
     if (running < width) running += 1;
-    else await turn(signal);
+    else await turn(signal, priority);
     try {
       return await task();
     } finally {
-      const [next] = waiting;
+      let [next] = waiting;
+      for (const waiter of waiting) if (next && waiter.priority > next.priority) next = waiter;
       if (next && waiting.delete(next)) next.resolve();
       else running -= 1;
     }

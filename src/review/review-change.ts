@@ -19,19 +19,22 @@ import { disclose } from "./policy/disclosure.js";
 import { globMatcher } from "./glob.js";
 import { ignoreFindings } from "./policy/ignoring.js";
 import { addImpact } from "./impact.js";
-import { createLimiter } from "../model/concurrency.js";
 import { parsingIn } from "./parsing.js";
 import { createPatchBudget } from "./package/patch-budget.js";
 import type { Pool } from "./workers/pool.js";
 import { reviewRanges } from "./updates/ranges.js";
 import { repinFindings } from "./policy/repins.js";
-import { type Draft, type ReviewContext, reviewPackage, type Subject, unreviewed } from "./package/review-package.js";
+import {
+  createTurns,
+  type Draft,
+  type ReviewContext,
+  reviewPackage,
+  type Subject,
+  unreviewed,
+} from "./package/review-package.js";
 import type { ReviewRequest } from "./reviewer.js";
 import { mistakesIn } from "./settings.js";
 import { tryAll, tryNamed } from "./updates/trial.js";
-
-/** Enough to keep the network and the workers busy, and few enough that another review soon gets its turn. */
-const PACKAGES_AT_ONCE = 12;
 
 /** The whole pipeline: bumps, then each package, then the steps that span them all. */
 export async function reviewChange(request: ReviewRequest, context: ReviewContext, pool: Pool): Promise<Review> {
@@ -39,12 +42,12 @@ export async function reviewChange(request: ReviewRequest, context: ReviewContex
   const isIgnored = globMatcher(settings.ignorePackages);
   const heeded = <T extends { name: string | null }>(list: readonly T[]) =>
     list.filter(({ name }) => !isIgnored(name ?? ""));
-  const inTurn = createLimiter(PACKAGES_AT_ONCE);
+  const turns = createTurns();
 
   // With no cache, as on a CI runner, every update is compared, so a thread may as well start now.
   if (parts.analysis && context.store.isNew()) void pool.warmUp();
   const bumps = await bumpsOf(request, context, pool);
-  const ranges = await reviewRanges(heeded(bumps.ranges), bumps.changes, context.catalog, inTurn);
+  const ranges = await reviewRanges(heeded(bumps.ranges), bumps.changes, context.catalog, turns.toResolve);
   const updates = mergeSubjects(
     heeded(bumps.changes),
     ranges.flatMap(({ subject }) => subject ?? []),
@@ -56,7 +59,7 @@ export async function reviewChange(request: ReviewRequest, context: ReviewContex
   const draftOf = async (subject: Subject): Promise<Draft> =>
     surplus.has(subject)
       ? unreviewed(subject, { what: "its files", why: pastLimit("packages") })
-      : inTurn(() => (widened.has(subject) ? reviewAddedFiles : reviewPackage)(subject, context));
+      : (widened.has(subject) ? reviewAddedFiles : reviewPackage)(subject, context, turns);
   const budget = createPatchBudget();
   const graphsOf = createPinGraphs(context);
   const analysed = parts.analysis

@@ -1,5 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "@jest/globals";
 import { renderMarkdown } from "../../src/report/markdown/comment.js";
 import { buildWheel } from "../support/archives.js";
@@ -233,4 +234,17 @@ test("calls into a dependent that fails on import are not followed", async () =>
     { when: "import", reached: true },
     { when: "call", reached: false },
   ]);
+});
+
+test("an update's dependents are searched while another update is still being fetched", async () => {
+  const index = await indexOf({ files: [...CORE, plugin(BROKEN), wheel("slow", "1.0", ""), wheel("slow", "2.0", "")] });
+  index.fail({ path: "slow-1.0", mode: "hang" });
+  const pipeline = await pipelineOn(index);
+  const controller = new AbortController();
+  const change = bump("", ["plugin==1.0\nslow==1.0", "plugin==1.0\nslow==2.0"]);
+  const reviewing = pipeline.review(change, { signal: controller.signal });
+  while (!pipeline.stored.some((key) => key.includes("dependent"))) await sleep(10);
+  controller.abort(new Error("enough"));
+  await expect(reviewing).rejects.toThrow("enough");
+  expect(downloaded(index).filter((file) => file === "slow-1.0")).toHaveLength(1);
 });

@@ -3,7 +3,15 @@ import type { LockedFile, Pin } from "../../model/bumps.js";
 import { plural, quote } from "../../model/text.js";
 import { gapFrom } from "./gaps.js";
 import { observe } from "./result.js";
-import { type Draft, type ReviewContext, reviewPackage, type Subject, targetOf, unreviewed } from "./review-package.js";
+import {
+  type Draft,
+  type ReviewContext,
+  reviewPackage,
+  type Subject,
+  targetOf,
+  type Turns,
+  unreviewed,
+} from "./review-package.js";
 
 const WHAT = "the files that its pin now accepts";
 const UNLISTED = { what: WHAT, why: "the index lists no such file for this version" };
@@ -12,12 +20,12 @@ const UNLISTED = { what: WHAT, why: "the index lists no such file for this versi
  * A pin that keeps its version and accepts one more file can install other code. So the added file that is nearest to
  * the target is compared with one that was accepted before, like any update.
  */
-export async function reviewAddedFiles(subject: Subject, context: ReviewContext): Promise<Draft> {
+export async function reviewAddedFiles(subject: Subject, context: ReviewContext, turns: Turns): Promise<Draft> {
   const { name, from, to } = subject;
-  if (!from || !to) return reviewPackage(subject, context);
+  if (!from || !to) return reviewPackage(subject, context, turns);
   const request = { name, from, to: onlyAdded(from, to), target: targetOf(subject, context), filesOnly: true };
   try {
-    const choice = await context.catalog.resolve(request);
+    const choice = await turns.toResolve(() => context.catalog.resolve(request), context.signal);
     if (choice.outcome === "failed") return unreviewed(subject, choice.notChecked[0] ?? UNLISTED);
     // When the index lists none of the added files, the choice falls on one that the pin does not newly accept.
     const isAdded =
@@ -25,7 +33,7 @@ export async function reviewAddedFiles(subject: Subject, context: ReviewContext)
     if (!choice.from || !isAdded) return unreviewed(subject, UNLISTED);
 
     const filenames = { from: choice.from.filename, to: choice.to.filename };
-    const draft = await reviewPackage({ ...subject, filenames }, context);
+    const draft = await reviewPackage({ ...subject, filenames }, context, turns);
     const others = request.to.files.length - 1;
     const note =
       `The version is unchanged. The pin now also accepts ${quote(filenames.to)}, which is compared with ` +

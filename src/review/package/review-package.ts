@@ -1,9 +1,10 @@
 import { compatibilityFindings } from "../../compare/metadata/compatibility.js";
 import { targetPython } from "../../compare/metadata/environments.js";
 import { dependencyNames } from "../../compare/metadata/requirements.js";
-import type { Catalog, RemoteFile, ResolveRequest } from "../../index/catalog.js";
+import type { Catalog, RemoteFile, Resolution, ResolveRequest } from "../../index/catalog.js";
 import type { Store } from "../../index/store.js";
 import type { Location, Pin, PinChange, Site } from "../../model/bumps.js";
+import { createLimiter, type Limiter } from "../../model/concurrency.js";
 import type { NotChecked } from "../../model/finding.js";
 import type { PackageReview, Parts, ReleaseInfo } from "../../model/review.js";
 import { DEFAULT_TARGET, type Target } from "../../model/settings.js";
@@ -62,31 +63,58 @@ export interface Draft {
   readonly isPublic: boolean;
 }
 
-/** Never rejects but on abort: whatever goes wrong becomes the package's "not checked" line. */
-export async function reviewPackage(subject: Subject, context: ReviewContext): Promise<Draft> {
-  const { name, from, to, sites, filenames } = subject;
-  let review = startReview(subject);
-  if (!to) return { review, isPublic: false };
+/** How the packages of one review take turns. */
+export interface Turns {
+  readonly toResolve: Limiter;
+  readonly toCompare: Limiter;
+}
 
-  const { catalog, parts } = context;
+/** Enough to keep the network and the workers busy, and few enough that another review soon gets its turn. */
+const PACKAGES_AT_ONCE = 12;
+
+export function createTurns(): Turns {
+  return { toResolve: createLimiter(PACKAGES_AT_ONCE), toCompare: createLimiter(PACKAGES_AT_ONCE) };
+}
+
+/** Never rejects but on abort: whatever goes wrong becomes the package's "not checked" line. */
+export async function reviewPackage(subject: Subject, context: ReviewContext, turns = createTurns()): Promise<Draft> {
+  const { name, from, to, filenames } = subject;
+  const started = startReview(subject);
+  if (!to) return { review: started, isPublic: false };
+
+  const { catalog, signal } = context;
   const target = targetOf(subject, context);
-  let isPublic = false;
   try {
-    context.signal?.throwIfAborted();
-    const resolution = await catalog.resolve({ name, from, to, target, filenames });
+    const resolution = await turns.toResolve(() => catalog.resolve({ name, from, to, target, filenames }), signal);
     const { findings, notChecked } = resolution;
-    review = observe(review, { private: resolution.private, findings, notChecked });
+    const review = observe(started, { private: resolution.private, findings, notChecked });
     if (resolution.outcome === "failed") {
       return { review: { ...review, outcome: "failed" }, isPublic: !resolution.private && resolution.isOnDefaultIndex };
     }
+    // The largest go first, so that a review does not end with one thread at work and the others idle.
+    return await turns.toCompare(() => reviewFiles(subject, resolution, review, context), signal, resolution.to.size);
+  } catch (error) {
+    signal?.throwIfAborted();
+    return { review: failedReview(started, gapFrom("its files", error)), isPublic: false };
+  }
+}
 
-    isPublic = !resolution.private && resolution.to.index === undefined;
-    const files = { old: resolution.from, new: resolution.to };
-    review = observe(review, {
-      ...releasesOf(files),
-      notes: resolution.notes,
-      ...(resolution.hasChoice && { target }),
-    });
+async function reviewFiles(
+  subject: Subject,
+  resolution: Exclude<Resolution, { outcome: "failed" }>,
+  soFar: PackageReview,
+  context: ReviewContext,
+): Promise<Draft> {
+  const { catalog, parts } = context;
+  const target = targetOf(subject, context);
+  const isPublic = !resolution.private && resolution.to.index === undefined;
+  const files = { old: resolution.from, new: resolution.to };
+  let review = observe(soFar, {
+    ...releasesOf(files),
+    notes: resolution.notes,
+    ...(resolution.hasChoice && { target }),
+  });
+  try {
     const compared = await context.compareFiles(files, parts, catalog);
     const { readings, comparison, identity, archives } = compared;
     review = observe(review, {
@@ -96,7 +124,7 @@ export async function reviewPackage(subject: Subject, context: ReviewContext): P
       findings: [...(readings.old?.findings ?? []), ...readings.new.findings, ...comparison.contents.findings],
     });
     if (comparison.needs) {
-      review = observe(review, { findings: compatibilityFindings(comparison.needs, sites, target.python) });
+      review = observe(review, { findings: compatibilityFindings(comparison.needs, subject.sites, target.python) });
       const names = newDependencies(comparison.needs, subject);
       if (names.length > 0) review = observe(review, await catalog.checkNewDependencies(resolution.to, names));
     }
