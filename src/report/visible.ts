@@ -1,7 +1,7 @@
 // Controls other than tab, lone surrogates, and whatever draws nothing, reorders text or poses as a space.
 // The selector that gives an emoji its colour is left alone.
 const UNSEEN =
-  /(?![\t ])(?!(?<=\p{Extended_Pictographic})\uFE0F)[\p{Cc}\p{Cf}\p{Cs}\p{Z}\p{Default_Ignorable_Code_Point}\u2800]/gu;
+  /(?![\t -~])(?!(?<=\p{Extended_Pictographic})\uFE0F)[\p{Cc}\p{Cf}\p{Cs}\p{Z}\p{Default_Ignorable_Code_Point}\u2800]/gu;
 const NOT_PLAIN = /[^\t -~]/;
 
 /** One line of other people's text, with every character that a reader could not see written as Python escapes it. */

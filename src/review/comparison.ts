@@ -23,14 +23,14 @@ export interface Comparison {
 
 export interface ComparisonTask {
   readonly archives: Sides<ArchiveInput>;
-  readonly parts: Parts;
+  readonly parts: Omit<Parts, "context">;
 }
 
 export function compareArchives({ archives, parts }: ComparisonTask): Promise<Comparison> {
   return withOpened(archives, async (sides) => {
     await completeSides(sides);
     const update = pairUp(sides.old, sides.new);
-    const diff = parts.patches ? (await import("../compare/files/patches.js")).patchesOf(update, parts.context) : null;
+    const diff = parts.patches ? (await import("../compare/files/patches.js")).patchesOf(update) : null;
     const analysis = parts.analysis ? await (await import("./analysis.js")).analyse(update) : null;
     return {
       name: sides.new.name,

@@ -2,14 +2,17 @@ import { basename } from "node:path";
 import type { Parts, Review } from "../model/review.js";
 import { quote } from "../model/text.js";
 import { parseFilename } from "../python/filename.js";
+import { withContext } from "./archives/patch-context.js";
 import { compareArchives } from "./comparison.js";
 import { blankReview, observe, reviewOfOne } from "./package/result.js";
+import { runTask } from "./workers/tasks.js";
 
 /** Two archives on disk. It needs no index, no cache and no worker, and starts none. */
 export async function compareLocalFiles(oldPath: string, newPath: string, parts: Parts): Promise<Review> {
   const old = { path: oldPath, filename: basename(oldPath) };
   const next = { path: newPath, filename: basename(newPath) };
-  const { name, versions, contents } = await compareArchives({ archives: { old, new: next }, parts });
+  const comparison = await compareArchives({ archives: { old, new: next }, parts });
+  const { name, versions, contents } = parts.context ? await withContext(comparison, old, runTask) : comparison;
   const release = (version: string | null, filename: string) =>
     ({ version: version ?? "", filename, trust: "unverified" }) as const;
   const review = blankReview(name, release(versions.old, old.filename), release(versions.new, next.filename));

@@ -216,7 +216,7 @@ describe("the cache", () => {
       { parts: { patches: false, analysis: true }, added: 1 },
       { parts: { patches: true, analysis: true }, added: 1 },
       { parts: { patches: true, analysis: false }, added: 0 },
-      { parts: { patches: true, context: true, analysis: true }, added: 1 },
+      { parts: { patches: true, context: true, analysis: true }, added: 0 },
     ];
     for (const { parts, added } of formats) {
       const before = pipeline.stored.length;

@@ -19,8 +19,7 @@ export function diffTexts(
   oldText: string,
   newText: string,
   budget: SearchBudget,
-  withContext = false,
-): Pick<FilePatch, "hunks" | "additions" | "deletions" | "context"> {
+): Pick<FilePatch, "hunks" | "additions" | "deletions"> {
   const [old, next] = [splitLines(oldText), splitLines(newText)];
   const edits =
     (old.length === 0) === (next.length === 0)
@@ -30,14 +29,13 @@ export function diffTexts(
   const hunks = cluster(edits).map(({ whole, parts }) => toHunk(whole, parts, old, next, headingAbove));
   return {
     hunks,
-    ...(withContext && { context: linesAround(hunks, old) }),
     additions: edits.reduce((sum, edit) => sum + edit.newEnd - edit.newStart, 0),
     deletions: edits.reduce((sum, edit) => sum + edit.oldEnd - edit.oldStart, 0),
   };
 }
 
 /** A last line with no end carries the note that says so, which also makes it differ from the same line with one. */
-function splitLines(text: string): string[] {
+export function splitLines(text: string): string[] {
   const lines = text.split("\n");
   const last = lines.pop();
   if (last) lines.push(last + NO_FINAL_NEWLINE);
@@ -95,18 +93,7 @@ function toHunk(whole: Edit, parts: Edit[], old: string[], next: string[], headi
   };
 }
 
-function linesAround(hunks: readonly Hunk[], old: readonly string[]): string[] {
-  let at = 0;
-  const before = hunks.map(({ oldStart, oldLines }) => {
-    const start = oldStart - Math.sign(oldLines);
-    const lines = marked(" ", old, at, start);
-    at = start + oldLines;
-    return lines;
-  });
-  return [...before, marked(" ", old, at, old.length)];
-}
-
-function marked(mark: string, lines: readonly string[], start: number, end: number): string {
+export function marked(mark: string, lines: readonly string[], start: number, end: number): string {
   return start === end ? "" : `${mark}${lines.slice(start, end).join(`\n${mark}`)}\n`;
 }
 

@@ -12,14 +12,11 @@ import { pathOf } from "./pairing.js";
 const NO_HUNKS = { hunks: [], additions: 0, deletions: 0 };
 const NOTHING = new Uint8Array();
 const LF = 0x0a;
-/** The diff page can show the whole of a changed file up to this size, and so much of them for one package. */
-const CONTEXT_BYTES = { file: 1_000_000, package: 24_000_000 };
 
 /** A patch for each member that changed or moved, and the reasons for those that have none. */
-export function patchesOf({ pairs }: Update, withContext = false): { patches: FilePatch[]; notChecked: NotChecked[] } {
+export function patchesOf({ pairs }: Update): { patches: FilePatch[]; notChecked: NotChecked[] } {
   const budget = searchBudget();
   const unread: { path: string; why: string }[] = [];
-  const shownWhole = new Set(withContext ? smallEnoughForContext(pairs) : []);
   let bytesLeft = limit("patchBytes");
 
   const describe = (pair: MemberPair): Omit<FilePatch, "oldPath" | "newPath"> => {
@@ -38,7 +35,7 @@ export function patchesOf({ pairs }: Update, withContext = false): { patches: Fi
     if (!isText(old) || !isText(next)) return { content: "binary", ...NO_HUNKS };
     bytesLeft -= old.length + next.length;
     if (hasTooManyLines(old) || hasTooManyLines(next)) return skip(pastLimit("diffLines"));
-    return { content: "text", ...diffTexts(decodeUtf8(old), decodeUtf8(next), budget, shownWhole.has(pair)) };
+    return { content: "text", ...diffTexts(decodeUtf8(old), decodeUtf8(next), budget) };
   };
 
   const patches = pairs
@@ -49,16 +46,6 @@ export function patchesOf({ pairs }: Update, withContext = false): { patches: Fi
     why,
   }));
   return { patches, notChecked };
-}
-
-/** Python first, and then the smallest, so that a mass of data files cannot use up the room. */
-function smallEnoughForContext(pairs: readonly MemberPair[]): MemberPair[] {
-  const isPython = (pair: MemberPair) => Number(/\.pyi?$/.test(pathOf(pair)));
-  let left = CONTEXT_BYTES.package;
-  return pairs
-    .filter(({ status, old }) => (status === "modified" || status === "renamed") && sizeOf(old) <= CONTEXT_BYTES.file)
-    .sort((a, b) => isPython(b) - isPython(a) || sizeOf(a.old) - sizeOf(b.old))
-    .filter(({ old }) => (left -= sizeOf(old)) >= 0);
 }
 
 function sizeOf(member: Member | null): number {

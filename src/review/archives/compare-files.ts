@@ -11,6 +11,7 @@ import type { Sides } from "../../wheel/open-pair.js";
 import type { ArchiveInput } from "../../wheel/open.js";
 import type { Comparison } from "../comparison.js";
 import { type Fetched, fetchSides } from "./fetching.js";
+import { withContext } from "./patch-context.js";
 import type { Pool } from "../workers/pool.js";
 
 type Reading = Omit<Fetched, "archive">;
@@ -38,10 +39,11 @@ export function createComparisons(store: Store, pool: Pool, rangesFrom: number):
 
   /** The analysis and the patches are stored apart, so that every format uses what another has worked out. */
   async function compareOnce(identity: unknown, fetch: () => Promise<Sides<Fetched>>, parts: Parts): Promise<Compared> {
-    if (!parts.analysis || !parts.patches) return comparePart(identity, fetch, parts);
+    if (!parts.patches) return comparePart(identity, fetch, parts);
+    if (!parts.analysis) return diff(identity, fetch, parts);
     const [analysed, diffed] = await Promise.all([
       comparePart(identity, fetch, { analysis: true, patches: false }),
-      comparePart(identity, fetch, { ...parts, analysis: false }),
+      diff(identity, fetch, parts),
     ]);
     const { contents } = analysed.comparison;
     const { patches, notChecked } = diffed.comparison.contents;
@@ -51,8 +53,16 @@ export function createComparisons(store: Store, pool: Pool, rangesFrom: number):
     return { readings, comparison: { ...analysed.comparison, contents: joined } };
   }
 
+  async function diff(identity: unknown, fetch: () => Promise<Sides<Fetched>>, { context }: Parts): Promise<Compared> {
+    const diffed = await comparePart(identity, fetch, { analysis: false, patches: true });
+    const old = context && diffed.readings.old ? (await fetch()).old : null;
+    // Stored hunks do not fit a file that has since failed its hash.
+    if (!old || (old.trust === "mismatched" && isLasting(diffed))) return diffed;
+    return { ...diffed, comparison: await withContext(diffed.comparison, old.archive, pool.run) };
+  }
+
   async function comparePart(identity: unknown, fetch: () => Promise<Sides<Fetched>>, parts: Parts): Promise<Compared> {
-    const wanted = [parts.patches, Boolean(parts.context), parts.analysis];
+    const wanted = [parts.patches, parts.analysis];
     const key = JSON.stringify(["comparison", await analysisVersion(), rangesFrom, wanted, identity]);
     let isOwn = false;
     const work = () => {

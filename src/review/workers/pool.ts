@@ -8,7 +8,7 @@ import { runTask, type TaskInput, type TaskName, type TaskOutput } from "./tasks
 import type { Reply } from "./worker.js";
 
 export interface Pool {
-  run<Name extends TaskName>(name: Name, input: TaskInput<Name>): Promise<TaskOutput<Name>>;
+  readonly run: <Name extends TaskName>(name: Name, input: TaskInput<Name>) => Promise<TaskOutput<Name>>;
   /** Readies the first thread for an analysis, so that it need not wait for the downloads. It never rejects. */
   warmUp(): Promise<void>;
   close(): Promise<void>;

@@ -1,3 +1,4 @@
+import type { PatchRanges } from "../../compare/files/context.js";
 import type { Sides } from "../../wheel/open-pair.js";
 import type { ArchiveInput } from "../../wheel/open.js";
 import type { ComparisonTask } from "../comparison.js";
@@ -10,6 +11,12 @@ const TASKS = {
   async compare(task: ComparisonTask): Promise<Uint8Array> {
     const { compareArchives } = await import("../comparison.js");
     return new TextEncoder().encode(JSON.stringify(await compareArchives(task)));
+  },
+
+  async readContexts({ old, patches }: { old: ArchiveInput; patches: readonly PatchRanges[] }) {
+    const { withOpened } = await import("../../wheel/open-pair.js");
+    const { contextsOf } = await import("../../compare/files/context.js");
+    return withOpened({ old: null, new: old }, (sides) => contextsOf(patches, sides.new));
   },
 
   async loadAnalysis(_input: null): Promise<void> {

@@ -1,4 +1,5 @@
 import { expect, test } from "@jest/globals";
+import { linesAround } from "../../../src/compare/files/context.js";
 import { diffTexts } from "../../../src/compare/files/hunks.js";
 import { searchBudget } from "../../../src/compare/files/search.js";
 import { hunkText } from "../../../src/report/unified/lines.js";
@@ -66,8 +67,8 @@ test("many new lines are no costly search", () => {
 test.each(["", "last, with no end"])("the context and the hunks together hold the whole old file: %j", (end) => {
   const old = numbered(40).join("") + end;
   const next = old.replace(" 0\n", "").replace(" 20\n", " 20\n new\n");
-  const { hunks, context = [] } = diffTexts(old, next, searchBudget(), true);
+  const { hunks } = diff(old, next);
+  const context = linesAround(hunks, old);
   const whole = context.map((lines, index) => lines + (hunks[index]?.body ?? "")).join("");
   expect(whole.replace(/\n\\.*\n/, "").replaceAll(/^\+.*\n|^[- ]/gm, "")).toBe(old);
-  expect(diff(old, next).context).toBeUndefined();
 });

@@ -2,6 +2,7 @@
 import { describe, expect, test } from "@jest/globals";
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
+import { linesAround } from "../../../src/compare/files/context.js";
 import { diffTexts } from "../../../src/compare/files/hunks.js";
 import { searchBudget } from "../../../src/compare/files/search.js";
 import { finding } from "../../../src/model/finding.js";
@@ -15,7 +16,9 @@ const open = pageOpener();
 function withContext(edits: Edit[]) {
   const changes = changesOf(edits);
   const patches = changes.patches.map((patch, index) => {
-    return { ...patch, ...diffTexts(edits[index]!.old ?? "", edits[index]!.new ?? "", searchBudget(), true) };
+    const [old, next] = [edits[index]!.old ?? "", edits[index]!.new ?? ""];
+    const diff = diffTexts(old, next, searchBudget());
+    return { ...patch, ...diff, context: linesAround(diff.hunks, old) };
   });
   return { ...changes, patches };
 }

@@ -1,0 +1,18 @@
+import type { PatchRanges } from "../../compare/files/context.js";
+import type { FilePatch } from "../../model/files.js";
+import type { ArchiveInput } from "../../wheel/open.js";
+import type { Comparison } from "../comparison.js";
+import type { Pool } from "../workers/pool.js";
+
+/** The comparison with the unchanged lines around its hunks. Reading them from the old archive is as quick as a cache. */
+export async function withContext(comparison: Comparison, old: ArchiveInput, run: Pool["run"]): Promise<Comparison> {
+  const { contents } = comparison;
+  const contexts = await run("readContexts", { old, patches: contents.patches.map(rangesOf) });
+  const patches = contents.patches.map((patch, index) => ({ ...patch, context: contexts[index] }));
+  return { ...comparison, contents: { ...contents, patches } };
+}
+
+/** Spares copying the hunks' lines to the thread. */
+function rangesOf({ oldPath, newPath, hunks }: FilePatch): PatchRanges {
+  return { oldPath, newPath, hunks: hunks.map(({ oldStart, oldLines }) => ({ oldStart, oldLines })) };
+}
