@@ -214,3 +214,16 @@ describe("it changes nothing", () => {
     expect(ALL.map((source) => found(noisy(repositoryOf(source)), other))).toEqual(ALL.map((source) => found(source)));
   });
 });
+
+test("a submodule that a star brings from elsewhere does not hide the package's own", async () => {
+  const shared = {
+    "demo/__init__.py": "from demo.fields import *\nfrom demo.form import Form",
+    "demo/fields/__init__.py": "",
+    "demo/form.py": "class Form: pass",
+  };
+  const next = { ...shared, "demo/fields/__init__.py": "from .form import *", "demo/fields/form.py": "" };
+  const moved = await updated({ ...shared, "demo/form.py": "class Form: pass\nclass Gone: pass" }, next);
+  const source = "from demo import form\nform.Form\nform.Gone #!";
+  expect(found(source, moved).sure).toEqual(marked(source, "#!"));
+  expect(moved.changes.map(({ name }) => name)).toEqual(["demo.form.Gone"]);
+});

@@ -7,7 +7,7 @@ import { firstName, importedModule, lineage } from "../syntax/imports.js";
 import type { FromImport } from "../syntax/tree.js";
 import { isNamespace, type Module } from "./environment.js";
 import type { Frame } from "./frame.js";
-import { found, hidden, type Lookup, MISSING, type Obstacle, UNTOLD } from "./lookup.js";
+import { found, hidden, type Lookup, MISSING, type Obstacle, type Source, UNTOLD } from "./lookup.js";
 import { ModelPart } from "./part.js";
 import { altersImports, writesNamespace } from "./reflection.js";
 import { isForTyping } from "./scope.js";
@@ -86,7 +86,7 @@ export class Modules extends ModelPart {
     const { names } = this.model;
     const frame = this.model.topLevel(module);
     const sources = names.final(name, frame);
-    if (sources.length > 0) {
+    if (sources.length > 0 && !this.#givesWayToSubmodule(sources, module, name)) {
       return found(
         () => this.model.collections.asChanged(names.valuesOf(sources, name), name, sources, frame.end),
         sources,
@@ -180,6 +180,13 @@ export class Modules extends ModelPart {
         return source?.kind === "external" ? this.model.library.value(`${source.name}.${name}`) : [];
       });
     return this.model.options.isCautious ? this.model.remember<Values>(frame, `? ${name}`, find, []) : [];
+  }
+
+  /** A star also brings the submodules of its source. Loading the package's own submodule of that name replaces one. */
+  #givesWayToSubmodule(sources: readonly Source[], module: Module, name: string): boolean {
+    if (!sources.every(({ binding }) => binding.name === "*")) return false;
+    if (!this.model.environment.module(`${module.name}.${name}`)) return false;
+    return this.model.names.valuesOf(sources, name).every(({ kind }) => kind === "module");
   }
 
   /** Why a module that has no file may be importable below `holder` all the same. */
