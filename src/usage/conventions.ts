@@ -1,4 +1,4 @@
-// Names that a framework reads from the client's code by convention. The table says where each release lists them.
+// Names that a framework reads from the client's code by convention.
 import { resolve, whereBound } from "../compare/definitions.js";
 import { isAtHand } from "../python/semantic/classes.js";
 import type { Frame } from "../python/semantic/frame.js";
@@ -6,28 +6,13 @@ import type { Model } from "../python/semantic/model.js";
 import { type ClassValue, ownerOf, stringsOf, isKnown } from "../python/semantic/values.js";
 import type { Call, ExpressionOf } from "../python/syntax/tree.js";
 import { lastWord } from "../python/syntax/walk.js";
+import { DJANGO } from "./frameworks.js";
 import { originOf, type Upgrade, signOf, type Spot } from "./upgrade.js";
 import type { Effect } from "./use.js";
-
-const DJANGO = {
-  name: "django",
-  settingsPath: /settings/,
-  defaults: "django.conf.global_settings",
-  settings: "django.conf.settings",
-  /** These take settings as keywords. */
-  setters: /^(?:configure|override_settings|settings)$/,
-  options: "django.db.models.options.DEFAULT_NAMES",
-  meta: "django.db.models.Model.Meta",
-};
 
 const SETTING = /^[A-Z][A-Z\d_]+$/;
 /** A module is one of settings when it has this many that the framework knows. */
 const FEWEST_SETTINGS = 3;
-
-/** A framework reads a module of settings that need not name it. */
-export function frameworksReading(path: string): string[] {
-  return DJANGO.settingsPath.test(path) ? [DJANGO.name] : [];
-}
 
 export function checkSettings(frame: Frame, upgrade: Upgrade): Effect[] {
   const defaults = upgrade.old.environment.module(DJANGO.defaults);

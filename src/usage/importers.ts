@@ -1,5 +1,5 @@
 // Which files deal with which packages, from their text alone. It errs towards too many.
-import { frameworksReading } from "./conventions.js";
+import { frameworksReading } from "./frameworks.js";
 import { distinctiveAttributes } from "./member-names.js";
 import { importedWords, writtenImports, wordsOf } from "../compare/import-words.js";
 import type { RepositoryFile } from "../model/repository.js";

@@ -1,6 +1,7 @@
 // What a parameter with no annotation is given.
 //
 //     def open_session(self, app, request): ...   # what the base class declares
+//     def pytest_configure(config): ...           # what the hook's specification declares
 //     def test_login(client): ...                 # what the fixture `client` gives
 //     def _send(session): ...                     # what the calls in this module pass
 import { resolve } from "../compare/definitions.js";
@@ -12,6 +13,7 @@ import { type FunctionValue, instanceOf, isOwn, ownerOf, type Values } from "../
 import { lineage, parentName } from "../python/syntax/imports.js";
 import type { FunctionDefinition } from "../python/syntax/tree.js";
 import { decoratorNames } from "../python/syntax/walk.js";
+import { PYTEST } from "./frameworks.js";
 
 type Parameter = Extract<Binding, { kind: "parameter" }>;
 type Defined = FunctionValue & { readonly node: FunctionDefinition };
@@ -23,7 +25,7 @@ export function inferParameter(parameter: Parameter, frame: Frame, model: Model)
   const { definition, module } = frame;
   const isClients = module.origin === model.environment.installation.providers[0]?.origin;
   if (!isClients || definition?.kind !== "function" || definition.node.kind !== "def") return [];
-  for (const infer of [fromBase, fromDecorator, fromFixture, fromCalls]) {
+  for (const infer of [fromBase, fromHook, fromDecorator, fromFixture, fromCalls]) {
     const values = infer(parameter, { ...definition, node: definition.node }, model).filter(isOwn);
     if (values.length > 0) return values;
   }
@@ -33,13 +35,22 @@ export function inferParameter(parameter: Parameter, frame: Frame, model: Model)
 function fromBase({ name, index }: Parameter, method: Defined, model: Model): Values {
   const owner = ownerOf(method);
   const inherited = owner ? model.classes.member(owner, method.node.name, owner).values() : [];
-  return inherited.flatMap((base) => {
-    if (base.kind !== "function") return [];
-    const body = model.bodyOf(base);
+  // A constructor need not take what its base does.
+  return declaredBy(inherited, name, method.node.name === "__init__" ? null : index, model);
+}
+
+function fromHook({ name }: Parameter, { node }: Defined, model: Model): Values {
+  const isHook = node.name.startsWith(PYTEST.hookPrefix);
+  return isHook ? declaredBy(resolve(`${PYTEST.hooks}.${node.name}`, model), name, null, model) : [];
+}
+
+/** What other functions take under a name, or else at a position. */
+function declaredBy(functions: Values, name: string, index: number | null, model: Model): Values {
+  return functions.flatMap((other) => {
+    if (other.kind !== "function") return [];
+    const body = model.bodyOf(other);
     const { parameters, bindings } = body.scope;
-    // A constructor need not take what its base does.
-    const atPosition = method.node.name === "__init__" ? undefined : parameters[index];
-    const same = parameters.find((one) => one.name === name) ?? atPosition;
+    const same = parameters.find((one) => one.name === name) ?? (index === null ? undefined : parameters[index]);
     const [binding] = (same && !same.kind.startsWith("*") && bindings.get(same.name)) || [];
     return binding?.kind === "parameter" ? model.names.valuesFrom({ binding, frame: body }, binding.name) : [];
   });

@@ -85,7 +85,39 @@ def get(url, proxy=None):
     core.send(url, **options)
 `;
 
+  const registered = (group: string, target: string, source: string) => ({
+    "plugin/__init__.py": `import core\n${source}`,
+    "{dist-info}/entry_points.txt": `[${group}]\nrun = ${target}\n`,
+  });
+  const starting = (body: string) =>
+    registered("console_scripts", "plugin:main", `def main(): set_up()\ndef set_up():\n    ${body}\n`);
+  const hooking = (name: string) => registered("pytest11", "plugin", `def ${name}(config): core.gone()\n`);
+  const untyped = (name: string) => `
+import core
+class Manager:
+    def ${name}(self): core.gone()
+def token(): return registry["manager"].${name}()
+`;
+  const subclassing = (name: string) => `import core\nclass Own(core.Response):\n    def ${name}(self): core.gone()\n`;
+  const makesBoth = "import plugin\nplugin.Manager()\nplugin.token()";
+
   test.each([
+    ["a line that a command runs at every start", starting("core.gone()"), "", "medium"],
+    [
+      "one in a `try` that catches something else",
+      starting("try: core.gone()\n    except OSError: pass"),
+      "",
+      "medium",
+    ],
+    ["one behind an option of the command", starting("if options.debug: core.gone()"), "", "info"],
+    ["one in a function that the command only defines", starting("def later(): core.gone()"), "", "info"],
+    ["a hook of a pytest plugin", hooking("pytest_configure"), "", "medium"],
+    ["another function of that plugin", hooking("helper"), "", "info"],
+    ["a distinctive method on an object of unknown type", untyped("make_token"), makesBoth, "medium"],
+    ["the same when its class is not made", untyped("make_token"), "import plugin\nplugin.token()", "info"],
+    ["the same when any object might have such a method", untyped("get"), makesBoth, "info"],
+    ["an override that the update is there to call", subclassing("close"), "import plugin\nplugin.Own()", "medium"],
+    ["a method of that class that overrides nothing", subclassing("other"), "import plugin\nplugin.Own()", "info"],
     ["a module that the repository imports", optional, "import plugin.extra", "high"],
     ["a module that nothing imports", optional, "import plugin", "info"],
     ["the module of a command", command, "", "high"],

@@ -30,3 +30,18 @@ test.each(
 )("%s", (_name, source) => {
   expect(linesOf(search(source, [update]).packages[0].impact)).toEqual(marked(source, "#!"));
 });
+
+test("the parameters of a pytest hook have the types that its specification gives", async () => {
+  const pytest = (members: string) => ({
+    "pytest/__init__.py": "",
+    "_pytest/__init__.py": "",
+    "_pytest/config.py": `class Config:\n    def getini(self): pass\n${members}`,
+    "_pytest/hookspec.py": "from .config import Config\ndef pytest_report(stage, config: Config): pass",
+  });
+  const source = {
+    "tests/conftest.py":
+      "def pytest_report(config):\n  config.warn() #!\n  config.getini()\ndef other(config): config.warn()",
+  };
+  const { packages } = search(source, [await updated(pytest("    def warn(self): pass"), pytest(""), "pytest")]);
+  expect(linesOf(packages[0].impact)).toEqual(marked(source, "#!"));
+});

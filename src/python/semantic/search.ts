@@ -1,8 +1,8 @@
 // Finds statements and expressions in a body, and parses only the parts whose text may hold them.
 import { append } from "../../model/group.js";
 import { memoize } from "../../model/memo.js";
-import type { Call, ClassDefinition, Expression, FunctionDefinition, Statement } from "../syntax/tree.js";
-import { descendants, keptText, lastWord } from "../syntax/walk.js";
+import type { Call, ClassDefinition, Expression, FunctionDefinition } from "../syntax/tree.js";
+import { descendants, isDefinition, keptText, lastWord } from "../syntax/walk.js";
 import { mayContain, mayHold, passesFilter } from "./filters.js";
 import type { Frame, Place } from "./frame.js";
 import { ModelPart } from "./part.js";
@@ -69,10 +69,6 @@ export class Search extends ModelPart {
       return (asName && inner.scope.bindings.has(word)) || this.expressions(inner, word).some(isWritten);
     });
   }
-}
-
-function isDefinition(statement: Statement): statement is FunctionDefinition | ClassDefinition {
-  return statement.kind === "def" || statement.kind === "class";
 }
 
 function callsIn(step: Step): Call[] {

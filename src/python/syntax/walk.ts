@@ -1,4 +1,4 @@
-import type { Expression, Parameter, Statement, Statements } from "./tree.js";
+import type { ClassDefinition, FunctionDefinition, Expression, Parameter, Statement, Statements } from "./tree.js";
 
 const present = (expressions: readonly (Expression | null)[]) => expressions.filter((one) => one !== null);
 
@@ -147,4 +147,8 @@ export function withoutArguments(decorator: Expression): Expression {
 /** The last word of each decorator: `setter` for `@a.setter`. */
 export function decoratorNames(decorators: readonly Expression[]): string[] {
   return decorators.map((decorator) => lastWord(withoutArguments(decorator)));
+}
+
+export function isDefinition(statement: Statement): statement is FunctionDefinition | ClassDefinition {
+  return statement.kind === "def" || statement.kind === "class";
 }

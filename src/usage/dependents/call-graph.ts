@@ -2,6 +2,8 @@
 //
 //     Client()              # its constructor
 //     self.send()           # that method, and its overrides in the classes that are instantiated
+//     state.make_token()    # on an object of unknown type: a method of that name in an instantiated class
+//     Adapter()             # its overrides of another package's methods, which that package is there to call
 //     run(callback)         # a function that is handed over
 import { append } from "../../model/group.js";
 import { isAtHand } from "../../python/semantic/classes.js";
@@ -9,8 +11,10 @@ import { RARE } from "../../python/semantic/conditions.js";
 import type { Frame, Place } from "../../python/semantic/frame.js";
 import type { Model } from "../../python/semantic/model.js";
 import { expressionsIn, isForTyping } from "../../python/semantic/scope.js";
-import { type ClassValue, qualifiedName, type Value } from "../../python/semantic/values.js";
+import { type ClassValue, isOwn, qualifiedName, type Value } from "../../python/semantic/values.js";
 import type { Expression } from "../../python/syntax/tree.js";
+import { isDefinition } from "../../python/syntax/walk.js";
+import { isDistinctive } from "../member-names.js";
 
 const CONSTRUCTORS = ["__new__", "__init__", "__post_init__"];
 const PROTOCOLS = ["__enter__", "__exit__", "__aenter__", "__aexit__", "__iter__", "__getitem__"];
@@ -24,6 +28,8 @@ export class CallGraph {
   /** For each class, the instantiated classes that are it or inherit from it. */
   readonly #instantiated = new Map<ClassValue, ClassValue[]>();
   readonly #called = new Map<ClassValue, Set<string>>();
+  /** For each package, the distinctive methods that its code calls on objects of unknown type. */
+  readonly #calledBlindly = new Map<string, Set<string>>();
 
   constructor(model: Model) {
     this.#model = model;
@@ -56,7 +62,7 @@ export class CallGraph {
       const place = { frame, at };
       if (isForTyping(at) || this.#model.conditions.at(place) <= RARE) continue;
       for (const expression of expressionsIn(step)) this.#expression(expression, place);
-      if (statement.kind !== "def" && statement.kind !== "class") continue;
+      if (!isDefinition(statement)) continue;
       for (const decorator of statement.decorators) this.#callAll(decorator, place);
       // Any function of the repository may run, and a function inside another is there to be run.
       if (statement.kind === "class" || frame.module.origin === "" || frame.isInFunction)
@@ -74,7 +80,10 @@ export class CallGraph {
       for (const object of model.evaluate(expression.object, place))
         if (object.kind === "instance") this.#member(object.of, expression.name);
     } else if (expression.kind === "call") {
-      this.#callAll(expression.callee, place);
+      const { callee } = expression;
+      this.#callAll(callee, place);
+      if (callee.kind === "attribute" && !model.evaluate(callee.object, place).some(isOwn))
+        this.#callBlindly(callee.name, place.frame.module.origin);
       const named = expression.arguments.filter(({ value }) => value.kind === "name" || value.kind === "attribute");
       for (const value of named.flatMap((one) => model.evaluate(one.value, place)))
         if (value.kind === "function") this.#call(value);
@@ -89,13 +98,34 @@ export class CallGraph {
     if (callee.kind === "function") this.add(this.#model.bodyOf(callee));
     else if (callee.kind === "instance") this.#member(callee.of, "__call__");
     else if (callee.kind === "partial") for (const inner of callee.callees) this.#call(inner);
-    else if (callee.kind === "class" && !this.#instantiated.get(callee)?.includes(callee)) {
-      for (const name of [...CONSTRUCTORS, ...PROTOCOLS]) this.#method(callee, name);
-      for (const ancestor of this.#model.classes.resolutionOrder(callee).filter(isAtHand)) {
-        append(this.#instantiated, ancestor, callee);
-        for (const name of this.#called.get(ancestor) ?? []) this.#method(callee, name);
-      }
+    else if (callee.kind === "class" && !this.#instantiated.get(callee)?.includes(callee)) this.#instantiate(callee);
+  }
+
+  #instantiate(of: ClassValue): void {
+    const ancestors = this.#model.classes.resolutionOrder(of).filter(isAtHand);
+    const blind = this.#calledBlindly.get(packageOf(of)) ?? [];
+    for (const name of [...CONSTRUCTORS, ...PROTOCOLS, ...blind, ...this.#overrides(of, ancestors)])
+      this.#method(of, name);
+    for (const ancestor of ancestors) {
+      append(this.#instantiated, ancestor, of);
+      for (const name of this.#called.get(ancestor) ?? []) this.#method(of, name);
     }
+  }
+
+  /** The names that a class's own package defines in place of another's. */
+  #overrides(of: ClassValue, ancestors: readonly ClassValue[]): string[] {
+    const namesIn = (one: ClassValue) => [...this.#model.bodyOf(one).scope.bindings.keys()];
+    const foreign = new Set(ancestors.filter((one) => packageOf(one) !== packageOf(of)).flatMap(namesIn));
+    const own = foreign.size > 0 ? ancestors.filter((one) => packageOf(one) === packageOf(of)) : [];
+    return own.flatMap(namesIn).filter((name) => foreign.has(name));
+  }
+
+  #callBlindly(name: string, origin: string): void {
+    const called = this.#calledBlindly.get(origin) ?? new Set();
+    if (!isDistinctive(name) || called.has(name)) return;
+    this.#calledBlindly.set(origin, called.add(name));
+    for (const [of, made] of this.#instantiated)
+      if (packageOf(of) === origin && made.includes(of)) this.#method(of, name);
   }
 
   #member(of: ClassValue, name: string): void {
@@ -110,4 +140,8 @@ export class CallGraph {
     const isMethod = member.sources.some(({ binding }) => binding.kind === "def");
     for (const value of isMethod ? member.values() : []) if (value.kind === "function") this.#call(value);
   }
+}
+
+function packageOf({ place }: ClassValue): string {
+  return place.frame.module.origin;
 }

@@ -10,6 +10,7 @@ import type { Releases } from "../search-repository.js";
 import { CallGraph } from "./call-graph.js";
 import { loadedWith, servedFrom } from "./import-graph.js";
 import type { BrokenUse } from "./search-dependent.js";
+import { runsAtStart } from "./start-up.js";
 
 export interface Reach {
   /** In the order of the uses. */
@@ -38,7 +39,11 @@ export function findReach(files: readonly RepositoryFile[], uses: readonly Broke
   const loadedNames = new Set([...loaded].map(({ name }) => name));
 
   const graph = new CallGraph(model);
-  const wanted = uses.flatMap(({ within }) => within ?? []);
+  const isAtStart = runsAtStart(
+    kept.filter(({ modules }) => uses.some(({ module }) => modules.has(module))),
+    model,
+  );
+  const wanted = uses.flatMap(({ within, line }) => (within === null || isAtStart(within, line) ? [] : within));
   const isOpen = () => wanted.some((name) => !graph.functions.has(name));
   const goesOn = () => graph.size < MOST_BODIES && isOpen();
   let characters = 0;
@@ -49,8 +54,10 @@ export function findReach(files: readonly RepositoryFile[], uses: readonly Broke
     return graph.follow(goesOn);
   });
   return {
-    reached: uses.map(({ when, module, within }) =>
-      within === null ? when === "import" && loadedNames.has(module) : graph.functions.has(within),
+    reached: uses.map(({ when, module, within, line }) =>
+      within === null
+        ? when === "import" && loadedNames.has(module)
+        : graph.functions.has(within) || isAtStart(within, line),
     ),
     isComplete: isFinished || !isOpen(),
   };

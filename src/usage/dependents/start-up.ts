@@ -1,0 +1,65 @@
+// The lines that run whenever a package's command starts, or its plugin is called. No line of the repository calls
+// these: it pins such a package in order to have them run.
+import { metadataText } from "../../compare/content.js";
+import { resolve } from "../../compare/definitions.js";
+import type { Release } from "../../compare/release.js";
+import { parseEntryPoints } from "../../python/entry-points.js";
+import { MAYBE } from "../../python/semantic/conditions.js";
+import type { Frame, Place } from "../../python/semantic/frame.js";
+import type { Model } from "../../python/semantic/model.js";
+import { expressionsIn } from "../../python/semantic/scope.js";
+import { qualifiedName, type Values } from "../../python/semantic/values.js";
+import type { Expression } from "../../python/syntax/tree.js";
+import { isDefinition } from "../../python/syntax/walk.js";
+import { PYTEST } from "../frameworks.js";
+
+/** Whether a line of a function, given by its qualified name, is one of those. */
+export type RunsAtStart = (within: string, line: number) => boolean;
+
+const COMMANDS = new Set(["console_scripts", "gui_scripts"]);
+const MOST_BODIES = 500;
+
+/** What lies behind a condition is left out, since a command has many options that nobody here may use. */
+export function runsAtStart(releases: readonly Release[], model: Model): RunsAtStart {
+  const bodies = new Map<string, Frame>();
+  const isSure = (place: Place) => model.conditions.at(place) > MAYBE;
+
+  function call([callee, ...others]: Values): void {
+    const target = callee && others.length === 0 ? model.signatures.of(callee)?.target : undefined;
+    if (target?.kind === "function" && bodies.size < MOST_BODIES)
+      bodies.set(qualifiedName(target), model.bodyOf(target));
+  }
+
+  function visit(expression: Expression, place: Place): void {
+    if (!isSure(place)) return;
+    for (const [child, inner] of model.expressions.children(expression, place)) visit(child, inner);
+    if (expression.kind === "call") call(model.evaluate(expression.callee, place));
+  }
+
+  for (const name of releases.flatMap((release) => entryFunctions(release, model))) call(resolve(name, model));
+  for (const frame of bodies.values()) {
+    for (const step of frame.scope.steps) {
+      for (const expression of expressionsIn(step)) visit(expression, { frame, at: step.at });
+    }
+  }
+  return (within, line) => {
+    const frame = bodies.get(within);
+    if (!frame) return false;
+    // Each handler of a `try` is a step on the line of the `try`.
+    const above = frame.scope.steps.filter(({ statement }) => statement.kind !== "try" && statement.line <= line);
+    const nearest = above.reduce((most, { statement }) => Math.max(most, statement.line), 0);
+    const steps = above.filter(({ statement }) => statement.line === nearest);
+    return steps.length > 0 && steps.every(({ statement, at }) => !isDefinition(statement) && isSure({ frame, at }));
+  };
+}
+
+function entryFunctions({ distribution }: Release, model: Model): string[] {
+  return parseEntryPoints(metadataText(distribution, "entry_points.txt") ?? "").flatMap(({ group, target }) => {
+    // An entry point that names an extra is optional.
+    if (target.includes("[")) return [];
+    if (COMMANDS.has(group)) return target.replace(":", ".");
+    const plugin = group === PYTEST.pluginGroup ? model.environment.module(target) : null;
+    const names = plugin ? [...model.topLevel(plugin).scope.bindings.keys()] : [];
+    return names.filter((name) => name.startsWith(PYTEST.hookPrefix)).map((name) => `${target}.${name}`);
+  });
+}

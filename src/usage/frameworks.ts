@@ -1,0 +1,29 @@
+// The conventions of frameworks. They say only where to look: what a release changed is read from its wheels.
+
+export const DJANGO = {
+  name: "django",
+  settingsPath: /settings/,
+  defaults: "django.conf.global_settings",
+  settings: "django.conf.settings",
+  /** These take settings as keywords. */
+  setters: /^(?:configure|override_settings|settings)$/,
+  options: "django.db.models.options.DEFAULT_NAMES",
+  meta: "django.db.models.Model.Meta",
+};
+
+export const PYTEST = {
+  name: "pytest",
+  pluginPath: /(?:^|\/)conftest\.py$/,
+  pluginGroup: "pytest11",
+  hookPrefix: "pytest_",
+  /** It declares each hook, with the types of its parameters. */
+  hooks: "_pytest.hookspec",
+};
+
+/** A framework reads some files by their paths, and these need not name it. */
+export function frameworksReading(path: string): string[] {
+  return [
+    ...(DJANGO.settingsPath.test(path) ? [DJANGO.name] : []),
+    ...(PYTEST.pluginPath.test(path) ? [PYTEST.name] : []),
+  ];
+}
