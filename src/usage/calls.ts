@@ -177,7 +177,8 @@ function shiftedArguments(match: Both<Match>, passed: Arguments): Mismatch[] {
     )
       return [];
     const isRenamed =
-      !after.signature.parameters.named(before.parameter) && !before.signature.parameters.named(after.parameter);
+      !before.signature.parameters.named(after.parameter) &&
+      isRetired(before.parameter, before.signature, after.signature);
     return isRenamed ? [] : { argument, before, after };
   });
   // Arguments that are named after the new order were written for it.
@@ -198,6 +199,16 @@ function shiftedArguments(match: Both<Match>, passed: Arguments): Mismatch[] {
       isSure: true,
     };
   });
+}
+
+/** It is gone, or stays only for those who spell it out, as `msg` does from `skip(msg="")` to `skip(reason="", *, msg=None)`. */
+function isRetired(name: string, old: Signature, next: Signature): boolean {
+  const isUnset = ({ parameters }: Signature) => {
+    const value = parameters.named(name)?.default;
+    return value?.kind === "constant" && value.text === "None";
+  };
+  const now = next.parameters.named(name);
+  return !now || (!isPositional(now) && isUnset(next) && !isUnset(old));
 }
 
 /** A keyword that had a parameter, and now falls into a `**kwargs` where nothing is seen to read it. */

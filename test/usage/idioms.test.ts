@@ -227,3 +227,29 @@ test("a submodule that a star brings from elsewhere does not hide the package's 
   expect(found(source, moved).sure).toEqual(marked(source, "#!"));
   expect(moved.changes.map(({ name }) => name)).toEqual(["demo.form.Gone"]);
 });
+
+test.each([
+  ["its old name stays as an alias", 'msg=""', 'reason="", *, msg=None', ""],
+  ["it was unset before too", "msg=None", "reason=None, *, msg=None", " #!"],
+  ["it keeps a default of its own", 'msg=""', 'reason="", *, msg=""', " #!"],
+])("a positional argument that fills a new parameter, where %s", async (_name, old, next, mark) => {
+  const source = `import demo\ndemo.skip("a")${mark}`;
+  const moved = await updated(`def skip(${old}): pass`, `def skip(${next}): pass`);
+  expect(found(source, moved).sure).toEqual(marked(source, "#!"));
+});
+
+test("a cast does not replace the class that is passed, unless that is not known", async () => {
+  const library = (made: string) => `
+from typing import Type, cast
+class Plain:
+    def __init__(self, a): pass
+class Special:
+    def __init__(self, needed): pass
+def register(kind, **options): return ${made}(**options)
+`;
+  const source = "import demo\ndemo.register(demo.Plain, a=1)";
+  const moved = await updated(library("kind"), library('cast("Type[Special]", kind)'));
+  expect(found(source, moved).sure).toEqual(new Set());
+  const typed = "import demo, typing\ntyping.cast(typing.Type[demo.Client], other)(proxies=1) #!";
+  expect(found(typed).sure).toEqual(marked(typed, "#!"));
+});

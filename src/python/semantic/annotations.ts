@@ -136,6 +136,14 @@ export class Annotations extends ModelPart {
     return !values.some(isVague) || stated.every((value) => !isKnown(value) || isNone(value)) ? values : stated;
   }
 
+  /** A class that is known stays itself under a cast, unless the cast narrows it. Its constructor is what runs. */
+  cast(stated: Values, actual: Lazy<Values>): Values {
+    const types = stated.filter((value) => value.kind === "class");
+    const contradicts = (value: Value) =>
+      value.kind === "class" && !types.some((type) => this.model.classes.inherits(type, value));
+    return types.length > 0 && actual().some(contradicts) ? actual() : this.choose(stated, actual);
+  }
+
   #namesClass(value: Value, depth: number): boolean {
     if (value.kind === "context") return value.entered().some(isOwn);
     if (value.kind === "callable") return value.result().some(({ kind }) => kind === "instance");

@@ -180,7 +180,7 @@ export class Library extends ModelPart {
       }
       case "typing.cast": {
         const type = passed.positional[0]?.expression;
-        return annotations.choose(type ? annotations.instances(type, place) : UNKNOWN, () => argument(1));
+        return annotations.cast(type ? annotations.instances(type, place) : UNKNOWN, () => argument(1));
       }
       case "typing.TypeVar":
         return [
