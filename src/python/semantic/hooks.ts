@@ -5,12 +5,12 @@
 //         raise AttributeError(name)
 import { lastName, parentName } from "../syntax/imports.js";
 import type { Expression } from "../syntax/tree.js";
-import { descendants, dottedName } from "../syntax/walk.js";
+import { descendants } from "../syntax/walk.js";
 import type { Module } from "./environment.js";
-import { mayContain } from "./filters.js";
 import { Frame, type Place } from "./frame.js";
 import { found, hidden, type Lookup, MISSING } from "./lookup.js";
 import { ModelPart } from "./part.js";
+import { replacementOf } from "./replacement.js";
 import {
   type ClassValue,
   type Instance,
@@ -122,29 +122,13 @@ export class Hooks extends ModelPart {
   #hooksOf(module: Module): Values {
     const frame = this.model.topLevel(module);
     const find = () => {
-      if (this.#replacement(frame)) return UNKNOWN;
+      if (replacementOf(frame, this.model)) return UNKNOWN;
       const sources = frame.scope.bindings.has("__getattr__") ? this.model.names.final("__getattr__", frame) : [];
       return sources.length > 0 && this.model.options.isCautious
         ? UNKNOWN
         : this.model.names.valuesOf(sources, "__getattr__");
     };
     return this.model.remember(frame, "hooks", find, UNKNOWN);
-  }
-
-  /** What `sys.modules[__name__]`, or its class, is set to. */
-  #replacement(frame: Frame): Expression | null {
-    for (const { statement } of mayContain(frame.module.text(), "modules[__name__]") ? frame.scope.steps : []) {
-      const replaces = (target: Expression): boolean => {
-        if (target.kind === "attribute") return target.name === "__class__" && replaces(target.object);
-        return (
-          target.kind === "subscript" &&
-          dottedName(target.object) === "sys.modules" &&
-          dottedName(target.index) === "__name__"
-        );
-      };
-      if (statement.kind === "assign" && statement.targets.some(replaces)) return statement.value;
-    }
-    return null;
   }
 
   /** `home` is the module or class whose hook it is. */
@@ -175,7 +159,7 @@ export class Hooks extends ModelPart {
       const body = this.model.inside(binding.node, { frame: module, at: binding.at });
       return this.model.search.everywhere(body, "").map(({ expression }) => expression);
     });
-    const replacement = this.#replacement(module);
+    const replacement = replacementOf(module, this.model);
     const parts = [...code, ...(replacement ? descendants(replacement) : [])];
     const named = [...new Set(parts.flatMap((part) => (part.kind === "name" ? part.name : [])))];
     const assigned = named.flatMap((name) => module.scope.bindings.get(name) ?? []);

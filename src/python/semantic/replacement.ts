@@ -1,0 +1,42 @@
+// A module may put another object in its own place, which then serves its names.
+//
+//     sys.modules[__name__] = Lazy({".http": ["Client"]})
+//     install(__name__, {".http": ["Client"]})             # where `install` does the same
+import type { Expression, Statement } from "../syntax/tree.js";
+import { dottedName } from "../syntax/walk.js";
+import { mayContain, mayHold } from "./filters.js";
+import type { Frame } from "./frame.js";
+import type { Model } from "./model.js";
+import type { Step } from "./scope.js";
+
+const HINT = /modules\[__name__\]|\(\s*__name__\s*,/;
+
+/** The expression that makes that object, or its class. */
+export function replacementOf(module: Frame, model: Model): Expression | null {
+  for (const step of mayContain(module.module.text(), HINT) ? module.scope.steps : []) {
+    const { statement } = step;
+    if (statement.kind === "assign" && replacedModules(statement).includes("__name__")) return statement.value;
+    if (statement.kind === "expression" && delegates(step, module, model)) return statement.value;
+  }
+  return null;
+}
+
+/** The `key` of each `sys.modules[key]` that a statement sets, or sets the class of. */
+function replacedModules(statement: Statement): (string | null)[] {
+  return (statement.kind === "assign" ? statement.targets : []).flatMap((target) => {
+    const entry = target.kind === "attribute" && target.name === "__class__" ? target.object : target;
+    return entry.kind === "subscript" && dottedName(entry.object) === "sys.modules" ? [dottedName(entry.index)] : [];
+  });
+}
+
+/** It hands the module's name to code that sets an entry of `sys.modules` by a name. */
+function delegates({ statement, at }: Step, frame: Frame, model: Model): boolean {
+  const call = statement.kind === "expression" && mayHold(statement, HINT) ? statement.value : null;
+  const [first] = call?.kind === "call" ? call.arguments : [];
+  if (call?.kind !== "call" || !first || dottedName(first.value) !== "__name__") return false;
+  return model.evaluate(call.callee, { frame, at }).some((callee) => {
+    const target = model.signatures.of(callee)?.target;
+    const steps = target?.kind === "function" ? model.bodyOf(target).scope.steps : [];
+    return steps.some((step) => replacedModules(step.statement).some((key) => key !== null));
+  });
+}
