@@ -135,7 +135,8 @@ function mismatchOf(
   const parameter =
     "parameter" in misfit ? misfit.parameter : after.parameters.positional[own.parameters.positional.length]?.name;
   return {
-    parameter,
+    // A report names the argument that is one too many. One that is no longer passed must not read like that.
+    parameter: misfit.kind === "missing" ? undefined : parameter,
     mend: () => ({ remedy: { signature: { from: spell(before.parameters), to: spell(after.parameters) } } }),
   };
 }

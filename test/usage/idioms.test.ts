@@ -253,3 +253,27 @@ def register(kind, **options): return ${made}(**options)
   const typed = "import demo, typing\ntyping.cast(typing.Type[demo.Client], other)(proxies=1) #!";
   expect(found(typed).sure).toEqual(marked(typed, "#!"));
 });
+
+test.each([
+  ["puts another object in its place", "sys.modules[name] = self", " #!"],
+  ["only notes the table", "tables[name] = self", ""],
+])("a name in the table of a module that calls a helper, which %s", async (_name, statement, mark) => {
+  const lazy = `
+import sys
+class Lazy:
+    def __init__(self, name, table): ${statement}
+Lazy(__name__, {".urls": ["quote"]})
+`;
+  const urls = { "demo/urls.py": "def quote(): pass" };
+  const moved = await updated({ ...urls, "demo/__init__.py": lazy }, { ...urls, "demo/__init__.py": "" });
+  const source = `from demo import quote${mark}\nfrom demo import never`;
+  expect(found(source, moved).sure).toEqual(marked(source, "#!"));
+});
+
+test("an override that needs an argument which is no longer passed is not said to be given it", async () => {
+  const base = (more: string) =>
+    `class Base:\n  def run(self): self.extend(1${more && ", 2"})\n  def extend(self, a${more}): pass`;
+  const source = "import demo\nclass Own(demo.Base):\n  def extend(self, a, names): pass";
+  const [use, ...others] = search(source, [await updated(base(", names"), base(""))]).packages[0].impact;
+  expect([use.kind, use.parameter, others]).toEqual(["override-mismatch", undefined, []]);
+});

@@ -35,7 +35,7 @@ const PREDICATES: Record<ImpactKind, readonly [one: string, many: string, unname
   "override-mismatch": [
     "is now called with % that this override does not take",
     "are now called with % that these overrides do not take",
-    "arguments",
+    "a set of arguments",
   ],
   "override-unused": [
     "is no longer called, so this override does nothing",
