@@ -9,6 +9,12 @@ export const DJANGO = {
   setters: /^(?:configure|override_settings|settings)$/,
   options: "django.db.models.options.DEFAULT_NAMES",
   meta: "django.db.models.Model.Meta",
+  appsSetting: "INSTALLED_APPS",
+  /** An app may be listed by its class of settings. */
+  appConfig: /\.apps\.\w+$/,
+  /** The modules of an installed app that are imported at start-up, and those that only the admin site imports. */
+  appModules: /^(?:apps|models|templatetags\.\w+)$/,
+  admin: { app: "django.contrib.admin", module: "admin" },
 };
 
 export const PYTEST = {

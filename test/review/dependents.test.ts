@@ -99,6 +99,7 @@ class Manager:
 def token(): return registry["manager"].${name}()
 `;
   const subclassing = (name: string) => `import core\nclass Own(core.Response):\n    def ${name}(self): core.gone()\n`;
+  const app = (module: string) => ({ "plugin/__init__.py": "", [`plugin/${module}.py`]: BROKEN });
   const makesBoth = "import plugin\nplugin.Manager()\nplugin.token()";
 
   test.each([
@@ -118,6 +119,14 @@ def token(): return registry["manager"].${name}()
     ["the same when any object might have such a method", untyped("get"), makesBoth, "info"],
     ["an override that the update is there to call", subclassing("close"), "import plugin\nplugin.Own()", "medium"],
     ["a method of that class that overrides nothing", subclassing("other"), "import plugin\nplugin.Own()", "info"],
+    ["a special method that a builtin calls", untyped("__str__"), "import plugin\nstr(plugin.Manager())", "medium"],
+    ["one that nothing calls", untyped("__str__"), "import plugin\nplugin.Manager()", "info"],
+    ["the models of a Django app", app("models"), "INSTALLED_APPS = ['plugin']", "high"],
+    ["the same when it is listed by a class", app("models"), "INSTALLED_APPS = ['plugin.apps.Config']", "high"],
+    ["its template tags", app("templatetags/tags"), "INSTALLED_APPS = ['plugin']", "high"],
+    ["its admin pages", app("admin"), "INSTALLED_APPS = ['django.contrib.admin', 'plugin']", "high"],
+    ["the same with no admin site", app("admin"), "INSTALLED_APPS = ['plugin']", "info"],
+    ["its views", app("views"), "INSTALLED_APPS = ['plugin']", "info"],
     ["a module that the repository imports", optional, "import plugin.extra", "high"],
     ["a module that nothing imports", optional, "import plugin", "info"],
     ["the module of a command", command, "", "high"],
@@ -128,8 +137,8 @@ def token(): return registry["manager"].${name}()
     ["an override in a class that is not", overriding, "import plugin\nplugin.Base().run()", "info"],
     ["a keyword that is passed only on request", forwarding, "import plugin\nplugin.get('u')", "info"],
     ["guarded code", `try:\n    ${BROKEN}except ImportError:\n    gone = None\n`, "import plugin", undefined],
-  ])("%s", async (_name, source, app, expected) => {
-    expect((await reviewed([plugin(source)], bump(app))).severity).toBe(expected);
+  ])("%s", async (_name, source, client, expected) => {
+    expect((await reviewed([plugin(source)], bump(client))).severity).toBe(expected);
   });
 
   test("a module that is imported through another package", async () => {

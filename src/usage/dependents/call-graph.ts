@@ -12,12 +12,14 @@ import type { Frame, Place } from "../../python/semantic/frame.js";
 import type { Model } from "../../python/semantic/model.js";
 import { expressionsIn, isForTyping } from "../../python/semantic/scope.js";
 import { type ClassValue, isOwn, qualifiedName, type Value } from "../../python/semantic/values.js";
-import type { Expression } from "../../python/syntax/tree.js";
+import type { Call, Expression } from "../../python/syntax/tree.js";
 import { isDefinition } from "../../python/syntax/walk.js";
 import { isDistinctive } from "../member-names.js";
 
 const CONSTRUCTORS = ["__new__", "__init__", "__post_init__"];
 const PROTOCOLS = ["__enter__", "__exit__", "__aenter__", "__aexit__", "__iter__", "__getitem__"];
+/** Builtins that call the special method of their own name. */
+const DELEGATING = /^(?:str|repr|bytes|int|bool|len|hash|next)$/;
 
 export class CallGraph {
   /** By qualified name. */
@@ -79,15 +81,20 @@ export class CallGraph {
     else if (expression.kind === "attribute") {
       for (const object of model.evaluate(expression.object, place))
         if (object.kind === "instance") this.#member(object.of, expression.name);
-    } else if (expression.kind === "call") {
-      const { callee } = expression;
-      this.#callAll(callee, place);
-      if (callee.kind === "attribute" && !model.evaluate(callee.object, place).some(isOwn))
-        this.#callBlindly(callee.name, place.frame.module.origin);
-      const named = expression.arguments.filter(({ value }) => value.kind === "name" || value.kind === "attribute");
-      for (const value of named.flatMap((one) => model.evaluate(one.value, place)))
-        if (value.kind === "function") this.#call(value);
+    } else if (expression.kind === "call") this.#callSite(expression, place);
+  }
+
+  #callSite({ callee, arguments: passed }: Call, place: Place): void {
+    const valuesOf = (expression: Expression) => this.#model.evaluate(expression, place);
+    this.#callAll(callee, place);
+    if (callee.kind === "attribute" && !valuesOf(callee.object).some(isOwn))
+      this.#callBlindly(callee.name, place.frame.module.origin);
+    if (callee.kind === "name" && DELEGATING.test(callee.name) && passed[0]) {
+      for (const object of valuesOf(passed[0].value))
+        if (object.kind === "instance") this.#member(object.of, `__${callee.name}__`);
     }
+    const named = passed.filter(({ value }) => value.kind === "name" || value.kind === "attribute");
+    for (const value of named.flatMap((one) => valuesOf(one.value))) if (value.kind === "function") this.#call(value);
   }
 
   #callAll(callee: Expression, place: Place): void {
