@@ -3,7 +3,7 @@ import { isOwn } from "../python/semantic/values.js";
 import { MAYBE, NEVER, RARE } from "../python/semantic/conditions.js";
 import type { Place } from "../python/semantic/frame.js";
 import type { Model } from "../python/semantic/model.js";
-import { type Flow, isForTyping } from "../python/semantic/scope.js";
+import { type Flow, flowsTo, isForTyping } from "../python/semantic/scope.js";
 import type { Call, Expression, Handler } from "../python/syntax/tree.js";
 import { descendants, dottedName, lastWord } from "../python/syntax/walk.js";
 
@@ -21,7 +21,7 @@ export function reachOf(place: Place, error: string | undefined, model: Model): 
   let canCatch = true;
   for (let current: Place | undefined = place; current; current = current.frame.definition?.place) {
     const likelihood = model.conditions.at(current);
-    const flows = flowsTo(current);
+    const flows = flowsTo(current.at);
     if (likelihood === NEVER || isForTyping(current.at) || flows.some((flow) => isProbe(flow, current as Place, model)))
       return "never";
     if (canCatch && error !== undefined && isCaught(error, current, model)) return "never";
@@ -39,12 +39,6 @@ export function reachOf(place: Place, error: string | undefined, model: Model): 
     canCatch &&= definition?.kind !== "function";
   }
   return isModuleSkipped(place, model) ? "never" : reach;
-}
-
-function flowsTo({ at }: Place): Flow[] {
-  const flows = [];
-  for (let flow: Flow | null = at.flow; flow; flow = flow.before) flows.push(flow);
-  return flows;
 }
 
 function isProbe(flow: Flow, { frame }: Place, model: Model): boolean {

@@ -3,6 +3,7 @@
 //     try: from click import MultiCommand    # succeeds with one release, and fails with another
 //     except ImportError: OLD = False        # so this arm is known to run, or not to
 //     if isinstance(x, Group): x.commands    # and a test tells what `x` is
+import { memoize } from "../../model/memo.js";
 import type { Expression, Handler } from "../syntax/tree.js";
 import { dottedName, flatten, lastWord } from "../syntax/walk.js";
 import { isTruthy } from "./constants.js";
@@ -10,7 +11,7 @@ import { catches, type Failure, failureOf } from "./failures.js";
 import type { Frame, Place } from "./frame.js";
 import type { Source } from "./lookup.js";
 import { ModelPart } from "./part.js";
-import { armsAround, type Attempt, type Flow, type Step } from "./scope.js";
+import { armsAround, type Attempt, type Flow, flowsTo, type Scope, type Step } from "./scope.js";
 import { instanceOf, isKnown, isNone, type Value, type Values } from "./values.js";
 
 /** `RARE` and `USUAL` go by the expected Python on Linux, with every optional package installed. */
@@ -38,6 +39,8 @@ export function truthOf(values: Values): Likelihood {
   return MAYBE;
 }
 
+const flowsToEnd = memoize(({ end }: Scope) => new Set(flowsTo(end)), new WeakMap());
+
 export class Conditions extends ModelPart {
   truth(test: Expression, place: Place): Likelihood {
     return this.model.options.isCautious ? MAYBE : truthOf(this.model.evaluate(test, place));
@@ -57,7 +60,7 @@ export class Conditions extends ModelPart {
     let likelihood = link ? (frame.memory.get(link) as Likelihood) : ALWAYS;
     for (const next of pending.reverse()) {
       const before: Likelihood = likelihood;
-      const own = () => (before === NEVER ? NEVER : least(before, this.#own(next, frame)));
+      const own = () => (before === NEVER ? NEVER : least(before, this.#givenImport(next, frame)));
       likelihood = this.model.remember<Likelihood>(frame, next, own, least(before, MAYBE));
     }
     return likelihood;
@@ -85,6 +88,12 @@ export class Conditions extends ModelPart {
       if (failure?.isSure) return failure;
     }
     return null;
+  }
+
+  /** A module that is in use gets to its end. So it passes a check that would abort it, however unlikely that seems. */
+  #givenImport(flow: Flow, frame: Frame): Likelihood {
+    const own = this.#own(flow, frame);
+    return own === RARE && !frame.definition && flowsToEnd(frame.scope).has(flow) ? USUAL : own;
   }
 
   #own(flow: Flow, frame: Frame): Likelihood {

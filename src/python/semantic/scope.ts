@@ -106,6 +106,13 @@ export interface TestFlow {
   readonly at: Point;
 }
 
+/** What must have happened for control to reach a point, the latest first. */
+export function flowsTo(at: Point): Flow[] {
+  const flows = [];
+  for (let flow: Flow | null = at.flow; flow; flow = flow.before) flows.push(flow);
+  return flows;
+}
+
 /** The point just after `test` came out as `holds`. */
 export function afterTest(at: Point, test: Expression, holds: boolean): Point {
   return { order: at.order, arm: at.arm, flow: { kind: "test", before: at.flow, test, holds, at } };
