@@ -100,6 +100,14 @@ def token(): return registry["manager"].${name}()
 `;
   const subclassing = (name: string) => `import core\nclass Own(core.Response):\n    def ${name}(self): core.gone()\n`;
   const app = (module: string) => ({ "plugin/__init__.py": "", [`plugin/${module}.py`]: BROKEN });
+  const handing = (line: string) => `${subclassing("close")}${line}\n`;
+  const aborting = (line: string) => `
+import sys
+has_rival = True
+try: import rival
+except ImportError: has_rival = False
+if has_rival: ${line}
+${BROKEN}`;
   const makesBoth = "import plugin\nplugin.Manager()\nplugin.token()";
 
   test.each([
@@ -127,6 +135,16 @@ def token(): return registry["manager"].${name}()
     ["its admin pages", app("admin"), "INSTALLED_APPS = ['django.contrib.admin', 'plugin']", "high"],
     ["the same with no admin site", app("admin"), "INSTALLED_APPS = ['plugin']", "info"],
     ["its views", app("views"), "INSTALLED_APPS = ['plugin']", "info"],
+    ["a class that is handed over", handing("core.send(Own)"), "import plugin", "medium"],
+    ["one that is only tested for", handing("isinstance(thing, Own)"), "import plugin", "info"],
+    ["an import after a check that seems to abort the module", aborting("sys.exit(1)"), "import plugin", "high"],
+    ["the same with an error", aborting("raise RuntimeError"), "import plugin", "high"],
+    [
+      "an import that is only for another platform",
+      `import sys\nif sys.platform == "win32":\n    ${BROKEN}`,
+      "",
+      "info",
+    ],
     ["a module that the repository imports", optional, "import plugin.extra", "high"],
     ["a module that nothing imports", optional, "import plugin", "info"],
     ["the module of a command", command, "", "high"],

@@ -4,7 +4,7 @@
 //     self.send()           # that method, and its overrides in the classes that are instantiated
 //     state.make_token()    # on an object of unknown type: a method of that name in an instantiated class
 //     Adapter()             # its overrides of another package's methods, which that package is there to call
-//     run(callback)         # a function that is handed over
+//     run(callback)         # a function or class that is handed over
 import { append } from "../../model/group.js";
 import { isAtHand } from "../../python/semantic/classes.js";
 import { RARE } from "../../python/semantic/conditions.js";
@@ -94,7 +94,10 @@ export class CallGraph {
         if (object.kind === "instance") this.#member(object.of, `__${callee.name}__`);
     }
     const named = passed.filter(({ value }) => value.kind === "name" || value.kind === "attribute");
-    for (const value of named.flatMap((one) => valuesOf(one.value))) if (value.kind === "function") this.#call(value);
+    // `isinstance` and its like are given a class and do not make one.
+    const mayInstantiate = valuesOf(callee).some(isOwn);
+    for (const value of named.flatMap((one) => valuesOf(one.value)))
+      if (value.kind === "function" || (value.kind === "class" && mayInstantiate)) this.#call(value);
   }
 
   #callAll(callee: Expression, place: Place): void {
