@@ -4,11 +4,12 @@ import { reachOf } from "./guards.js";
 import { isExternal, isNone, type Values } from "../python/semantic/values.js";
 import { definitionOf } from "../compare/definitions.js";
 import type { ApiChangeKind } from "../model/api.js";
+import type { Model } from "../python/semantic/model.js";
 import { isPositional } from "../python/semantic/parameters.js";
 import type { Match, Signature } from "../python/semantic/signatures.js";
 import type { Arguments, Passed, Value } from "../python/semantic/values.js";
 import type { Call } from "../python/syntax/tree.js";
-import { lastWord } from "../python/syntax/walk.js";
+import { descendants, lastWord } from "../python/syntax/walk.js";
 import { deprecatedCall } from "./deprecations.js";
 import { counterparts } from "./lost-names.js";
 import { type Both, classOf, originOf, type Spot, type Upgrade } from "./upgrade.js";
@@ -48,7 +49,9 @@ export function checkCall(call: Call, at: Spot, upgrade: Upgrade): Effect[] {
         upgrade.new.signatures.match(now, passed.new),
       ];
       const found =
-        before && after && worked(before, passed.old) ? mismatches({ old: before, new: after }, passed.new) : [];
+        before && after && worked(before, passed.old)
+          ? mismatches({ old: before, new: after }, passed.new, upgrade.new)
+          : [];
       const effects = found.flatMap((mismatch) => effectsOf(mismatch, call, callee, upgrade));
       return effects.length > 0
         ? effects
@@ -105,9 +108,9 @@ function mayLeadOutside(callee: Value, upgrade: Upgrade): boolean {
   return parameters?.variadic("**") !== undefined || parameters?.variadic("*") !== undefined;
 }
 
-function mismatches(match: Both<Match>, passed: Arguments): Mismatch[] {
+function mismatches(match: Both<Match>, passed: Arguments, model: Model): Mismatch[] {
   const ofArguments = [
-    ...shiftedArguments(match, passed),
+    ...shiftedArguments(match, passed, model),
     ...refusedArguments(match, passed),
     ...swallowedKeywords(match, passed),
   ];
@@ -164,7 +167,7 @@ function kindOfChange(parameter: string, { parameters }: Signature, isByKeyword:
 }
 
 /** A positional argument that now fills another parameter. A mere change of name is none. */
-function shiftedArguments(match: Both<Match>, passed: Arguments): Mismatch[] {
+function shiftedArguments(match: Both<Match>, passed: Arguments, model: Model): Mismatch[] {
   if (match.old.problems.length > 0) return [];
   const shifted = passed.positional.flatMap((argument, index) => {
     const [before, after] = [match.old.landings.get(index), match.new.landings.get(index)];
@@ -178,7 +181,7 @@ function shiftedArguments(match: Both<Match>, passed: Arguments): Mismatch[] {
       return [];
     const isRenamed =
       !before.signature.parameters.named(after.parameter) &&
-      isRetired(before.parameter, before.signature, after.signature);
+      gaveWay(before.parameter, after.parameter, after.signature, model);
     return isRenamed ? [] : { argument, before, after };
   });
   // Arguments that are named after the new order were written for it.
@@ -201,14 +204,14 @@ function shiftedArguments(match: Both<Match>, passed: Arguments): Mismatch[] {
   });
 }
 
-/** It is gone, or stays only for those who spell it out, as `msg` does from `skip(msg="")` to `skip(reason="", *, msg=None)`. */
-function isRetired(name: string, old: Signature, next: Signature): boolean {
-  const isUnset = ({ parameters }: Signature) => {
-    const value = parameters.named(name)?.default;
-    return value?.kind === "constant" && value.text === "None";
-  };
-  const now = next.parameters.named(name);
-  return !now || (!isPositional(now) && isUnset(next) && !isUnset(old));
+/** It is gone, or stays as an alias, as `msg` does in `def skip(reason="", *, msg=None): reason = msg or reason`. */
+function gaveWay(name: string, successor: string, { parameters, target }: Signature, model: Model): boolean {
+  const now = parameters.named(name);
+  if (!now || isPositional(now) || target.kind !== "function") return !now;
+  return (model.bodyOf(target).scope.bindings.get(successor) ?? []).some((binding) => {
+    const value = binding.kind === "assign" ? binding.source.value : null;
+    return value !== null && descendants(value).some((part) => part.kind === "name" && part.name === name);
+  });
 }
 
 /** A keyword that had a parameter, and now falls into a `**kwargs` where nothing is seen to read it. */

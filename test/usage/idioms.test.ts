@@ -229,12 +229,11 @@ test("a submodule that a star brings from elsewhere does not hide the package's 
 });
 
 test.each([
-  ["its old name stays as an alias", 'msg=""', 'reason="", *, msg=None', ""],
-  ["it was unset before too", "msg=None", "reason=None, *, msg=None", " #!"],
-  ["it keeps a default of its own", 'msg=""', 'reason="", *, msg=""', " #!"],
-])("a positional argument that fills a new parameter, where %s", async (_name, old, next, mark) => {
+  ["its old name stays as an alias", "reason = resolve(reason, msg)", ""],
+  ["its old name has a meaning of its own", "report(reason, msg)", " #!"],
+])("a positional argument that fills a new parameter, where %s", async (_name, body, mark) => {
   const source = `import demo\ndemo.skip("a")${mark}`;
-  const moved = await updated(`def skip(${old}): pass`, `def skip(${next}): pass`);
+  const moved = await updated('def skip(msg=""): pass', `def skip(reason="", *, msg=None): ${body}`);
   expect(found(source, moved).sure).toEqual(marked(source, "#!"));
 });
 
@@ -256,6 +255,7 @@ def register(kind, **options): return ${made}(**options)
 
 test.each([
   ["puts another object in its place", "sys.modules[name] = self", " #!"],
+  ["sets the entry of another module", "sys.modules[table] = self", ""],
   ["only notes the table", "tables[name] = self", ""],
 ])("a name in the table of a module that calls a helper, which %s", async (_name, statement, mark) => {
   const lazy = `

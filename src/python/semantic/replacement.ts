@@ -9,11 +9,9 @@ import type { Frame } from "./frame.js";
 import type { Model } from "./model.js";
 import type { Step } from "./scope.js";
 
-const HINT = /modules\[__name__\]|\(\s*__name__\s*,/;
-
 /** The expression that makes that object, or its class. */
 export function replacementOf(module: Frame, model: Model): Expression | null {
-  for (const step of mayContain(module.module.text(), HINT) ? module.scope.steps : []) {
+  for (const step of mayContain(module.module.text(), "__name__") ? module.scope.steps : []) {
     const { statement } = step;
     if (statement.kind === "assign" && replacedModules(statement).includes("__name__")) return statement.value;
     if (statement.kind === "expression" && delegates(step, module, model)) return statement.value;
@@ -29,14 +27,15 @@ function replacedModules(statement: Statement): (string | null)[] {
   });
 }
 
-/** It hands the module's name to code that sets an entry of `sys.modules` by a name. */
+/** It hands the module's name to code that sets the entry of that name in `sys.modules`. */
 function delegates({ statement, at }: Step, frame: Frame, model: Model): boolean {
-  const call = statement.kind === "expression" && mayHold(statement, HINT) ? statement.value : null;
+  const call = statement.kind === "expression" && mayHold(statement, "__name__") ? statement.value : null;
   const [first] = call?.kind === "call" ? call.arguments : [];
   if (call?.kind !== "call" || !first || dottedName(first.value) !== "__name__") return false;
   return model.evaluate(call.callee, { frame, at }).some((callee) => {
-    const target = model.signatures.of(callee)?.target;
+    const { target, parameters } = model.signatures.of(callee) ?? {};
+    const key = parameters?.positional[0]?.name;
     const steps = target?.kind === "function" ? model.bodyOf(target).scope.steps : [];
-    return steps.some((step) => replacedModules(step.statement).some((key) => key !== null));
+    return key !== undefined && steps.some((step) => replacedModules(step.statement).includes(key));
   });
 }

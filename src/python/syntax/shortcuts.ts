@@ -35,14 +35,14 @@ export function lateStatement(
   parser: LineParser,
 ): LateAssignment | LateExpression | LateExit | null {
   const target = separators === 1 ? ASSIGNMENT.exec(piece.text)?.[1] : undefined;
-  if (target) return new LateAssignment(piece, parser, toChain(target, piece.line));
+  if (target) return new LateAssignment(piece, parser, parseDotted(target, piece.line));
   if (separators !== 0) return null;
   const exit = EXIT.exec(piece.text)?.[0];
   if (exit === "return" || exit === "raise") return new LateExit(piece, parser, exit);
   return CALL.test(piece.text) ? new LateExpression(piece, parser) : null;
 }
 
-function toChain(dotted: string, line: number): Expression {
+function parseDotted(dotted: string, line: number): Expression {
   const [first = "", ...rest] = dotted.split(".");
   return rest.reduce<Expression>((object, name) => ({ kind: "attribute", line, object, name }), {
     kind: "name",
