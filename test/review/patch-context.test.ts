@@ -68,3 +68,11 @@ test("stored hunks are not surrounded by the lines of a file that has since been
   expect(review.outcome).toBe("compared");
   expect(contexts(review)).toEqual({});
 });
+
+test("stored hunks are shown without their surroundings when the wheels cannot be had", async () => {
+  const index = await indexOf({ files: largeWheels({ libraries: 4, libraryBytes: 3_000_000, modules: 40 }) });
+  const pipeline = await pipelineOn(index, { rangesFrom: 1_000_000 });
+  const { patches } = await pipeline.compare("demo");
+  index.fail({ path: ".whl", status: 503 });
+  expect(await pipeline.compare("demo", { parts })).toMatchObject({ outcome: "compared", patches });
+});

@@ -55,7 +55,12 @@ export function createComparisons(store: Store, pool: Pool, rangesFrom: number):
 
   async function diff(identity: unknown, fetch: () => Promise<Sides<Fetched>>, { context }: Parts): Promise<Compared> {
     const diffed = await comparePart(identity, fetch, { analysis: false, patches: true });
-    const old = context && diffed.readings.old ? (await fetch()).old : null;
+    // Without the unchanged lines a page still has its hunks, and says what it lacks.
+    return context && diffed.readings.old ? addContext(diffed, fetch).catch(() => diffed) : diffed;
+  }
+
+  async function addContext(diffed: Compared, fetch: () => Promise<Sides<Fetched>>): Promise<Compared> {
+    const { old } = await fetch();
     // Stored hunks do not fit a file that has since failed its hash.
     if (!old || (old.trust === "mismatched" && isLasting(diffed))) return diffed;
     return { ...diffed, comparison: await withContext(diffed.comparison, old.archive, pool.run) };

@@ -4,7 +4,7 @@ import type { ArchiveInput } from "../../wheel/open.js";
 import type { Comparison } from "../comparison.js";
 import type { Pool } from "../workers/pool.js";
 
-/** The comparison with the unchanged lines around its hunks. Reading them from the old archive is as quick as a cache. */
+/** The comparison with the unchanged lines around its hunks. They are not cached, since the old archive holds them. */
 export async function withContext(comparison: Comparison, old: ArchiveInput, run: Pool["run"]): Promise<Comparison> {
   const { contents } = comparison;
   const contexts = await run("readContexts", { old, patches: contents.patches.map(rangesOf) });

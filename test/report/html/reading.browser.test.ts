@@ -125,7 +125,7 @@ describe("context", () => {
 
   test("that the page does not hold is said to be missing", async () => {
     const page = await open([packageOf(changesOf([{ path: "a.py", old: core({}), new: core({ 9: "x" }) }]))]);
-    expect(await texts(page, ".remark")).toEqual(["This page has no room for the file's other lines."]);
+    expect(await texts(page, ".remark")).toEqual(["This page does not hold the file's other lines."]);
   });
 });
 

@@ -27,7 +27,7 @@ export function diffTable(file: File, chosen: Display): DiffTable {
   const made = element("div", { className: display.view }, [
     lineEndsRemark(blocks.flatMap(({ rows }) => rows)),
     ...contexts.flatMap((context, index) => [context.element, ...(blocksByHunk[index] ?? []).map(({ box }) => box)]),
-    file.contextOmitted && remark("This page has no room for the file's other lines."),
+    file.contextOmitted && remark("This page does not hold the file's other lines."),
   ]);
   made.classList.toggle("source", languageOf(file.path) !== undefined);
   made.style.setProperty("--digits", String(String(contexts.at(-1)?.lastLine).length));
