@@ -26,6 +26,7 @@ interface Waiter {
 export function createLimiter(width: number): Limiter {
   const waiting = new Set<Waiter>();
   let running = 0;
+  let hasPriorities = false;
 
   function turn(signal: AbortSignal | undefined, priority: number): Promise<void> {
     let abort = () => {};
@@ -39,13 +40,15 @@ export function createLimiter(width: number): Limiter {
 
   async function run<Result>(task: () => Promise<Result>, signal?: AbortSignal, priority = 0): Promise<Result> {
     signal?.throwIfAborted();
+    hasPriorities ||= priority !== 0;
     if (running < width) running += 1;
     else await turn(signal, priority);
     try {
       return await task();
     } finally {
       let [next] = waiting;
-      for (const waiter of waiting) if (next && waiter.priority > next.priority) next = waiter;
+      // A plain queue may be very long, and is not searched.
+      for (const waiter of hasPriorities ? waiting : []) if (next && waiter.priority > next.priority) next = waiter;
       if (next && waiting.delete(next)) next.resolve();
       else running -= 1;
     }

@@ -91,7 +91,7 @@ export async function reviewPackage(subject: Subject, context: ReviewContext, tu
     if (resolution.outcome === "failed") {
       return { review: { ...review, outcome: "failed" }, isPublic: !resolution.private && resolution.isOnDefaultIndex };
     }
-    // The largest go first, so that a review does not end with one thread at work and the others idle.
+    // Of those that wait, the largest goes next, so that a review does not end with one thread at work and the others idle.
     return await turns.toCompare(() => reviewFiles(subject, resolution, review, context), signal, resolution.to.size);
   } catch (error) {
     signal?.throwIfAborted();
