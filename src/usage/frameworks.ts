@@ -9,12 +9,12 @@ export const DJANGO = {
   setters: /^(?:configure|override_settings|settings)$/,
   options: "django.db.models.options.DEFAULT_NAMES",
   meta: "django.db.models.Model.Meta",
-  appsSetting: "INSTALLED_APPS",
+  appLists: /_APPS\b/,
   /** An app may be listed by its class of settings. */
   appConfig: /\.apps\.\w+$/,
   /** The modules of an installed app that are imported at start-up, and those that only the admin site imports. */
   appModules: /^(?:apps|models|templatetags\.\w+)$/,
-  admin: { app: "django.contrib.admin", module: "admin" },
+  admin: { apps: ["django.contrib.admin", "django.contrib.admin.apps.AdminConfig"], module: "admin" },
 };
 
 export const PYTEST = {
@@ -22,6 +22,8 @@ export const PYTEST = {
   pluginPath: /(?:^|\/)conftest\.py$/,
   pluginGroup: "pytest11",
   hookPrefix: "pytest_",
+  /** These are called only when something has gone wrong. */
+  rareHooks: /_(?:internalerror|keyboard_interrupt|exception_interact|pdb)$/,
   /** It declares each hook, with the types of its parameters. */
   hooks: "_pytest.hookspec",
 };

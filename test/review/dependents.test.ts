@@ -145,6 +145,25 @@ ${BROKEN}`;
       "",
       "info",
     ],
+    ["a branch of an expression in a command", starting("x = core.gone() if options.debug else None"), "", "info"],
+    ["a lambda in a command", starting("later = lambda: core.gone()"), "", "info"],
+    ["an import in a command", starting("from core import (\n        gone,\n    )"), "", "medium"],
+    ["a hook that runs only after an error", hooking("pytest_internalerror"), "", "info"],
+    ["an override that is inherited", subclassing("close"), "import plugin\nclass Mine(plugin.Own): ...", "medium"],
+    [
+      "the repository's own untyped call",
+      untyped("make_token"),
+      "import plugin\nplugin.Manager()\nx.make_token()",
+      "medium",
+    ],
+    [
+      "a Django app in a joined list",
+      app("models"),
+      "OTHER_APPS = ['plugin']\nINSTALLED_APPS = OTHER_APPS + []",
+      "high",
+    ],
+    ["an app's name in another setting", app("models"), "INSTALLED_APPS = []\nLOGGERS = ['plugin']", "info"],
+    ["an admin site in a comment", app("admin"), "INSTALLED_APPS = [\n# 'django.contrib.admin',\n'plugin']", "info"],
     ["a module that the repository imports", optional, "import plugin.extra", "high"],
     ["a module that nothing imports", optional, "import plugin", "info"],
     ["the module of a command", command, "", "high"],
@@ -306,4 +325,20 @@ test("an update's dependents are searched while another update is still being fe
   controller.abort(new Error("enough"));
   await expect(reviewing).rejects.toThrow("enough");
   expect(downloaded(index).filter((file) => file === "slow-1.0")).toHaveLength(1);
+});
+
+test("what is reached while one dependent cannot be fetched is not remembered for the next review", async () => {
+  const source = "import core\ndef go(): core.gone()\n";
+  const files = [
+    wheel("aaa", "1.0", source, "core"),
+    { ...wheel("bbb", "1.0", source), sidecar: "Requires-Dist: core\nRequires-Dist: aaa\n" },
+  ];
+  const index = await indexOf({ files: [...CORE, ...files] });
+  const pipeline = await pipelineOn(index);
+  const change = bump("import bbb\nbbb.go()", ["aaa==1.0\nbbb==1.0"]);
+  const broken = async () => (await pipeline.review(change)).packages[0].dependents;
+  await pipeline.review(change, { settings: { impact: false } });
+  index.fail({ path: "bbb-1.0-py3-none-any.whl", status: 404, times: 1 });
+  expect(await broken()).toMatchObject([{ name: "aaa" }]);
+  expect(await broken()).toMatchObject([{ name: "bbb", uses: [{ reached: true }] }, { name: "aaa" }]);
 });

@@ -77,6 +77,7 @@ export async function surveyDependents(
     const inputs = [
       "reach",
       own.digest,
+      doubtful,
       update.identity,
       wheels.map(({ identity }) => identity),
       [...versions],

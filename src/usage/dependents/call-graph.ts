@@ -30,8 +30,10 @@ export class CallGraph {
   /** For each class, the instantiated classes that are it or inherit from it. */
   readonly #instantiated = new Map<ClassValue, ClassValue[]>();
   readonly #called = new Map<ClassValue, Set<string>>();
-  /** For each package, the distinctive methods that its code calls on objects of unknown type. */
-  readonly #calledBlindly = new Map<string, Set<string>>();
+  /** For each distinctive name, the instantiated classes that have it, and the package that defines it there. */
+  readonly #holders = new Map<string, { of: ClassValue; definer: string }[]>();
+  /** For each such name, the packages whose code calls it on an object of unknown type. */
+  readonly #blindCallers = new Map<string, Set<string>>();
 
   constructor(model: Model) {
     this.#model = model;
@@ -112,30 +114,26 @@ export class CallGraph {
   }
 
   #instantiate(of: ClassValue): void {
-    const ancestors = this.#model.classes.resolutionOrder(of).filter(isAtHand);
-    const blind = this.#calledBlindly.get(packageOf(of)) ?? [];
-    for (const name of [...CONSTRUCTORS, ...PROTOCOLS, ...blind, ...this.#overrides(of, ancestors)])
-      this.#method(of, name);
-    for (const ancestor of ancestors) {
+    for (const name of [...CONSTRUCTORS, ...PROTOCOLS]) this.#method(of, name);
+    const firstDefiners = new Map<string, string>();
+    for (const ancestor of this.#model.classes.resolutionOrder(of).filter(isAtHand).toReversed()) {
       append(this.#instantiated, ancestor, of);
       for (const name of this.#called.get(ancestor) ?? []) this.#method(of, name);
+      const definer = ancestor.place.frame.module.origin;
+      for (const name of this.#model.bodyOf(ancestor).scope.bindings.keys()) {
+        if (!firstDefiners.has(name)) firstDefiners.set(name, definer);
+        if (isDistinctive(name)) append(this.#holders, name, { of, definer });
+        const isCalled = [...(this.#blindCallers.get(name) ?? [])].some((caller) => mayMean(caller, definer));
+        if (isCalled || firstDefiners.get(name) !== definer) this.#method(of, name);
+      }
     }
   }
 
-  /** The names that a class's own package defines in place of another's. */
-  #overrides(of: ClassValue, ancestors: readonly ClassValue[]): string[] {
-    const namesIn = (one: ClassValue) => [...this.#model.bodyOf(one).scope.bindings.keys()];
-    const foreign = new Set(ancestors.filter((one) => packageOf(one) !== packageOf(of)).flatMap(namesIn));
-    const own = foreign.size > 0 ? ancestors.filter((one) => packageOf(one) === packageOf(of)) : [];
-    return own.flatMap(namesIn).filter((name) => foreign.has(name));
-  }
-
-  #callBlindly(name: string, origin: string): void {
-    const called = this.#calledBlindly.get(origin) ?? new Set();
-    if (!isDistinctive(name) || called.has(name)) return;
-    this.#calledBlindly.set(origin, called.add(name));
-    for (const [of, made] of this.#instantiated)
-      if (packageOf(of) === origin && made.includes(of)) this.#method(of, name);
+  #callBlindly(name: string, caller: string): void {
+    const callers = this.#blindCallers.get(name) ?? new Set();
+    if (!isDistinctive(name) || callers.has(caller)) return;
+    this.#blindCallers.set(name, callers.add(caller));
+    for (const { of, definer } of this.#holders.get(name) ?? []) if (mayMean(caller, definer)) this.#method(of, name);
   }
 
   #member(of: ClassValue, name: string): void {
@@ -152,6 +150,7 @@ export class CallGraph {
   }
 }
 
-function packageOf({ place }: ClassValue): string {
-  return place.frame.module.origin;
+/** A package is taken to mean a method of its own. The repository may mean any. */
+function mayMean(caller: string, definer: string): boolean {
+  return caller === definer || caller === "";
 }

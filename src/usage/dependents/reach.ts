@@ -3,12 +3,12 @@ import type { Release } from "../../compare/release.js";
 import type { RepositoryFile } from "../../model/repository.js";
 import { Model } from "../../python/semantic/model.js";
 import { writtenImports } from "../../compare/import-words.js";
-import { firstName, lineage } from "../../python/syntax/imports.js";
-import { DJANGO } from "../frameworks.js";
+import { firstName } from "../../python/syntax/imports.js";
 import { inferParameter } from "../parameter-types.js";
 import { Repository } from "../repository.js";
 import type { Releases } from "../search-repository.js";
 import { CallGraph } from "./call-graph.js";
+import { appModules } from "./django-apps.js";
 import { loadedWith, servedFrom } from "./import-graph.js";
 import type { BrokenUse } from "./search-dependent.js";
 import { runsAtStart } from "./start-up.js";
@@ -35,10 +35,9 @@ export function findReach(files: readonly RepositoryFile[], uses: readonly Broke
 
   const keptTops = new Set(tops(kept));
   const clients = repository.reachedBy([...keptTops], new Set());
-  const named = new Set(
-    [...repository.files.values()].flatMap((file) => modulesNamed(file.text(), keptTops, kept, model)),
-  );
-  const loaded = loadedWith([...named], model);
+  const named = new Set([...repository.files.values()].flatMap((file) => modulesNamed(file.text(), keptTops, model)));
+  const keptModules = kept.flatMap(({ modules }) => [...modules.keys()]);
+  const loaded = loadedWith([...named, ...appModules(keptModules, [...repository.files.values()], model)], model);
   const loadedNames = new Set([...loaded].map(({ name }) => name));
 
   const graph = new CallGraph(model);
@@ -66,8 +65,8 @@ export function findReach(files: readonly RepositoryFile[], uses: readonly Broke
   };
 }
 
-/** What a file imports, or names in a string as a list of Django's apps does. */
-function modulesNamed(text: string, tops: ReadonlySet<string>, kept: readonly Release[], model: Model): string[] {
+/** What a file imports or names in a string. */
+function modulesNamed(text: string, tops: ReadonlySet<string>, model: Model): string[] {
   const imported = writtenImports(text).flatMap(({ from, names }) => {
     const each = names.split(",").flatMap((name) => /[\w.]+/.exec(name)?.[0] ?? []);
     if (from === null) return each;
@@ -78,18 +77,5 @@ function modulesNamed(text: string, tops: ReadonlySet<string>, kept: readonly Re
   const quoted = [...text.matchAll(QUOTED_NAME)]
     .map(([, name = ""]) => name)
     .filter((name) => tops.has(firstName(name)));
-  const ofApps = text.includes(DJANGO.appsSetting) ? appModules(quoted, text, kept) : [];
-  return [...imported, ...quoted, ...ofApps]
-    .filter((name) => tops.has(firstName(name)))
-    .map((name) => structuredClone(name));
-}
-
-/** The modules that Django imports by itself from the apps that a module of settings lists. */
-function appModules(quoted: readonly string[], settings: string, kept: readonly Release[]): string[] {
-  const apps = new Set(quoted.map((name) => name.replace(DJANGO.appConfig, "")));
-  const hasAdmin = settings.includes(DJANGO.admin.app);
-  const isLoaded = (part: string) => DJANGO.appModules.test(part) || (hasAdmin && part === DJANGO.admin.module);
-  return kept
-    .flatMap(({ modules }) => [...modules.keys()])
-    .filter((name) => lineage(name).some((app) => apps.has(app) && isLoaded(name.slice(app.length + 1))));
+  return [...imported, ...quoted].filter((name) => tops.has(firstName(name))).map((name) => structuredClone(name));
 }

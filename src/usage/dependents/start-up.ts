@@ -1,5 +1,5 @@
-// The lines that run whenever a package's command starts, or its plugin is called. No line of the repository calls
-// these: it pins such a package in order to have them run.
+// The lines that run whenever a package's command starts, or its plugin is called. A repository can run into these
+// without any call of its own.
 import { metadataText } from "../../compare/content.js";
 import { resolve } from "../../compare/definitions.js";
 import type { Release } from "../../compare/release.js";
@@ -10,7 +10,7 @@ import type { Model } from "../../python/semantic/model.js";
 import { expressionsIn } from "../../python/semantic/scope.js";
 import { qualifiedName, type Values } from "../../python/semantic/values.js";
 import type { Expression } from "../../python/syntax/tree.js";
-import { isDefinition } from "../../python/syntax/walk.js";
+import { descendants, isDefinition } from "../../python/syntax/walk.js";
 import { PYTEST } from "../frameworks.js";
 
 /** Whether a line of a function, given by its qualified name, is one of those. */
@@ -22,7 +22,14 @@ const MOST_BODIES = 500;
 /** What lies behind a condition is left out, since a command has many options that nobody here may use. */
 export function runsAtStart(releases: readonly Release[], model: Model): RunsAtStart {
   const bodies = new Map<string, Frame>();
+  /** A line is sure when all that it holds is. */
+  const lines = new Map<Frame, Map<number, boolean>>();
   const isSure = (place: Place) => model.conditions.at(place) > MAYBE;
+
+  function note({ frame }: Place, line: number, runs: boolean): void {
+    const known = lines.get(frame.withoutLocals);
+    known?.set(line, runs && (known.get(line) ?? true));
+  }
 
   function call([callee, ...others]: Values): void {
     const target = callee && others.length === 0 ? model.signatures.of(callee)?.target : undefined;
@@ -31,25 +38,27 @@ export function runsAtStart(releases: readonly Release[], model: Model): RunsAtS
   }
 
   function visit(expression: Expression, place: Place): void {
-    if (!isSure(place)) return;
+    const runs = expression.kind !== "lambda" && isSure(place);
+    for (const { line } of runs ? [expression] : descendants(expression)) note(place, line, runs);
+    if (!runs) return;
     for (const [child, inner] of model.expressions.children(expression, place)) visit(child, inner);
     if (expression.kind === "call") call(model.evaluate(expression.callee, place));
   }
 
   for (const name of releases.flatMap((release) => entryFunctions(release, model))) call(resolve(name, model));
   for (const frame of bodies.values()) {
-    for (const step of frame.scope.steps) {
-      for (const expression of expressionsIn(step)) visit(expression, { frame, at: step.at });
+    lines.set(frame, new Map());
+    // A `try` runs nothing itself, and the steps on its line are those of its handlers.
+    for (const step of frame.scope.steps.filter(({ statement }) => statement.kind !== "try")) {
+      const [{ statement }, place] = [step, { frame, at: step.at }];
+      const parts = statement.kind === "from" ? [statement, ...statement.names] : [statement];
+      for (const { line } of parts) note(place, line, !isDefinition(statement) && isSure(place));
+      for (const expression of expressionsIn(step)) visit(expression, place);
     }
   }
   return (within, line) => {
     const frame = bodies.get(within);
-    if (!frame) return false;
-    // Each handler of a `try` is a step on the line of the `try`.
-    const above = frame.scope.steps.filter(({ statement }) => statement.kind !== "try" && statement.line <= line);
-    const nearest = above.reduce((most, { statement }) => Math.max(most, statement.line), 0);
-    const steps = above.filter(({ statement }) => statement.line === nearest);
-    return steps.length > 0 && steps.every(({ statement, at }) => !isDefinition(statement) && isSure({ frame, at }));
+    return (frame && lines.get(frame)?.get(line)) ?? false;
   };
 }
 
@@ -60,6 +69,8 @@ function entryFunctions({ distribution }: Release, model: Model): string[] {
     if (COMMANDS.has(group)) return target.replace(":", ".");
     const plugin = group === PYTEST.pluginGroup ? model.environment.module(target) : null;
     const names = plugin ? [...model.topLevel(plugin).scope.bindings.keys()] : [];
-    return names.filter((name) => name.startsWith(PYTEST.hookPrefix)).map((name) => `${target}.${name}`);
+    return names
+      .filter((name) => name.startsWith(PYTEST.hookPrefix) && !PYTEST.rareHooks.test(name))
+      .map((name) => `${target}.${name}`);
   });
 }

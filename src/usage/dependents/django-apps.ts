@@ -1,0 +1,28 @@
+// The modules that Django imports by itself, from the apps that a repository's settings list.
+import type { Module } from "../../python/semantic/environment.js";
+import { mayContain } from "../../python/semantic/filters.js";
+import type { Model } from "../../python/semantic/model.js";
+import { lineage } from "../../python/syntax/imports.js";
+import { lastWord } from "../../python/syntax/walk.js";
+import { DJANGO } from "../frameworks.js";
+
+/** Those of `names` that are imported when a site with these files starts. */
+export function appModules(names: readonly string[], files: readonly Module[], model: Model): string[] {
+  const listed = new Set(files.flatMap((file) => appsIn(file, model)));
+  const apps = new Set([...listed].map((app) => app.replace(DJANGO.appConfig, "")));
+  const hasAdmin = DJANGO.admin.apps.some((app) => listed.has(app));
+  const isLoaded = (part: string) => DJANGO.appModules.test(part) || (hasAdmin && part === DJANGO.admin.module);
+  return names.filter((name) => lineage(name).some((app) => apps.has(app) && isLoaded(name.slice(app.length + 1))));
+}
+
+/** The list is often joined from several, such as `THIRD_PARTY_APPS`, and added to later. */
+function appsIn(file: Module, model: Model): string[] {
+  if (!mayContain(file.text(), DJANGO.appLists)) return [];
+  const parts = model.search.everywhere(model.topLevel(file), DJANGO.appLists);
+  const steps = new Set(
+    parts.filter(({ expression }) => DJANGO.appLists.test(lastWord(expression))).map(({ step }) => step),
+  );
+  return parts.flatMap(({ expression, step }) =>
+    steps.has(step) && expression.kind === "string" ? expression.value : [],
+  );
+}
