@@ -1,5 +1,5 @@
 import type { Reviewer } from "../review/reviewer.js";
-import { openReviewer } from "../service/pipeline.js";
+import { openReviewer } from "../config/pipeline.js";
 import type { ReportOptions } from "./options.js";
 import { createProgress } from "./progress.js";
 

@@ -13,7 +13,7 @@ import { type GitHubApp, openGitHubApp } from "./github-app.js";
 import { healthRoutes } from "./health.js";
 import { listen } from "./http.js";
 import { createMetrics } from "./metrics.js";
-import { dataFolder, openReviewer } from "./pipeline.js";
+import { dataFolder, openReviewer } from "../config/pipeline.js";
 import { openEmbeddedQueue } from "./queue/embedded.js";
 import type { Queue } from "./queue/queue.js";
 import { keepRedelivering } from "./redelivery.js";

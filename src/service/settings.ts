@@ -1,4 +1,5 @@
 import { createHmac } from "node:crypto";
+import { readApiUrl, readWebAddress } from "../config/addresses.js";
 import type { Environment } from "../index/proxy.js";
 import { WheelwatchError } from "../model/errors.js";
 import { type AppCredentials, hasCredentials, readCredentials } from "./credentials.js";
@@ -78,41 +79,13 @@ export function readHostSettings(env: Environment, role: Role): HostSettings {
         ? (readNumber(env, "PORT", 0, 65_535) ?? 3000)
         : readNumber(env, "WHEELWATCH_WORKER_PORT", 0, 65_535),
     logLevel: readLogLevel(env),
-    apiUrl: readWebAddress(env, "GITHUB_API_URL") ?? enterpriseApiUrl(env) ?? "https://api.github.com",
+    apiUrl: readApiUrl(env),
     publicUrl: readWebAddress(env, "WHEELWATCH_PUBLIC_URL"),
     relayUrl: readWebAddress(env, "WEBHOOK_PROXY_URL"),
     queueUrl,
     concurrency: readNumber(env, "WHEELWATCH_CONCURRENCY", leastConcurrency, MOST_CONCURRENCY) ?? 8,
     accounts: readAccounts(env),
   };
-}
-
-/** An http or https address that a path can be added to, without its trailing slash; otherwise null. */
-export function webAddress(text: string): string | null {
-  const url = URL.parse(text);
-  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password || url.search || url.hash) return null;
-  return url.origin + url.pathname.replace(/\/$/, "");
-}
-
-function readWebAddress(env: Environment, name: string): string | null {
-  const text = env[name];
-  if (!text) return null;
-  const address = webAddress(text);
-  if (address) return address;
-  throw wrong(
-    `${name} is not a web address`,
-    "Write it as https://HOST or https://HOST/PATH, with no password or query.",
-  );
-}
-
-function enterpriseApiUrl(env: Environment): string | null {
-  if (!env.GHE_HOST) return null;
-  const address = !env.GHE_HOST.includes("/") && webAddress(`${env.GHE_PROTOCOL || "https"}://${env.GHE_HOST}/api/v3`);
-  if (address) return address;
-  throw wrong(
-    "GHE_HOST and GHE_PROTOCOL do not make an address",
-    "Set GHE_HOST to a host name such as github.example.com, or GITHUB_API_URL to the API's root.",
-  );
 }
 
 function readQueueUrl(env: Environment): string | null {

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { createIndexes } from "../../src/index/indexes.js";
 import { DEFAULT_SOURCE } from "../../src/model/bumps.js";
 import { DEFAULT_TARGET } from "../../src/model/settings.js";
-import { readIndexConfig } from "../../src/service/index-config.js";
+import { readIndexConfig } from "../../src/config/index-config.js";
 import { startIndex } from "../support/index-server.js";
 import { sandboxEnv, scratchFolder } from "../support/sandbox.js";
 

@@ -4,7 +4,7 @@ import { createIndexes } from "../../src/index/indexes.js";
 import { createStore } from "../../src/index/store.js";
 import { DEFAULT_SETTINGS } from "../../src/model/settings.js";
 import { createReviewer } from "../../src/review/create-reviewer.js";
-import { readIndexConfig } from "../../src/service/index-config.js";
+import { readIndexConfig } from "../../src/config/index-config.js";
 import { readSourceConfig } from "../../src/source/config.js";
 import { startIndex } from "./index-server.js";
 import { sandboxEnv } from "./sandbox.js";

@@ -8,7 +8,8 @@ import type { Reference } from "../../github/reference.js";
 import { readSettings } from "../../github/settings.js";
 import { WheelwatchError } from "../../model/errors.js";
 import type { RepositorySettings } from "../../model/settings.js";
-import { apiUrlOf, openRepository } from "../github-access.js";
+import { readApiUrl } from "../../config/addresses.js";
+import { openRepository } from "../github-access.js";
 import { partsFor, type ReportOptions, settingsFor } from "../options.js";
 import { printReview } from "../output.js";
 import { findReference } from "../pull-reference.js";
@@ -45,7 +46,7 @@ export async function pr(
 
 function checkAccess({ host }: Reference, willPost = false): void {
   // The token goes only where the environment says, never to a host that a pasted address names.
-  if (host && !/^(www\.|ssh\.)?github\.com$/.test(host) && new URL(apiUrlOf(process.env)).host === "api.github.com") {
+  if (host && !/^(www\.|ssh\.)?github\.com$/.test(host) && new URL(readApiUrl(process.env)).host === "api.github.com") {
     throw new WheelwatchError("usage", `${host} is not github.com`, {
       remedy: "Set GITHUB_API_URL to its API's root, or write OWNER/REPO#NUMBER if it is an alias.",
     });

@@ -5,7 +5,7 @@ import { writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { createDiffPages } from "../../../src/service/diff-page/diff-pages.js";
-import { openReviewer } from "../../../src/service/pipeline.js";
+import { openReviewer } from "../../../src/config/pipeline.js";
 import { buildSdist, buildWheel } from "../../support/archives.js";
 import { startIndex } from "../../support/index-server.js";
 import { sandboxEnv, scratchFolder } from "../../support/sandbox.js";

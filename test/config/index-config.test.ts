@@ -1,5 +1,5 @@
 import { expect, test } from "@jest/globals";
-import { readIndexConfig } from "../../src/service/index-config.js";
+import { readIndexConfig } from "../../src/config/index-config.js";
 import { fileWith } from "../index/harness.js";
 
 // Reading the configuration makes no request.
