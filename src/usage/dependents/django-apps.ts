@@ -3,7 +3,8 @@ import type { Module } from "../../python/semantic/environment.js";
 import { mayContain } from "../../python/semantic/filters.js";
 import type { Model } from "../../python/semantic/model.js";
 import { lineage } from "../../python/syntax/imports.js";
-import { lastWord } from "../../python/syntax/walk.js";
+import type { Expression } from "../../python/syntax/tree.js";
+import { descendants, lastWord } from "../../python/syntax/walk.js";
 import { DJANGO } from "../frameworks.js";
 
 /** Those of `names` that are imported when a site with these files starts. */
@@ -19,10 +20,26 @@ export function appModules(names: readonly string[], files: readonly Module[], m
 function appsIn(file: Module, model: Model): string[] {
   if (!mayContain(file.text(), DJANGO.appLists)) return [];
   const parts = model.search.everywhere(model.topLevel(file), DJANGO.appLists);
-  const steps = new Set(
-    parts.filter(({ expression }) => DJANGO.appLists.test(lastWord(expression))).map(({ step }) => step),
-  );
-  return parts.flatMap(({ expression, step }) =>
-    steps.has(step) && expression.kind === "string" ? expression.value : [],
-  );
+  const naming = new Set(parts.filter(({ expression }) => namesList(expression)).map(({ step }) => step));
+  return parts
+    .flatMap(({ expression, step }) =>
+      naming.has(step) ? expression : givenAsList(expression).flatMap((list) => descendants(list)),
+    )
+    .flatMap((part) => (part.kind === "string" ? part.value : []));
+}
+
+/** `INSTALLED_APPS`, `settings.INSTALLED_APPS` or `options["INSTALLED_APPS"]` */
+function namesList(expression: Expression): boolean {
+  return expression.kind === "subscript" ? isListKey(expression.index) : DJANGO.appLists.test(lastWord(expression));
+}
+
+/** The values in `configure(INSTALLED_APPS=…)` and `{"INSTALLED_APPS": …}`, which stand among other settings. */
+function givenAsList(expression: Expression): Expression[] {
+  if (expression.kind === "dict") return expression.entries.flatMap(({ key, value }) => (isListKey(key) ? value : []));
+  const passed = expression.kind === "call" ? expression.arguments : [];
+  return passed.flatMap(({ keyword, value }) => (DJANGO.appLists.test(keyword ?? "") ? value : []));
+}
+
+function isListKey(key: Expression | null): boolean {
+  return key?.kind === "string" && DJANGO.appLists.test(key.value);
 }
