@@ -5,14 +5,16 @@ import { parseFilename } from "../python/filename.js";
 import { withContext } from "./archives/patch-context.js";
 import { compareArchives } from "./comparison.js";
 import { blankReview, observe, reviewOfOne } from "./package/result.js";
-import { runTask } from "./workers/tasks.js";
 
 /** Two archives on disk. It needs no index, no cache and no worker, and starts none. */
 export async function compareLocalFiles(oldPath: string, newPath: string, parts: Parts): Promise<Review> {
   const old = { path: oldPath, filename: basename(oldPath) };
   const next = { path: newPath, filename: basename(newPath) };
   const comparison = await compareArchives({ archives: { old, new: next }, parts });
-  const { name, versions, contents } = parts.context ? await withContext(comparison, old, runTask) : comparison;
+  // A plain diff should start quickly, so only the page loads the tasks.
+  const { name, versions, contents } = parts.context
+    ? await withContext(comparison, old, (await import("./workers/tasks.js")).runTask)
+    : comparison;
   const release = (version: string | null, filename: string) =>
     ({ version: version ?? "", filename, trust: "unverified" }) as const;
   const review = blankReview(name, release(versions.old, old.filename), release(versions.new, next.filename));

@@ -1,6 +1,6 @@
 import { append } from "../../model/group.js";
 import type { Block, Call, Expression, Problem, Statement } from "../../python/syntax/tree.js";
-import { boundNames, descendants, dottedName, expressionsOf, flatten } from "../../python/syntax/walk.js";
+import { boundNames, descendants, dottedName, expressionsOf, flatten, isDefinition } from "../../python/syntax/walk.js";
 
 /** One way in which a name gets a value, or gains one. */
 export interface Binding {
@@ -100,7 +100,7 @@ export class PythonScript {
         const value = { kind: "constant", text: `${statement.module}.${name}`, line } as const;
         append(this.#bindings, alias ?? name, { how: "opaque", value });
       }
-    } else if (statement.kind === "def" || statement.kind === "class") {
+    } else if (isDefinition(statement)) {
       const parameters = statement.kind === "def" ? (statement.signature.parse()?.parameters ?? []) : [];
       for (const { name, default: value } of parameters) {
         append(this.#owners, name, statement.name);

@@ -3,15 +3,14 @@ import { isInTestSuite } from "../../compare/api/public-names.js";
 import type { Release } from "../../compare/release.js";
 import type { DependentUse } from "../../model/api.js";
 import { once } from "../../model/memo.js";
-import { parseEntryPoints } from "../../python/entry-points.js";
 import type { Module } from "../../python/semantic/environment.js";
 import { firstName, lastName } from "../../python/syntax/imports.js";
-import { metadataText } from "../../compare/content.js";
 import { findUses } from "../find-uses.js";
 import { wordsIn } from "../importers.js";
 import { type Installed, Upgrade } from "../upgrade.js";
 import type { Releases } from "../search-repository.js";
 import type { Focus } from "../walk.js";
+import { requiredEntryPoints } from "./entry-points.js";
 import { loadedWith } from "./import-graph.js";
 import { focusOn, IMPORTS, type Sought } from "./focus.js";
 
@@ -82,9 +81,7 @@ function modulesUsing(names: ReadonlySet<string>, dependent: Release): Module[] 
 }
 
 function eagerModules(dependent: Release, installed: Installed): ReadonlySet<Module> {
-  const entryPoints = parseEntryPoints(metadataText(dependent.distribution, "entry_points.txt") ?? "");
-  // An entry point that names an extra is optional.
-  const entries = entryPoints.flatMap(({ target }) => (target.includes("[") ? [] : target.replace(/:.*/, "")));
+  const entries = requiredEntryPoints(dependent).map(({ target }) => target.replace(/:.*/, ""));
   const tops = dependent.importNames.filter((name) => !STRAY.test(firstName(name)) && !name.startsWith("_"));
   return loadedWith([...tops, ...entries], new Upgrade(dependent, installed).new);
 }

@@ -1,9 +1,7 @@
 // The lines that run whenever a package's command starts, or its plugin is called. A repository can run into these
 // without any call of its own.
-import { metadataText } from "../../compare/content.js";
 import { resolve } from "../../compare/definitions.js";
 import type { Release } from "../../compare/release.js";
-import { parseEntryPoints } from "../../python/entry-points.js";
 import { MAYBE } from "../../python/semantic/conditions.js";
 import type { Frame, Place } from "../../python/semantic/frame.js";
 import type { Model } from "../../python/semantic/model.js";
@@ -12,6 +10,7 @@ import { qualifiedName, type Values } from "../../python/semantic/values.js";
 import type { Expression } from "../../python/syntax/tree.js";
 import { descendants, isDefinition } from "../../python/syntax/walk.js";
 import { PYTEST } from "../frameworks.js";
+import { requiredEntryPoints } from "./entry-points.js";
 
 /** Whether a line of a function, given by its qualified name, is one of those. */
 export type RunsAtStart = (within: string, line: number) => boolean;
@@ -62,10 +61,8 @@ export function runsAtStart(releases: readonly Release[], model: Model): RunsAtS
   };
 }
 
-function entryFunctions({ distribution }: Release, model: Model): string[] {
-  return parseEntryPoints(metadataText(distribution, "entry_points.txt") ?? "").flatMap(({ group, target }) => {
-    // An entry point that names an extra is optional.
-    if (target.includes("[")) return [];
+function entryFunctions(release: Release, model: Model): string[] {
+  return requiredEntryPoints(release).flatMap(({ group, target }) => {
     if (COMMANDS.has(group)) return target.replace(":", ".");
     const plugin = group === PYTEST.pluginGroup ? model.environment.module(target) : null;
     const names = plugin ? [...model.topLevel(plugin).scope.bindings.keys()] : [];
