@@ -5,9 +5,9 @@ import { annotationsOf } from "../github/check/annotations.js";
 import { type Draft, draftOf, runsOf, wantsAttention } from "../github/draft.js";
 import { isRefusal } from "../github/errors.js";
 import { readPullSeen } from "../github/lag.js";
-import { postComment } from "../github/post.js";
+import { postComment } from "../github/comment.js";
 import { audienceOf, type PullRequest, readRepository, type Repository } from "../github/pull-request.js";
-import { readSettings } from "../github/settings.js";
+import { readSettings } from "../github/contents.js";
 import type { Environment } from "../index/proxy.js";
 import { explain } from "../model/errors.js";
 import type { RepositoryChange } from "../model/repository.js";
@@ -19,7 +19,7 @@ import { renderPage } from "../report/html/page.js";
 import { reviewJson } from "../report/json.js";
 import { inline } from "../report/markdown/escape.js";
 import { visible } from "../report/visible.js";
-import { openRepository } from "./github-access.js";
+import { openRepository } from "./github.js";
 import { withReviewer } from "./with-reviewer.js";
 import {
   annotate,

@@ -4,6 +4,7 @@ import { COMMENT_MARKER } from "../report/markdown/comment.js";
 import type { RepositoryApi } from "./api.js";
 import type { Draft } from "./draft.js";
 import { hasCode, isRefusal, nullIfMissing } from "./errors.js";
+import { hasMoved, type PullRequest, readPull } from "./pull-request.js";
 
 /** Well past the 2,500 at which GitHub closes a thread. */
 const MOST_COMMENTS = 10_000;
@@ -105,4 +106,16 @@ async function edit(api: RepositoryApi, id: number, body: string): Promise<void>
   const update = () => api.rest.issues.updateComment({ ...api.repo, comment_id: id, body });
   if (await api.write(update, commentSchema).catch(nullIfMissing)) return;
   throw new WheelwatchError("bad-reply", "the comment was deleted while it was being updated", { retryable: true });
+}
+
+/** Writes the comment as the token's owner, unless the pull request is no longer the one that was reviewed. */
+export async function postComment(
+  api: RepositoryApi,
+  pull: PullRequest,
+  draft: Draft,
+): Promise<CommentResult | "moved"> {
+  if (!draft.startsComment && !pull.hasComments) return "not needed";
+  const thread = { number: pull.number, author: await tokenAuthor(api) };
+  const [now, known] = await Promise.all([readPull(api, pull.number), listOwnComments(api, thread)]);
+  return hasMoved(pull, now) ? "moved" : writeComment(api, thread, draft, known);
 }

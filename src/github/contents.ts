@@ -3,6 +3,8 @@ import { type LimitName, limitError } from "../model/limits.js";
 import { parseJson } from "../model/json.js";
 import type { Download, RepositoryApi } from "./api.js";
 import { isRefusal, nullIfMissing } from "./errors.js";
+import type { RepositorySettings } from "../model/settings.js";
+import { findSettings } from "../review/settings.js";
 
 /** With any other media type, a file over 1 MB comes back empty. */
 const RAW = { accept: "application/vnd.github.raw+json" };
@@ -53,4 +55,9 @@ function isDescriptor({ headers, bytes }: Download): boolean {
     String(headers["content-type"]).startsWith("application/json") &&
     descriptorSchema.safeParse(parseJson(bytes.toString())).success
   );
+}
+
+/** From the default branch, so that a pull request cannot silence its own review. */
+export function readSettings(api: RepositoryApi): Promise<RepositorySettings> {
+  return findSettings((path) => readContents(api, path, undefined, "settingsBytes"));
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Audience } from "../model/audience.js";
+import type { Audience } from "../model/review.js";
 import type { RepositoryApi } from "./api.js";
 import { shaSchema } from "./ids.js";
 

@@ -10,7 +10,7 @@ import { isRefusal } from "./errors.js";
 import type { AppIdentity, JobOutcome } from "./job.js";
 import { isBehind, type Sighting } from "./lag.js";
 import { hasMoved, type PullRequest, readPull, readRepository, type Repository } from "./pull-request.js";
-import { readSettings } from "./settings.js";
+import { readSettings } from "./contents.js";
 
 /** What one job works with. */
 export interface Errand {

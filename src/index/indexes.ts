@@ -1,5 +1,5 @@
 import { setMaxListeners } from "node:events";
-import type { Audience } from "../model/audience.js";
+import type { Audience } from "../model/review.js";
 import type { PackageSource } from "../model/bumps.js";
 import { Recent } from "../model/recent.js";
 import { normalizeName } from "../python/name.js";

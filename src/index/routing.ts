@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import type { Audience } from "../model/audience.js";
+import type { Audience } from "../model/review.js";
 import type { PackageSource } from "../model/bumps.js";
 import { WheelwatchError } from "../model/errors.js";
 import { quote } from "../model/text.js";

@@ -18,7 +18,7 @@ export async function collect(chunks: AsyncIterable<Uint8Array>, mostBytes: numb
 const SLAB_BYTES = 1 << 22;
 
 /** Gives a function that copies bytes into shared memory. A thread that is sent them then needs no copy of its own. */
-export function createSharer(): (bytes: Uint8Array) => Uint8Array {
+export function createSharedCopier(): (bytes: Uint8Array) => Uint8Array {
   let free = new Uint8Array(new SharedArrayBuffer(0));
   return (bytes) => {
     if (bytes.length > free.length) free = new Uint8Array(new SharedArrayBuffer(Math.max(bytes.length, SLAB_BYTES)));

@@ -4,7 +4,7 @@ import { compareMetadata } from "../compare/metadata/compare-metadata.js";
 import { createSources, type Sources } from "../compare/sources.js";
 import type { Update } from "../model/distribution.js";
 import type { NotChecked } from "../model/finding.js";
-import { statedOrigins } from "../source/stated.js";
+import { statedOrigins } from "../source/stated-origins.js";
 import { loadPythonParser } from "./workers/python-parser.js";
 import { limit, type LimitName, pastLimit } from "../model/limits.js";
 import { Release } from "../compare/release.js";

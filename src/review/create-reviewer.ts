@@ -1,7 +1,7 @@
 import type { Catalog } from "../index/catalog.js";
 import type { Http } from "../index/http/client.js";
 import type { Store } from "../index/store.js";
-import type { Audience } from "../model/audience.js";
+import type { Audience } from "../model/review.js";
 import { DEFAULT_SOURCE, type Pin } from "../model/bumps.js";
 import type { Target } from "../model/settings.js";
 import type { ReviewToken } from "../model/source.js";

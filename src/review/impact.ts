@@ -6,10 +6,9 @@ import { finding, type Finding, type NotChecked } from "../model/finding.js";
 import { distinct, groupBy } from "../model/group.js";
 import { plural, quoteSome } from "../model/text.js";
 import type { Usage } from "../usage/search-repository.js";
-import { gapFrom } from "./package/gaps.js";
+import { gapFrom, observe } from "./package/result.js";
 import type { OwnCode } from "./own-code.js";
-import { observe } from "./package/result.js";
-import { remembered } from "./remembered.js";
+import { cached } from "./result-cache.js";
 import type { ComparedUpdate, Draft, ReviewContext } from "./package/review-package.js";
 import type { ReviewRequest } from "./reviewer.js";
 
@@ -86,7 +85,7 @@ async function search(round: readonly ComparedUpdate[], code: OwnCode, { pool, s
   const inputs = ["usage", code.digest, [...moved, ...bearers].map(({ identity }) => identity), [...versions], python];
   return {
     searched,
-    ...(await remembered(store, inputs, run, ({ notChecked }) => !notChecked.some(({ retryable }) => retryable))),
+    ...(await cached(store, inputs, run, ({ notChecked }) => !notChecked.some(({ retryable }) => retryable))),
   };
 }
 

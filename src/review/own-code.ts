@@ -1,12 +1,12 @@
 import { createHash } from "node:crypto";
-import { createSharer } from "../model/bytes.js";
+import { createSharedCopier } from "../model/bytes.js";
 import type { NotChecked } from "../model/finding.js";
 import type { RepositoryFile } from "../model/repository.js";
 import { quoteSome } from "../model/text.js";
 import type { Imports } from "../usage/importers.js";
 import { isPython, selectSources } from "../usage/select-sources.js";
 import { globMatcher } from "./glob.js";
-import { remembered } from "./remembered.js";
+import { cached } from "./result-cache.js";
 import type { ReviewContext } from "./package/review-package.js";
 import type { ReviewRequest } from "./reviewer.js";
 
@@ -30,7 +30,7 @@ export async function readOwnCode(
 ): Promise<OwnCode> {
   const { paths, notChecked } = selectSources(await head.tree(), globMatcher(settings.ignorePaths));
   const read = new Map<string, RepositoryFile>();
-  const share = createSharer();
+  const share = createSharedCopier();
   for await (const { path, bytes } of head.readMany(paths)) read.set(path, { path, bytes: share(bytes) });
   const missing = paths.filter((path) => !read.has(path) && isPython({ path, bytes: new Uint8Array() }));
   const gaps =
@@ -40,7 +40,7 @@ export async function readOwnCode(
   const hash = createHash("sha256");
   for (const { path, bytes } of files) hash.update(JSON.stringify([path, bytes.length])).update(bytes);
   const digest = hash.digest("hex");
-  const imports: Imports = await remembered(store, ["imports", digest], () => pool.run("listImports", files));
+  const imports: Imports = await cached(store, ["imports", digest], () => pool.run("listImports", files));
   const [importers, quoted] = [new Map(Object.entries(imports.importers)), new Set(imports.quoted)];
   const attributes = new Set(imports.attributes);
   const tops = (modules: readonly string[]) => modules.map((module) => module.replace(/\..*/, ""));

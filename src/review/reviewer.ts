@@ -1,6 +1,5 @@
-import type { Audience } from "../model/audience.js";
+import type { Audience, Parts, ReleaseInfo, Review } from "../model/review.js";
 import type { RepositoryChange } from "../model/repository.js";
-import type { Parts, ReleaseInfo, Review } from "../model/review.js";
 import type { RepositorySettings, Target } from "../model/settings.js";
 import type { ReviewToken } from "../model/source.js";
 

@@ -9,8 +9,8 @@ import { WheelwatchError } from "../model/errors.js";
 import { limit } from "../model/limits.js";
 import type { ReviewToken } from "../model/source.js";
 import type { Metrics } from "./metrics.js";
-import { paced, type Spender } from "./pacing.js";
-import type { Holds } from "./queue/queue.js";
+import { paced, type RateLimitOwner } from "./pacing.js";
+import type { Delays } from "./queue/queue.js";
 import type { Settings } from "./settings.js";
 
 const identitySchema = z.object({ id: idSchema, slug: z.string() });
@@ -27,7 +27,7 @@ const PlainOctokit = ProbotOctokit.defaults((options: object) => ({
 export interface GitHubApp {
   readonly probot: Probot;
   /** Authenticated as an installation, or as the app itself. */
-  client(spender: Spender, signal?: AbortSignal): Promise<GitHubClient>;
+  client(owner: RateLimitOwner, signal?: AbortSignal): Promise<GitHubClient>;
   token(installationId: number): ReviewToken;
   /** Asked of GitHub until it has answered once. */
   identity(): Promise<AppIdentity>;
@@ -36,12 +36,12 @@ export interface GitHubApp {
 export interface GitHubAppOptions {
   readonly settings: Settings;
   readonly fetch: typeof fetch;
-  readonly holds: Holds;
+  readonly delays: Delays;
   readonly log: Logger;
   readonly metrics: Pick<Metrics, "githubRequests">;
 }
 
-export async function openGitHubApp({ settings, fetch, holds, log, metrics }: GitHubAppOptions): Promise<GitHubApp> {
+export async function openGitHubApp({ settings, fetch, delays, log, metrics }: GitHubAppOptions): Promise<GitHubApp> {
   const probot = await new Probot({
     appId: settings.appId,
     privateKey: settings.privateKey,
@@ -53,8 +53,8 @@ export async function openGitHubApp({ settings, fetch, holds, log, metrics }: Gi
     log: log.child({}, { level: log.isLevelEnabled("debug") ? "info" : log.level }),
   }).ready();
 
-  const client: GitHubApp["client"] = async (spender, signal) =>
-    paced(await probot.auth(spender === "app" ? undefined : spender), spender, holds, signal);
+  const client: GitHubApp["client"] = async (owner, signal) =>
+    paced(await probot.auth(owner === "app" ? undefined : owner), owner, delays, signal);
 
   let identity: Promise<AppIdentity> | undefined;
   return {

@@ -63,7 +63,7 @@ async function run(options: ServiceOptions, queue: Queue, reviewer: Reviewer, pa
   const { host, port, accounts, relayUrl, concurrency } = settings;
   const takesWebhooks = settings.webhookSecret !== null;
   const metrics = createMetrics(queue);
-  const app = await openGitHubApp({ settings, fetch, holds: queue.holds, log, metrics });
+  const app = await openGitHubApp({ settings, fetch, delays: queue.delays, log, metrics });
   const { probot } = app;
 
   const routes = healthRoutes(queue, metrics);

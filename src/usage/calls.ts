@@ -1,13 +1,11 @@
 // Calls that fitted the old release, and are refused by the new or mean something else to it.
-import { isDefined } from "../compare/definitions.js";
+import { definitionOf, isDefined } from "../compare/definitions.js";
 import { reachOf } from "./guards.js";
-import { isExternal, isNone, type Values } from "../python/semantic/values.js";
-import { definitionOf } from "../compare/definitions.js";
+import { type Arguments, isExternal, isNone, type Passed, type Value, type Values } from "../python/semantic/values.js";
 import type { ApiChangeKind } from "../model/api.js";
 import type { Model } from "../python/semantic/model.js";
 import { isPositional } from "../python/semantic/parameters.js";
 import type { Match, Signature } from "../python/semantic/signatures.js";
-import type { Arguments, Passed, Value } from "../python/semantic/values.js";
 import type { Call } from "../python/syntax/tree.js";
 import { descendants, lastWord } from "../python/syntax/walk.js";
 import { deprecatedCall } from "./deprecations.js";

@@ -3,7 +3,7 @@
 //     class Mixin:
 //         def reset(self): super().clear()     # meant for whatever it is mixed with
 //     class Field(Mixin, forms.Field): ...
-import { outermostFunction } from "./within.js";
+import { type Effect, outermostFunction } from "./use.js";
 import { isAtHand } from "../python/semantic/classes.js";
 import type { Occurrence } from "../python/semantic/search.js";
 import { type ClassValue, instanceOf, type Value } from "../python/semantic/values.js";
@@ -11,7 +11,6 @@ import { lastWord } from "../python/syntax/walk.js";
 import { reachOf } from "./guards.js";
 import { lossOf } from "./lost-names.js";
 import type { Both, Upgrade } from "./upgrade.js";
-import type { Effect } from "./use.js";
 
 /** The members that the client's mixins take from the package's classes, and that those no longer have. */
 export function checkMixins(of: Both<ClassValue>, upgrade: Upgrade): Effect[] {

@@ -3,7 +3,7 @@
 //     class Sessions(SessionInterface):
 //         def open_session(self, app): ...     # the base now passes `request` too
 //         def should_save(self): ...           # the base no longer calls it
-import { unfitStandIn } from "./stand-ins.js";
+import { incompatibleDuckType } from "./duck-types.js";
 import { theOnly, whereBound } from "../compare/definitions.js";
 import { spell } from "../compare/remedies/remedies.js";
 import { isAtHand } from "../python/semantic/classes.js";
@@ -47,7 +47,7 @@ export function checkOverrides(of: Both<ClassValue>, upgrade: Upgrade): Effect[]
       const mend = () => ({ remedy: base ? upgrade.remedies.forName(before, base, name).remedy : {} });
       return [{ ...effect, kind: "override-unused", isSure: true, mend }];
     }
-    const standIn = unfitStandIn(of, name, upgrade);
+    const standIn = incompatibleDuckType(of, name, upgrade);
     if (standIn)
       return [
         {

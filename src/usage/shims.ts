@@ -10,8 +10,7 @@ import { lineage } from "../python/syntax/imports.js";
 import type { Expression } from "../python/syntax/tree.js";
 import { dottedName } from "../python/syntax/walk.js";
 import type { Upgrade } from "./upgrade.js";
-import type { Use } from "./use.js";
-import { outermostFunction } from "./within.js";
+import { outermostFunction, type Use } from "./use.js";
 
 type Extent = Partial<Pick<Use, "module" | "within">>;
 

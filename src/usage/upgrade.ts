@@ -1,6 +1,5 @@
 // Some code in two environments: with the old releases of what is updated, and with the new.
-import type { Defined } from "../compare/definitions.js";
-import { publicName } from "../compare/definitions.js";
+import { type Defined, publicName } from "../compare/definitions.js";
 import { Remedies } from "../compare/remedies/remedies.js";
 import { Removals } from "../compare/removals.js";
 import { memoize } from "../model/memo.js";

@@ -1,6 +1,8 @@
 import type { Definition, ImpactKind, Remedy } from "../model/api.js";
 import type { Module } from "../python/semantic/environment.js";
 import type { ExpressionOf, FromImport } from "../python/syntax/tree.js";
+import type { Frame } from "../python/semantic/frame.js";
+import { qualifiedName } from "../python/semantic/values.js";
 
 /** What an update does to one use of it, if that code runs. */
 export interface Effect {
@@ -51,4 +53,10 @@ export interface Use extends Pick<
   readonly isAssignment: boolean;
   readonly remedy: Remedy;
   readonly rewrite?: Rewrite;
+}
+
+/** The qualified name of the function or method that holds a body. Null when the body runs on import. */
+export function outermostFunction(frame: Frame): string | null {
+  const outer = frame.parent && outermostFunction(frame.parent);
+  return outer ?? (frame.definition?.kind === "function" ? qualifiedName(frame.definition) : null);
 }

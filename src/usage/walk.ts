@@ -17,8 +17,7 @@ import type { Shims } from "./shims.js";
 import { checkNamedAttribute, checkString } from "./strings.js";
 import type { Untraced } from "./untraced.js";
 import type { Both, Spot, Upgrade } from "./upgrade.js";
-import type { Effect, Use } from "./use.js";
-import { outermostFunction } from "./within.js";
+import { type Effect, outermostFunction, type Use } from "./use.js";
 
 export interface Searching {
   readonly upgrade: Upgrade;

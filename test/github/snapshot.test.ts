@@ -1,5 +1,5 @@
 import { describe, expect, test } from "@jest/globals";
-import { readSettings } from "../../src/github/settings.js";
+import { readSettings } from "../../src/github/contents.js";
 import { snapshotAt } from "../../src/github/snapshot.js";
 import { SETTINGS, stage } from "./stage.js";
 

@@ -1,6 +1,6 @@
 import { afterEach, beforeEach, expect, test } from "@jest/globals";
 import { openGitHubApp } from "../../src/service/github-app.js";
-import { createLocalHolds } from "../../src/service/queue/local-holds.js";
+import { createLocalDelays } from "../../src/service/queue/local-delays.js";
 import { keepRedelivering, redeliverMissed } from "../../src/service/redelivery.js";
 import { readSettings } from "../../src/service/settings.js";
 import { startGitHub } from "../support/github/server.js";
@@ -18,8 +18,8 @@ beforeEach(async () => {
   github = await startGitHub();
   github.webhookUrl = `${github.url}/no-server-here`;
   const log = memoryLog();
-  const holds = { ...createLocalHolds(), takeTurn: async () => 0 };
-  const app = await openGitHubApp({ settings: readSettings(github.env, "serve"), fetch, holds, log, metrics });
+  const delays = { ...createLocalDelays(), reserve: async () => 0 };
+  const app = await openGitHubApp({ settings: readSettings(github.env, "serve"), fetch, delays, log, metrics });
   stop = new AbortController();
   options = { client: await app.client("app"), log, metrics, signal: stop.signal };
 });

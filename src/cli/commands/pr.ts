@@ -2,17 +2,16 @@ import type { RepositoryApi } from "../../github/api.js";
 import { changeOfPull } from "../../github/change.js";
 import { type Draft, draftOf } from "../../github/draft.js";
 import { hasCode } from "../../github/errors.js";
-import { postComment } from "../../github/post.js";
+import { postComment } from "../../github/comment.js";
 import { audienceOf, type PullRequest, readPull } from "../../github/pull-request.js";
 import type { Reference } from "../../github/reference.js";
-import { readSettings } from "../../github/settings.js";
+import { readSettings } from "../../github/contents.js";
 import { WheelwatchError } from "../../model/errors.js";
 import type { RepositorySettings } from "../../model/settings.js";
 import { readApiUrl } from "../../config/addresses.js";
-import { openRepository } from "../github-access.js";
+import { findReference, openRepository } from "../github.js";
 import { partsFor, type ReportOptions, settingsFor } from "../options.js";
 import { printReview } from "../output.js";
-import { findReference } from "../pull-reference.js";
 import { withReviewer } from "../with-reviewer.js";
 
 export async function pr(

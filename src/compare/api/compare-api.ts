@@ -8,11 +8,11 @@ import { explainObstacle, type Obstacle } from "../../python/semantic/lookup.js"
 import type { Release } from "../release.js";
 import type { Sources } from "../sources.js";
 import { newDeprecations } from "./deprecations.js";
-import { findDifferences } from "./differences.js";
+import { findDifferences } from "./find-differences.js";
 import { missingModules } from "./missing-modules.js";
 import { publicChanges } from "./public-changes.js";
 import { isInTestSuite } from "./public-names.js";
-import { type Releases, releasesOf } from "./releases.js";
+import { type Releases, releasesOf } from "./release-pair.js";
 import { Surface } from "./surface.js";
 
 /** What decides whether other code needs to be searched for its uses of an update. */

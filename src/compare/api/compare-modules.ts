@@ -6,8 +6,8 @@ import { importedModule, lastName, parentName } from "../../python/syntax/import
 import { isDefined, theOnly, whereBound } from "../definitions.js";
 import { mayNameDefinition, type ObjectComparison } from "./compare-objects.js";
 import { Difference, type OldName } from "./difference.js";
-import type { Releases } from "./releases.js";
-import { sharedDependencies } from "./written-alike.js";
+import type { Releases } from "./release-pair.js";
+import { sharedDependencies } from "./unchanged.js";
 
 /** One module in both releases. */
 interface Pair {

@@ -7,9 +7,9 @@ import { lastName } from "../../python/syntax/imports.js";
 import { type Defined, definitionOf, isDefined, theOnly, whereBound } from "../definitions.js";
 import { type CallDifference, Difference, type OldName } from "./difference.js";
 import { parameterChanges } from "./parameters.js";
-import type { Releases } from "./releases.js";
+import type { Releases } from "./release-pair.js";
 import type { Surface } from "./surface.js";
-import { hasSameBody, sharedDependencies } from "./written-alike.js";
+import { hasSameBody, sharedDependencies } from "./unchanged.js";
 import { passesFilter } from "../../python/semantic/filters.js";
 
 /** The special methods whose loss takes a syntax away from callers. `object` stands in for most others. */
@@ -51,7 +51,7 @@ export class ObjectComparison {
   finish(): void {
     for (let job = this.#pending.pop(); job; job = this.#pending.pop()) {
       const [difference, old, next] = job;
-      if (this.#isWrittenAlike(old, next)) continue;
+      if (this.#hasSameSource(old, next)) continue;
       if (!this.#isConstructedAlike(old, next)) difference.call = this.#compareCalls(old, next);
       this.#compareBases(difference, old, next);
       this.#compareMembers(difference, old, next);
@@ -63,7 +63,7 @@ export class ObjectComparison {
     return [releases.old.model.classes.resolutionOrder(old), releases.new.model.classes.resolutionOrder(next)] as const;
   }
 
-  #isWrittenAlike(old: ClassValue, next: ClassValue): boolean {
+  #hasSameSource(old: ClassValue, next: ClassValue): boolean {
     const [before, after] = this.#orders(old, next);
     const isAlike = (a: Ancestor, b: Ancestor = "") =>
       isAtHand(a) && isAtHand(b) ? hasSameBody(a.node, b.node) : a === b;

@@ -14,7 +14,7 @@ import { type Defined, definitionOf, isDefined, publicName, resolve, theOnly, wh
 import { newHookNotice, newModuleNotice, newNotices } from "../remedies/news.js";
 import { NOTICE_WORDS } from "../remedies/notices.js";
 import { isInTestSuite, isPublicModule } from "./public-names.js";
-import type { Releases } from "./releases.js";
+import type { Releases } from "./release-pair.js";
 
 export function newDeprecations(releases: Releases): Deprecation[] {
   const { changes, new: next } = releases;
@@ -58,7 +58,7 @@ function ofDefinitions(frame: Frame, releases: Releases): Deprecation[] {
   return suspectsIn(frame, next.model).flatMap((value) => {
     const name = publicName(value, next.model);
     const before = theOnly(resolve(name, old.model)) ?? memberBefore(name, old.model);
-    if (!isDefined(before) || !passesFilter(!isWrittenAlike(before, value))) return [];
+    if (!isDefined(before) || !passesFilter(!hasSameSource(before, value))) return [];
     const own = newNotices(before, value, models).map((notice) => ({
       ...entry(name, remedies.forDeprecated(value, notice), definitionOf(value)),
       ...(notice.parameter !== undefined && { parameter: notice.parameter }),
@@ -84,7 +84,7 @@ function suspectsIn(frame: Frame, model: Model): Defined[] {
   });
 }
 
-function isWrittenAlike({ node: a }: Defined, { node: b }: Defined): boolean {
+function hasSameSource({ node: a }: Defined, { node: b }: Defined): boolean {
   if (a.kind === "lambda" || b.kind === "lambda") return false;
   return a.body.text === b.body.text && a.decorators.length + b.decorators.length === 0;
 }

@@ -4,7 +4,7 @@ import { limit } from "../../model/limits.js";
 import { byText } from "../../model/text.js";
 import type { Obstacle } from "../../python/semantic/lookup.js";
 import type { Details, Difference } from "./difference.js";
-import type { Differences } from "./differences.js";
+import type { Differences } from "./find-differences.js";
 import { isInTestSuite, isPublicModule } from "./public-names.js";
 
 interface PublicChanges {

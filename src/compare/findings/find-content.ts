@@ -6,14 +6,13 @@ import { record } from "./archive/record.js";
 import { binaries } from "./binaries/binaries.js";
 import { orphanBytecode } from "./binaries/bytecode.js";
 import { findCalls } from "./calls/calls.js";
-import { shellScripts } from "./calls/scripts.js";
+import { shellScripts } from "./calls/shell-scripts.js";
 import { capped } from "./grouping.js";
 import { type Rule, startScan } from "./scan.js";
 import { hiddenText } from "./text/hidden-text.js";
-import { buildCode, unreadBuildSettings } from "./unasked/build-code.js";
-import { plugins } from "./unasked/plugins.js";
-import { startupFiles } from "./unasked/startup-files.js";
-import { startupModules } from "./unasked/startup-modules.js";
+import { buildCode, unreadBuildSettings } from "./autorun/build-code.js";
+import { plugins } from "./autorun/plugins.js";
+import { startupFiles, startupModules } from "./autorun/startup.js";
 import { unreadMembers } from "./unchecked.js";
 
 const RULES: readonly Rule[] = [

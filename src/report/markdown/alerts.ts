@@ -3,7 +3,7 @@ import type { ReportLinks } from "../../model/links.js";
 import type { PackageReview, Review } from "../../model/review.js";
 import { shorten } from "../../model/text.js";
 import { acceptanceYaml, type Gate } from "../acceptance.js";
-import { editsPatch } from "../unified/edits.js";
+import { editsPatch } from "../unified/patch.js";
 import { REVIEW_COMMAND } from "../wording/command.js";
 import { counted } from "../wording/figures.js";
 import { alertSections, findingNotices, type Notice, type Section } from "../wording/findings.js";

@@ -2,6 +2,8 @@ import type { FilePatch } from "../../model/files.js";
 import type { Review } from "../../model/review.js";
 import { visible } from "../visible.js";
 import { hunkText, remarksOf } from "./lines.js";
+import type { Edit } from "../../model/api.js";
+import { groupBy } from "../../model/group.js";
 
 /** Every text change, for `git apply`, which passes over the comment lines at the top. */
 export function renderPatch(review: Review): string {
@@ -32,4 +34,24 @@ function quotePath(path: string): string {
   if (visible(path) === path && !/["\\\s]/.test(path)) return path;
   const octal = (byte: number) => `\\${byte.toString(8).padStart(3, "0")}`;
   return `"${path.replaceAll(/[^ -~]|["\\]/gu, (character) => Array.from(Buffer.from(character), octal).join(""))}"`;
+}
+
+/** The edits of `wheelwatch fix` as a patch. It has no context lines, so `git apply` needs `--unidiff-zero`. */
+export function editsPatch(edits: readonly Edit[]): string {
+  return [...groupBy(edits, ({ file }) => file)].map(([file, own]) => fileHeader(file, file) + hunksOf(own)).join("");
+}
+
+function hunksOf(edits: readonly Edit[]): string {
+  let shift = 0;
+  const hunks = edits
+    .toSorted((a, b) => a.line - b.line)
+    .map(({ line, before, after }) => {
+      // A side with no lines is numbered by the line before it.
+      const oldStart = line - Number(before.length === 0);
+      const newStart = line + shift - Number(after.length === 0);
+      const body = [...before.map((text) => `-${text}\n`), ...after.map((text) => `+${text}\n`)].join("");
+      shift += after.length - before.length;
+      return hunkText({ oldStart, oldLines: before.length, newStart, newLines: after.length, heading: "", body });
+    });
+  return hunks.join("");
 }

@@ -6,7 +6,7 @@ import type { BrokenUse } from "../../usage/dependents/search-dependent.js";
 import { createLimiter } from "../../model/concurrency.js";
 import type { OwnCode } from "../own-code.js";
 import type { ComparedUpdate, ReviewContext } from "../package/review-package.js";
-import { remembered } from "../remembered.js";
+import { cached } from "../result-cache.js";
 import type { PinGraph, Pinned } from "./pin-graph.js";
 import { firstMended, type Searched, searchPin, wheelOf } from "./pinned-wheels.js";
 
@@ -83,7 +83,7 @@ export async function surveyDependents(
       [...versions],
       python,
     ];
-    const { reached, isComplete } = await remembered(context.store, inputs, run);
+    const { reached, isComplete } = await cached(context.store, inputs, run);
     for (const use of doubtful.filter((_, index) => reached[index])) reachedUses.add(use);
     const names = quoteSome(affected.map(({ pin }) => pin.name));
     if (!isComplete)

@@ -9,7 +9,7 @@ import { evaluateMarker, type MarkerEnvironment, markerExtras } from "../../pyth
 import type { Requirement } from "../../python/requirement.js";
 import { wheelMetadata } from "../archives/wheel-metadata.js";
 import { once } from "../../model/memo.js";
-import { remembered } from "../remembered.js";
+import { cached } from "../result-cache.js";
 import { createLimiter } from "../../model/concurrency.js";
 import { type ReviewContext, type Subject, targetOf } from "../package/review-package.js";
 
@@ -64,7 +64,7 @@ export class PinGraph {
     const scopes = await Promise.allSettled(pins.map(async ({ name, pin }) => catalog.scopeOf(name, pin.source)));
     const inputs = ["edges", pins, scopes.map((scope) => scope.status === "fulfilled" && scope.value), this.target];
     const read = () => Promise.all(pins.map((pin) => this.requiredBy(pin)));
-    return remembered(store, inputs, read, () => this.failures.size === 0);
+    return cached(store, inputs, read, () => this.failures.size === 0);
   });
 
   /** The pins from which plain requirements lead to one of some packages, the nearest first. */

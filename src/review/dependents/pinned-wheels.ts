@@ -5,7 +5,7 @@ import { memoize } from "../../model/memo.js";
 import { quote } from "../../model/text.js";
 import type { BrokenUse, DependentSearch } from "../../usage/dependents/search-dependent.js";
 import type { ComparedUpdate, PinnedArchive, ReviewContext } from "../package/review-package.js";
-import { remembered } from "../remembered.js";
+import { cached } from "../result-cache.js";
 import { type PinGraph, type Pinned, sdistOnly } from "./pin-graph.js";
 
 export interface Searched extends DependentSearch {
@@ -67,7 +67,7 @@ export async function searchPin(
     const search = () => context.pool.run("searchDependent", { updates, kept, versions, python, sought });
     return (wheel.size ?? Infinity) < SMALL_WHEEL_BYTES ? oneAtATime(update)(search) : search();
   };
-  const found = await remembered(
+  const found = await cached(
     context.store,
     ["dependent", wheel.identity, update.identity, [...versions], python, words, effort],
     run,

@@ -1,8 +1,7 @@
 import type { RemoteFile } from "../../index/catalog.js";
 import type { LockedFile, Pin } from "../../model/bumps.js";
 import { plural, quote } from "../../model/text.js";
-import { gapFrom } from "./gaps.js";
-import { observe } from "./result.js";
+import { gapFrom, observe } from "./result.js";
 import {
   type Draft,
   type ReviewContext,

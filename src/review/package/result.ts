@@ -2,6 +2,8 @@ import type { NotChecked } from "../../model/finding.js";
 import type { PackageReview, ReleaseInfo, Review } from "../../model/review.js";
 import { bySeverity } from "../../model/verdict.js";
 import { compareVersionTexts } from "../../python/version.js";
+import { explain, messageOf, WheelwatchError } from "../../model/errors.js";
+import { quote, type Sentence } from "../../model/text.js";
 
 const NO_FILES = { added: 0, removed: 0, modified: 0, renamed: 0, unchanged: 0, sizeDelta: 0 };
 
@@ -54,4 +56,10 @@ export function failedReview(review: PackageReview, cause: NotChecked): PackageR
 
 export function reviewOfOne(only: PackageReview): Review {
   return { packages: [only], ranges: [], other: [], findings: [], ignored: [], notChecked: [] };
+}
+
+/** A step's failure, as the line that says what was not checked. */
+export function gapFrom(what: Sentence, error: unknown): NotChecked {
+  if (!(error instanceof WheelwatchError)) return { what, why: `Wheelwatch itself failed: ${quote(messageOf(error))}` };
+  return { what, why: explain(error).replace(/\.$/, ""), ...(error.retryable && { retryable: true }) };
 }

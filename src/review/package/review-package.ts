@@ -12,8 +12,7 @@ import type { Sides } from "../../wheel/open-pair.js";
 import type { ArchiveInput } from "../../wheel/open.js";
 import type { Comparison } from "../comparison.js";
 import type { Compared, CompareFiles } from "../archives/compare-files.js";
-import { gapFrom } from "./gaps.js";
-import { blankReview, failedReview, observe } from "./result.js";
+import { blankReview, failedReview, gapFrom, observe } from "./result.js";
 import type { Pool } from "../workers/pool.js";
 import type { SourceAccess } from "./source.js";
 

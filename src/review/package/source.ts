@@ -12,7 +12,7 @@ import { mergeNotes } from "../../source/release-notes.js";
 import { upstreamNotes } from "../../source/upstream-notes.js";
 import type { Sides } from "../../wheel/open-pair.js";
 import { analysisVersion, type CompareFiles } from "../archives/compare-files.js";
-import { gapFrom } from "./gaps.js";
+import { gapFrom } from "./result.js";
 import type { ReviewContext } from "./review-package.js";
 
 export interface SourceAccess {

@@ -1,6 +1,5 @@
-import type { Audience } from "../../model/audience.js";
+import type { Audience, PackageReview } from "../../model/review.js";
 import type { Finding, NotChecked } from "../../model/finding.js";
-import type { PackageReview } from "../../model/review.js";
 import { RULES } from "../../model/rules.js";
 import { failsGate } from "../../model/verdict.js";
 import { NOT_ASKED } from "../package/advisories.js";

@@ -4,7 +4,7 @@ import type { NotChecked } from "../../model/finding.js";
 import { limit, limitError } from "../../model/limits.js";
 import type { RangeReview } from "../../model/review.js";
 import { quote } from "../../model/text.js";
-import { gapFrom } from "../package/gaps.js";
+import { gapFrom } from "../package/result.js";
 import type { Limiter } from "../../model/concurrency.js";
 import { locationsOf, type Subject } from "../package/review-package.js";
 

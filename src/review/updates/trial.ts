@@ -8,7 +8,7 @@ import { groupBy } from "../../model/group.js";
 import { quote, quoteSome } from "../../model/text.js";
 import { normalizeName } from "../../python/name.js";
 import { versionKey } from "../../python/version.js";
-import { gapFrom } from "../package/gaps.js";
+import { gapFrom } from "../package/result.js";
 import { latestVersion } from "./latest.js";
 import { type ReviewContext, targetOf } from "../package/review-package.js";
 import type { WantedUpdate } from "../reviewer.js";

@@ -1,7 +1,7 @@
 import type { Logger } from "pino";
 import { jobKey, type ReviewJob } from "../../github/job.js";
 import { type JobFiles, openJobFiles } from "./job-files.js";
-import { createLocalHolds } from "./local-holds.js";
+import { createLocalDelays } from "./local-delays.js";
 import { type Handler, type Queue, type QueueCounts, REST_MS, type Retry } from "./queue.js";
 import { afresh, type Ticket, type Tries, UNTRIED } from "./ticket.js";
 
@@ -23,7 +23,7 @@ export async function openEmbeddedQueue(folder: string, log: Logger): Promise<Qu
 }
 
 class EmbeddedQueue implements Queue {
-  readonly holds = createLocalHolds();
+  readonly delays = createLocalDelays();
   readonly #files: JobFiles;
   readonly #log: Logger;
   readonly #entries = new Map<string, Entry>();

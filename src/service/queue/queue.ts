@@ -18,7 +18,7 @@ export interface Queue {
   check(): Promise<void>;
   counts(): Promise<QueueCounts>;
   /** Shared by every process that uses the queue. */
-  readonly holds: Holds;
+  readonly delays: Delays;
   close(): Promise<void>;
 }
 
@@ -41,13 +41,13 @@ export interface Retry {
 export type Handler = (claim: Claim) => Promise<Retry | null>;
 
 /** Named spans of time during which something must wait. */
-export interface Holds {
-  /** The milliseconds that are left of a hold. */
-  left(name: string): Promise<number>;
-  /** Makes a hold last for at least `ms` from now. */
-  keep(name: string, ms: number): Promise<void>;
+export interface Delays {
+  /** The milliseconds that are left of a delay. */
+  remainingMs(name: string): Promise<number>;
+  /** Makes a delay last for at least `ms` from now. */
+  extend(name: string, ms: number): Promise<void>;
   /** Takes the next turn of `ms`, and gives the milliseconds until it begins. */
-  takeTurn(name: string, ms: number): Promise<number>;
+  reserve(name: string, ms: number): Promise<number>;
 }
 
 /** How long a job rests after its handler rejected, which it does when the queue's own storage fails. */

@@ -3,8 +3,8 @@ import { Redis } from "ioredis";
 import type { Logger } from "pino";
 import { jobKey, type ReviewJob } from "../../github/job.js";
 import { codeOf, messageOf, WheelwatchError } from "../../model/errors.js";
-import { type Handler, type Holds, type Queue, type QueueCounts, REST_MS } from "./queue.js";
-import { createRedisHolds } from "./redis-holds.js";
+import { type Handler, type Delays, type Queue, type QueueCounts, REST_MS } from "./queue.js";
+import { createRedisDelays } from "./redis-delays.js";
 import { afresh, readTicket, storedForm, type Tries, UNTRIED } from "./ticket.js";
 
 const PREFIX = "wheelwatch";
@@ -50,7 +50,7 @@ async function connect(url: string, log: Logger): Promise<Redis> {
 }
 
 class RedisQueue implements Queue {
-  readonly holds: Holds;
+  readonly delays: Delays;
   readonly #redis: Redis;
   readonly #log: Logger;
   readonly #leaseMs: number;
@@ -58,7 +58,7 @@ class RedisQueue implements Queue {
   #worker: { readonly bull: Worker; readonly connection: Redis } | null = null;
 
   constructor(redis: Redis, log: Logger, leaseMs: number) {
-    this.holds = createRedisHolds(redis, `${PREFIX}:hold:`);
+    this.delays = createRedisDelays(redis, `${PREFIX}:hold:`);
     this.#redis = redis;
     this.#log = log;
     this.#leaseMs = leaseMs;

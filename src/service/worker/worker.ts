@@ -6,7 +6,6 @@ import type { Metrics } from "../metrics.js";
 import { waitBeforeRun } from "../pacing.js";
 import type { Claim, Queue, Retry } from "../queue/queue.js";
 import { type Tries, UNTRIED } from "../queue/ticket.js";
-import { createGate } from "./gate.js";
 import { afterCrash, afterError, afterPause, afterUnfinished, mustRunAlone, uptimeNeededMs } from "./retries.js";
 
 /** The last resort against a run that hangs. Every step in it has a shorter limit of its own. */
@@ -54,7 +53,7 @@ export function startWorker({ queue, runner, concurrency, log, metrics }: Worker
       return afterCrash(tries);
     }
     const tooYoungMs = Math.ceil(startedAt + uptimeNeededMs(tries) - performance.now());
-    const waitMs = Math.max(tooYoungMs, await waitBeforeRun(queue.holds, job.installationId));
+    const waitMs = Math.max(tooYoungMs, await waitBeforeRun(queue.delays, job.installationId));
     if (waitMs > 0) return afterPause(tries, waitMs);
     return gate(mustRunAlone(tries), async () => (draining ? { delayMs: 0, tries } : run(claim)));
   }
@@ -119,4 +118,20 @@ async function attempt(runner: JobRunner, job: ReviewJob, tries: Tries, signal: 
     const result = codeOf(error) === "rate-limited" ? "rate_limited" : "failed";
     return { result, retry: afterError(tries, error), details: { err: error } };
   }
+}
+
+/** Runs a task once it may. */
+export type Gate = <T>(alone: boolean, task: () => Promise<T>) => Promise<T>;
+
+/** Lets tasks run side by side, except those that must run alone. They start in the order in which they came. */
+export function createGate(): Gate {
+  const admitted = new Set<Promise<unknown>>();
+  let lastAlone: Promise<unknown> = Promise.resolve();
+  return (alone, task) => {
+    const result = Promise.all(alone ? admitted : [lastAlone]).then(task);
+    const ended: Promise<unknown> = Promise.allSettled([result]).then(() => admitted.delete(ended));
+    admitted.add(ended);
+    if (alone) lastAlone = ended;
+    return result;
+  };
 }

@@ -10,7 +10,7 @@ import { wordsIn } from "../importers.js";
 import { type Installed, Upgrade } from "../upgrade.js";
 import type { Releases } from "../search-repository.js";
 import type { Focus } from "../walk.js";
-import { requiredEntryPoints } from "./entry-points.js";
+import { requiredEntryPoints } from "./start-up.js";
 import { loadedWith } from "./import-graph.js";
 import { focusOn, IMPORTS, type Sought } from "./focus.js";
 

@@ -10,7 +10,8 @@ import { qualifiedName, type Values } from "../../python/semantic/values.js";
 import type { Expression } from "../../python/syntax/tree.js";
 import { descendants, isDefinition } from "../../python/syntax/walk.js";
 import { PYTEST } from "../frameworks.js";
-import { requiredEntryPoints } from "./entry-points.js";
+import { metadataText } from "../../compare/content.js";
+import { type EntryPoint, parseEntryPoints } from "../../python/entry-points.js";
 
 /** Whether a line of a function, given by its qualified name, is one of those. */
 export type RunsAtStart = (within: string, line: number) => boolean;
@@ -70,4 +71,10 @@ function entryFunctions(release: Release, model: Model): string[] {
       .filter((name) => name.startsWith(PYTEST.hookPrefix) && !PYTEST.rareHooks.test(name))
       .map((name) => `${target}.${name}`);
   });
+}
+
+/** A release's commands and plugins. One that names an extra is optional, and is left out. */
+export function requiredEntryPoints({ distribution }: Release): EntryPoint[] {
+  const all = parseEntryPoints(metadataText(distribution, "entry_points.txt") ?? "");
+  return all.filter(({ target }) => !target.includes("["));
 }

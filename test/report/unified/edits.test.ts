@@ -1,6 +1,6 @@
 import { expect, test } from "@jest/globals";
 import { applyPatch, parsePatch } from "diff";
-import { editsPatch } from "../../../src/report/unified/edits.js";
+import { editsPatch } from "../../../src/report/unified/patch.js";
 
 test("the patch makes the edits, also where they add and remove lines", () => {
   const patch = editsPatch([

@@ -181,16 +181,16 @@ export function describeQueue(name: string, newStore: () => Promise<() => Promis
       await untilCounts(queue, { waiting: 1 });
     });
 
-    test("holds last as long as the longest wish, and turns follow one another", async () => {
-      const { holds } = queue;
+    test("delays last as long as the longest wish, and turns follow one another", async () => {
+      const { delays } = queue;
       const hours = (ms: number) => Math.round(ms / HOUR_MS);
-      await holds.keep("a", 2 * HOUR_MS);
-      await holds.keep("a", HOUR_MS);
-      expect([hours(await holds.left("a")), await holds.left("b")]).toEqual([2, 0]);
-      const waits = await Promise.all([1, 2, 3].map(() => holds.takeTurn("b", HOUR_MS)));
+      await delays.extend("a", 2 * HOUR_MS);
+      await delays.extend("a", HOUR_MS);
+      expect([hours(await delays.remainingMs("a")), await delays.remainingMs("b")]).toEqual([2, 0]);
+      const waits = await Promise.all([1, 2, 3].map(() => delays.reserve("b", HOUR_MS)));
       expect(waits.map(hours)).toEqual([0, 1, 2]);
-      await holds.keep("c", 20);
-      await until(async () => (await holds.left("c")) === 0);
+      await delays.extend("c", 20);
+      await until(async () => (await delays.remainingMs("c")) === 0);
     });
   });
 }

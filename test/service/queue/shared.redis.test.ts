@@ -62,8 +62,8 @@ test("across processes, runs of one key never overlap, and the last event is alw
 });
 
 test("a hold is seen by every process", async () => {
-  await (await open()).holds.keep("pause:1", 60_000);
-  expect(await (await open()).holds.left("pause:1")).toBeGreaterThan(0);
+  await (await open()).delays.extend("pause:1", 60_000);
+  expect(await (await open()).delays.remainingMs("pause:1")).toBeGreaterThan(0);
 });
 
 test("a run whose lease is lost is told to stop", async () => {

@@ -85,7 +85,7 @@ test("a job that keeps killing its worker is not run again, and the report of th
 test("a paused installation's jobs wait with their tries unspent, while others run", async () => {
   const ran: ReviewJob[] = [];
   const { storedTries } = await start({ run: async (job) => (ran.push(job), DONE) });
-  await queue.holds.keep("pause:1", 60_000);
+  await queue.delays.extend("pause:1", 60_000);
   for (const installation of [1, 2]) await queue.add(pullJob(1, installation));
   await untilCounts(queue, { delayed: 1 });
   expect(ran).toEqual([pullJob(1, 2)]);

@@ -1,8 +1,8 @@
 // The names that a module takes from the rest of its release, told from the text of its imports.
 import { memoize } from "../../../model/memo.js";
 import { absoluteName, type Module } from "./scope.js";
-import type { Part } from "./sketch.js";
-import { aliasesOf, mayHaveTelltales } from "./telltales.js";
+import type { Part } from "./parts.js";
+import { aliasesOf, mayUseRiskyApi } from "./prefilter.js";
 
 interface Modules {
   moduleNamed(name: string): Module | null;
@@ -46,8 +46,7 @@ const known = {
 };
 
 function ownAliases(module: Module, program: Modules): string[] {
-  const aliases =
-    known.aliases.get(module) ?? (mayHaveTelltales(module) ? [...aliasesOf(program.partsOf(module))] : []);
+  const aliases = known.aliases.get(module) ?? (mayUseRiskyApi(module) ? [...aliasesOf(program.partsOf(module))] : []);
   known.aliases.set(module, aliases);
   return aliases;
 }

@@ -5,7 +5,7 @@ import { ImportTime } from "./import-time.js";
 import { Tracer } from "./origins.js";
 import { Program } from "./program.js";
 import type { Module } from "./scope.js";
-import type { Part } from "./sketch.js";
+import type { Part } from "./parts.js";
 
 /** The questions that the call rules ask of one release. Nothing is read until one is asked. */
 export interface Analysis {

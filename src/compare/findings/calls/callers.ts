@@ -1,8 +1,8 @@
 import type { Change } from "./analysis.js";
 import type { Program } from "./program.js";
 import type { Module } from "./scope.js";
-import { nameInCalls, type Part } from "./sketch.js";
-import { mentions, type TextTest } from "./telltales.js";
+import { nameInCalls, type Part } from "./parts.js";
+import { mentions, type TextTest } from "./prefilter.js";
 
 const MOST_ROUNDS = 4;
 
@@ -65,9 +65,9 @@ function usesChange({ module, parts }: Change, program: Program): TextTest {
   const plainFunctions = program.partsOf(module).filter((part) => isFunction(part) && part.classes.length === 0);
   const callers = plainFunctions.filter(({ text }) => namesChanged(text)).map(({ name }) => name);
   const namesOne = mentions(new Set([...names, ...callers]));
-  const hasTelltale = program.telltalesIn(module);
-  const mayBeRebound = parts.some(({ kind, text }) => kind === "line" && hasTelltale(text));
-  return (text) => namesOne(text) || (mayBeRebound && hasTelltale(text));
+  const mentionsRiskyApi = program.riskyApiFilterFor(module);
+  const mayBeRebound = parts.some(({ kind, text }) => kind === "line" && mentionsRiskyApi(text));
+  return (text) => namesOne(text) || (mayBeRebound && mentionsRiskyApi(text));
 }
 
 function isFunction({ kind }: Part): boolean {

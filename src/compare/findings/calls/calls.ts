@@ -11,7 +11,7 @@ import { type ImportNews, newAtImport } from "./new-at-import.js";
 import { newInFunctions } from "./new-in-functions.js";
 import { isImportedInRelease, newlyImported } from "./newly-imported.js";
 import { isQuery } from "./shell.js";
-import { hasTelltale } from "./telltales.js";
+import { mentionsRiskyApi } from "./prefilter.js";
 
 /** The rules about what Python code calls. Each call is reported once, under the rule that says the most. */
 export function findCalls(scan: Scan): { findings: Finding[]; notChecked: NotChecked[] } {
@@ -51,7 +51,7 @@ function severityInUpdate({ effect: { effect } }: ImportNews): Severity {
 /** Many packages have always generated code, bound a library or asked `git` at import. It is beginning to that is rare. */
 function severityInAddedPackage({ effect, module }: ImportNews, analysis: Analysis): Severity {
   if (effect.effect === "native") return "info";
-  if (effect.effect === "exec") return hasTelltale(fingerprint(effect)) ? "medium" : "info";
+  if (effect.effect === "exec") return mentionsRiskyApi(fingerprint(effect)) ? "medium" : "info";
   if (effect.effect === "process" && isQuery(fingerprint(effect))) return "info";
   const isTest = /(^|\.)(tests?|testing|conftest)(\.|$)|(^|\.)test_/.test(module.name);
   return isTest && !isImportedInRelease(module, analysis, (importer) => !/test/.test(importer.name))

@@ -1,8 +1,16 @@
 import { memoize } from "../../../model/memo.js";
-import { Answers } from "./answers.js";
+import { RecursionCache } from "./recursion-cache.js";
 import { FEEDS_PROCESS, LOADS_CODE, LOADS_FILE } from "./apis.js";
-import { type ApiCall, type Effect, effectAmong, fingerprint, invocationsAt, mainArguments } from "./invocations.js";
-import type { Invocation, OwnCall } from "./invocations.js";
+import {
+  type ApiCall,
+  type Effect,
+  effectAmong,
+  fingerprint,
+  type Invocation,
+  invocationsAt,
+  mainArguments,
+  type OwnCall,
+} from "./invocations.js";
 import { spell, UNKNOWN } from "./literals.js";
 import { type Origin, type Tracer, withoutParameters } from "./origins.js";
 import type { Scope, Site } from "./scope.js";
@@ -44,13 +52,13 @@ const MOST_FLOWS = 50;
 /** What the functions of one release do. */
 export class Behaviour {
   readonly #tracer: Tracer;
-  readonly #flows: Answers<Flow>;
-  readonly #acts: Answers<Act>;
+  readonly #flows: RecursionCache<Flow>;
+  readonly #acts: RecursionCache<Act>;
 
   constructor(tracer: Tracer) {
     this.#tracer = tracer;
-    this.#flows = new Answers(tracer.program);
-    this.#acts = new Answers(tracer.program);
+    this.#flows = new RecursionCache(tracer.program);
+    this.#acts = new RecursionCache(tracer.program);
   }
 
   /** The effects that a body has by itself. */
@@ -91,7 +99,7 @@ export class Behaviour {
   );
 
   #flowsIn(scope: Scope): readonly Flow[] {
-    return this.#flows.to(scope, null, () =>
+    return this.#flows.get(scope, null, () =>
       this.#calls(scope)
         .flatMap(({ site, effect, invocations, helpers }) => [
           ...(effect ? this.#intoEffect(effect) : this.#intoOther(site, invocations)),
@@ -141,7 +149,7 @@ export class Behaviour {
   }
 
   #actsIn(scope: Scope): readonly Act[] {
-    return this.#acts.to(scope, null, () => {
+    return this.#acts.get(scope, null, () => {
       const saves = this.#flowsIn(scope).flatMap(({ use, site, origins }): Act[] => {
         const origin = use === "save" && withoutParameters(origins).find(({ kind }) => kind === "download");
         return origin ? [{ kind: "saves-download", site, origin }] : [];

@@ -1,12 +1,18 @@
-import { valuesOf } from "./scope.js";
+import { type Definition, isClass, type Module, nameOf, type Scope, type Site, valuesOf } from "./scope.js";
 import type { Program } from "./program.js";
 import { memoize } from "../../../model/memo.js";
 import { dottedName } from "../../../python/syntax/walk.js";
-import { argumentsFor, type Effect, effectAmong, type Invocation, invocationsAt, invoke } from "./invocations.js";
-import type { OwnCall } from "./invocations.js";
+import {
+  argumentsFor,
+  type Effect,
+  effectAmong,
+  type Invocation,
+  invocationsAt,
+  invoke,
+  type OwnCall,
+} from "./invocations.js";
 import { literal } from "./literals.js";
-import { type Definition, isClass, type Module, nameOf, type Scope, type Site } from "./scope.js";
-import { hasTelltale } from "./telltales.js";
+import { mentionsRiskyApi } from "./prefilter.js";
 
 /** An effect, and the call at a module's top level that leads to it. */
 export interface Reached {
@@ -130,5 +136,7 @@ const COMPATIBILITY_SOURCE = /^(?:exec \w+ in [\w, ]+|\s*(?:async )?def \w+\([\w
 function isInert({ effect, arguments: [source], site }: Effect): boolean {
   const text = effect === "exec" ? literal(source?.value, site.scope) : null;
   const [first = "", ...body] = text?.trim().split(/[\r\n]/) ?? [];
-  return COMPATIBILITY_SOURCE.test(first) && body.every((line) => /^([ \t]|$)/.test(line)) && !hasTelltale(text ?? "");
+  return (
+    COMPATIBILITY_SOURCE.test(first) && body.every((line) => /^([ \t]|$)/.test(line)) && !mentionsRiskyApi(text ?? "")
+  );
 }

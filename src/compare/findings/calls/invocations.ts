@@ -1,6 +1,6 @@
 import type { Program } from "./program.js";
-import { valuesOf } from "./scope.js";
-import { canonical, libraryName } from "./apis.js";
+import { type Definition, type Scope, type Site, valuesOf } from "./scope.js";
+import { CALLS_ARGUMENT, canonical, type EffectKind, effectOf, libraryName, THREAD } from "./apis.js";
 import {
   type ClassValue,
   type FunctionValue,
@@ -10,9 +10,7 @@ import {
   type Value,
 } from "../../../python/semantic/values.js";
 import type { Argument, Expression } from "../../../python/syntax/tree.js";
-import { CALLS_ARGUMENT, type EffectKind, effectOf, THREAD } from "./apis.js";
 import { spell } from "./literals.js";
-import type { Definition, Scope, Site } from "./scope.js";
 
 /** Something that a call runs, itself or through a thread or the like, with the arguments that it gets. */
 export type Invocation = ApiCall | OwnCall;

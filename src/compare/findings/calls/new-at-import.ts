@@ -8,8 +8,8 @@ import { spell, UNKNOWN } from "./literals.js";
 import { effectKey } from "./new-in-functions.js";
 import type { Program } from "./program.js";
 import { calledName, type Module, ownerName } from "./scope.js";
-import { linesOf } from "./sketch.js";
-import { hasTelltale, mayCall, mentions } from "./telltales.js";
+import { linesOf } from "./parts.js";
+import { mentionsRiskyApi, mayCall, mentions } from "./prefilter.js";
 
 /** An effect that importing `module` newly has, by way of its line `line`. */
 export interface ImportNews {
@@ -100,7 +100,7 @@ function withoutOld<S extends ImportNews & { key: string }>(scan: Scan, old: Ana
       const mayHaveHeld = (module: Module) =>
         (scan.former.has(module.member) || sizes.has(module.member.size)) &&
         (namesIt(module.text) ||
-          old.program.partsOf(module).some(({ kind, text }) => kind === "line" && hasTelltale(text)));
+          old.program.partsOf(module).some(({ kind, text }) => kind === "line" && mentionsRiskyApi(text)));
       return old.program.modules.filter(mayHaveHeld);
     },
   ];

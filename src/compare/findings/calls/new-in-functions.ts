@@ -2,11 +2,13 @@ import type { Member } from "../../../model/distribution.js";
 import { type Scan, withoutKnown } from "../scan.js";
 import { type Analyses, type Analysis, type Change, changesOf, numbered } from "./analysis.js";
 import type { Combination } from "./combinations.js";
-import { joinsHelpers } from "./helpers.js";
 import { type Effect, fingerprint } from "./invocations.js";
-import { calledName, ownerName, type Scope } from "./scope.js";
-import type { Part } from "./sketch.js";
-import { mentions } from "./telltales.js";
+import { calledName, type Module, ownerName, type Scope } from "./scope.js";
+import type { Part } from "./parts.js";
+import { mentions, type TextTest } from "./prefilter.js";
+import { importedNames } from "./aliases.js";
+import { memoize, once } from "../../../model/memo.js";
+import type { Program } from "./program.js";
 
 interface FunctionNews {
   readonly effects: readonly Effect[];
@@ -58,9 +60,9 @@ function signsIn(analysis: Analysis, changes: readonly Change[], owners?: Readon
     const isNamed = ({ kind, name, classes }: Part) =>
       owners?.has(name) && (kind === "function" || classes.length === 0);
     const named = owners ? program.partsOf(module).filter(isNamed) : [];
-    const [hasTelltale, joins] = [program.telltalesIn(module), joinsHelpers(module, program)];
-    const telling = parts.filter(({ kind, text }) => hasTelltale(text) || (kind === "function" && joins(text)));
-    return program.scopesOf(module, [...telling, ...named]);
+    const [mentionsRiskyApi, joins] = [program.riskyApiFilterFor(module), joinsHelpers(module, program)];
+    const risky = parts.filter(({ kind, text }) => mentionsRiskyApi(text) || (kind === "function" && joins(text)));
+    return program.scopesOf(module, [...risky, ...named]);
   });
   const helpers = direct.flat().filter((scope) => behaviour.effectsIn(scope).length > 0);
   const callsHelper = mentions(new Set(helpers.map(ownerName).filter((name) => !name.startsWith("__"))));
@@ -87,4 +89,24 @@ function signsOf(scope: Scope, { behaviour }: Analysis): Sign[] {
 /** Swapping `check_output` for `run` is no new call. */
 export function effectKey(effect: Effect): string {
   return `${effect.effect} ${fingerprint(effect)}`;
+}
+
+const CALLED_NAME = /(?<![\w.])(?:(\w+)\.)?(\w+)\(/g;
+
+/**
+ * A test for code that calls two or more of the release's own functions with a telltale. It may join them into a
+ * combination while having no telltale itself.
+ */
+export function joinsHelpers(module: Module, program: Program): TextTest {
+  const imported = once(() => importedNames(module, program));
+  const isHelper = memoize((call: string) => {
+    const [first = "", second] = call.split(".");
+    const { from, name } = imported().get(first) ?? { from: module.name, name: first };
+    const home = program.moduleNamed(second ? `${from}.${name}` : from);
+    return home !== null && program.riskyFunctionsOf(home).has(second ?? name);
+  });
+  return (text) => {
+    const calls = new Set(Array.from(text.matchAll(CALLED_NAME), ([call]) => call.slice(0, -1)));
+    return calls.size > 1 && [...calls].filter(isHelper).length > 1;
+  };
 }

@@ -1,13 +1,12 @@
-import { apisOf } from "./scope.js";
+import { apisOf, type Module } from "./scope.js";
 import { groupBy } from "../../../model/group.js";
 import { memoize } from "../../../model/memo.js";
 import { lastName } from "../../../python/syntax/imports.js";
 import type { Analyses, Analysis } from "./analysis.js";
 import { importedBy } from "./literals.js";
 import type { ImportNews } from "./new-at-import.js";
-import type { Module } from "./scope.js";
-import { linesOf } from "./sketch.js";
-import { mayHaveTelltales, mayCall } from "./telltales.js";
+import { linesOf } from "./parts.js";
+import { mayUseRiskyApi, mayCall } from "./prefilter.js";
 
 /** The effects of modules that always had them at import, and that the release itself now imports for the first time. */
 export function newlyImported({ old, new: now, changes }: Analyses): ImportNews[] {
@@ -17,7 +16,7 @@ export function newlyImported({ old, new: now, changes }: Analyses): ImportNews[
   const byLastName = groupBy(kept, lastName);
   const mayAct = memoize((name: string) => {
     const module = program.moduleNamed(name);
-    const parts = module && mayHaveTelltales(module) ? program.partsOf(module) : [];
+    const parts = module && mayUseRiskyApi(module) ? program.partsOf(module) : [];
     return parts.some(({ kind, text }) => kind === "line" && mayCall(text));
   });
   const namesActor = memoize((word: string) => byLastName.get(word)?.some(mayAct) ?? false);

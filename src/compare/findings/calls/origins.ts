@@ -1,18 +1,15 @@
-import { boundNames } from "../../../python/syntax/walk.js";
-import type { ExpressionOf, Loop } from "../../../python/syntax/tree.js";
+import { boundNames, childrenOf, dottedName } from "../../../python/syntax/walk.js";
+import type { Argument, Call, Expression, ExpressionOf, Loop } from "../../../python/syntax/tree.js";
 import { nameOf } from "../../../python/semantic/values.js";
 import type { Binding } from "../../../python/semantic/scope.js";
 import type { Source } from "../../../python/semantic/lookup.js";
 import { apisOf, assignedValue, type Definition, placeOf, type Scope } from "./scope.js";
 import type { Program } from "./program.js";
 import { memoize } from "../../../model/memo.js";
-import type { Argument, Call, Expression } from "../../../python/syntax/tree.js";
-import { childrenOf, dottedName } from "../../../python/syntax/walk.js";
-import { Answers } from "./answers.js";
+import { RecursionCache } from "./recursion-cache.js";
 import { CREDENTIAL_PATH, SECRET_VARIABLE } from "./apis.js";
 import { decoderOf, hasXor } from "./decoding.js";
-import { argumentsFor, effectAmong, fingerprint, type Invocation, invocationsAt } from "./invocations.js";
-import type { OwnCall } from "./invocations.js";
+import { argumentsFor, effectAmong, fingerprint, type Invocation, invocationsAt, type OwnCall } from "./invocations.js";
 import { literal, reversed, spell, UNKNOWN } from "./literals.js";
 
 /** Where some of an expression's data may come from. */
@@ -39,17 +36,17 @@ const READS_FILE = /(^|\.)(open|read_text|read_bytes|netrc|dotenv_values|glob|it
 /** Follows data backwards through assignments, calls and the release's own helpers. */
 export class Tracer {
   readonly program: Program;
-  readonly #answers: Answers<Origin>;
+  readonly #answers: RecursionCache<Origin>;
 
   constructor(program: Program) {
     this.program = program;
-    this.#answers = new Answers(program);
+    this.#answers = new RecursionCache(program);
   }
 
   /** The body of a helper, when its text shows that it is worth parsing. */
   readonly bodyOf = memoize((definition: Definition): Scope | null => {
     const { node, parent } = definition;
-    const isWorthIt = node.kind === "lambda" || this.program.telltalesIn(parent.module)(node.body.text);
+    const isWorthIt = node.kind === "lambda" || this.program.riskyApiFilterFor(parent.module)(node.body.text);
     return isWorthIt ? this.program.inside(definition) : null;
   });
 
@@ -74,7 +71,7 @@ export class Tracer {
   }
 
   #ask(scope: Scope, question: unknown, answer: () => Origins): Origins {
-    return this.#answers.to(scope, question, () => distinct(answer()));
+    return this.#answers.get(scope, question, () => distinct(answer()));
   }
 
   #trace(expression: Expression, scope: Scope): Origins {

@@ -11,10 +11,10 @@ import { memoize } from "../../../model/memo.js";
 import type { Block, Problem } from "../../../python/syntax/tree.js";
 import type { ModuleFiles, Sources } from "../../sources.js";
 import { kindOf } from "../file-kinds.js";
-import { buildScripts } from "../unasked/build-code.js";
+import { buildScripts } from "../autorun/build-code.js";
 import { type Definition, isInFunction, type Module, type Scope } from "./scope.js";
-import { linesOf, type Part, sketch } from "./sketch.js";
-import { mayHaveTelltales, telltalesOf } from "./telltales.js";
+import { linesOf, type Part, splitIntoParts } from "./parts.js";
+import { mayUseRiskyApi, riskyApiFilter } from "./prefilter.js";
 
 /** The Python code of one release. Each part is parsed when it is first asked for. */
 export class Program {
@@ -102,19 +102,21 @@ export class Program {
 
   readonly partsOf = memoize(({ member }: Module): readonly Part[] => {
     const outline = this.#sources.outline(member);
-    const parts = outline ? sketch(outline) : [];
+    const parts = outline ? splitIntoParts(outline) : [];
     if (!parts) this.#problems.set(member, "nestingDepth");
     return parts ?? [];
   });
 
   /** The names of a module's plain functions that have a telltale. */
-  readonly tellingFunctionsOf = memoize((module: Module): ReadonlySet<string> => {
-    const parts = mayHaveTelltales(module) ? this.partsOf(module) : [];
+  readonly riskyFunctionsOf = memoize((module: Module): ReadonlySet<string> => {
+    const parts = mayUseRiskyApi(module) ? this.partsOf(module) : [];
     const functions = parts.filter(({ kind, classes }) => kind === "function" && classes.length === 0);
-    return new Set(functions.filter(({ text }) => this.telltalesIn(module)(text)).map(({ name }) => name));
+    return new Set(functions.filter(({ text }) => this.riskyApiFilterFor(module)(text)).map(({ name }) => name));
   });
 
-  readonly telltalesIn = memoize((module: Module) => telltalesOf(this.partsOf(module), borrowedAliases(module, this)));
+  readonly riskyApiFilterFor = memoize((module: Module) =>
+    riskyApiFilter(this.partsOf(module), borrowedAliases(module, this)),
+  );
 
   /** The bodies in which these parts of a module lie, with the functions and lambdas nested in them. */
   scopesOf(module: Module, parts: readonly Part[]): Scope[] {

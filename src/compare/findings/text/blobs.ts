@@ -2,8 +2,7 @@ import { createHash } from "node:crypto";
 import { formatBytes, quote } from "../../../model/text.js";
 import { excerpt } from "../grouping.js";
 import { BLOB_LENGTH, findBlobs } from "./blob-shapes.js";
-import { lineFinder } from "./reading.js";
-import type { TextCheck, TextSign } from "./sign.js";
+import { lineFinder, type TextCheck, type TextSign } from "./reading.js";
 
 export const encodedBlobs: TextCheck = (text) => {
   if (text.length < BLOB_LENGTH) return [];

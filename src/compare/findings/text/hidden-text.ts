@@ -9,8 +9,7 @@ import { newSigns, type Rule, type Scan } from "../scan.js";
 import { disguisingEncoding, encodedBlobs, obfuscatedNames } from "./blobs.js";
 import { invisibleCharacters } from "./invisible.js";
 import { offScreenCode } from "./off-screen.js";
-import { textOf } from "./reading.js";
-import type { TextSign } from "./sign.js";
+import { textOf, type TextSign } from "./reading.js";
 
 const CHECKS = [encodedBlobs, obfuscatedNames, disguisingEncoding, offScreenCode, invisibleCharacters];
 

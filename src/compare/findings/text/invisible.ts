@@ -1,8 +1,7 @@
 import type { Severity } from "../../../model/finding.js";
 import { joinWords } from "../../../model/text.js";
 import { excerpt } from "../grouping.js";
-import { lineFinder, proseFinder } from "./reading.js";
-import type { TextCheck, TextSign } from "./sign.js";
+import { lineFinder, proseFinder, type TextCheck, type TextSign } from "./reading.js";
 
 // In code units, since a pattern over code points is several times slower. The last pair is tags and variation selectors.
 const INVISIBLE =

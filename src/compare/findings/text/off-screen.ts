@@ -1,7 +1,6 @@
 import { formatCount } from "../../../model/text.js";
 import { excerpt } from "../grouping.js";
-import { lineFinder, proseFinder } from "./reading.js";
-import type { TextCheck, TextSign } from "./sign.js";
+import { lineFinder, proseFinder, type TextCheck, type TextSign } from "./reading.js";
 
 /** Generated code aligns columns and continuation lines widely, but nobody aligns a second statement. */
 const LEAST = { besideSemicolon: 80, insideLine: 150, indentation: 200, blankLines: 200 };

@@ -1,7 +1,10 @@
 import type { Member } from "../../../model/distribution.js";
 import { decodeText } from "../../../python/encoding.js";
 import { logicalLines } from "../../../python/syntax/lines.js";
-import { kindOf } from "../file-kinds.js";
+import { type FileKind, kindOf } from "../file-kinds.js";
+import type { Severity } from "../../../model/finding.js";
+import type { Sentence } from "../../../model/text.js";
+import type { Sign } from "../scan.js";
 
 /** Null for a member without content, and for a binary. A NUL does not stop a shell or `site`, so it hides no code. */
 export function textOf(member: Member): string | null {
@@ -47,3 +50,16 @@ export function isDocstring(statement: string): boolean {
   const [opening, quotes] = DOCSTRING_START.exec(statement) ?? [];
   return !!opening && !!quotes && statement.indexOf(quotes, opening.length) === statement.trimEnd().length - 3;
 }
+
+/** A way of hiding something in text. */
+export interface TextSign extends Sign {
+  readonly rule: "encoded-blob" | "off-screen-code" | "invisible-characters";
+  /** As it would be in code. In any other file it is `info`. */
+  readonly severity: Severity;
+  /** A noun phrase, to follow "has". */
+  readonly what: Sentence;
+  readonly line: number;
+  readonly evidence: string;
+}
+
+export type TextCheck = (text: string, kind: FileKind) => TextSign[];

@@ -1,9 +1,8 @@
 import { plural } from "../../../model/text.js";
 import { changedWords, type Range } from "./changed-words.js";
-import { type Child, element, fragmentOf, span } from "./dom.js";
+import { type Child, element, fragmentOf, span, visibleNodes } from "./dom.js";
 import type { Line } from "./lines.js";
 import type { Token } from "./syntax.js";
-import { visibleNodes } from "./text.js";
 
 const SHOWN_LENGTH = 1_000;
 const LEAD_IN = 200;

@@ -3,11 +3,10 @@ import type { Hunk } from "../../../model/files.js";
 import { plural } from "../../../model/text.js";
 import type { LineNumber, Side } from "../fragment.js";
 import { type Block, blocksOf, cellIn } from "./blocks.js";
-import { type Child, element, fragmentOf } from "./dom.js";
+import { type Child, element, fragmentOf, visibleNodes } from "./dom.js";
 import { contextOf, type File } from "./files.js";
 import { fillNear } from "./lazy.js";
 import type { Display } from "./row-table.js";
-import { visibleNodes } from "./text.js";
 
 const STEP_LINES = 20;
 const NOTHING_SHOWN = { top: 0, bottom: 0 };

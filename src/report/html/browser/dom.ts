@@ -1,3 +1,7 @@
+import { splitSentence } from "../../sentence.js";
+import type { Sentence } from "../../../model/text.js";
+import { replaceUnseen, visible } from "../../visible.js";
+
 export type Child = Node | string | false | null | undefined;
 
 /** Strings become text nodes. Nothing in the page's script parses HTML. */
@@ -34,4 +38,15 @@ export function closest(target: EventTarget | null, selector: string): HTMLEleme
 
 export function inPieces<Item>(items: readonly Item[], size: number): Item[][] {
   return Array.from({ length: Math.ceil(items.length / size) }, (_, at) => items.slice(at * size, (at + 1) * size));
+}
+
+/** Other people's text. Escapes are set apart, so that they cannot be taken for the same letters typed out. */
+export function visibleNodes(text: string): Child[] {
+  // A line feed is itself unseen, so afterwards each one is ours.
+  const pieces = replaceUnseen(text, (character) => `\n${visible(character)}\n`).split("\n");
+  return pieces.map((piece, index) => (index % 2 === 1 ? span("unseen", piece) : piece));
+}
+
+export function sentenceNodes(sentence: Sentence): Child[] {
+  return splitSentence(sentence).map(({ text, code }) => (code ? element("code", {}, [text]) : text));
 }

@@ -3,11 +3,10 @@ import { visible } from "../../visible.js";
 import { type LineNumber, writeFragment } from "../fragment.js";
 import { ROW_PIXELS } from "./blocks.js";
 import { type DiffTable, diffTable, remark } from "./diff-table.js";
-import { type Child, element, fragmentOf, span } from "./dom.js";
+import { type Child, element, fragmentOf, span, visibleNodes } from "./dom.js";
 import { type File, hasOneSide } from "./files.js";
 import { fillNear } from "./lazy.js";
 import { type Display, findingNote } from "./row-table.js";
-import { visibleNodes } from "./text.js";
 
 const HEADER_PIXELS = 54;
 const STATUS_LETTERS = { added: "A", removed: "D", modified: "M", renamed: "R" } as const;

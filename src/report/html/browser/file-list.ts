@@ -1,12 +1,11 @@
 import { plural } from "../../../model/text.js";
 import { groupBy } from "../../../model/group.js";
 import { filesId } from "../page-data.js";
-import { byId, element, fragmentOf, inPieces, span } from "./dom.js";
+import { byId, element, fragmentOf, inPieces, span, visibleNodes } from "./dom.js";
 import { cardHeight, type FileCard, fileCard } from "./file-card.js";
 import type { File, Group } from "./files.js";
 import { fill, fillAllSoon, fillNear, forgetAll, lazy } from "./lazy.js";
 import type { Display } from "./row-table.js";
-import { visibleNodes } from "./text.js";
 
 const BATCH_FILES = 25;
 /** A diff up to this height is drawn whole, so that the browser's own search finds everything in it. */

@@ -1,12 +1,11 @@
 import { type Side, writeFragment } from "../fragment.js";
 import { codeLine } from "./code-line.js";
-import { type Child, element, span } from "./dom.js";
+import { type Child, element, sentenceNodes, span } from "./dom.js";
 import type { File } from "./files.js";
 import { languageOf } from "./languages.js";
 import type { Line, Row, View } from "./lines.js";
 import { wordsToMark } from "./search.js";
 import { type Token, tokensOf } from "./syntax.js";
-import { sentenceNodes } from "./text.js";
 
 const SIDES = ["old", "new"] as const;
 

@@ -3,10 +3,9 @@ import { formatCount } from "../../../model/text.js";
 import { visible } from "../../visible.js";
 import { type Folder, listFolder } from "../folders.js";
 import { packageAnchor, writeFragment } from "../fragment.js";
-import { element, inPieces, span } from "./dom.js";
+import { element, inPieces, span, visibleNodes } from "./dom.js";
 import { statusMark } from "./file-card.js";
 import type { File } from "./files.js";
-import { visibleNodes } from "./text.js";
 
 /** Up to this many files, every folder starts open. */
 const OPEN_FILES = 80;

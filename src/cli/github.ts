@@ -3,6 +3,10 @@ import { WheelwatchError } from "../model/errors.js";
 import { quote } from "../model/text.js";
 import { findRemote } from "./git/remote.js";
 import { warn } from "./output.js";
+import { readApiUrl } from "../config/addresses.js";
+import { RepositoryApi } from "../github/api.js";
+import { createTokenClient } from "../github/client.js";
+import { createFetch, type Environment, readProxySettings } from "../index/proxy.js";
 
 const REMEDY = "Write OWNER/REPO#NUMBER, or its URL.";
 
@@ -23,4 +27,13 @@ export async function findReference(text: string): Promise<Reference> {
   if (remote.isOneOfMany)
     warn(`reading ${reference.owner}/${reference.repo}#${number}, from the remote ${quote(remote.name)}`);
   return reference;
+}
+
+/** A repository, as far as `GITHUB_TOKEN` may see it. */
+export function openRepository(env: Environment, place: { owner: string; repo: string }): RepositoryApi {
+  const fetch = createFetch(readProxySettings(env));
+  return new RepositoryApi(
+    createTokenClient({ token: env.GITHUB_TOKEN?.trim(), baseUrl: readApiUrl(env), fetch }),
+    place,
+  );
 }

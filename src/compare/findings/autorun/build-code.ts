@@ -5,7 +5,7 @@ import { quote, quoteSome } from "../../../model/text.js";
 import { parseRequirement } from "../../../python/requirement.js";
 import { newSigns, type Rule, type Scan } from "../scan.js";
 import { textOf } from "../text/reading.js";
-import { firstNewStatement } from "./statements.js";
+import { firstNewStatement } from "./new-statement.js";
 
 /** What installing an sdist runs (PEP 517). */
 export const buildCode: Rule = (scan) => {

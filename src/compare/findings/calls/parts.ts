@@ -18,7 +18,7 @@ const KEY_CONTEXT = 400;
 const DEFINED_NAME = /^[\s\\]*([\w\x80-\uffff]*)/;
 
 /** Cuts a module into parts by indentation alone, which costs far less than parsing it. Null when it nests too deep. */
-export function sketch(outline: Outline): Part[] | null {
+export function splitIntoParts(outline: Outline): Part[] | null {
   if (outline.tooDeep) return null;
   const parts: Part[] = [];
 

@@ -6,7 +6,7 @@ import type { Scope } from "./scope.js";
  * Answers to questions that may lead back to themselves, as names in a program do. A question asked while it is being
  * answered has no answers. Equal files share their syntax, so a question counts per scope.
  */
-export class Answers<Answer> {
+export class RecursionCache<Answer> {
   readonly #program: Program;
   readonly #known = memoize<Scope, Map<unknown, readonly Answer[]>>(() => new Map());
 
@@ -14,7 +14,7 @@ export class Answers<Answer> {
     this.#program = program;
   }
 
-  to(scope: Scope, question: unknown, answer: () => readonly Answer[]): readonly Answer[] {
+  get(scope: Scope, question: unknown, answer: () => readonly Answer[]): readonly Answer[] {
     const known = this.#known(scope);
     let answers = known.get(question);
     if (answers) return answers;

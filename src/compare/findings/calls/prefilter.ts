@@ -2,12 +2,12 @@
 import { memoize } from "../../../model/memo.js";
 import { CREDENTIAL_PATH } from "./apis.js";
 import type { Module } from "./scope.js";
-import type { Part } from "./sketch.js";
+import type { Part } from "./parts.js";
 
 export type TextTest = (text: string) => boolean;
 
 /** A word of every call in apis.ts that is made without an alias, and of the helpers that usually wrap one. */
-const TELLTALE = new RegExp(
+const RISKY_API = new RegExp(
   [
     String.raw`\b(?:subprocess|pty|pexpect|ctypes|cffi|runpy|marshal|binascii|codecs|socket|aiohttp|httpx|httplib2?)\.`,
     String.raw`\b(?:urllib[23]|ftplib|smtplib|telnetlib|pycurl|wget|websockets?|requests|multiprocessing)\.[a-zA-Z]`,
@@ -28,23 +28,23 @@ const NAMES_API = new RegExp(
   String.raw`\b(?:${API_MODULES}|exec|eval)\b|\bos\.(?!environ\.get|environ\[)${API_NAMES}\b`,
 );
 
-export function hasTelltale(text: string): boolean {
+export function mentionsRiskyApi(text: string): boolean {
   // Python reads `ｅｘｅｃ` as `exec`.
-  return TELLTALE.test(text) || (/[\uff00-\uffef\ud835]/.test(text) && TELLTALE.test(text.normalize("NFKC")));
+  return RISKY_API.test(text) || (/[\uff00-\uffef\ud835]/.test(text) && RISKY_API.test(text.normalize("NFKC")));
 }
 
 /** Whether a whole module has a telltale, or imports one under another name. */
-export const mayHaveTelltales = memoize(
-  ({ text }: Module) => hasTelltale(text) || /\bimport os as\b/.test(text),
+export const mayUseRiskyApi = memoize(
+  ({ text }: Module) => mentionsRiskyApi(text) || /\bimport os as\b/.test(text),
   new WeakMap(),
 );
 
 /** A test for the code of a module, which also knows the other names that its top level gives to telltales. */
-export function telltalesOf(parts: readonly Part[], borrowed: readonly string[]): TextTest {
+export function riskyApiFilter(parts: readonly Part[], borrowed: readonly string[]): TextTest {
   const aliases = aliasesOf(parts, borrowed);
   if (aliases.has("*")) return () => true;
   const usesAlias = mentions(aliases);
-  return (text) => hasTelltale(text) || usesAlias(text);
+  return (text) => mentionsRiskyApi(text) || usesAlias(text);
 }
 
 /** `borrowed` are those that it imports from the release's other modules. */
@@ -67,8 +67,8 @@ function aliasesIn(line: string, known: ReadonlySet<string>): string[] {
   const rest = text.slice(start.length);
   if (target) {
     const words = rest.match(/[\w./~-]+/g) ?? [];
-    const isTelling = (word: string) => known.has(word.split(".", 1)[0] ?? "") || CREDENTIAL_PATH.test(word);
-    return NAMES_API.test(rest) || hasTelltale(rest) || words.some(isTelling) ? [target] : [];
+    const isRisky = (word: string) => known.has(word.split(".", 1)[0] ?? "") || CREDENTIAL_PATH.test(word);
+    return NAMES_API.test(rest) || mentionsRiskyApi(rest) || words.some(isRisky) ? [target] : [];
   }
   return [...rest.matchAll(/([\w.]+|\*)(?:\s+as\s+(\w+))?/g)].flatMap(([, name = "", alias]) => {
     if (start === "import") return alias && (name === "os" || IS_API.test(name)) ? alias : [];

@@ -4,7 +4,7 @@ import { lastName, parentName } from "../../python/syntax/imports.js";
 import { ModuleComparison } from "./compare-modules.js";
 import { ObjectComparison } from "./compare-objects.js";
 import type { Difference } from "./difference.js";
-import type { Releases } from "./releases.js";
+import type { Releases } from "./release-pair.js";
 
 export interface Differences {
   /** By dotted name. The top-level modules are the members of "". */

@@ -3,17 +3,17 @@ import { asBuffer } from "../model/bytes.js";
 import { analysisVersion } from "./archives/compare-files.js";
 
 /** The result of some analysis, from the store when `inputs` have been seen before. It must survive as JSON. */
-export async function remembered<T>(
+export async function cached<T>(
   store: Store,
   inputs: unknown,
   compute: () => Promise<T>,
-  isLasting: (result: T) => boolean = () => true,
+  isCacheable: (result: T) => boolean = () => true,
 ): Promise<T> {
   const key = JSON.stringify([await analysisVersion(), inputs]);
   const stored = await store.get(key);
   if (stored) return JSON.parse(asBuffer(stored).toString());
   const json = JSON.stringify(await compute());
   const result: T = JSON.parse(json);
-  if (isLasting(result)) await store.put(key, Buffer.from(json));
+  if (isCacheable(result)) await store.put(key, Buffer.from(json));
   return result;
 }

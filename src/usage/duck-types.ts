@@ -8,7 +8,7 @@ import { type ClassValue, instanceOf, passing } from "../python/semantic/values.
 import type { Both, Upgrade } from "./upgrade.js";
 
 /** The client's class that the override `name` returns, if it lacks a member that the base class has begun to read. */
-export function unfitStandIn(of: Both<ClassValue>, name: string, upgrade: Upgrade): ClassValue | undefined {
+export function incompatibleDuckType(of: Both<ClassValue>, name: string, upgrade: Upgrade): ClassValue | undefined {
   const { old, new: next } = upgrade;
   const [standIn] = returnedClasses(of.new, name, next);
   if (!standIn || next.classes.resolutionOrder(standIn).some((one) => isAtHand(one) && upgrade.isOutside(one)))

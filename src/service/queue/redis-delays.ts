@@ -1,0 +1,17 @@
+import type { Redis } from "ioredis";
+import type { Delays } from "./queue.js";
+
+// A delay is a key's time to live, so only the server's clock counts.
+const LEFT = "local left = math.max(redis.call('PTTL', KEYS[1]), 0)";
+const EXTEND = `${LEFT} redis.call('SET', KEYS[1], 1, 'PX', math.max(left, tonumber(ARGV[1])))`;
+const RESERVE = `${LEFT} redis.call('SET', KEYS[1], 1, 'PX', left + tonumber(ARGV[1])) return left`;
+
+export function createRedisDelays(redis: Redis, prefix: string): Delays {
+  return {
+    remainingMs: async (name) => Math.max(0, await redis.pttl(prefix + name)),
+    async extend(name, ms) {
+      await redis.eval(EXTEND, 1, prefix + name, ms);
+    },
+    reserve: async (name, ms) => Number(await redis.eval(RESERVE, 1, prefix + name, ms)),
+  };
+}
