@@ -12,11 +12,11 @@ const DEFINED_NAME = /^[\s\\]*([\w\x80-\uffff]+) */;
 const DOCSTRING_START = /^[rRuU]?("""|''')/;
 const DOCSTRING = /^[rRuU]?("""|'''|"|')([^]*)\1\s*$/;
 
-/** Builds the statements of one scope. The scopes inside it are left for later. */
+/** Builds the statements of one scope. The bodies of its functions and classes are parsed on demand. */
 export class BlockBuilder {
   readonly #outline: Outline;
   readonly #parser: LineParser;
-  readonly #late: LateStatement[] = [];
+  readonly #lazy: LateStatement[] = [];
   #omission: Problem | null = null;
 
   constructor(outline: Outline, parser: LineParser) {
@@ -27,7 +27,7 @@ export class BlockBuilder {
   build(clause: Pick<Clause, "inline" | "below">): Block {
     const statements = this.#body(clause);
     const first = clause.inline?.text ?? this.#outline.firstLine(clause.below);
-    return new BuiltBlock(statements, DOCSTRING.exec(first)?.[2] ?? null, this.#omission, this.#late);
+    return new BuiltBlock(statements, DOCSTRING.exec(first)?.[2] ?? null, this.#omission, this.#lazy);
   }
 
   #body(clause: Pick<Clause, "inline" | "below"> | undefined, into: Statement[] = []): Statements {
@@ -55,7 +55,7 @@ export class BlockBuilder {
   #addSimple(piece: Piece, into: Statement[], separators = Infinity): void {
     if (doesNothing(piece.text)) return;
     const plain = plainImport(piece) ?? lateStatement(piece, separators, this.#parser);
-    if (plain instanceof LateStatement) this.#late.push(plain);
+    if (plain instanceof LateStatement) this.#lazy.push(plain);
     if (plain) return void into.push(plain);
     for (const statement of this.#attempt(() => this.#parser.statements(piece), [])) into.push(statement);
   }
@@ -132,7 +132,7 @@ export class BlockBuilder {
       clause.keyword === "class"
         ? new LateClass(header, this.#parser, rest.text)
         : new LateFunction(header, this.#parser, defer(rest.text, signature));
-    this.#late.push(definition);
+    this.#lazy.push(definition);
     return definition;
   }
 
@@ -152,22 +152,22 @@ class BuiltBlock implements Block {
   readonly statements: Statements;
   readonly docstring: string | null;
   readonly omission: Problem | null;
-  readonly #late: readonly LateStatement[];
+  readonly #lazy: readonly LateStatement[];
 
   constructor(
     statements: Statements,
     docstring: string | null,
     omission: Problem | null,
-    late: readonly LateStatement[],
+    lazy: readonly LateStatement[],
   ) {
     this.statements = statements;
     this.docstring = docstring;
     this.omission = omission;
-    this.#late = late;
+    this.#lazy = lazy;
   }
 
   get problem(): Problem | null {
-    return this.omission ?? this.#late.find((statement) => statement.problem)?.problem ?? null;
+    return this.omission ?? this.#lazy.find((statement) => statement.problem)?.problem ?? null;
   }
 }
 

@@ -27,19 +27,19 @@ export function toExpression(node: SyntaxNode, source: Snippet, depth = 0): Expr
     case "attribute":
     case "member_type": {
       const name = required(node.children.at(-1));
-      return belowStar(convert(firstChild(node)), (object) => {
+      return wrapInsideStar(convert(firstChild(node)), (object) => {
         return { kind: "attribute", line: source.line(name), object, name: source.name(name) };
       });
     }
     case "call": {
       const list = toArguments(field(node, "arguments"), source, depth + 1);
-      return belowStar(convert(firstChild(node)), (callee) => ({ kind: "call", line, callee, arguments: list }));
+      return wrapInsideStar(convert(firstChild(node)), (callee) => ({ kind: "call", line, callee, arguments: list }));
     }
     case "subscript":
     case "generic_type": {
       const parts = node.type === "subscript" ? node.children.slice(1) : required(node.children[1]).children;
       const index = tupleOrOnly(parts.map(convert), line);
-      return belowStar(convert(firstChild(node)), (object) => ({ kind: "subscript", line, object, index }));
+      return wrapInsideStar(convert(firstChild(node)), (object) => ({ kind: "subscript", line, object, index }));
     }
     case "type":
     case "parenthesized_expression":
@@ -103,7 +103,7 @@ export function toExpression(node: SyntaxNode, source: Snippet, depth = 0): Expr
 type Convert = (node: SyntaxNode) => Expression;
 
 /** The grammar sometimes reads `*a.b` as `(*a).b`. */
-function belowStar(inner: Expression, wrap: (inner: Expression) => Expression): Expression {
+function wrapInsideStar(inner: Expression, wrap: (inner: Expression) => Expression): Expression {
   return inner.kind === "starred" ? { ...inner, value: wrap(inner.value) } : wrap(inner);
 }
 
@@ -129,7 +129,7 @@ function operationOf(node: SyntaxNode): { operator: string; operands: SyntaxNode
   }
   const operator = field(node, "operator").type;
   if (node.type === "unary_operator") return { operator, operands: [field(node, "argument")] };
-  // A long sum nests as deep as it is long.
+  // A chain such as `a + b + c` nests one level per operand, so it is flattened in a loop.
   const operands: SyntaxNode[] = [];
   let left = node;
   for (; left.type === node.type && field(left, "operator").type === operator; left = field(left, "left")) {
@@ -139,7 +139,7 @@ function operationOf(node: SyntaxNode): { operator: string; operands: SyntaxNode
   return { operator, operands: operands.reverse() };
 }
 
-/** The tree keeps no colons, so the text between the parts tells which were left out. */
+/** The tree has no nodes for colons, so the text between the parts shows which parts were omitted. */
 function sliceParts(node: SyntaxNode, source: Snippet, convert: Convert): Expression[] {
   const none: Expression = { kind: "constant", line: source.line(node), text: "None" };
   const parts: Expression[] = [none, none, none];
@@ -173,7 +173,7 @@ function toText(literals: readonly SyntaxNode[], source: Snippet, convert: Conve
   return { kind: "template", line, parts };
 }
 
-/** A replacement field's expression, and those of the fields in its format. */
+/** The expression of an f-string's replacement field, and those of any fields nested in its format spec. */
 function fieldExpressions(outermost: SyntaxNode): SyntaxNode[] {
   const found = [outermost];
   for (const node of found) {

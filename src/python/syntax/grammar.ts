@@ -5,7 +5,7 @@ import type { Problem } from "./tree.js";
 /** A copy of a tree-sitter node, which outlives its tree and is read without calls into WebAssembly. */
 export interface SyntaxNode {
   readonly type: string;
-  /** Its role in its parent. */
+  /** The tree-sitter field name under which its parent has it. */
   readonly field: string | null;
   readonly start: number;
   readonly end: number;
@@ -13,7 +13,7 @@ export interface SyntaxNode {
   readonly children: SyntaxNode[];
 }
 
-/** The time left for one file. */
+/** The parsing time left for one file. */
 export interface Budget {
   milliseconds: number;
 }
@@ -21,7 +21,7 @@ export interface Budget {
 /** Parses one complete statement. */
 export type Grammar = (text: string, budget: Budget) => SyntaxNode | Problem;
 
-/** Thrown inside the parser, and caught at the statement that it spoils. */
+/** Thrown inside the parser, and caught for each statement, so that the other statements still parse. */
 export class Unparsable extends Error {
   readonly problem: Problem;
 
@@ -31,7 +31,7 @@ export class Unparsable extends Error {
   }
 }
 
-/** What `parse` gives, or else what `recover` makes of the reason why it could not. */
+/** Returns the result of `parse`. If the source is unparsable, returns the result of `recover` instead. */
 export function tryParsing<T>(parse: () => T, recover: (problem: Problem) => T): T {
   try {
     return parse();
@@ -44,7 +44,7 @@ export function tryParsing<T>(parse: () => T, recover: (problem: Problem) => T):
 const IGNORED = new Set(["comment", "line_continuation", "string_end", "escape_sequence", "escape_interpolation"]);
 const PUNCTUATION = new Set(["(", ")", "[", "]", "{", "}", ",", ".", ":", "=", "string_end", "comment"]);
 const LEAVES = new Set(["identifier", "string_start", "string_content", "integer", "float", "true", "false", "none"]);
-/** Their children have no roles. */
+/** Node types whose children have no field names. */
 const LISTS = new Set([
   "module",
   "expression_statement",
@@ -55,11 +55,11 @@ const LISTS = new Set([
   "parameters",
   "type",
 ]);
-/** Two releases share most of their lines, and so do the files of one. */
-const REMEMBERED_CHARACTERS = 500_000;
+/** Parsed lines are cached, since most lines recur in the other release, or in other files of the same one. */
+const CACHED_CHARACTERS = 500_000;
 
 export function createGrammar(parser: Parser, language: Language, now: () => number): Grammar {
-  const remembered = new Recent<SyntaxNode>(REMEMBERED_CHARACTERS);
+  const cache = new Recent<SyntaxNode>(CACHED_CHARACTERS);
   const named = language.types.map((type, id) => language.nodeTypeIsNamed(id) && !IGNORED.has(type));
 
   function parse(text: string, deadline: number): SyntaxNode | Problem {
@@ -78,14 +78,14 @@ export function createGrammar(parser: Parser, language: Language, now: () => num
   }
 
   return (text, budget) => {
-    const known = remembered.get(text);
+    const known = cache.get(text);
     if (known) return known;
     if (budget.milliseconds <= 0) return "parseSeconds";
     const deadline = now() + budget.milliseconds;
     const root = parse(`${text}\n`, deadline);
     budget.milliseconds = deadline - now();
-    // A slice would keep its whole file alive.
-    if (typeof root !== "string") remembered.add(structuredClone(text), root, text.length);
+    // The key is copied, because V8 keeps the whole file in memory for as long as a slice of it lives.
+    if (typeof root !== "string") cache.add(structuredClone(text), root, text.length);
     return root;
   };
 }
@@ -98,7 +98,7 @@ function copy(cursor: TreeCursor, language: Language, named: readonly boolean[])
   while (parent) {
     const id = cursor.nodeTypeId;
     const type = language.types[id] ?? "";
-    // Each question to the cursor is a call into WebAssembly, so those whose answer is known are not asked.
+    // Each read of the cursor is a call into WebAssembly, so it is skipped where the node can have no field name.
     const field = PUNCTUATION.has(type) || LISTS.has(parent.type) ? null : cursor.currentFieldName;
     if (named[id] || field?.startsWith("operator")) {
       const node: SyntaxNode = { type, field, start: cursor.startIndex, end: cursor.endIndex, children: [] };

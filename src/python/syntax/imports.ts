@@ -1,12 +1,12 @@
 import type { FromImport } from "./tree.js";
 
-/** A module, as far as a relative import needs to know it. */
+/** The facts about a module that are needed to resolve its relative imports. */
 export interface Importer {
   readonly name: string;
   readonly isPackage: boolean;
 }
 
-/** The absolute name of the module that a statement imports from; "" when it leads out of the top package. */
+/** The absolute name of the module that a statement imports from; "" when it goes above the top-level package. */
 export function importedModule({ level, module }: FromImport, importer: Importer): string {
   if (level === 0) return module;
   const parts = importer.name.split(".");

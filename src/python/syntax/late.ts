@@ -16,7 +16,7 @@ import type {
 } from "./tree.js";
 import { expressionsOf } from "./walk.js";
 
-/** Stands for an expression that does not parse, so that what surrounds it is not lost. */
+/** A placeholder for an expression that does not parse, so that the rest of its statement is kept. */
 export function unknown(line: number): Expression {
   return { kind: "constant", line, text: "..." };
 }
@@ -141,7 +141,7 @@ abstract class Definition extends LateStatement<Pick<ClassDefinition, "decorator
   }
 }
 
-/** Such a class may inherit anything. */
+/** A class whose bases do not parse may inherit anything. */
 const UNKNOWN_BASES: readonly Argument[] = [{ line: 0, keyword: null, unpack: null, value: unknown(0) }];
 
 export class LateFunction extends Definition implements FunctionDefinition {

@@ -22,9 +22,9 @@ export interface Piece {
   readonly line: number;
 }
 
-/** The grammar takes these for the start of a statement of their own, as in `type(a).b = 1` and `print >> a`. */
+/** The grammar mistakes these names for keywords at the start of a statement, as in `type(a).b = 1` or `print >> a`. */
 const MISREAD_NAME = /(?<=^|; {0,8})(?:type(?! +[\w\x80-\uffff])|print|exec)\b/g;
-/** PEP 810, which the grammar lacks. */
+/** The grammar does not support lazy imports (PEP 810). */
 const LAZY_IMPORT = /^lazy +(?=import |from )/;
 
 export class LineParser {
@@ -37,7 +37,7 @@ export class LineParser {
 
   statements(piece: Piece): Statement[] {
     const text = piece.text.replace(LAZY_IMPORT, "");
-    // Names are read from the true text, so the grammar may be shown another of the same length.
+    // Names are read from the original text by offset, so the grammar can be given a stand-in of the same length.
     const root = this.#tree(text.replaceAll(MISREAD_NAME, (name) => "_".repeat(name.length)));
     const source = new Snippet(text, piece.line);
     return root.children.map((node) => toSimpleStatement(node, source)).filter((statement) => statement !== null);
@@ -48,7 +48,7 @@ export class LineParser {
     return toExpression(firstChild(node), source);
   }
 
-  /** From what follows a function's name. */
+  /** `piece` is the text after the function's name. */
   signature(piece: Piece): Signature {
     const [node, source] = this.#complete("def f", withoutTypeParameters(piece), ":pass");
     const returns = optionalField(node, "return_type");
@@ -56,7 +56,7 @@ export class LineParser {
     return { parameters, returns: returns ? toExpression(returns, source) : null };
   }
 
-  /** From what follows a class's name. */
+  /** `piece` is the text after the class's name. */
   bases(piece: Piece): Argument[] {
     if (piece.text === "") return [];
     const [node, source] = this.#complete("class C", withoutTypeParameters(piece), ":pass");
@@ -114,7 +114,7 @@ export class LineParser {
   }
 }
 
-/** They bind nothing that we follow, and the grammar lacks their defaults (PEP 696). */
+/** The model does not use type parameters, and the grammar cannot parse their defaults (PEP 696). */
 function withoutTypeParameters(piece: Piece): Piece {
   const { text } = piece;
   if (!text.startsWith("[")) return piece;
@@ -124,7 +124,7 @@ function withoutTypeParameters(piece: Piece): Piece {
   return { text: text.slice(end), line: piece.line + text.slice(0, end).split("\n").length - 1 };
 }
 
-/** The grammar hangs the `as` of `a if b else c as d` on `c`. */
+/** In `a if b else c as d`, the grammar attaches `as d` to `c` rather than to the whole expression. */
 function splitAlias(node: SyntaxNode, depth = 0): { value: SyntaxNode; alias?: SyntaxNode | undefined } {
   if (node.type === "as_pattern") return { value: firstChild(node), alias: field(node, "alias") };
   if (node.type !== "conditional_expression" || depth > limit("nestingDepth")) return { value: node };

@@ -1,5 +1,5 @@
 // Splits source into logical lines, as Python's tokenizer does. This is a hundred times cheaper than parsing,
-// and tells where every block begins and ends, so that only the lines that someone asks for are parsed.
+// and shows where every block begins and ends, so that only the lines that are needed have to be parsed.
 import { limit } from "../../model/limits.js";
 
 export interface LogicalLine {
@@ -10,7 +10,7 @@ export interface LogicalLine {
   readonly indent: number;
   /** The offset of the first colon outside brackets, strings and lambdas, or -1. */
   readonly colon: number;
-  /** How many `=` and `;` stand before that colon, outside brackets and strings. */
+  /** The number of `=` and `;` before that colon, outside brackets and strings. */
   readonly separators: number;
 }
 
@@ -23,7 +23,7 @@ const MAX_DEPTH = limit("nestingDepth");
 const LAMBDA = /(?<![\w\x80-\uffff])lambda(?![\w\x80-\uffff])/y;
 const AFTER_TEMPLATE_PREFIX = /(?<=(?<![\w\x80-\uffff])(?:[ft]r?|r[ft]))/iy;
 const INDENTATION = /(?:[ \t\f]|\\\n)*/y;
-/** What a string holds up to the next character that may end it, escape another or open a field. */
+/** Matches a string's content up to the next character that may end it, start an escape or open an f-string field. */
 const PLAIN_TEXT = /[^"'\\{}\n]*/y;
 
 function matchesAt(pattern: RegExp, text: string, at: number): boolean {
@@ -31,7 +31,7 @@ function matchesAt(pattern: RegExp, text: string, at: number): boolean {
   return pattern.test(text);
 }
 
-/** The text must have "\n" for its line ends. An unclosed bracket makes one line of all the rest. */
+/** The text must use "\n" for line ends. After an unclosed bracket, the rest of the text is one logical line. */
 export function logicalLines(text: string): LogicalLine[] {
   const lines: LogicalLine[] = [];
   let line = 1;
@@ -94,7 +94,7 @@ function scanLine(text: string, start: number): Pick<LogicalLine, "end" | "colon
     else if (code === LETTER_L && text[at + 2] === "m" && matchesAt(LAMBDA, text, at)) lambdas++;
     else if (code === COLON && text.charCodeAt(at + 1) !== EQUALS && lambdas-- === 0) colon = at;
   }
-  // What an unclosed bracket or string swallows must not pass for one plain statement.
+  // The text after an unclosed bracket or string must not be mistaken for one simple statement.
   return {
     end: Math.min(at, text.length),
     colon,
@@ -102,7 +102,10 @@ function scanLine(text: string, start: number): Pick<LogicalLine, "end" | "colon
   };
 }
 
-/** The offset after the string whose opening quote is at `start`. An unclosed one ends with its line, or past the text. */
+/**
+ * The offset after the string whose opening quote is at `start`. An unclosed string ends at the end of its line, or
+ * past the end of the text if no line end closes it.
+ */
 function skipString(text: string, start: number, nesting: number): number {
   const mark = text.charAt(start);
   const closing = text[start + 1] === mark && text[start + 2] === mark ? mark.repeat(3) : mark;
@@ -122,7 +125,7 @@ function skipString(text: string, start: number, nesting: number): number {
   return text.length + 1;
 }
 
-/** The offset after a replacement field of an f-string, which may hold strings in the same quotes (PEP 701). */
+/** The offset after an f-string's replacement field, which may contain strings in the same quotes (PEP 701). */
 function skipField(text: string, start: number, nesting: number): number {
   let depth = 0;
   for (let at = start; at < text.length; at++) {

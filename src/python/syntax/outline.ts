@@ -6,12 +6,12 @@ import { type LogicalLine, logicalLines } from "./lines.js";
 export interface Clause {
   /** The word that opens a compound statement or continues one, `@` for a decorator, or "" for a simple statement. */
   readonly keyword: string;
-  /** What stands between the keyword and the colon; all of a simple statement. */
+  /** The text between the keyword and the colon, or the whole of a simple statement. */
   readonly head: Piece;
   /** What follows the colon on the same line. */
   readonly inline: Piece | null;
   readonly below: Span;
-  /** Of a simple statement: its `=` and `;` outside brackets, and infinity when it has a colon there. */
+  /** For a simple statement, the number of `=` and `;` outside brackets; infinity if a colon is outside them. */
   readonly separators?: number;
 }
 
@@ -24,11 +24,11 @@ export interface Span {
 const KEYWORD =
   /(?:async(?:[ \t\f]|\\\n){1,200})?(def|class|if|elif|else|for|while|try|except|finally|with|match|case)(?![\w\x80-\uffff])/y;
 
-/** The block structure of a file, told from its indentation alone. */
+/** The block structure of a file, derived from its indentation alone. */
 export class Outline {
   readonly #text: string;
   readonly #lines: readonly LogicalLine[];
-  /** For each line, the next that is not indented below it. */
+  /** For each line, the index of the first later line that is not indented deeper. */
   readonly #ends: Uint32Array;
   readonly tooDeep: boolean = false;
 

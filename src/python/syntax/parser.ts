@@ -21,7 +21,7 @@ export function unparsed(problem: Problem): Block {
   return { statements: [], docstring: null, omission: problem, problem };
 }
 
-/** A clause for `NotChecked.why`. */
+/** Describes the problem in a phrase for `NotChecked.why`. */
 export function explainProblem(problem: Problem): string {
   return problem === "syntax" ? "not valid Python 3" : pastLimit(problem);
 }

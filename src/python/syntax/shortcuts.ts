@@ -1,4 +1,4 @@
-// Most lines are plain imports, assignments, calls and returns. Their shape is told without the grammar.
+// Most lines are simple imports, assignments, calls and returns, which can be recognised without the grammar.
 import { LateAssignment, LateExit, LateExpression } from "./late.js";
 import type { LineParser, Piece } from "./line-parser.js";
 import type { Expression, FromImport, Import, ImportedName } from "./tree.js";
@@ -17,7 +17,7 @@ export function plainImport({ text, line }: Piece): Import | FromImport | null {
     const items = row.split(",").map((item) => item.trim());
     for (const item of items.filter(Boolean)) {
       const [, name, alias = null] = IMPORTED_NAME.exec(item) ?? [];
-      // In brackets, `a`, `as` and `b` may each have a line.
+      // Inside brackets, `a as b` may be split over three lines.
       if (!name || name === "as") return null;
       names.push({ line: line + offset, name, alias });
     }
@@ -28,7 +28,10 @@ export function plainImport({ text, line }: Piece): Import | FromImport | null {
     : { kind: "from", line, level: dots.length, module, names };
 }
 
-/** `a.b = value`, `name(…)`, `return value` or `raise error`, whose value may be a large table that nobody asks about. */
+/**
+ * Recognises `a.b = value`, `name(…)`, `return value` and `raise error`. The value is parsed lazily, since it may be a
+ * large table that is never needed.
+ */
 export function lateStatement(
   piece: Piece,
   separators: number,

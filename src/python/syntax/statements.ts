@@ -3,7 +3,7 @@ import { field, fields, firstChild, optionalField, type SyntaxNode, Unparsable }
 import type { Snippet } from "./snippet.js";
 import type { Expression, ImportedName, Statement } from "./tree.js";
 
-/** A statement that has no block. Those that do nothing give null. */
+/** Converts a statement that has no block. Returns null for a statement with no effect, such as `pass`. */
 export function toSimpleStatement(node: SyntaxNode, source: Snippet): Statement | null {
   const line = source.line(node);
   const values = (nodes = node.children) => nodes.map((child) => toExpression(child, source));

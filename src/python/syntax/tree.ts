@@ -4,13 +4,13 @@ import type { SyntaxNode } from "./grammar.js";
 import type { Outline } from "./outline.js";
 
 export interface PythonParser {
-  /** Never throws: whatever cannot be parsed is in the block's `problem`. Pass the text's outline if it is at hand. */
+  /** Never throws: a failure is reported in the block's `problem`. Pass the text's outline if you already have it. */
   parse(text: string, outline?: Outline): Block;
-  /** The whole of a text at once, with the offset of every word. It is slow, and is for files that are edited. */
+  /** Parses a whole text into a concrete syntax tree with offsets. This is slow, and is for files being edited. */
   concrete(text: string): SyntaxNode | Problem;
 }
 
-/** Why some source was not parsed: it is not valid Python, or it is past the limit of that name. */
+/** Why some source was not parsed: "syntax" for invalid Python, or else the name of the limit that it exceeds. */
 export type Problem = "syntax" | "pythonFileBytes" | "parseSeconds" | "nestingDepth";
 
 /** A module, or the body of a function or class. */
@@ -18,13 +18,16 @@ export interface Block {
   readonly statements: readonly Statement[];
   /** As written between its quotes. */
   readonly docstring: string | null;
-  /** Set when statements are missing. The others are sound. */
+  /** Set when some statements were left out because they could not be parsed. The remaining ones are reliable. */
   readonly omission: Problem | null;
-  /** An omission, or a value that does not parse and reads as `...`. Asking parses every value, but no deferred part. */
+  /**
+   * The omission, or else why a value failed to parse and was replaced by `...`. Reading this property parses every
+   * value in the block, but no `Deferred` part.
+   */
   readonly problem: Problem | null;
 }
 
-/** Source that is parsed only when asked, and once. Parsing is costly, so look at the text first. */
+/** Source that is parsed on demand, and only once. Parsing is costly, so check `text` first. */
 export interface Deferred<T> {
   readonly text: string;
   parse(): T;
@@ -43,7 +46,7 @@ export type Expression =
   | Node<"attribute", { object: Expression; name: string }>
   | Call
   | Node<"subscript", { object: Expression; index: Expression }>
-  /** Escapes are decoded and adjacent literals joined. Bytes have one character each. */
+  /** Escapes are decoded and adjacent literals joined. In a bytes literal, each byte is one character. */
   | Node<"string", { value: string; bytes: boolean }>
   /** An f-string or t-string; its literal parts are strings. */
   | Node<"template", { parts: readonly Expression[] }>
@@ -60,7 +63,7 @@ export type Expression =
   | Node<"operation", { operator: string; operands: readonly Expression[] }>
   | Node<"conditional", { test: Expression; value: Expression; otherwise: Expression }>
   | Lambda
-  /** A generator counts as a list. A dict's has two elements, the key and the value. */
+  /** A generator expression counts as a list. A dict comprehension has two elements, the key and the value. */
   | Node<"comprehension", { type: "list" | "set" | "dict"; elements: readonly Expression[]; loops: readonly Loop[] }>
   /** `name := value` */
   | Node<"named", { name: string; value: Expression }>;
@@ -140,10 +143,10 @@ export type FunctionDefinition = Node<
   "def",
   {
     name: string;
-    /** Of its decorators, which are parsed when first read. */
+    /** The source of its decorators, which are parsed when first read. */
     text: string;
     decorators: readonly Expression[];
-    /** Its text runs from the opening bracket to the colon. Null when it does not parse. */
+    /** Its text runs from the opening bracket to the colon. `parse` returns null for an unparsable signature. */
     signature: Deferred<Signature | null>;
     body: Deferred<Block>;
   }
@@ -153,7 +156,7 @@ export type ClassDefinition = Node<
   "class",
   {
     name: string;
-    /** Of its decorators and bases, which are parsed when first read. */
+    /** The source of its decorators and bases, which are parsed when first read. */
     text: string;
     decorators: readonly Expression[];
     bases: readonly Argument[];
@@ -161,13 +164,13 @@ export type ClassDefinition = Node<
   }
 >;
 
-/** Its values are parsed when first read. The one that stands for a lambda's body has no text. */
+/** Its values are parsed when first read. `text` is null in the implicit `return` of a lambda. */
 export type Exit = Node<"return" | "raise", { text: string | null; values: readonly Expression[] }>;
 
-/** Its value is parsed when first read, so look at the text first. */
+/** Its value is parsed when first read, so check `text` first. */
 export type ExpressionStatement = Node<"expression", { text: string; value: Expression }>;
 
-/** `a = b = value`, `a: annotation`, `a += value` or `type a = value`. Here too the value may be parsed when first read. */
+/** `a = b = value`, `a: annotation`, `a += value` or `type a = value`. The value may be parsed lazily. */
 export type Assignment = Node<
   "assign",
   {

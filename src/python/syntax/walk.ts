@@ -2,7 +2,7 @@ import type { ClassDefinition, FunctionDefinition, Expression, Parameter, Statem
 
 const present = (expressions: readonly (Expression | null)[]) => expressions.filter((one) => one !== null);
 
-/** The expressions that a statement itself holds. A function's signature is deferred, and not among them. */
+/** A statement's own expressions, without those of nested statements or of a function's signature. */
 export function expressionsOf(statement: Statement): readonly Expression[] {
   switch (statement.kind) {
     case "import":
@@ -39,12 +39,12 @@ export function expressionsOf(statement: Statement): readonly Expression[] {
   }
 }
 
-/** The source of those expressions, to look at before parsing them. Null when they have been parsed already. */
+/** The source of a statement's expressions, to search before parsing them. Null when they are already parsed. */
 export function keptText(statement: Statement): string | null {
   return "text" in statement ? statement.text : null;
 }
 
-/** The statements nested in one, in the same scope: not the body of a function or class. */
+/** The blocks nested in a statement that share its scope, so not the body of a function or class. */
 export function blocksOf(statement: Statement): readonly Statements[] {
   switch (statement.kind) {
     case "if":
@@ -72,7 +72,7 @@ export function flatten(statements: Statements, into: Statement[] = []): Stateme
   return into;
 }
 
-/** The expressions directly inside one. */
+/** The direct children of an expression. */
 export function childrenOf(expression: Expression): readonly Expression[] {
   switch (expression.kind) {
     case "name":
@@ -108,7 +108,7 @@ export function childrenOf(expression: Expression): readonly Expression[] {
   }
 }
 
-/** An expression and all inside it, outermost first. */
+/** An expression and all of its subexpressions, outermost first. */
 export function descendants(expression: Expression, into: Expression[] = []): Expression[] {
   into.push(expression);
   for (const child of childrenOf(expression)) descendants(child, into);
