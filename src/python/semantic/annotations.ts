@@ -1,4 +1,4 @@
-// What a value with some annotation may be.
+// Evaluates type annotations to the values that they describe.
 //
 //     def test_client(self) -> "FlaskClient": ...
 //     params: Optional[list[Parameter]]
@@ -30,7 +30,7 @@ import {
   type Values,
 } from "./values.js";
 
-/** What gives `Self` and type variables their meaning. */
+/** The context that is needed to resolve `Self` and type variables. */
 export interface Context {
   /** The class in which the annotation is written. */
   readonly owner?: ClassValue | null;
@@ -40,12 +40,12 @@ export interface Context {
 
 const TYPING =
   /^(?:typing|typing_extensions|collections(?:\.abc)?|contextlib|dataclasses)\.\w+$|^(?:list|set|frozenset|tuple|dict|type)$/;
-const FIRST = /^(?:Annotated|Final|ClassVar|Required|NotRequired|ReadOnly|InitVar|Awaitable)$/;
-const ITEMS =
+const WRAPPER_TYPES = /^(?:Annotated|Final|ClassVar|Required|NotRequired|ReadOnly|InitVar|Awaitable)$/;
+const ITERABLE_TYPES =
   /^(?:list|set|frozenset|deque|(?:Mutable|Abstract|Frozen)?(?:List|Set|Sequence)|Deque|Collection|(?:Async)?(?:Iterable|Iterator|Generator)|(?:Keys|Values)View)$/;
 const MAPPING = /^(?:dict|defaultdict|(?:Ordered|Default)?Dict|(?:Mutable)?Mapping)$/;
-const SAYS_NOTHING = /^(?:object|type|typing(?:_extensions)?\.\w+)$/;
-const DEEPEST = 12;
+const UNINFORMATIVE_TYPES = /^(?:object|type|typing(?:_extensions)?\.\w+)$/;
+const MAX_DEPTH = 12;
 
 const parsedStrings = new WeakMap<Expression, Expression | null>();
 
@@ -55,7 +55,7 @@ export class Annotations extends ModelPart {
   }
 
   instances(annotation: Expression, place: Place, context: Context = {}, depth = 0): Values {
-    if (this.model.options.isCautious || depth > DEEPEST) return UNKNOWN;
+    if (this.model.options.isCautious || depth > MAX_DEPTH) return UNKNOWN;
     const inner = (part: Expression) => this.instances(part, place, context, depth + 1);
     if (annotation.kind === "constant") return annotation.text === "None" ? literal(null) : UNKNOWN;
     if (annotation.kind === "string") {
@@ -68,7 +68,7 @@ export class Annotations extends ModelPart {
     const index = annotation.kind === "subscript" ? annotation.index : null;
     const parts = index?.kind === "sequence" && index.type === "tuple" ? index.items : index ? [index] : [];
     return this.#types(head, place).flatMap((type) => {
-      // An unimported `Optional` can only be the usual one.
+      // A name that cannot be resolved, such as an unimported `Optional`, is assumed to be the one from `typing`.
       const name =
         type.kind === "external" && TYPING.test(type.name)
           ? lastName(type.name)
@@ -81,7 +81,7 @@ export class Annotations extends ModelPart {
     });
   }
 
-  /** The instances of what a name in an annotation stands for. */
+  /** The values that a type describes, such as an instance for a class. */
   described(type: Value, context: Context = {}, depth = 0): Values {
     const { owner, self } = context;
     const itself = self ?? owner;
@@ -100,7 +100,7 @@ export class Annotations extends ModelPart {
       case "external":
         if (lastName(type.name) === "Self" && itself)
           return [itself.kind === "class" ? instanceOf(itself, false) : itself];
-        return SAYS_NOTHING.test(type.name) || type.name.includes("(") ? UNKNOWN : external(`${type.name}()`);
+        return UNINFORMATIVE_TYPES.test(type.name) || type.name.includes("(") ? UNKNOWN : external(`${type.name}()`);
       default:
         return UNKNOWN;
     }
@@ -128,7 +128,7 @@ export class Annotations extends ModelPart {
     return this.instances(signature.returns, callee.place, { owner: ownerOf(callee), self: callee.self, variable });
   }
 
-  /** An annotation is believed where it names a class. Otherwise the code may know more, such as a constant. */
+  /** An annotation is trusted if it names a class. Otherwise inference may give more, such as a constant. */
   choose(stated: Values, inferred: Lazy<Values>): Values {
     if (stated.some((value) => this.#namesClass(value, 0))) return stated;
     const values = inferred();
@@ -136,7 +136,7 @@ export class Annotations extends ModelPart {
     return !values.some(isVague) || stated.every((value) => !isKnown(value) || isNone(value)) ? values : stated;
   }
 
-  /** A class that is known stays itself under a cast, unless the cast narrows it. Its constructor is what runs. */
+  /** A cast does not replace a known class unless it narrows it, since the actual class's constructor is what runs. */
   cast(stated: Values, actual: Lazy<Values>): Values {
     const types = stated.filter((value) => value.kind === "class");
     const contradicts = (value: Value) =>
@@ -175,12 +175,12 @@ export class Annotations extends ModelPart {
     };
     if (name === "Union") return parts.flatMap(inner);
     if (name === "Optional") return [...part(0)(), ...literal(null)];
-    if (FIRST.test(name)) return part(0)();
+    if (WRAPPER_TYPES.test(name)) return part(0)();
     if (name === "Coroutine") return part(-1)();
     if (name === "Callable") return [{ kind: "callable", result: part(-1) }];
     if (name.endsWith("ContextManager")) return [{ kind: "context", entered: part(0) }];
     if (/^[tT]ype$/.test(name)) return part(0)().flatMap((value) => (value.kind === "instance" ? value.of : UNKNOWN));
-    if (ITEMS.test(name))
+    if (ITERABLE_TYPES.test(name))
       return collection(/^(?:set|frozenset|\w*Set)$/.test(name) ? "set" : "list", () => some([{ value: part(0) }]));
     if (MAPPING.test(name)) return collection("dict", () => some([{ key: part(0), value: part(1) }]));
     if (!/^[tT]uple$/.test(name)) return UNKNOWN;
@@ -190,7 +190,7 @@ export class Annotations extends ModelPart {
     );
   }
 
-  /** What an instance has for a type variable of one of its ancestors: `Item` for `T` in `class Page(Base[Item])`. */
+  /** An instance's type argument for a type variable of an ancestor: `Item` for `T` in `class Page(Base[Item])`. */
   #argumentOf({ of, typeArguments = [] }: Instance, owner: ClassValue, name: string, depth = 0): Values | undefined {
     const generic = of.node.bases.map(({ value }) => value).filter((base) => base.kind === "subscript");
     const declaring = generic.find((base) => /^(?:Generic|Protocol)$/.test(lastWord(base.object)));
@@ -198,7 +198,7 @@ export class Annotations extends ModelPart {
     const variables = written.flatMap((one) => (one.kind === "name" ? this.#types(one, of.place) : []));
     const names = [...new Set(variables.flatMap((one) => (one.kind === "type-variable" ? one.name : [])))];
     const variable = (wanted: string) => typeArguments[names.indexOf(wanted)]?.();
-    if (of === owner || depth > DEEPEST) return variable(name);
+    if (of === owner || depth > MAX_DEPTH) return variable(name);
     const bases = of.node.bases.flatMap(({ keyword, value }) =>
       keyword === null ? this.instances(value, of.place, { variable }) : [],
     );

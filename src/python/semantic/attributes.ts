@@ -1,8 +1,8 @@
-// What `object.name` gives.
+// Evaluates `object.name`.
 //
-//     client.get         # a method, which now has its `self`
+//     client.get         # a method, bound to `client`
 //     client.headers     # what a property returns, or what a method assigns
-//     super().close      # the next class in the order of `self`
+//     super().close      # found in the next class in the MRO of `self`
 import { field, fold } from "./constants.js";
 import { found, hidden, type Lookup, MISSING, type Source, UNTOLD } from "./lookup.js";
 import { ModelPart } from "./part.js";
@@ -22,7 +22,7 @@ import {
   type Values,
 } from "./values.js";
 
-/** `object` and `type` have these, and none is a protocol that a class may lack. */
+/** Attributes that any object or class is assumed to have. Optional protocol methods are not among them. */
 const UNIVERSAL =
   /^(?:mro|__(?:init|new|doc|module|name|qualname|repr|str|hash|eq|ne|[lg][te]|dir|format|sizeof|reduce(?:_ex)?|getstate|[sd]e[tl]attr|getattribute|init_subclass|subclasshook|subclasses|bases?|mro|annotations|weakref|slots|dataclass_fields|match_args|members|abstractmethods|orig_bases)__)$/;
 
@@ -55,7 +55,7 @@ export class Attributes extends ModelPart {
         return Object.hasOwn(object.fields, name) ? found(object.fields[name] ?? UNKNOWN) : UNTOLD;
       case "literal":
         if (typeof object.value === "string") return lacks("str", name) ? MISSING : method();
-        // The attribute is read on the paths where it is not None.
+        // None adds no values, since the code is assumed to read the attribute only when the object is not None.
         return object.value === null
           ? { ...UNTOLD, values: () => [] }
           : { ...UNTOLD, values: () => fold([[object]], (of) => field(of, name)) };
@@ -68,7 +68,7 @@ export class Attributes extends ModelPart {
     }
   }
 
-  /** What members of a class become when they are reached through an instance, or through the class. */
+  /** Applies the descriptor protocol to class members that are accessed through an instance or through the class. */
   bound(members: Values, object: Instance | ClassValue): Values {
     const of = object.kind === "class" ? object : object.of;
     return members.flatMap((member): Values => {
@@ -107,22 +107,22 @@ export class Attributes extends ModelPart {
         );
       }
       if (UNIVERSAL.test(name) || classes.isDeclared(object.of, name)) return found(UNKNOWN);
-      const served = hooks.ofObject(object, name);
-      if (served && served.status !== "missing") return served;
-      return member.status === "unknown" ? member : this.#absent(object.of, name, true, served);
+      const fromHook = hooks.ofObject(object, name);
+      if (fromHook && fromHook.status !== "missing") return fromHook;
+      return member.status === "unknown" ? member : this.#absent(object.of, name, true, fromHook);
     };
-    // An instance with type arguments is rare, and is its own key.
+    // Instances with type arguments are rare, so each list of type arguments gets its own cache key.
     const key = (what: string) =>
       object.typeArguments ? this.#keyFor(object, `${what} ${name}`) : `${what} ${object.isExact} ${name}`;
     return this.model.remember(this.model.bodyOf(object.of), key("attribute"), look, UNTOLD);
   }
 
-  readonly #numbers = new WeakMap<object, number>();
-  #count = 0;
+  readonly #typeArgumentIds = new WeakMap<object, number>();
+  #nextId = 0;
 
   #keyFor({ typeArguments = [] }: Instance, question: string): string {
-    if (!this.#numbers.has(typeArguments)) this.#numbers.set(typeArguments, this.#count++);
-    return `${question} ${this.#numbers.get(typeArguments)}`;
+    if (!this.#typeArgumentIds.has(typeArguments)) this.#typeArgumentIds.set(typeArguments, this.#nextId++);
+    return `${question} ${this.#typeArgumentIds.get(typeArguments)}`;
   }
 
   #values(object: Instance, name: string, member: Lookup, assigned: readonly Source[]): Values {
@@ -173,9 +173,9 @@ export class Attributes extends ModelPart {
     return hooks.ofClass(of) ?? (member.status === "unknown" ? member : this.#absent(of, name, false, null));
   }
 
-  #absent(of: ClassValue, name: string, onInstance: boolean, served: Lookup | null): Lookup {
+  #absent(of: ClassValue, name: string, onInstance: boolean, fromHook: Lookup | null): Lookup {
     const obstacle = this.model.options.isCautious ? "computed" : this.model.classes.obstacle(of, name, onInstance);
-    return obstacle ? hidden(obstacle) : (served ?? MISSING);
+    return obstacle ? hidden(obstacle) : (fromHook ?? MISSING);
   }
 }
 

@@ -1,8 +1,8 @@
-// Reads one body, and records where each name is bound and what leads to each statement.
+// Reads one body, and records where each name is bound and the conditions under which each statement runs.
 //
 //     try: from fast import loads          # binds `loads` in the first arm of a choice
 //     except ImportError: loads = None     # and in the second
-//     if loads: loads(text)                # a step, whose flow holds the test `loads`
+//     if loads: loads(text)                # a step, whose flow includes the test `loads`
 import { append } from "../../model/group.js";
 import { firstName } from "../syntax/imports.js";
 import type {
@@ -37,9 +37,9 @@ import {
 
 const START: Flow = { kind: "start", before: null };
 const UNREACHABLE: Flow = { kind: "unreachable", before: null };
-/** Matches the start of a statement, which is always code. */
+/** A text match is safe here, since the start of a statement cannot be inside a comment or a string. */
 const NEVER_RETURNS = /^(?:(?:sys\.)?exit|pytest\.(?:skip|xfail|fail)|self\.skipTest)\(/;
-const LEAVES = new Set(["return", "raise", "jump"]);
+const EXIT_KINDS = new Set(["return", "raise", "jump"]);
 const SWALLOWS_ERRORS = /^(?:suppress|raises|assertRaises\w*)$/;
 const BINDS_IN_EXPRESSION = /:=|yield/;
 
@@ -73,7 +73,7 @@ class Binder implements Scope {
   #arm: Arm = { choice: null, start: 0, end: Infinity, exit: START, isTyping: false };
   #flow = START;
   #order = 0;
-  /** Counts the statements that leave their block, to tell whether a choice holds one. */
+  /** Counts the statements that leave their block, such as `return`, to detect whether a choice contains any. */
   #exits = 0;
 
   constructor(parameters: readonly Parameter[], block: Omit<Block, "problem">) {
@@ -90,7 +90,7 @@ class Binder implements Scope {
   }
 
   #bind(name: string, line: number, origin: Origin, at = this.#point()): void {
-    // With the spread first, V8 gives each copy a shape of its own, and every later read is slow.
+    // The spread comes last. If it came first, V8 would give each object its own hidden class, which slows reads.
     append(this.bindings, name, { name, line, at, ...origin });
   }
 
@@ -173,7 +173,7 @@ class Binder implements Scope {
     if (kind === "return") this.returns.push(new Returned(statement, at));
     const [test] = kind === "assert" ? statement.values : [];
     if (test) this.#flow = { kind: "assumed", before: this.#flow, test, holds: true, at };
-    const leaves = kind === "expression" ? NEVER_RETURNS.test(statement.text) : LEAVES.has(kind);
+    const leaves = kind === "expression" ? NEVER_RETURNS.test(statement.text) : EXIT_KINDS.has(kind);
     if (!leaves) return;
     // What was bound before a `break` or `continue` is still seen later on.
     if (kind === "jump") this.#arm.exit = this.#flow;
@@ -205,7 +205,7 @@ class Binder implements Scope {
     }
   }
 
-  /** Reads each arm from its own flow, and goes on from those that do not leave. */
+  /** Reads each arm starting from its own flow, then continues from the arms that fall through. */
   #choose(choice: Choice, arms: readonly { flow: Flow; isTyping?: boolean; read?: () => void }[]): void {
     const [before, exits] = [this.#flow, this.#exits];
     const flows = arms.map(({ flow, isTyping = false, read }) => {
@@ -223,7 +223,7 @@ class Binder implements Scope {
     else this.#flow = others.length === 0 ? first : { kind: "join", before, flows };
   }
 
-  #opening() {
+  #newChoice() {
     return { parent: this.#arm, start: this.#order++, arms: [] };
   }
 
@@ -244,7 +244,7 @@ class Binder implements Scope {
     this.#flow = before;
     attempt?.steps.push(...this.steps.slice(-1));
     const tests = statement.branches.map(({ test }) => test);
-    this.#choose({ kind: "if", tests, ...this.#opening() }, [...arms, otherwise]);
+    this.#choose({ kind: "if", tests, ...this.#newChoice() }, [...arms, otherwise]);
   }
 
   #loop(statement: Extract<Statement, { kind: "for" | "while" }>, at: Point): void {
@@ -253,9 +253,9 @@ class Binder implements Scope {
       this.#block(statement.body);
     };
     const flow: Flow = { kind: "maybe", before: this.#flow };
-    this.#choose({ kind: "loop", ...this.#opening() }, [{ flow, read }, { flow }]);
+    this.#choose({ kind: "loop", ...this.#newChoice() }, [{ flow, read }, { flow }]);
     if (statement.otherwise.length === 0) return;
-    this.#choose({ kind: "match", ...this.#opening() }, [
+    this.#choose({ kind: "match", ...this.#newChoice() }, [
       { flow, read: () => this.#block(statement.otherwise) },
       { flow },
     ]);
@@ -270,7 +270,7 @@ class Binder implements Scope {
       };
       return { flow, read };
     });
-    this.#choose({ kind: "match", ...this.#opening() }, [...arms, { flow }]);
+    this.#choose({ kind: "match", ...this.#newChoice() }, [...arms, { flow }]);
   }
 
   #with(statement: Extract<Statement, { kind: "with" }>, attempt?: Attempt): void {
@@ -305,11 +305,11 @@ class Binder implements Scope {
       };
       return { flow: { kind: "caught", before, attempt, handler } as const, read: readHandler };
     });
-    this.#choose({ kind: "try", attempt, ...this.#opening() }, [{ flow: before, read }, ...fallbacks]);
+    this.#choose({ kind: "try", attempt, ...this.#newChoice() }, [{ flow: before, read }, ...fallbacks]);
   }
 }
 
-/** Its value is parsed only when it is asked for. */
+/** A `return` whose value is parsed only when it is read. */
 class Returned implements Output {
   readonly #statement: Exit;
   readonly at: Point;

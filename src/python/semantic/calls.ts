@@ -1,4 +1,4 @@
-// What a call gives, and what the parameters are inside it.
+// Evaluates calls, and the parameters inside the function that is called.
 //
 //     def make(cls, **options): return cls(**options)
 //     make(Client, timeout=1)      # the body is evaluated with these arguments, and gives a Client
@@ -36,10 +36,10 @@ import {
 
 type ParameterBinding = Extract<Binding, { kind: "parameter" }>;
 
-/** Calls that are followed with their own arguments, below one call. Further ones are answered for all calls alike. */
+/** How many calls below one call are evaluated with their actual arguments. Later calls get the generic result. */
 const MOST_CALLS = 40;
 const DEEPEST_CALL = 6;
-/** In statements. */
+/** Counted in statements. */
 const LONGEST_WRAPPER = 8;
 const TAKES_CLASS = /^__(?:new|init_subclass|class_getitem)__$/;
 
@@ -111,7 +111,7 @@ export class Calls extends ModelPart {
     }
   }
 
-  /** Calls the first of some special methods that an object has. */
+  /** Calls the first of the named special methods that the object has. */
   special(object: Instance, names: readonly string[], place: Place, passed = passing()): Values {
     const { attributes, classes } = this.model;
     const method = names.map((name) => classes.member(object.of, name)).find(({ owner }) => owner);
@@ -127,11 +127,11 @@ export class Calls extends ModelPart {
     if (value.kind !== "instance") return value.kind === "external" ? [value] : UNKNOWN;
     const entered = this.special(value, ["__enter__", "__aenter__"], place);
     const isInherited = ["__enter__", "__aenter__"].every((name) => !this.model.classes.member(value.of, name).owner);
-    // The standard context managers give themselves.
+    // The standard library's context managers are assumed to return `self`.
     return isInherited || this.model.options.isCautious ? [value, ...entered] : entered;
   }
 
-  /** The body of a function for one call. Null when too many calls lead here. */
+  /** Creates the frame for one call of a function. Null when the calls are too deep or too many. */
   invoke(callee: FunctionValue, passed: Arguments, from?: Frame): Frame | null {
     let caller = from ?? null;
     while (caller && !caller.invocation) caller = caller.parent;
@@ -233,8 +233,8 @@ export class Calls extends ModelPart {
   }
 
   /**
-   * What a long function returns seldom depends on its arguments, and one answer serves all its calls. The code whose
-   * change is in question gets more care, most of all where it is called directly.
+   * The result of a long function seldom depends on its arguments, so one result is shared by all its calls. Longer
+   * functions are still followed in the distributions under review, and at any length when they are called directly.
    */
   #isWorthFollowing({ module, scope: { steps } }: Frame, from: Frame): boolean {
     const isSubject = this.model.options.subjects?.has(module.origin) ?? true;

@@ -1,4 +1,4 @@
-// What a body does to a list or dict after it has bound it.
+// Tracks how a body mutates a list or dict after binding it to a name.
 //
 //     options = {"timeout": 1}
 //     if proxy: options["proxies"] = proxy    # may add a key
@@ -13,7 +13,7 @@ import type { Model } from "./model.js";
 import type { Occurrence } from "./search.js";
 import { type Collection, type Contents, type Entry, exactly, literal, onlyString, some, UNKNOWN } from "./values.js";
 
-const KEEPS_ARGUMENT =
+const NON_MUTATING_CALLS =
   /^(?:len|list|tuple|set|frozenset|dict|sorted|str|repr|bool|print|isinstance|any|all|iter|enumerate|zip|(?:copy\.)?(?:deep)?copy|.*\.(?:join|format|debug|info|warning|update|extend))$/;
 
 export function changed(
@@ -27,22 +27,22 @@ export function changed(
   const [{ frame: home } = place] = sources;
   const since = Math.min(...sources.map(({ binding }) => binding.at.order));
   for (const change of occurrences(name, home, model)) {
-    const isAtHome = change.frame === home;
-    const isLater = isAtHome && place.frame.withoutLocals === home && change.at.order >= place.at.order;
-    if (isLater || (isAtHome && change.at.order < since)) continue;
+    const isInSameBody = change.frame === home;
+    const isLater = isInSameBody && place.frame.withoutLocals === home && change.at.order >= place.at.order;
+    if (isLater || (isInSameBody && change.at.order < since)) continue;
     const likelihood = model.conditions.at(change);
     if (likelihood === NEVER) continue;
     const next = apply(contents, name, change, of.type, model);
-    const isSure = isAtHome && (change.at.arm === sources[0]?.binding.at.arm || likelihood === ALWAYS);
+    const isSure = isInSameBody && (change.at.arm === sources[0]?.binding.at.arm || likelihood === ALWAYS);
     if (!next) continue;
     const before = new Set(isSure ? [] : contents.entries);
     const marked = () => next.entries.map((entry) => (before.has(entry) ? entry : { ...entry, isConditional: true }));
-    contents = isSure ? next : { entries: marked(), isExact: false, isComplete: next.isComplete && isAtHome };
+    contents = isSure ? next : { entries: marked(), isExact: false, isComplete: next.isComplete && isInSameBody };
   }
   return contents;
 }
 
-/** The calls and subscripts that involve a name, in its own body and in those inside it that do not rebind it. */
+/** The calls and subscripts that use a name, in the body that binds it and in nested bodies that do not rebind it. */
 function occurrences(name: string, home: Frame, model: Model): readonly Occurrence[] {
   const involves = ({ expression }: Occurrence) => {
     if (expression.kind === "subscript") return dottedName(expression.object) === name;
@@ -71,7 +71,7 @@ function occurrences(name: string, home: Frame, model: Model): readonly Occurren
   return model.remember<readonly Occurrence[]>(home, `changes ${name}`, find, []);
 }
 
-/** Null when it changes nothing. */
+/** Returns null when the expression does not mutate the collection. */
 function apply(
   contents: Contents,
   name: string,
@@ -94,10 +94,10 @@ function apply(
   if (callee.kind === "attribute" && dottedName(callee.object) === name) {
     return Object.hasOwn(METHODS, callee.name) ? (METHODS[callee.name]?.(edit, expression) ?? null) : null;
   }
-  if (KEEPS_ARGUMENT.test(dottedName(callee) ?? "")) return null;
-  // A table at the top of a module is handed over to be read, and a function's keywords to be worked on.
-  const mayLose = change.frame.isInFunction && type === "dict" && !model.options.isCautious;
-  return mayLose
+  if (NON_MUTATING_CALLS.test(dottedName(callee) ?? "")) return null;
+  // A callee is assumed to only read a module-level table, but it may modify a collection passed from a function.
+  const mayLoseKeys = change.frame.isInFunction && type === "dict" && !model.options.isCautious;
+  return mayLoseKeys
     ? some([{ key: () => UNKNOWN, value: () => UNKNOWN }])
     : change.frame.isInFunction
       ? some(contents.entries)
@@ -144,7 +144,7 @@ class Edit {
     return parts.reduce((contents, part) => new Edit(contents, this.#place, this.#model).#adding(part), this.#contents);
   }
 
-  /** With a key that is not known, any entry may be gone. */
+  /** If the key is unknown, any entry may have been removed. */
   without(key: Expression | undefined): Contents {
     const gone = onlyString(this.#lazy(key)());
     const { entries } = this.#contents;

@@ -1,6 +1,6 @@
-// What a class inherits from, and what it and its instances have.
+// Resolves a class's ancestors, and the attributes of the class and its instances.
 //
-//     class Api(Mixin, Client):        # members are found in Python's own order
+//     class Api(Mixin, Client):        # members are looked up in MRO order
 //         retries = 3                  # bound in the body
 //         def __init__(self): self.pool = Pool()     # set on the instance
 //     Api.default = Api()              # set from outside
@@ -15,7 +15,7 @@ import { reflectedWrites } from "./reflection.js";
 import { foreignMembers, isMarker, standardName } from "./standard-classes.js";
 import { type ClassValue, external, isNone, stringsOf, UNKNOWN, type Values } from "./values.js";
 
-/** A class whose code is at hand, or the dotted name of another, which is "" when it is computed. */
+/** A class whose source is available, or else the dotted name of an external class ("" for a computed base). */
 export type Ancestor = ClassValue | string;
 
 export const isAtHand = (ancestor: Ancestor): ancestor is ClassValue => typeof ancestor !== "string";
@@ -31,7 +31,7 @@ export class Classes extends ModelPart {
     const find = () => {
       const written = of.node.bases.flatMap(({ keyword, value }) => (keyword === null ? value : []));
       return written
-        .flatMap((base) => compatibleBases(base)?.slice(1) ?? base)
+        .flatMap((base) => withMetaclassArguments(base)?.slice(1) ?? base)
         .map((base) => this.#ancestor(base, of.place));
     };
     return this.model.remember(this.model.bodyOf(of), "bases", find, [""]);
@@ -49,7 +49,7 @@ export class Classes extends ModelPart {
         left = left.filter((line) => line.length > 0)
       ) {
         const heads = left.flatMap((line) => line.slice(0, 1));
-        // Foreign classes hide their own ancestors, so there may be no consistent order.
+        // The ancestors of external classes are unknown, so there may be no consistent order.
         const next = heads.find((head) => left.every((line) => line.indexOf(head) < 1)) ?? heads[0] ?? "";
         if (order.push(next) > limit("nestingDepth")) return [of, ""];
         left = left.map((line) => line.filter((one) => one !== next));
@@ -76,14 +76,14 @@ export class Classes extends ModelPart {
   metaclass(of: ClassValue): Ancestor | null {
     for (const { node, place } of this.resolutionOrder(of).filter(isAtHand)) {
       const [stated] = node.bases.flatMap(({ keyword, value }) =>
-        keyword === "metaclass" ? value : (compatibleBases(value)?.[0] ?? []),
+        keyword === "metaclass" ? value : (withMetaclassArguments(value)?.[0] ?? []),
       );
       if (stated) return this.#ancestor(stated, place);
     }
     return null;
   }
 
-  /** What the class bodies bind, not yet bound to an object. `after` starts the search behind a class, as `super()` does. */
+  /** Looks up an unbound member in the class bodies. With `after`, it starts after that class, as `super()` does. */
   member(of: ClassValue, name: string, after?: ClassValue): Lookup {
     const order = this.resolutionOrder(of);
     let foreign: Lookup | null = null;
@@ -96,7 +96,7 @@ export class Classes extends ModelPart {
         continue;
       }
       const own = this.#own(ancestor, name);
-      // A foreign class that comes first may override it.
+      // An external class that comes earlier in the MRO may override the member.
       if (own) return foreign && !this.model.options.isCautious ? { ...own, values: () => UNKNOWN } : own;
     }
     return foreign ?? MISSING;
@@ -145,7 +145,7 @@ export class Classes extends ModelPart {
     });
   }
 
-  /** Whether `__slots__` or a `setattr` with a literal names an attribute. */
+  /** Whether the attribute is named in `__slots__`, or by a string literal in a `setattr` call. */
   isDeclared(of: ClassValue, name: string): boolean {
     return this.resolutionOrder(of)
       .filter(isAtHand)
@@ -164,8 +164,9 @@ export class Classes extends ModelPart {
   obstacle(of: ClassValue, name: string, onInstance: boolean): Obstacle | null {
     const metaclass = this.metaclass(of);
     if (metaclass !== null && !isAtHand(metaclass) && !isMarker(metaclass)) return "foreign-base";
-    const shapers = metaclass !== null && isAtHand(metaclass) ? this.resolutionOrder(metaclass).filter(isAtHand) : [];
-    if (shapers.some((shaper) => this.model.search.mentions(this.model.bodyOf(shaper), name, true))) return "computed";
+    const metaclasses =
+      metaclass !== null && isAtHand(metaclass) ? this.resolutionOrder(metaclass).filter(isAtHand) : [];
+    if (metaclasses.some((one) => this.model.search.mentions(this.model.bodyOf(one), name, true))) return "computed";
     let obstacle: Obstacle | null = null;
     for (const owner of this.resolutionOrder(of).filter(isAtHand)) {
       const body = this.model.bodyOf(owner);
@@ -173,22 +174,22 @@ export class Classes extends ModelPart {
       const computed = (frame: Frame) =>
         reflectedWrites(frame, this.model).flatMap((write) => (write.name === null ? write.receiver : []));
       const receivers = computed(body);
-      if (receivers.includes("cls") || receivers.includes("") || this.#isShaped(owner, name)) return "computed";
+      if (receivers.includes("cls") || receivers.includes("") || this.#decoratorMayAdd(owner, name)) return "computed";
       if (computed(owner.place.frame).includes(owner.node.name)) return "computed";
       if (onInstance && receivers.includes("self")) obstacle = "instance-state";
     }
     return obstacle;
   }
 
-  /** A decorator may add to a class. */
-  #isShaped({ node, place }: ClassValue, name: string): boolean {
+  /** Whether one of the class's decorators may add the member. */
+  #decoratorMayAdd({ node, place }: ClassValue, name: string): boolean {
     return node.decorators
       .flatMap((one) => this.model.evaluate(withoutArguments(one), place))
-      .some((shaper) => {
-        if (shaper.kind !== "function" && shaper.kind !== "class") return false;
-        const body = this.model.bodyOf(shaper);
+      .some((decorator) => {
+        if (decorator.kind !== "function" && decorator.kind !== "class") return false;
+        const body = this.model.bodyOf(decorator);
         const setsAny =
-          shaper.kind === "function" && reflectedWrites(body, this.model).some((write) => write.name === null);
+          decorator.kind === "function" && reflectedWrites(body, this.model).some((write) => write.name === null);
         return (
           setsAny ||
           this.model.search.mentions(body, name, true) ||
@@ -205,7 +206,7 @@ export class Classes extends ModelPart {
       const isSetOutside = of.place.frame.scope.bindings.has(outside);
       if (!isSetOutside && !body.isParsed && !mayContain(of.node.body.text, name)) return null;
       const inBody = names.final(name, body);
-      // What only a type checker sees stands for something that is added while the code runs.
+      // A binding under `TYPE_CHECKING` describes a member that is added at run time.
       const typed =
         inBody.length > 0
           ? []
@@ -227,7 +228,7 @@ export class Classes extends ModelPart {
   }
 }
 
-/** The first parameter of the method that a frame is or lies in. */
+/** The name of the first parameter, usually `self`, of the method that is this frame or encloses it. */
 function receiverIn(frame: Frame, body: Frame): string | undefined {
   if (frame === body || frame.definition?.kind !== "function" || !frame.parent) return undefined;
   if (frame.parent !== body) return receiverIn(frame.parent, body);
@@ -238,8 +239,8 @@ function receiverIn(frame: Frame, body: Frame): string | undefined {
   return isFactory ? "self" : frame.scope.parameters[0]?.name;
 }
 
-/** The arguments of `with_metaclass(Meta, Base)`, the spelling that also suited Python 2. */
-function compatibleBases(base: Expression): Expression[] | null {
+/** The arguments of `with_metaclass(Meta, Base)`, which sets a metaclass in both Python 2 and 3. */
+function withMetaclassArguments(base: Expression): Expression[] | null {
   const matches = base.kind === "call" && dottedName(base.callee)?.endsWith("with_metaclass");
   return matches ? base.arguments.map(({ value }) => value) : null;
 }

@@ -1,4 +1,4 @@
-// Lists, tuples, sets and dicts: what they hold, and what comes out of them.
+// Evaluates lists, tuples, sets and dicts: their contents, indexing, iteration and methods.
 //
 //     _HOMES = {name: module for module, names in _TABLE.items() for name in names}
 //     for command in group.commands.values(): ...
@@ -33,11 +33,11 @@ import {
 
 type Comprehension = ExpressionOf<"comprehension">;
 
-/** A comprehension is run item by item up to this many, and for all items at once beyond. */
-const MOST_ROUNDS = 4_000;
-/** The entries that stand for a large collection when any of them may be meant. */
+/** A comprehension is unrolled up to this many iterations. A longer one is evaluated once, for all items together. */
+const MOST_ITERATIONS = 4_000;
+/** How many entries of a large collection are evaluated when any of them could be the one accessed. */
 const MOST_SAMPLED = 200;
-/** Fifty lines of `a = a + a` must not fill the memory. */
+/** Without a limit, fifty lines of `a = a + a` would exhaust the memory. */
 const MOST_ENTRIES = 50_000;
 const MOST_NESTED = 12;
 const indexes = new WeakMap<Contents, { byKey: Map<string, Entry[]>; computed: Entry[] }>();
@@ -62,13 +62,13 @@ export class Collections extends ModelPart {
           );
     return collection(type, () => {
       const contents = concatenated(parts());
-      // An empty list or dict that others can reach is there to be filled.
+      // An empty list or dict in a module or class body is assumed to be filled by other code.
       const isRegistry = contents.entries.length === 0 && type !== "tuple" && !place.frame.isInFunction;
       return isRegistry ? some([]) : contents;
     });
   }
 
-  /** The collections that a name stands for, after what its body has added to them and taken from them. */
+  /** Applies to a name's collections the additions and removals that its body makes. */
   asChanged(values: Values, name: string, sources: readonly Source[], place: Place): Values {
     if (sources.length === 0 || !values.some(({ kind }) => kind === "collection")) return values;
     return values.flatMap((value) => {
@@ -84,7 +84,7 @@ export class Collections extends ModelPart {
     return exactly(value.value.map((one) => ({ value: () => literal(one, isRare) })));
   }
 
-  /** The contents of whichever of these it is. */
+  /** The possible contents of an expression that may have any of these values. */
   merged(values: Values): Contents {
     const [only, ...others] = values.map((value) => this.contentsOf(value));
     if (!only) return UNSEEN;
@@ -97,7 +97,7 @@ export class Collections extends ModelPart {
     return first ? collection(first.type, () => concatenated([this.merged(left), this.merged(right)])) : null;
   }
 
-  /** What a loop over it gives. */
+  /** The items that iterating over the value yields. */
   each(value: Value, place: Place): Values {
     // A collection can be built from its own items, as in `rows = list(zip(*rows))` inside a loop.
     if (this.#looping.has(value) || this.#looping.size >= MOST_NESTED) return UNKNOWN;
@@ -123,7 +123,7 @@ export class Collections extends ModelPart {
     return isComplete && entries.length <= MOST_SAMPLED && entries.length > 0 ? values : [...values, ...UNKNOWN];
   }
 
-  /** What the target at a position gets, as in `a, b = value`. */
+  /** The value that unpacking assigns to the target at `index`, as in `a, b = value`. */
   unpacked(value: Value, index: number, place: Place): Values {
     const { entries, isExact } = this.contentsOf(value);
     const entry = isExact ? entries.at(index) : undefined;
@@ -191,7 +191,7 @@ export class Collections extends ModelPart {
     return [...this.#entry(contents, key), ...(isSure ? [] : (second?.() ?? literal(null)))];
   }
 
-  /** The parts of a comprehension, each in a frame whose variables stand for all of their values. */
+  /** A comprehension's subexpressions, each in a frame where the loop variables have all their possible values. */
   partsOf(expression: Comprehension, place: Place): [Expression, Place][] {
     const find = () => {
       const parts: [Expression, Place][] = [];
@@ -231,7 +231,7 @@ export class Collections extends ModelPart {
 
   #unrolled(expression: Comprehension, outermost: Place): Contents {
     const entries: Entry[] = [];
-    let [rounds, isExact] = [0, true];
+    let [iterations, isExact] = [0, true];
     const entryAt = (place: Place): Entry => {
       const [value = () => UNKNOWN, key] = expression.elements
         .map((one) => () => this.model.evaluate(one, place))
@@ -242,7 +242,7 @@ export class Collections extends ModelPart {
       if (!loop) return entries.push(entryAt(place)) > 0;
       const contents = this.merged(this.model.evaluate(loop.iterable, place));
       isExact &&= contents.isExact;
-      if (!contents.isComplete || (rounds += contents.entries.length) > MOST_ROUNDS) return false;
+      if (!contents.isComplete || (iterations += contents.entries.length) > MOST_ITERATIONS) return false;
       return contents.entries.every(({ key, value }) => {
         const next = { frame: this.#withTarget(loop.target, key ?? value, place), at: place.at };
         const truths = loop.conditions.map((condition) => this.model.conditions.truth(condition, next));
@@ -296,7 +296,7 @@ export function concatenated(parts: readonly Contents[]): Contents {
   };
 }
 
-/** Entries by their key, or in a list or set by their value. `computed` are those for which it is not a known constant. */
+/** Indexes entries by key, or by value in a list or set. `computed` has those whose key is not a known constant. */
 function indexOf(contents: Contents) {
   let index = indexes.get(contents);
   if (index) return index;

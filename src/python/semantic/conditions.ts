@@ -1,8 +1,8 @@
-// Whether a line runs in one environment.
+// Decides how likely a line is to run in one environment.
 //
 //     try: from click import MultiCommand    # succeeds with one release, and fails with another
 //     except ImportError: OLD = False        # so this arm is known to run, or not to
-//     if isinstance(x, Group): x.commands    # and a test tells what `x` is
+//     if isinstance(x, Group): x.commands    # and a test narrows the type of `x`
 import { memoize } from "../../model/memo.js";
 import type { Expression, Handler } from "../syntax/tree.js";
 import { dottedName, flatten, lastWord } from "../syntax/walk.js";
@@ -14,14 +14,14 @@ import { ModelPart } from "./part.js";
 import { armsAround, type Attempt, type Flow, flowsTo, type Scope, type Step } from "./scope.js";
 import { instanceOf, isKnown, isNone, type Value, type Values } from "./values.js";
 
-/** `RARE` and `USUAL` go by the expected Python on Linux, with every optional package installed. */
+/** `RARE` and `USUAL` assume the expected Python version, on Linux, with every optional package installed. */
 export type Likelihood = 0 | 1 | 2 | 3 | 4;
 export const [NEVER, RARE, MAYBE, USUAL, ALWAYS] = [0, 1, 2, 3, 4] as const;
 
 const OPPOSITE = [ALWAYS, USUAL, MAYBE, RARE, NEVER] as const;
 const least = (a: Likelihood, b: Likelihood) => (a < b ? a : b);
 const most = (a: Likelihood, b: Likelihood) => (a > b ? a : b);
-/** The tests that are looked at for what they tell of a name, which keeps a long function linear. */
+/** How far back to look for tests that narrow a name. The limit keeps the time linear in a function's length. */
 const MOST_NARROWING_TESTS = 40;
 
 export function truthOf(values: Values): Likelihood {
@@ -46,27 +46,27 @@ export class Conditions extends ModelPart {
     return this.model.options.isCautious ? MAYBE : truthOf(this.model.evaluate(test, place));
   }
 
-  /** How likely a place is reached, once its body runs. */
+  /** How likely a place is to be reached, given that its body runs. */
   at({ frame, at }: Place): Likelihood {
     return this.of(at.flow, frame);
   }
 
   of(flow: Flow, frame: Frame): Likelihood {
     if (this.model.options.isCautious) return MAYBE;
-    // A chain is as long as its function, so it is not followed by recursion.
+    // A chain of flows can be as long as its function, so recursion could overflow the stack.
     const pending: Flow[] = [];
     let link: Flow | null = flow;
     for (; link && typeof frame.memory.get(link) !== "number"; link = link.before) pending.push(link);
     let likelihood = link ? (frame.memory.get(link) as Likelihood) : ALWAYS;
     for (const next of pending.reverse()) {
       const before: Likelihood = likelihood;
-      const own = () => (before === NEVER ? NEVER : least(before, this.#givenImport(next, frame)));
+      const own = () => (before === NEVER ? NEVER : least(before, this.#assumingImportSucceeds(next, frame)));
       likelihood = this.model.remember<Likelihood>(frame, next, own, least(before, MAYBE));
     }
     return likelihood;
   }
 
-  /** What a statement in a `try` raises in this environment, as far as names and signatures tell. */
+  /** What a statement in a `try` raises in this environment, judging only by names and signatures. */
   failure(step: Step, frame: Frame): Failure | null {
     return this.model.remember(frame, step, () => failureOf(step, frame, this.model), null);
   }
@@ -81,7 +81,7 @@ export class Conditions extends ModelPart {
     return null;
   }
 
-  /** The statement of a `try` that surely fails first. */
+  /** The failure of the first statement in a `try` that is certain to fail. */
   firstFailure({ steps }: Attempt, frame: Frame): Failure | null {
     for (const step of steps) {
       const failure = this.failure(step, frame);
@@ -90,13 +90,13 @@ export class Conditions extends ModelPart {
     return null;
   }
 
-  /** A module that is in use gets to its end. So it passes a check that would abort it, however unlikely that seems. */
-  #givenImport(flow: Flow, frame: Frame): Likelihood {
-    const own = this.#own(flow, frame);
+  /** A module in use must have imported successfully, so a check that would abort the import is assumed to pass. */
+  #assumingImportSucceeds(flow: Flow, frame: Frame): Likelihood {
+    const own = this.#ofLink(flow, frame);
     return own === RARE && !frame.definition && flowsToEnd(frame.scope).has(flow) ? USUAL : own;
   }
 
-  #own(flow: Flow, frame: Frame): Likelihood {
+  #ofLink(flow: Flow, frame: Frame): Likelihood {
     switch (flow.kind) {
       case "start":
       case "assumed":
@@ -129,16 +129,16 @@ export class Conditions extends ModelPart {
       const value = statement.kind === "assign" ? statement.value : null;
       return value !== null && (value.kind === "constant" || value.kind === "string" || dottedName(value) !== null);
     });
-    const awaitsImport =
+    const catchesOnlyImportErrors =
       handler.types.length > 0 &&
       handler.types.every((type) => /^(?:Import|ModuleNotFound)Error$/.test(lastWord(type)));
-    if (!onlyBinds && !awaitsImport) return MAYBE;
+    if (!onlyBinds && !catchesOnlyImportErrors) return MAYBE;
     const isPlain = steps.every(({ statement }) => flatten([statement]).length === 1);
     const imports = steps.some(({ statement }) => statement.kind === "import" || statement.kind === "from");
     return (onlyBinds || imports) && isPlain && steps.every((step) => !this.failure(step, frame)) ? NEVER : RARE;
   }
 
-  /** Keeps the values that agree with the tests which were passed since `name` was bound. */
+  /** Keeps the values that are consistent with the conditions tested since `name` was bound. */
   narrow(values: Values, name: string, sources: readonly Source[], { frame, at }: Place): Values {
     if (this.model.options.isCautious || at.flow.before === null) return values;
     const own = sources.filter((source) => source.frame === frame.withoutLocals);
@@ -149,19 +149,19 @@ export class Conditions extends ModelPart {
       if ("test" in flow && flow.at.order >= since) tests.push(flow);
     }
     return tests.reduceRight(
-      (left, { test, holds, at }) => this.#passing(left, name, test, holds, { frame, at }),
+      (left, { test, holds, at }) => this.#narrowByTest(left, name, test, holds, { frame, at }),
       values,
     );
   }
 
-  #passing(values: Values, name: string, test: Expression, holds: boolean, place: Place): Values {
+  #narrowByTest(values: Values, name: string, test: Expression, holds: boolean, place: Place): Values {
     if (dottedName(test) === name) return holds ? values.filter((value) => truthOf([value]) !== NEVER) : values;
     if (test.kind === "operation") {
       const { operator, operands } = test;
       const [first, second] = operands;
-      if (operator === "not" && first) return this.#passing(values, name, first, !holds, place);
+      if (operator === "not" && first) return this.#narrowByTest(values, name, first, !holds, place);
       if (operator === (holds ? "and" : "or")) {
-        return operands.reduce((left, operand) => this.#passing(left, name, operand, holds, place), values);
+        return operands.reduce((left, operand) => this.#narrowByTest(left, name, operand, holds, place), values);
       }
       const isNotNone = operator === (holds ? "is not" : "is") && second?.kind === "constant" && second.text === "None";
       return isNotNone && first && dottedName(first) === name ? values.filter((value) => !isNone(value)) : values;

@@ -1,4 +1,4 @@
-// Python's operators and methods on constants, as far as tests of versions and tables of names use them.
+// Constant folding: the operators and methods that version checks and tables of names use.
 //
 //     tuple(int(part) for part in "8.2.0".split(".")[:2]) >= (8, 2)
 import { compareVersions, parseVersion } from "../version.js";
@@ -29,7 +29,7 @@ function constantOf(value: Value, depth = 0): { value: Constant; isRare: boolean
   return { value: items, isRare: false };
 }
 
-/** Applies `compute` to each combination of the operands' constants. It gives undefined for what it cannot tell. */
+/** Applies `compute` to each combination of the operands' constants. `compute` returns undefined for "unknown". */
 export function fold(operands: readonly Values[], compute: (...constants: Constant[]) => Constant | undefined): Values {
   let combinations = [{ constants: [] as Constant[], isRare: false }];
   let isPartial = false;
@@ -89,7 +89,7 @@ export function binary(operator: string, left: Constant, right: Constant): Const
       return typeof left === "string" && typeof right === "string" ? right.includes(left) : undefined;
     case "+":
       if (isTuple(left) && isTuple(right)) return [...left, ...right];
-      // Sums of numbers are counters, whose first value proves nothing.
+      // Numbers are not added: a sum is usually a counter, whose initial value says nothing about later ones.
       return typeof left === "string" && typeof right === "string" ? left + right : undefined;
     case "%":
       return typeof left === "string" ? fill(left, /%[sdr]/g, isTuple(right) ? right : [right]) : undefined;
@@ -103,7 +103,7 @@ export function asText(value: Constant): string | undefined {
   return versionOf(value) ?? undefined;
 }
 
-/** A field with a name or a format is not filled, so a text that has one is unknown. */
+/** Matches `{}`, `{0}` and `{!r}`. A string with a named field or a format spec evaluates to unknown. */
 const PLAIN_FIELD = /\{\d?(?:![rs])?\}/g;
 
 function fill(format: string, field: RegExp, values: readonly Constant[]): string | undefined {
@@ -113,7 +113,7 @@ function fill(format: string, field: RegExp, values: readonly Constant[]): strin
   return format.replaceAll(field, (written) => texts[Number(/\d/.exec(written)?.[0] ?? next++)] ?? "");
 }
 
-/** An array is a slice. */
+/** Evaluates `of[index]`. An array as the index is a slice: start, stop and step. */
 export function item(of: Constant, index: Constant): Constant | undefined {
   if (typeof of !== "string" && !isTuple(of)) return undefined;
   if (typeof index === "number") return of.at(index);

@@ -1,6 +1,6 @@
-// What a `def` binds.
+// Works out what a `def` binds once its decorators are applied.
 //
-//     @property             # changes how it is reached
+//     @property             # changes how the function is accessed
 //     @retry(3)             # may take other arguments than the function below it
 //     @click.group()        # gives an object with attributes of its own
 import type { Expression, FunctionDefinition, Lambda } from "../syntax/tree.js";
@@ -28,7 +28,7 @@ export class Decorators extends ModelPart {
     return names.some((name) => name.endsWith("contextmanager")) ? "context" : "plain";
   }
 
-  /** Most decorators give something that is called like the function, so that is what the name is taken for. */
+  /** Most decorators return something that is called like the function, so the name is treated as the function. */
   apply(node: FunctionDefinition, place: Place): Values {
     const names = decoratorNames(node.decorators);
     if (this.model.options.isCautious) return [this.functionOf(node, place)];
@@ -40,7 +40,7 @@ export class Decorators extends ModelPart {
       : [this.functionOf(node, place)];
   }
 
-  /** The objects that a function's decorators put in its place. */
+  /** The instances with which a function's decorators replace it. */
   objectsFor(decorated: FunctionValue): Values {
     const { node, place } = decorated;
     const find = () => {
@@ -48,7 +48,7 @@ export class Decorators extends ModelPart {
       const [outermost] = decorators;
       const callees = outermost ? this.model.evaluate(outermost, place) : [];
       const results = callees.flatMap((callee) => {
-        // An annotation such as `Union[Group, Callable[…, Group]]` names the object for both ways to decorate.
+        // A return type such as `Union[Group, Callable[…, Group]]` covers both `@group` and `@group()`.
         const isResult = callee.kind === "instance" && callees.some(({ kind }) => kind === "callable");
         return isResult ? callee : this.model.calls.result(callee, () => passing([decorated]), place);
       });
@@ -57,14 +57,15 @@ export class Decorators extends ModelPart {
     return this.model.remember<Values>(this.model.bodyOf(decorated), "decorated", find, []);
   }
 
-  /** The decorators that may stand between a caller and the parameters. */
+  /** The names of the decorators that may change which arguments are accepted. */
   wrappers({ node }: FunctionValue | ClassValue): string[] {
     return node.kind === "lambda" ? [] : decoratorNames(node.decorators).filter((name) => !TRANSPARENT.test(name));
   }
 
   /**
-   * Whether the decorators of a changed function may go on taking a call that its parameters refuse. A new decorator is
-   * the usual way to do that, unless the parameter is gone. One that was there before takes only what it names.
+   * Whether the decorators of a changed function may still accept a call that its new signature rejects. A newly added
+   * decorator is assumed to do so, unless the parameter was removed. An existing decorator is assumed to accept only
+   * the parameters that it names.
    */
   mayAbsorb(
     old: FunctionValue | ClassValue,
@@ -77,7 +78,7 @@ export class Decorators extends ModelPart {
     return this.mention(next, parameter) || (isNewlyWrapped && !isGone);
   }
 
-  /** Whether a decorator speaks of a parameter, and so may still take it. */
+  /** Whether a decorator mentions a parameter by name, and so may still accept it. */
   mention(decorated: FunctionValue | ClassValue, parameter: string): boolean {
     const owner = decorated.node.kind === "def" && decorated.node.name === "__init__" ? ownerOf(decorated) : null;
     return [decorated, ...(owner ? [owner] : [])].some(({ node, place }) => {

@@ -3,15 +3,15 @@ import type { Block, PythonParser } from "../syntax/tree.js";
 
 /** A module that can be imported. */
 export interface Module extends Importer {
-  /** The name of the distribution that holds it, or "" for the repository. */
+  /** The name of the distribution that provides it, or "" for the repository. */
   readonly origin: string;
-  /** Of the file that is read. Null for a namespace package, and for compiled code that has no stub. */
+  /** The path of the file that is parsed. Null for a namespace package, and for compiled code that has no stub. */
   readonly path: string | null;
   readonly isCompiled: boolean;
   text(): string;
   /** Null when the file's content was not fetched. */
   parse(): Block | null;
-  /** The stub beside a source file, which may list what a lazy module serves. */
+  /** The stub beside a source file, which may list the names that a lazy module provides. */
   stub?(): Block | null;
 }
 
@@ -20,17 +20,20 @@ export interface Provider {
   readonly origin: string;
   readonly version?: string;
   readonly modules: ReadonlyMap<string, Module>;
-  /** The name under which it holds what one of its own modules imports as `name`, where that differs. */
+  /** The key in `modules` of what `importer` imports as `name`, where the two differ. */
   locate?(name: string, importer: Module): string | null;
 }
 
 export interface Installation {
-  /** The first that has a module wins. */
+  /** When several providers have a module, the first one wins. */
   readonly providers: readonly Provider[];
   readonly parser: PythonParser;
-  /** The versions of further distributions, whose code is not at hand. */
+  /** The versions of other installed distributions, whose source is not available. */
   readonly versions?: ReadonlyMap<string, string>;
-  /** Releases that were replaced. A module that only they have is surely absent, where any other is merely unknown. */
+  /**
+   * The releases that were replaced. A module found only in these is known to be missing, whereas a module found
+   * nowhere is merely unknown.
+   */
   readonly replaced?: readonly Provider[];
   /** A series such as "3.12". The default is the newest. */
   readonly python?: string;

@@ -20,7 +20,7 @@ const KEYWORDS = new Map([
   ["None", null],
 ]);
 
-/** What each kind of expression gives. Ask `Model.evaluate`, which remembers the answers. */
+/** Evaluates each kind of expression. Call `Model.evaluate` instead, which caches the results. */
 export class Expressions extends ModelPart {
   evaluate(expression: Expression, place: Place): Values {
     const { model } = this;
@@ -72,7 +72,7 @@ export class Expressions extends ModelPart {
     }
   }
 
-  /** The expressions directly inside one, each with the place at which it is evaluated. A lambda's body is left out. */
+  /** An expression's direct children, each with the place where it is evaluated. A lambda's body is left out. */
   children(expression: Expression, place: Place): [Expression, Place][] {
     const after = (from: Place, test: Expression, holds: boolean) => ({ ...from, at: afterTest(from.at, test, holds) });
     if (expression.kind === "comprehension") return this.model.collections.partsOf(expression, place);
@@ -94,7 +94,7 @@ export class Expressions extends ModelPart {
     });
   }
 
-  /** After `a.b = c`, the same body reads `c` back. */
+  /** After `a.b = c`, reading `a.b` in the same body gives `c`. */
   #attribute(expression: ExpressionOf<"attribute">, place: Place): Values {
     const { attributes, conditions, names, options } = this.model;
     const dotted = dottedName(expression);

@@ -1,4 +1,4 @@
-// What a statement raises because a name is missing or a call does not fit. This is what a trial import asks.
+// Finds what a statement raises for a missing name or a mismatched call. This decides whether a `try` import succeeds.
 import { importedModule } from "../syntax/imports.js";
 import type { Expression, Handler } from "../syntax/tree.js";
 import { lastWord } from "../syntax/walk.js";
@@ -11,7 +11,7 @@ import { isExternal, onlyString } from "./values.js";
 export interface Failure {
   /** The name of a builtin exception. */
   readonly error: string;
-  /** False for the import of something that is not at hand, and so may be missing. */
+  /** False for an import whose source is not available, and which therefore may or may not fail. */
   readonly isSure: boolean;
 }
 
@@ -78,9 +78,12 @@ function errorOf(expression: Expression, place: Place, model: Model): string | n
     if (!isNamed || model.evaluate(expression, place).length > 0) return null;
     return objects.some((callee) => isExternal(callee, "getattr")) ? "AttributeError" : "ModuleNotFoundError";
   }
-  // Matching a call parses its callee, so it is done only where a handler names the error.
-  const isTrial = model.conditions.handlerFor("TypeError", place)?.types.some((type) => lastWord(type) === "TypeError");
-  const isRefused = isTrial && objects.every((callee) => model.signatures.match(callee, passed)?.problems.length);
+  // Checking the arguments parses the callee, so it is done only where a handler names `TypeError`.
+  const catchesTypeError = model.conditions
+    .handlerFor("TypeError", place)
+    ?.types.some((type) => lastWord(type) === "TypeError");
+  const isRefused =
+    catchesTypeError && objects.every((callee) => model.signatures.match(callee, passed)?.problems.length);
   return isRefused ? "TypeError" : null;
 }
 

@@ -1,4 +1,4 @@
-// The constructors that dataclasses, attrs, named tuples and pydantic write from a class's fields.
+// The constructors that dataclasses, attrs, named tuples and pydantic generate from a class's fields.
 //
 //     @dataclass
 //     class Limits:
@@ -18,7 +18,7 @@ import { type Arguments, type ClassValue, onlyString, qualifiedName, UNKNOWN, ty
 interface Generator {
   readonly library: "dataclasses" | "attrs" | "tuple" | "pydantic";
   readonly options: readonly Argument[];
-  /** Only the names that are assigned a field call are fields. */
+  /** True when only the names assigned a call such as `attr.ib()` are fields, and an annotation is not enough. */
   readonly needsFieldCalls: boolean;
 }
 
@@ -30,7 +30,7 @@ const DEFAULTS = ["default", "default_factory", "factory"];
 const PYDANTIC: Generator = { library: "pydantic", options: [], needsFieldCalls: false };
 
 export class Fields extends ModelPart {
-  /** Whether it is pydantic's base of all models. */
+  /** Whether the ancestor is pydantic's `BaseModel`. */
   isModel(ancestor: Ancestor): boolean {
     return MODEL.test(
       isAtHand(ancestor) ? (ancestor.node.name === "BaseModel" ? qualifiedName(ancestor) : "") : ancestor,
@@ -42,7 +42,7 @@ export class Fields extends ModelPart {
     return generator !== null && flag(generator.options, "init") !== false;
   }
 
-  /** Null when a foreign base may bring more fields. */
+  /** Null when an external or partly parsed class may add more fields. */
   constructorOf(of: ClassValue): Signature | null {
     const order = this.model.classes.resolutionOrder(of);
     const modelAt = order.findIndex((ancestor) => this.isModel(ancestor));
@@ -74,7 +74,7 @@ export class Fields extends ModelPart {
     };
   }
 
-  /** `namedtuple("Point", "x y")`, as the class that could have been written. */
+  /** Builds the class definition that is equivalent to a call such as `namedtuple("Point", "x y")`. */
   namedTuple({ positional: [first, second], keywords }: Arguments, place: Place): Values {
     const { classes, collections } = this.model;
     const [name, listed] = [onlyString(first?.values() ?? []), second?.values() ?? UNKNOWN];
@@ -157,7 +157,7 @@ export class Fields extends ModelPart {
         const options = fieldOptions(statement);
         const alias = options && option(options, "alias");
         const plainName = generator.library === "attrs" ? target.name.replace(/^_+/, "") : target.name;
-        // An alias or a validator may fill a model's field, and in version 1 `Optional` implies a default.
+        // An alias or a validator may fill a pydantic field, and in pydantic 1 `Optional` implies a default.
         const mayBeFilled =
           isModel &&
           (Boolean(alias) ||
@@ -212,7 +212,7 @@ function fieldOptions({ value }: Assignment): readonly Argument[] | null {
   return value?.kind === "call" && FIELD_CALL.test(dottedName(value.callee) ?? "") ? value.arguments : null;
 }
 
-/** `Field(...)` marks a required one. */
+/** `Field(...)` marks a required field, so `...` is not a default. */
 function givesDefault({ keyword, value }: Argument): boolean {
   return (keyword === null || DEFAULTS.includes(keyword)) && !(value.kind === "constant" && value.text === "...");
 }

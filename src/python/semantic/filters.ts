@@ -4,25 +4,25 @@ import { keptText } from "../syntax/walk.js";
 let areOn = true;
 
 /**
- * Whether source that has not been parsed may hold something. A "no" spares the parser. A "yes" proves nothing, since
- * the match may lie in a comment or a string, so the answer must then be read from the tree.
+ * A quick text search of unparsed source. False means that parsing can be skipped. True proves nothing, since the match
+ * may be in a comment or a string, so the caller must then check the syntax tree.
  */
 export function mayContain(text: string, wanted: string | RegExp): boolean {
   return !areOn || (typeof wanted === "string" ? text.includes(wanted) : wanted.test(text));
 }
 
-/** The same for the expressions of a statement. One that keeps no text has been parsed already. */
+/** `mayContain` for a statement's expressions. It is true for a statement with no text, which is already parsed. */
 export function mayHold(statement: Statement, wanted: string | RegExp): boolean {
   const text = keptText(statement);
   return text === null || mayContain(text, wanted);
 }
 
-/** The same for a filter that is more than a search for one pattern. */
+/** Wraps a more complex text filter, so that `withoutFilters` turns it off too. */
 export function passesFilter(passes: boolean): boolean {
   return !areOn || passes;
 }
 
-/** Runs with every filter answering "yes". The results must be the same, only slower. */
+/** Runs with every text filter returning true. The results must be the same, only slower. */
 export function withoutFilters<Result>(run: () => Result): Result {
   areOn = false;
   try {

@@ -26,7 +26,7 @@ export interface Locals {
 
 const EMPTY = { statements: [], docstring: null, omission: null, problem: null };
 
-/** A scope in one environment, with what has been worked out in it. With no invocation it stands for all calls. */
+/** A scope in one environment, with its cached results. A frame with no invocation represents all calls. */
 export class Frame {
   readonly module: Module;
   /** Null for a module. */
@@ -43,7 +43,7 @@ export class Frame {
     this.locals = locals ?? null;
   }
 
-  /** Asking for it parses the body. */
+  /** Reading this property parses the body. */
   get scope(): Scope {
     return (this.#scope ??= scopeOf(this.definition?.node ?? this.module.parse() ?? EMPTY));
   }
@@ -62,12 +62,12 @@ export class Frame {
     return this.definition?.place.frame ?? null;
   }
 
-  /** It is the body of a function, or lies in one, and so does not run when its module is imported. */
+  /** Whether this is a function's body or is inside one, and so does not run when its module is imported. */
   get isInFunction(): boolean {
     return this.definition?.kind === "function" || (this.parent?.isInFunction ?? false);
   }
 
-  /** The frame around all comprehensions. */
+  /** The enclosing frame outside any comprehensions. */
   get withoutLocals(): Frame {
     return this.locals?.outer.withoutLocals ?? this;
   }

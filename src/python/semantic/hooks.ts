@@ -1,4 +1,4 @@
-// A `__getattr__` serves names that no statement binds. We run it with the name, and see whether it can return.
+// A `__getattr__` hook provides names that no statement binds. It is evaluated with the name, to see if it can return.
 //
 //     def __getattr__(name):
 //         if name in _MOVED: return getattr(import_module(_MOVED[name]), name)
@@ -23,8 +23,8 @@ import {
   type Values,
 } from "./values.js";
 
-/** A hook that refuses this name serves only those that it knows. */
-const NONSENSE = "no_such_name_3f9a";
+/** A hook that raises for this made-up name is assumed to provide only a fixed set of names. */
+const MADE_UP_NAME = "no_such_name_3f9a";
 const IDENTIFIER = /^[A-Za-z_]\w*$/;
 const IMPORT_PATH = /^[\w.:]+$/;
 
@@ -33,7 +33,7 @@ export class Hooks extends ModelPart {
   ofModule(module: Module, name: string): Lookup | null {
     const hooks = this.#hooksOf(module);
     if (hooks.length === 0 || name === "__getattr__") return null;
-    const answer = this.#ask(() => hooks, name, this.model.topLevel(module));
+    const answer = this.#cachedRun(() => hooks, name, this.model.topLevel(module));
     if (answer.status === "missing" || (answer.status === "found" && answer.values().some(isOwn))) return answer;
     const listed = this.#listed(module, name);
     if (answer.status === "found") return listed ? { ...answer, values: listed } : answer;
@@ -41,7 +41,7 @@ export class Hooks extends ModelPart {
     return this.listedNames(module).size > 0 ? { ...answer, isListed: false } : answer;
   }
 
-  /** Null when its class has no hook. */
+  /** Null when the object's class has no hook. */
   ofObject(object: Instance, name: string): Lookup | null {
     const { attributes, classes } = this.model;
     if (classes.member(object.of, "__getattribute__").owner) return hidden("getattr");
@@ -49,10 +49,10 @@ export class Hooks extends ModelPart {
     if (!hook.owner) return null;
     if (this.model.options.isCautious) return hidden("getattr");
     const hooks = () => attributes.bound(hook.values(), { ...object, isExact: true });
-    return this.#ask(hooks, name, this.model.bodyOf(object.of));
+    return this.#cachedRun(hooks, name, this.model.bodyOf(object.of));
   }
 
-  /** A metaclass's hook serves the attributes of its classes. */
+  /** A metaclass's hook provides attributes for its classes. */
   ofClass(object: ClassValue): Lookup | null {
     const metaclass = this.model.classes.metaclass(object);
     return typeof metaclass === "object" && metaclass && this.model.classes.member(metaclass, "__getattr__").owner
@@ -60,7 +60,7 @@ export class Hooks extends ModelPart {
       : null;
   }
 
-  /** The names that a module's hook may serve, told from the strings and tables around it. */
+  /** The names that a module's hook may provide, guessed from the strings and tables that it uses. */
   candidates(module: Module): string[] {
     const hooks = this.#hooksOf(module);
     const compared = hooks.flatMap((hook) =>
@@ -69,7 +69,9 @@ export class Hooks extends ModelPart {
     return hooks.length === 0 ? [] : [...new Set([...compared, ...this.listedNames(module).keys()])];
   }
 
-  /** Each name that a lazy module lists, in a table or for type checkers, with what it is said to be. */
+  /**
+   * The names that a lazy module lists in a table or for type checkers, each with the values that are listed for it.
+   */
   listedNames(module: Module): ReadonlyMap<string, () => Values> {
     const frame = this.model.topLevel(module);
     const list = () => {
@@ -92,7 +94,8 @@ export class Hooks extends ModelPart {
       for (const source of described) {
         for (const [name, [binding]] of source.scope.bindings) {
           const isListed =
-            binding && (source !== frame || (binding.at.arm.isTyping && this.#isOffered(name, binding, module, names)));
+            binding &&
+            (source !== frame || (binding.at.arm.isTyping && this.#isExported(name, binding, module, names)));
           if (isListed && name !== "*")
             names.set(name, () => this.model.names.valuesFrom({ binding, frame: source }, name));
         }
@@ -102,15 +105,15 @@ export class Hooks extends ModelPart {
     return this.model.remember(frame, "listed", list, new Map());
   }
 
-  /** Most imports for a type checker serve annotations. Those that a lazy module offers are in its `__all__` or tables. */
-  #isOffered(
+  /** Most `TYPE_CHECKING` imports are only for annotations. Those that are exported are in `__all__` or in a table. */
+  #isExported(
     name: string,
     binding: { readonly kind: string },
     module: Module,
-    tabled: ReadonlyMap<string, unknown>,
+    inTables: ReadonlyMap<string, unknown>,
   ): boolean {
     return (
-      binding.kind === "from" && (tabled.has(name) || this.model.modules.exports(module)?.names.has(name) === true)
+      binding.kind === "from" && (inTables.has(name) || this.model.modules.exports(module)?.names.has(name) === true)
     );
   }
 
@@ -118,7 +121,7 @@ export class Hooks extends ModelPart {
     return this.listedNames(module).get(name);
   }
 
-  /** An object that takes the module's place in `sys.modules` counts as a hook that cannot be run. */
+  /** An object that replaces the module in `sys.modules` counts as a hook that cannot be evaluated. */
   #hooksOf(module: Module): Values {
     const frame = this.model.topLevel(module);
     const find = () => {
@@ -131,8 +134,8 @@ export class Hooks extends ModelPart {
     return this.model.remember(frame, "hooks", find, UNKNOWN);
   }
 
-  /** `home` is the module or class whose hook it is. */
-  #ask(hooks: Lazy<Values>, name: string, home: Frame): Lookup {
+  /** `home` is the body of the module or class that has the hook. */
+  #cachedRun(hooks: Lazy<Values>, name: string, home: Frame): Lookup {
     return this.model.remember(home, `hook ${name}`, () => this.#run(hooks(), name, home), hidden("getattr"));
   }
 
@@ -147,11 +150,11 @@ export class Hooks extends ModelPart {
     const { frame, values } = run(name);
     if (!frame) return hidden("getattr");
     if (values.length === 0) return { ...MISSING, hook: frame };
-    const isClosed = this.model.remember(home, "is closed", () => run(NONSENSE).values.length === 0, false);
-    return isClosed || values.every(isOwn) ? { ...found(values), hook: frame } : hidden("getattr");
+    const hasFixedNames = this.model.remember(home, "is closed", () => run(MADE_UP_NAME).values.length === 0, false);
+    return hasFixedNames || values.every(isOwn) ? { ...found(values), hook: frame } : hidden("getattr");
   }
 
-  /** The values that the hook's own code names, and that a statement of the module assigns. */
+  /** The expressions that may be lookup tables: those in the hook, and the values of module variables that it uses. */
   #tables(module: Frame): Expression[] {
     const code = (module.scope.bindings.get("__getattr__") ?? []).flatMap((binding) => {
       if (binding.kind === "assign") return binding.source.value ? descendants(binding.source.value) : [];

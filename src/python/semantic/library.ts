@@ -1,5 +1,5 @@
-// What we know of Python's builtins and standard library: the calls that give a module, an attribute, a version or
-// their own argument back. Everything else in them is only a name.
+// Models the builtins and standard library calls that return a module, an attribute, a version or their own argument.
+// Everything else in the standard library is represented only by its dotted name.
 import { normalizeName } from "../name.js";
 import { firstName, importedModule, lastName } from "../syntax/imports.js";
 import { parseVersion } from "../version.js";
@@ -54,7 +54,7 @@ const BUILTINS = new Set(
 );
 const PARSES_VERSION =
   /(?:^|\.)(?:packaging(?:\.version)?|pkg_resources|distutils\.version|looseversion|semver)\.(?:parse(?:_version)?|(?:Loose|Strict)?Version)$/;
-const GIVES_ARGUMENT =
+const RETURNS_ARGUMENT =
   /^(?:copy\.(?:deep)?copy|contextlib\.(?:a?closing|nullcontext)|asyncio\.(?:run|wait_for|shield)|weakref\.proxy|inspect\.unwrap|functools\.update_wrapper|types\.MappingProxyType|.*\.run_until_complete)$/;
 const IMPORTS = /^(?:importlib\.)?(?:__import__|import_module)$|^pytest\.importorskip$|^sys\.modules\.get$/;
 const METADATA = /^(?:importlib[._]metadata\.(version|distribution)|pkg_resources\.(get_distribution))$/;
@@ -73,7 +73,7 @@ export class Library extends ModelPart {
     if (this.model.options.isCautious) return external(name);
     if (name === "sys.version_info") {
       const expected = Number(this.model.environment.installation.python?.split(".")[1] ?? PYTHONS.at(-1));
-      // A late patch release, since tests of one ask whether a fix is in.
+      // The patch number is high, since code that tests it is checking whether a fix is present.
       return [...new Set([expected, ...PYTHONS])].flatMap((minor) =>
         literal([3, minor, 99, "final", 0], minor !== expected),
       );
@@ -86,7 +86,7 @@ export class Library extends ModelPart {
   attribute(object: string, name: string): Lookup {
     const dotted = `${object}.${name}`;
     if (/^(?:str|bytes)\(\)$/.test(object) && lacks(object.slice(0, -2), name)) return MISSING;
-    // A package that is at hand may lie in one that is not.
+    // A package whose source is available may be nested in a package whose source is not.
     const module = dotted.includes("(") ? UNTOLD : this.model.modules.import(dotted);
     return module.status === "found" ? module : { ...UNTOLD, values: () => this.value(dotted) };
   }
@@ -99,13 +99,13 @@ export class Library extends ModelPart {
       : UNKNOWN;
   }
 
-  /** `str()` or `bytes()`, where a value is one. */
+  /** "str()" or "bytes()" when the value is an instance of that type, and otherwise null. */
   textType(value: Value | undefined): string | null {
     if (value?.kind === "literal") return typeof value.value === "string" ? "str()" : null;
     return value && value.kind === "external" && isExternal(value, /^(?:str|bytes)\(\)$/) ? value.name : null;
   }
 
-  /** The version that a parser of versions makes of a constant, also when that parser's code is at hand. */
+  /** Evaluates a call such as `Version("1.2")` to a version constant, even when the parser's source is available. */
   version(callee: ClassValue | FunctionValue | string, passed: Lazy<Arguments>): Values | null {
     const isParser = PARSES_VERSION.test(
       typeof callee === "string"
@@ -115,13 +115,13 @@ export class Library extends ModelPart {
           : "",
     );
     const text = isParser ? onlyString(passed().positional[0]?.values() ?? []) : null;
-    // In the parser's own update its objects are the subject, and must stay whole.
+    // When the parser's own distribution is under review, its objects must not be reduced to constants.
     const isSubject = typeof callee !== "string" && this.model.options.subjects?.has(callee.place.frame.module.origin);
     return text !== null && parseVersion(text) && !isSubject ? literal({ version: text }) : null;
   }
 
   call(name: string, lazy: Lazy<Arguments>, place: Place): Values {
-    const known = this.version(name, lazy) ?? (this.#isKnown(name) ? this.#known(name, lazy(), place) : null);
+    const known = this.version(name, lazy) ?? (this.#isModelled(name) ? this.#modelledCall(name, lazy(), place) : null);
     if (known?.every(isKnown) || (known && !this.model.options.isCautious && !/^(?:str|bytes)$/.test(name)))
       return known;
     const [, type = "", method = ""] = /^(\w+)\(\)\.(\w+)$/.exec(name) ?? [];
@@ -132,20 +132,20 @@ export class Library extends ModelPart {
     return [...(known ?? []).filter(isKnown), ...this.value(`${result ?? name}()`)];
   }
 
-  #isKnown(name: string): boolean {
+  #isModelled(name: string): boolean {
     return (
       BUILTINS.has(name) ||
       /^(?:typing|typing_extensions|functools|collections|inspect)\./.test(name) ||
-      [GIVES_ARGUMENT, IMPORTS, METADATA].some((one) => one.test(name)) ||
+      [RETURNS_ARGUMENT, IMPORTS, METADATA].some((one) => one.test(name)) ||
       name.includes("enter_")
     );
   }
 
-  #known(name: string, passed: Arguments, place: Place): Values | null {
+  #modelledCall(name: string, passed: Arguments, place: Place): Values | null {
     const { attributes, annotations, collections, fields, signatures } = this.model;
     const argument = (index: number) => passed.positional[index]?.values() ?? UNKNOWN;
     const count = passed.positional.length;
-    if (GIVES_ARGUMENT.test(name)) return argument(0);
+    if (RETURNS_ARGUMENT.test(name)) return argument(0);
     if (IMPORTS.test(name)) return this.#importCall(name, passed, place.frame);
     if (METADATA.test(name)) return this.#metadata(name, onlyString(argument(0)));
     if (/ExitStack\(\)\.enter_(?:async_)?context$/.test(name))
@@ -333,9 +333,10 @@ export class Library extends ModelPart {
 /** An attribute that a method sets may not have been set yet. */
 function presence(object: Value, { status, sources, owner }: Lookup): Values {
   if (isNone(object)) return literal(false);
-  const isLate = object.kind === "instance" && (!owner || sources.some(({ binding }) => binding.kind === "declared"));
+  const mayBeUnset =
+    object.kind === "instance" && (!owner || sources.some(({ binding }) => binding.kind === "declared"));
   if (status === "missing") return object.kind === "instance" && !object.isExact ? UNKNOWN : literal(false);
-  return status === "unknown" || isLate ? UNKNOWN : literal(true);
+  return status === "unknown" || mayBeUnset ? UNKNOWN : literal(true);
 }
 
 function integers(parts: readonly unknown[], withFraction = false): number[] | undefined {

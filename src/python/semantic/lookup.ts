@@ -13,11 +13,11 @@ export interface Lookup {
   readonly sources: readonly Source[];
   /** The class that has it. */
   readonly owner?: ClassValue;
-  /** Why it cannot be told. Absent when the object itself is not known. */
+  /** Why the status is "unknown". Absent when the object itself is unknown. */
   readonly obstacle?: Obstacle;
-  /** The run of the `__getattr__` that was asked for it. */
+  /** The frame of the `__getattr__` call that was evaluated for this name. */
   readonly hook?: Frame;
-  /** Whether a lazy module's tables hold it. */
+  /** Whether a lazy module lists the name in its tables. */
   readonly isListed?: boolean;
 }
 
@@ -37,7 +37,7 @@ export function hidden(obstacle: Obstacle, values = UNKNOWN): Lookup {
   return { status: "unknown", values: () => values, sources: [], obstacle };
 }
 
-/** What keeps us from telling that a name is gone. */
+/** A reason why a name cannot be proved missing. */
 export type Obstacle = Problem | keyof typeof EXPLANATIONS;
 
 const EXPLANATIONS = {

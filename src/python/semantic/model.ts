@@ -1,8 +1,8 @@
-// Answers "what does this name mean?" for one environment, lazily and from the use.
+// Answers "what does this name mean?" for one environment. It works lazily, backwards from where the name is used.
 //
 //     app = Flask(__name__)        # an instance of the class that `flask.Flask` leads to
 //     client = app.test_client()   # what that method's annotation or body gives
-//     client.cookie_jar            # found, missing, or not to be told
+//     client.cookie_jar            # found, missing or unknown
 import { limit } from "../../model/limits.js";
 import { memoize } from "../../model/memo.js";
 import type { Expression } from "../syntax/tree.js";
@@ -28,15 +28,15 @@ import { type ClassValue, distinct, type FunctionValue, UNKNOWN, type Value, typ
 
 export interface ModelOptions {
   /**
-   * For code that may be written to mislead. A name may then hold any of its values, whatever the conditions, and
-   * annotations and decorators are not believed.
+   * For code that may be written to mislead. A name may then have any value that is assigned to it, whatever the
+   * conditions, and annotations and decorators are not trusted.
    */
   readonly isCautious?: boolean;
-  /** The distributions whose change is in question. Their code is read, even where we know what it does. */
+  /** The distributions under review. Their source is evaluated even where `Library` has a shortcut for it. */
   readonly subjects?: ReadonlySet<string>;
   /** Values that are kept first when an expression has too many. */
   isPreferred?(value: Value): boolean;
-  /** What a parameter may be given, from knowledge outside its function. */
+  /** Infers a parameter's values from information outside its function. */
   inferParameter?(parameter: Extract<Binding, { kind: "parameter" }>, frame: Frame, model: Model): Values;
 }
 
@@ -77,14 +77,14 @@ export class Model {
 
   readonly topLevel = memoize((module: Module) => new Frame(module, null));
 
-  /** The body of a function or class, for all of its calls. */
+  /** The frame for the body of a function or class, shared by all of its calls. */
   inside(node: Definition, place: Place): Frame {
     const { frame } = place;
-    // A lambda is also an expression, under which its values are remembered.
+    // A lambda node is already the cache key for its value as an expression, so its body needs another key.
     const key = node.kind === "lambda" ? node.parameters : node;
     const known = frame.memory.get(key);
     if (known instanceof Frame) return known;
-    // Values are told apart by their place, so each definition gets its own.
+    // Values are compared by the identity of their place, so each definition gets a new place object.
     const own = { frame, at: place.at };
     const definition: ClassValue | FunctionValue =
       node.kind === "class"
@@ -99,7 +99,7 @@ export class Model {
     return this.inside(node, place);
   }
 
-  /** Answers a question once for each frame. One that leads back to itself, or too far, gets the fallback. */
+  /** Caches a result for each frame. A computation that is circular or nested too deeply gets the fallback. */
   remember<Answer>(frame: Frame, question: unknown, answer: () => Answer, fallback: NoInfer<Answer>): Answer {
     const known = frame.memory.get(question);
     if (known !== undefined) return known === IN_PROGRESS ? fallback : (known as Answer);
@@ -116,10 +116,10 @@ export class Model {
   }
 
   rememberValues(frame: Frame, question: unknown, answer: () => Values): Values {
-    return this.remember(frame, question, () => this.#few(distinct(answer())), UNKNOWN);
+    return this.remember(frame, question, () => this.#capped(distinct(answer())), UNKNOWN);
   }
 
-  #few(values: Values): Values {
+  #capped(values: Values): Values {
     if (values.length <= MOST_VALUES) return values;
     const rank = (value: Value) => Number(!this.options.isPreferred?.(value));
     return [...values.toSorted((a, b) => rank(a) - rank(b)).slice(0, MOST_VALUES - 1), ...UNKNOWN];

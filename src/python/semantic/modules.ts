@@ -1,7 +1,7 @@
-// What an import finds.
+// Resolves imports.
 //
 //     import a.b             # a file, a folder, or something that `a` puts into `sys.modules`
-//     from a import c        # a name that `a` binds, a submodule, or what its `__getattr__` serves
+//     from a import c        # a name that `a` binds, a submodule, or what its `__getattr__` returns
 //     from a import *        # the names in `__all__`, or else all that have no underscore
 import { firstName, importedModule, lineage } from "../syntax/imports.js";
 import type { FromImport } from "../syntax/tree.js";
@@ -16,20 +16,20 @@ import { external, literal, onlyString, stringsOf, UNKNOWN, type Values } from "
 /** A module's `__all__`. */
 export interface ExportList {
   readonly names: ReadonlySet<string>;
-  /** False when it may hold more, since part of it is computed. */
+  /** False when part of the list is computed, so that it may have more names. */
   readonly isComplete: boolean;
 }
 
-const MACHINERY = /^__(?:doc|file|path|spec|loader|cached|dict|class|builtins|annotations)__$/;
-/** Requests offers its requirements under a second name. */
+const MODULE_DUNDERS = /^__(?:doc|file|path|spec|loader|cached|dict|class|builtins|annotations)__$/;
+/** Requests also exposes its dependencies under `requests.packages`. */
 const ALIASED = /^requests\.packages\.(?=(?:urllib3|idna|chardet)\b)/;
 const PYTHON_2_ONLY =
   /^(?:__builtin__|BaseHTTPServer|ConfigParser|Cookie|cookielib|copy_reg|cPickle|cStringIO|HTMLParser|htmlentitydefs|httplib|Queue|SocketServer|StringIO|thread|urllib2|urlparse|UserDict|xmlrpclib)$/;
-/** The standard library comes first on `sys.path`, so a release cannot pass these off as its own. */
+/** The standard library comes first on `sys.path`, so a release cannot shadow these modules. */
 const STANDARD = /^(?:os|sys|subprocess|socket|urllib|ctypes|base64|builtins|importlib)(?:\.|$)/;
 
 export class Modules extends ModelPart {
-  /** `importer` decides what the name means in a repository, which has many roots. */
+  /** A repository has many import roots, so what a name refers to there depends on `importer`. */
   import(written: string, importer?: Module): Lookup {
     const { environment, options } = this.model;
     if (written === "") return UNTOLD;
@@ -55,7 +55,7 @@ export class Modules extends ModelPart {
     const from = importedModule(statement, importer);
     const [holder] = this.import(from, importer).values();
     if (!holder) return MISSING;
-    // A package that imports from itself means its submodule, since the name is not yet bound.
+    // When a package imports a name from itself, it gets the submodule, since the name is not yet bound.
     const isOwnSubmodule = holder.kind === "module" && holder.module === importer && importer.isPackage;
     const submodule = isOwnSubmodule ? this.import(`${importer.name}.${name}`) : null;
     if (submodule && (submodule.status === "found" || this.#importsOnlyItself(importer, name))) return submodule;
@@ -70,13 +70,13 @@ export class Modules extends ModelPart {
     const look = (): Lookup => {
       const plain = this.bound(module, name);
       if (plain) return name === "__version__" ? this.#version(plain, module) : plain;
-      const served = this.model.hooks.ofModule(module, name);
-      if (served?.status === "found" && name === "__version__") return this.#version(served, module);
-      if (served && served.status !== "missing") return served;
+      const fromHook = this.model.hooks.ofModule(module, name);
+      if (fromHook?.status === "found" && name === "__version__") return this.#version(fromHook, module);
+      if (fromHook && fromHook.status !== "missing") return fromHook;
       if (isNamespace(module)) return this.import(`${module.name}.${name}`);
       const obstacle = this.obstacle(module);
       const starred = this.fromForeignStars(frame, name);
-      return obstacle ? hidden(obstacle, starred.length > 0 ? starred : UNKNOWN) : (served ?? MISSING);
+      return obstacle ? hidden(obstacle, starred.length > 0 ? starred : UNKNOWN) : (fromHook ?? MISSING);
     };
     return this.model.remember(frame, `. ${name}`, look, UNTOLD);
   }
@@ -101,14 +101,14 @@ export class Modules extends ModelPart {
     // Any file of a repository may be run as a script.
     if (name === "__name__") return [...literal(module.name), ...(module.origin === "" ? literal("__main__") : [])];
     if (name === "__package__") return literal(module.isPackage ? module.name : module.name.replace(/\.?[^.]*$/, ""));
-    if (MACHINERY.test(name)) return name === "__builtins__" ? external("builtins") : UNKNOWN;
+    if (MODULE_DUNDERS.test(name)) return name === "__builtins__" ? external("builtins") : UNKNOWN;
     const alias = ALIASED.test(`${module.name}.${name}`);
     const submodule = this.model.environment.module(`${module.name}.${name}`);
     if (alias) return this.import(`${module.name}.${name}`).values();
     return submodule ? [{ kind: "module", module: submodule }] : null;
   }
 
-  /** Why a module may have names that it does not show, its `__getattr__` aside. */
+  /** Why a module may have names that its source does not show, apart from any `__getattr__`. */
   obstacle(module: Module): Obstacle | null {
     const frame = this.model.topLevel(module);
     const find = (): Obstacle | null => {
@@ -171,7 +171,7 @@ export class Modules extends ModelPart {
     });
   }
 
-  /** What a name would be if it came from code that is not at hand, by `import *`. */
+  /** The values that a name would have if `import *` brought it from a module whose source is not available. */
   fromForeignStars(frame: Frame, name: string): Values {
     const find = () =>
       this.stars(frame).flatMap((from) => {
@@ -182,7 +182,7 @@ export class Modules extends ModelPart {
     return this.model.options.isCautious ? this.model.remember<Values>(frame, `? ${name}`, find, []) : [];
   }
 
-  /** A star also brings the submodules of its source. Loading the package's own submodule of that name replaces one. */
+  /** `import *` also binds its source's submodules, but the package's own submodule of the same name replaces them. */
   #givesWayToSubmodule(sources: readonly Source[], module: Module, name: string): boolean {
     if (!sources.every(({ binding }) => binding.name === "*")) return false;
     if (!this.model.environment.module(`${module.name}.${name}`)) return false;
@@ -210,14 +210,14 @@ export class Modules extends ModelPart {
     );
   }
 
-  /** However a release computes its version, the answer is in its metadata. */
+  /** When a release computes its `__version__`, the value is taken from its metadata. */
   #version(lookup: Lookup, module: Module): Lookup {
     const version = this.model.environment.provider(module.origin)?.version;
     const values = () => {
       const written = lookup.values();
-      const isTold =
+      const isExplicit =
         onlyString(written) !== null || written.some(({ kind }) => kind === "module" || kind === "collection");
-      return version && !isTold ? literal(version) : written;
+      return version && !isExplicit ? literal(version) : written;
     };
     return { ...lookup, values };
   }

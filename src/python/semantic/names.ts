@@ -1,8 +1,8 @@
-// What a name stands for at a place.
+// Resolves a name at a place in the code.
 //
 //     from .compat import *      # may bind `loads`, by that module's `__all__`
 //     def f(text, app: Flask):   # a parameter is what a call passes, or else what its annotation says
-//         return loads(text)     # a function sees its module as it is once that has run
+//         return loads(text)     # a function sees the globals as they are after the module has run
 import { once } from "../../model/memo.js";
 import { importedModule } from "../syntax/imports.js";
 import { NEVER, RARE } from "./conditions.js";
@@ -14,14 +14,14 @@ import { reaching } from "./reaching.js";
 import type { Assigned, Binding } from "./scope.js";
 import { changeable, distinct, external, instanceOf, isKnown, isOwn, literal, UNKNOWN, type Values } from "./values.js";
 
-/** The bindings that reach a place, and whether every path to it passes one. */
+/** The bindings that reach a place, and whether the name is bound on every path to it. */
 export interface Bound {
   readonly sources: readonly Source[];
   readonly isBound: boolean;
 }
 
 const UNBOUND: Bound = { sources: [], isBound: false };
-/** Past this many, the bindings of a name are generated code, and only the last are followed. */
+/** A name with more bindings than this is assumed to be in generated code, and only the last ones are followed. */
 const MOST_BINDINGS = 64;
 
 export class Names extends ModelPart {
@@ -48,8 +48,8 @@ export class Names extends ModelPart {
       runsInOrder &&= kind !== "function";
     }
     const module = this.model.topLevel(place.frame.module);
-    const isHidden = sources.length > 0 || this.#setByFunctions(name, module).length > 0;
-    if (!isHidden) return this.#unbound(name, module);
+    const isShadowed = sources.length > 0 || this.#globalAssignments(name, module).length > 0;
+    if (!isShadowed) return this.#unbound(name, module);
     const bound = this.#found(sources, name, module);
     return this.model.options.isCautious ? found(() => [...bound.values(), ...external(name)], bound.sources) : bound;
   }
@@ -70,10 +70,10 @@ export class Names extends ModelPart {
     return { sources, isBound: result.isBound && sources.length > 0 };
   }
 
-  /** What a module or class has under a name once its body has run. */
+  /** The bindings that a name has after the body of a module or class has run. */
   final(name: string, frame: Frame): readonly Source[] {
     const { sources } = this.at(name, frame.end);
-    return frame.definition ? sources : [...sources, ...this.#setByFunctions(name, frame)];
+    return frame.definition ? sources : [...sources, ...this.#globalAssignments(name, frame)];
   }
 
   /** Every binding of a name in one body, whether it runs or not. */
@@ -92,7 +92,7 @@ export class Names extends ModelPart {
     return { ...bound, values: changeable(this.valuesOf(bound.sources, dotted)) };
   }
 
-  /** What is bound only on another platform, or after an unlikely error, gives way to the rest. */
+  /** Bindings that run only on another platform, or after an unlikely error, give way to any others. */
   valuesOf(sources: readonly Source[], name: string): Values {
     const [first] = sources;
     if (first && sources.length === 1) return this.valuesFrom(first, name);
@@ -102,7 +102,7 @@ export class Names extends ModelPart {
     const values = sources.slice(0, MOST_BINDINGS).flatMap((source) => {
       const isLibrary = source.frame.module.origin !== "";
       if (!rare.has(source)) return this.valuesFrom(source, name);
-      // A rare import would be parsed only to be dropped.
+      // Following a rarely run import would parse its module only for the result to be dropped.
       if (source.binding.kind !== "assign" && isLibrary) return [];
       return this.valuesFrom(source, name).flatMap((value) =>
         value.kind === "literal" ? literal(value.value, true) : [],
@@ -162,12 +162,14 @@ export class Names extends ModelPart {
 
   #found(sources: readonly Source[], name: string, frame: Frame): Lookup {
     const all = frame.definition
-      ? [...sources, ...this.#setByClosures(name, frame)]
-      : [...sources, ...this.#setByFunctions(name, frame)];
+      ? [...sources, ...this.#nonlocalAssignments(name, frame)]
+      : [...sources, ...this.#globalAssignments(name, frame)];
     return found(() => (all.length > 0 ? this.valuesOf(all, name) : UNKNOWN), all);
   }
 
-  /** An inner function runs at some time after its `def`, and a module's functions mostly after the whole module. */
+  /**
+   * An inner function runs some time after its `def`, and a module's functions mostly after the whole module has run.
+   */
   #later(name: string, place: Place): Bound {
     const { frame, at } = place;
     if (!frame.definition) {
@@ -213,15 +215,15 @@ export class Names extends ModelPart {
     return this.model.remember<readonly Binding[]>(frame, `* ${name}`, merge, own);
   }
 
-  #setByFunctions(name: string, module: Frame): readonly Source[] {
+  #globalAssignments(name: string, module: Frame): readonly Source[] {
     return this.#setFromInside("global", module).get(name) ?? [];
   }
 
-  #setByClosures(name: string, frame: Frame): readonly Source[] {
+  #nonlocalAssignments(name: string, frame: Frame): readonly Source[] {
     return frame.definition?.kind === "function" ? (this.#setFromInside("nonlocal", frame).get(name) ?? []) : [];
   }
 
-  /** The names that the functions inside a body declare `global` or `nonlocal`, and bind. */
+  /** The names that a module's functions declare `global`. */
   setByFunctions(module: Frame): Iterable<string> {
     return this.#setFromInside("global", module).keys();
   }

@@ -1,4 +1,4 @@
-// Python's rules for putting arguments into parameters.
+// Python's rules for binding arguments to parameters.
 //
 //     def get(url, /, params=None, *, timeout, **more): ...
 //     get("a", {}, url="b")      # `url` goes into `more`, and `timeout` is missing
@@ -12,7 +12,7 @@ export interface CallParameter {
   readonly default?: Expression | null;
 }
 
-/** A list of parameters, as a caller meets it. */
+/** A list of parameters, as a caller sees it. */
 export class Parameters {
   readonly all: readonly CallParameter[];
   readonly positional: readonly CallParameter[];
@@ -58,7 +58,7 @@ export function displayName(parameter: CallParameter): string {
   return isVariadic(parameter) ? parameter.kind + parameter.name : parameter.name;
 }
 
-/** Without the first, once that is filled. Null when the signature does not parse. */
+/** Leaves out the first parameter of a bound method. Null when the signature does not parse. */
 export function declaredParameters({ node, self }: FunctionValue): Parameters | null {
   const parameters = node.kind === "lambda" ? node.parameters : node.signature.parse()?.parameters;
   if (!parameters) return null;
@@ -66,7 +66,7 @@ export function declaredParameters({ node, self }: FunctionValue): Parameters | 
   return new Parameters(
     parameters.slice(Number(skipsFirst)).map(({ name, kind, default: value }) => ({
       name,
-      // The convention from before `/` (PEP 484).
+      // Before `/` existed, two leading underscores marked a positional-only parameter (PEP 484).
       kind: kind === "ordinary" && name.startsWith("__") && !name.endsWith("__") ? "positional-only" : kind,
       optional: value !== null || kind === "*" || kind === "**",
       default: value,

@@ -1,6 +1,6 @@
 import type { Model } from "./model.js";
 
-/** The parts of the model call each other in circles, as Python's own rules do, so each reaches the others through it. */
+/** The parts of the model are mutually recursive, as Python's rules are, so they reach each other through `model`. */
 export abstract class ModelPart {
   protected readonly model: Model;
 

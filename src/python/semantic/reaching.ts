@@ -1,4 +1,4 @@
-// Which of a name's bindings may hold at a point.
+// Reaching definitions: which of a name's bindings may be in effect at a point.
 //
 //     a = 1            # replaced on every path
 //     if b: a = 2      # reaches
@@ -7,17 +7,19 @@
 import type { Arm, Binding, Flow, Point } from "./scope.js";
 
 export interface Reaching {
-  /** The last written comes first. */
+  /** In reverse source order. */
   readonly bindings: readonly Binding[];
-  /** No path leaves the name as it was on entry to the scope. */
+  /** True when every path from the start of the scope binds the name. */
   readonly isBound: boolean;
 }
 
-/** `bindings` must be in the order written. An arm whose end cannot be reached passes nothing on. */
+/** `bindings` must be in source order. An arm whose end is unreachable contributes no bindings to the code after it. */
 export function reaching(bindings: readonly Binding[], at: Point, isReachable: (flow: Flow) => boolean): Reaching {
   const found = new Set<Binding>();
 
-  /** Collects from the part of an arm before `order`, and tells whether every path through it binds the name. */
+  /**
+   * Collects the bindings in an arm before `order`, and returns whether every path through that part binds the name.
+   */
   function scan(arm: Arm, order: number): boolean {
     for (let index = lastBefore(bindings, order); ;) {
       const binding = bindings[index];

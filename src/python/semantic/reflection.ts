@@ -1,4 +1,4 @@
-// Finds the code that sets names while it runs. Where there is some, a name that is not in sight may still exist.
+// Finds code that sets names dynamically. Where such code exists, a name may exist although no statement binds it.
 //
 //     globals().update(table)
 //     setattr(cls, name, method)
@@ -36,7 +36,7 @@ function isThisModule(expression: Expression | null | undefined): boolean {
   );
 }
 
-/** A `__getattr__` that keeps its answers in `globals()` adds no name of its own. */
+/** Skips hooks, since a `__getattr__` that caches its results in `globals()` adds no new names. */
 function outsideHooks(module: Frame, words: RegExp, model: Model): Occurrence[] {
   const isHook = (frame: Frame | null): boolean => {
     const node = frame?.definition?.node;

@@ -1,4 +1,4 @@
-// A module may put another object in its own place, which then serves its names.
+// A module may replace itself in `sys.modules` with another object, which then provides its names.
 //
 //     sys.modules[__name__] = Lazy({".http": ["Client"]})
 //     install(__name__, {".http": ["Client"]})             # where `install` does the same
@@ -9,7 +9,7 @@ import type { Frame } from "./frame.js";
 import type { Model } from "./model.js";
 import type { Step } from "./scope.js";
 
-/** The expression that makes that object, or its class. */
+/** The expression that creates the replacement object, or that gives the module a new class. */
 export function replacementOf(module: Frame, model: Model): Expression | null {
   for (const step of mayContain(module.module.text(), "__name__") ? module.scope.steps : []) {
     const { statement } = step;
@@ -27,7 +27,7 @@ function replacedModules(statement: Statement): (string | null)[] {
   });
 }
 
-/** It hands the module's name to code that sets the entry of that name in `sys.modules`. */
+/** Whether a statement passes `__name__` to a function that sets that entry of `sys.modules`. */
 function delegates({ statement, at }: Step, frame: Frame, model: Model): boolean {
   const call = statement.kind === "expression" && mayHold(statement, "__name__") ? statement.value : null;
   const [first] = call?.kind === "call" ? call.arguments : [];

@@ -1,4 +1,4 @@
-// What the binder records of one body. It depends on the text alone, so two releases that share a file share this too.
+// What the binder records about one body. It depends only on the text, so releases that share a file share its scopes.
 import type {
   Assignment,
   ClassDefinition,
@@ -20,14 +20,14 @@ export interface Scope {
   readonly parameters: readonly Parameter[];
   /** In the order written. `self.a = 1` binds "self.a", and a star import binds "*". */
   readonly bindings: ReadonlyMap<string, readonly Binding[]>;
-  /** The names that `global` or `nonlocal` gives to an outer scope. */
+  /** The names that are declared `global` or `nonlocal`. */
   readonly outerNames: ReadonlyMap<string, "global" | "nonlocal">;
   readonly steps: readonly Step[];
   readonly returns: readonly Output[];
   readonly yields: readonly Output[];
   readonly end: Point;
   readonly docstring: string | null;
-  /** Set when statements are missing. */
+  /** Set when some statements were left out because they could not be parsed. */
   readonly omission: Problem | null;
 }
 
@@ -35,7 +35,7 @@ export interface Scope {
 export interface Step {
   readonly statement: Statement;
   readonly at: Point;
-  /** What this header evaluates, where the statement has several. */
+  /** The expressions of this header, for a statement that may have several headers, such as `if` and `elif`. */
   readonly header?: readonly Expression[];
 }
 
@@ -47,7 +47,7 @@ export function expressionsIn({ header, statement }: Step): readonly Expression[
 export interface Output {
   readonly value: Expression | null;
   readonly at: Point;
-  /** `yield from` */
+  /** True for `yield from`. */
   readonly isEach?: boolean;
 }
 
@@ -58,20 +58,20 @@ export interface Point {
   readonly flow: Flow;
 }
 
-/** One way through a choice. The body of the scope is the outermost arm. */
+/** One branch of a `Choice`, such as an `if` or a `try`. The body of the scope is the outermost arm. */
 export interface Arm {
   readonly choice: Choice | null;
-  /** The orders of its points lie from `start` up to but not including `end`. */
+  /** The `order` of each point in the arm is at least `start` and less than `end`. */
   readonly start: number;
   end: number;
-  /** How control leaves it for the code after the choice. */
+  /** The flow with which control leaves the arm for the code after the choice. */
   exit: Flow;
-  /** Only a type checker goes this way. */
+  /** True for an arm that only a type checker takes, such as the body of `if TYPE_CHECKING`. */
   readonly isTyping: boolean;
 }
 
 export type Choice = { readonly parent: Arm; readonly start: number; readonly arms: Arm[] } &
-  /** Has one arm more than it has tests. */
+  /** An `if` has one arm for each test, and one more for `else`. */
   (
     | { readonly kind: "if"; readonly tests: readonly Expression[] }
     | { readonly kind: "loop" | "match" }
@@ -82,7 +82,7 @@ export type Choice = { readonly parent: Arm; readonly start: number; readonly ar
 /** The body of a `try`, or of a `with` that swallows errors. */
 export interface Attempt {
   readonly handlers: readonly Handler[];
-  /** Those that stand directly in the body. */
+  /** The steps directly in the body, not those in nested blocks. */
   readonly steps: Step[];
   /** The order at which the body ends and its `else` begins. */
   end: number;
@@ -98,7 +98,7 @@ export type Flow =
   | { readonly kind: "caught"; readonly before: Flow; readonly attempt: Attempt; readonly handler: Handler };
 
 export interface TestFlow {
-  /** An `assumed` test is an `assert`, or asks for a type checker. It narrows types, and hides no code. */
+  /** An `assumed` test is an `assert` or a `TYPE_CHECKING` test. It narrows types, but makes no code unreachable. */
   readonly kind: "test" | "assumed";
   readonly before: Flow;
   readonly test: Expression;
@@ -113,12 +113,12 @@ export function flowsTo(at: Point): Flow[] {
   return flows;
 }
 
-/** The point just after `test` came out as `holds`. */
+/** The point just after `test` evaluated to true or false, as given by `holds`. */
 export function afterTest(at: Point, test: Expression, holds: boolean): Point {
   return { order: at.order, arm: at.arm, flow: { kind: "test", before: at.flow, test, holds, at } };
 }
 
-/** How a target takes its value from an expression: by position, as a loop does, as `with` does, or as `except` does. */
+/** How a target takes its value from an expression: by unpacking at an index, or as `for`, `with` or `except` does. */
 export type Access = number | "item" | "enter" | "caught";
 
 export type Origin =
@@ -142,7 +142,7 @@ export interface Assigned {
   readonly from: Point;
 }
 
-/** One way in which a name gets a value. It is seen by the points after `at`. */
+/** One place where a name gets a value. The binding is visible at the points after `at`. */
 export type Binding = Origin & { readonly name: string; readonly line: number; readonly at: Point };
 
 /** The arms around a point, the innermost first. */

@@ -1,4 +1,4 @@
-// Finds statements and expressions in a body, and parses only the parts whose text may hold them.
+// Finds statements and expressions in a body, and parses only the parts whose text may contain them.
 import { append } from "../../model/group.js";
 import { memoize } from "../../model/memo.js";
 import type { Call, ClassDefinition, Expression, FunctionDefinition } from "../syntax/tree.js";
@@ -14,7 +14,7 @@ export interface Occurrence extends Place {
 }
 
 export class Search extends ModelPart {
-  /** A body, and the functions and classes inside it that may hold `wanted`. */
+  /** A body, and the functions and classes inside it whose text may contain `wanted`. */
   frames(outermost: Frame, wanted: string | RegExp): Frame[] {
     const frames = [outermost];
     for (const frame of frames) {
@@ -27,7 +27,7 @@ export class Search extends ModelPart {
     return frames;
   }
 
-  /** Every expression in the statements of one body that may hold `wanted`. */
+  /** Every expression in those statements of one body whose text may contain `wanted`. */
   expressions(frame: Frame, wanted: string | RegExp): Occurrence[] {
     const found: Occurrence[] = [];
     for (const step of frame.scope.steps) {
@@ -39,7 +39,7 @@ export class Search extends ModelPart {
     return found;
   }
 
-  /** The same, in the bodies inside it too. */
+  /** Like `expressions`, but also searches nested functions and classes. */
   everywhere(frame: Frame, wanted: string | RegExp): Occurrence[] {
     return this.frames(frame, wanted).flatMap((inner) => this.expressions(inner, wanted));
   }
@@ -52,12 +52,12 @@ export class Search extends ModelPart {
       const own = callsIn(step)
         .filter(({ callee }) => lastWord(callee) === word)
         .map((expression) => ({ frame, at, step, expression }));
-      const mayHoldMore = isDefinition(statement) && passesFilter(calleesIn(statement).has(word));
-      return mayHoldMore ? [...own, ...this.calls(this.model.inside(statement, { frame, at }), word)] : own;
+      const mayContainMore = isDefinition(statement) && passesFilter(calleesIn(statement).has(word));
+      return mayContainMore ? [...own, ...this.calls(this.model.inside(statement, { frame, at }), word)] : own;
     });
   }
 
-  /** Whether code holds a string that is `word`, or with `asName` also a name, attribute or keyword. */
+  /** Whether the code has `word` as a string, or with `asName` also as a name, attribute or keyword argument. */
   mentions(frame: Frame, word: string, asName = false): boolean {
     const isWritten = ({ expression }: Occurrence) => {
       if (expression.kind === "string") return expression.value === word;
@@ -75,7 +75,7 @@ function callsIn(step: Step): Call[] {
   return expressionsIn(step).flatMap((outermost) => descendants(outermost).filter((one) => one.kind === "call"));
 }
 
-/** The words that stand before an opening bracket. */
+/** The identifiers that are followed by an opening parenthesis. */
 function calledWords(text: string): string[] {
   return text.match(/(?<![\w\x80-\uffff])[\w\x80-\uffff]+(?=[\s\\)]{0,40}\()/g) ?? [];
 }
@@ -85,7 +85,7 @@ const calleesIn = memoize(
   new WeakMap(),
 );
 
-/** For each word, the steps that look as if they called it, or defined something that does. */
+/** For each identifier, the steps that appear to call it, or that define a function or class that does. */
 const stepsByCallee = memoize(({ steps }: Scope) => {
   const byWord = new Map<string, Step[]>();
   for (const step of steps) {

@@ -1,8 +1,8 @@
-// Whether a call fits, also where its arguments are passed on.
+// Checks whether a call matches a signature, following arguments that are forwarded by `*args` and `**kwargs`.
 //
 //     class Api(Client):
 //         def __init__(self, key, **options): super().__init__(**options)
-//     Api("k", proxies={})      # fits `Api`, and is refused by `Client`
+//     Api("k", proxies={})      # accepted by `Api`, but rejected by `Client`
 import type { Call } from "../syntax/tree.js";
 import { dottedName } from "../syntax/walk.js";
 import { following } from "./calls.js";
@@ -28,21 +28,21 @@ export interface Signature {
   readonly parameters: Parameters;
 }
 
-/** What becomes of an argument. One that goes into `**kwargs` is `read` there, `ignored`, or `untold`. */
+/** Where an argument ends up. One that stays in `**kwargs` is `read` there, `ignored`, or `untold` (unknown). */
 export type Landing = { readonly signature: Signature } & (
   { readonly parameter: string } | { readonly fate: "read" | "ignored" | "untold" }
 );
 
 export interface Match {
   readonly signature: Signature;
-  /** Each with the signature that refuses, which may lie behind the one that is called. */
+  /** Each problem has the signature that rejects the call, which may be one that the arguments are forwarded to. */
   readonly problems: readonly (Misfit & { readonly signature: Signature })[];
-  /** By position or keyword. */
+  /** Keyed by the argument's position or keyword. */
   readonly landings: ReadonlyMap<number | string, Landing>;
 }
 
 export class Signatures extends ModelPart {
-  /** Null when it cannot be told. */
+  /** Null when the signature cannot be determined. */
   of(callee: Value): Signature | null {
     if (callee.kind === "class")
       return this.model.remember(this.model.bodyOf(callee), "constructor", () => this.#constructorOf(callee), null);
@@ -89,9 +89,9 @@ export class Signatures extends ModelPart {
         further.find((one) => "parameter" in one) ?? (isRead ? undefined : further[0]) ?? { signature, fate },
       );
     }
-    // What the body adds by itself is judged where it is written.
-    const isCallers = (problem: Misfit) => problem.kind === "missing" || keys.has(problem.argument.values);
-    const refusals = forwards.map(({ match }) => match?.problems.filter(isCallers) ?? []);
+    // Arguments that the body itself adds are checked at the inner call, not blamed on this caller.
+    const isCallersProblem = (problem: Misfit) => problem.kind === "missing" || keys.has(problem.argument.values);
+    const refusals = forwards.map(({ match }) => match?.problems.filter(isCallersProblem) ?? []);
     const refusal = refusals.find(
       (list, index) => list.length > 0 && (forwards[index]?.isSure || refusals.every((other) => other.length > 0)),
     );
@@ -122,7 +122,7 @@ export class Signatures extends ModelPart {
     });
   }
 
-  /** A decorator may take more than the function below it does. */
+  /** Discards a failed match of a decorated function, since the decorator may accept more than the function does. */
   #trusted(match: Match | null): Match | null {
     return match && (match.problems.length === 0 || this.model.decorators.wrappers(match.signature.target).length === 0)
       ? match
@@ -167,7 +167,7 @@ export class Signatures extends ModelPart {
         const body = this.model.bodyOf(owner);
         const methodNamed = (special: string) => names.valuesOf(names.final(special, body), special);
         const [method, ...others] = body.scope.bindings.has(name) ? methodNamed(name) : [];
-        const [chosen] = method ? [method] : methodNamed("__new__").filter(spellsOut);
+        const [chosen] = method ? [method] : methodNamed("__new__").filter(hasExplicitParameters);
         if (chosen)
           return chosen.kind === "function" && others.length === 0
             ? this.of({ ...chosen, self: instanceOf(of, true) })
@@ -180,8 +180,8 @@ export class Signatures extends ModelPart {
   }
 }
 
-/** A `__new__` that names its parameters says more than an inherited `__init__`, which a factory never reaches. */
-function spellsOut(method: Value): boolean {
+/** A `__new__` with explicit parameters is preferred to an inherited `__init__`, which a factory class never runs. */
+function hasExplicitParameters(method: Value): boolean {
   const parameters = method.kind === "function" ? declaredParameters(method) : null;
   return parameters !== null && !parameters.variadic("*") && !parameters.variadic("**");
 }

@@ -1,5 +1,5 @@
-// The members of the standard classes that packages most often extend. Any other foreign base may have any member.
-// A list may hold too much, since it only ever keeps us from calling a member removed.
+// The members of the standard classes that packages most often extend. Any other external base may have any member.
+// An extra name in a list is harmless, since it only stops a member from being reported as removed.
 
 const CONTAINER = "__len__ __iter__ __contains__ __getitem__";
 const MUTABLE = "__setitem__ __delitem__ pop clear copy remove";
@@ -70,7 +70,7 @@ export function isMarker(dotted: string): boolean {
   return standardName(dotted) === "type" || foreignMembers(dotted)?.size === 0;
 }
 
-/** At least the members that a foreign class has; null when they are not known. */
+/** A superset of the members of an external class, or null when they are not known. */
 export function foreignMembers(dotted: string): ReadonlySet<string> | null {
   const name = standardName(dotted);
   return MEMBERS.get(/(?:Error|Exception|Warning)$/.test(name) ? "Exception" : name) ?? null;
@@ -78,7 +78,7 @@ export function foreignMembers(dotted: string): ReadonlySet<string> | null {
 
 const KEEPS_TYPE = /^(?:join|[lr]?strip|lower|upper|replace|format|title|capitalize|remove(?:pre|suf)fix|zfill)$/;
 
-/** The type that a method of `str` or `bytes` gives, where that is one of the two. */
+/** The return type of a method of `str` or `bytes`, when that type is itself `str` or `bytes`. */
 export function resultOfMethod(type: string, method: string): "str" | "bytes" | null {
   if (type !== "str" && type !== "bytes") return null;
   if (method === (type === "str" ? "encode" : "decode")) return type === "str" ? "bytes" : "str";

@@ -1,11 +1,11 @@
-// What an expression may stand for. An empty list of values means that evaluating it raises.
+// The values that an expression may have. An empty list of values means that evaluating it raises an exception.
 import { limit } from "../../model/limits.js";
 import type { ClassDefinition, Expression, FunctionDefinition, Lambda } from "../syntax/tree.js";
 import type { Module } from "./environment.js";
 import type { Place } from "./frame.js";
 
 export type Value =
-  /** It never supports a claim. */
+  /** Nothing is ever reported on the basis of an unknown value. */
   | { readonly kind: "unknown" }
   | { readonly kind: "module"; readonly module: Module }
   | ClassValue
@@ -13,7 +13,10 @@ export type Value =
   | FunctionValue
   | Literal
   | Collection
-  /** Code that is not at hand, by dotted name. Builtins have no prefix, and `()` is a call: `socket.socket().send`. */
+  /**
+   * Something whose source is not available, by dotted name. Builtins have no prefix, and `()` marks the result of a
+   * call, as in `socket.socket().send`.
+   */
   | { readonly kind: "external"; readonly name: string }
   /** A method of a string, a collection or a namespace. */
   | { readonly kind: "builtin-method"; readonly of: Value; readonly name: string }
@@ -21,7 +24,7 @@ export type Value =
   | { readonly kind: "namespace"; readonly of: Value }
   | { readonly kind: "super"; readonly after: ClassValue; readonly self: Instance | ClassValue }
   | { readonly kind: "partial"; readonly callees: Values; readonly passed: Arguments }
-  /** An object of the standard library, of which we know some attributes. */
+  /** An object of the standard library, of which only some attributes are modelled. */
   | { readonly kind: "record"; readonly fields: Readonly<Record<string, Values>> }
   /** What `Callable[…]` describes. */
   | { readonly kind: "callable"; result(): Values }
@@ -43,7 +46,7 @@ export interface ClassValue {
 export interface Instance {
   readonly kind: "instance";
   readonly of: ClassValue;
-  /** False when it may be of a subclass, as `self` and an annotated parameter may. */
+  /** False when it may be an instance of a subclass, as `self` or an annotated parameter may be. */
   readonly isExact: boolean;
   /** `A` and `B` in `Pair[A, B]`. */
   readonly typeArguments?: readonly Lazy<Values>[];
@@ -54,17 +57,17 @@ export interface FunctionValue {
   readonly node: FunctionDefinition | Lambda;
   readonly place: Place;
   readonly role: "plain" | "static" | "class" | "property" | "context";
-  /** What fills its first parameter, once it is bound. */
+  /** The object that a bound method receives as its first argument. */
   readonly self?: Instance | ClassValue;
 }
 
-/** An array is a tuple. */
+/** An array represents a Python tuple. */
 export type Constant = string | number | boolean | null | { readonly version: string } | readonly Constant[];
 
 export interface Literal {
   readonly kind: "literal";
   readonly value: Constant;
-  /** It has this value only on another platform or Python than the usual one, or after an error. */
+  /** True when the value occurs only on another platform or Python version than the expected one, or after an error. */
   readonly isRare: boolean;
 }
 
@@ -76,9 +79,9 @@ export interface Collection {
 
 export interface Contents {
   readonly entries: readonly Entry[];
-  /** It holds nothing else. */
+  /** True when the collection has nothing beyond these entries, though some of them may be absent. */
   readonly isComplete: boolean;
-  /** It holds just these, and in this order. */
+  /** True when the collection has exactly these entries, in this order. */
   readonly isExact: boolean;
 }
 
@@ -88,9 +91,9 @@ export interface Entry {
   readonly value: Lazy<Values>;
   /** Where its key, or else its value, is written. */
   readonly site?: Site;
-  /** It was added under a condition. */
+  /** True when the entry was added under a condition. */
   readonly isConditional?: boolean;
-  /** The argument that it is, in `*args` or `**kwargs`. */
+  /** For an entry of `*args` or `**kwargs`, the argument that it came from. */
   readonly passed?: Passed;
 }
 
@@ -99,9 +102,9 @@ export interface Site extends Place {
   readonly line: number;
 }
 
-/** The arguments of a call, with the `*` and `**` that could be seen into spread out. */
+/** The arguments of a call, with `*` and `**` arguments expanded where their contents are known. */
 export interface Arguments {
-  /** Those whose positions are known. */
+  /** The positional arguments whose positions are known. */
   readonly positional: readonly Passed[];
   readonly keywords: ReadonlyMap<string, Passed>;
   readonly hasMorePositional: boolean;
@@ -115,9 +118,9 @@ export interface Passed {
   readonly expression?: Expression;
   /** Where the key of a `**` argument is written. */
   readonly site?: Site;
-  /** Its key was added to the `**` argument under a condition. */
+  /** True when its key was added to the `**` argument under a condition. */
   readonly isConditional?: boolean;
-  /** It is passed only on some paths. */
+  /** True when the argument may be passed on only some paths. */
   readonly isUnsure?: boolean;
 }
 
@@ -136,7 +139,7 @@ export function literal(value: Constant, isRare = false): Values {
 export const UNSEEN = some([{ key: () => UNKNOWN, value: () => UNKNOWN }]);
 let nesting = 0;
 
-/** A collection that is made from itself, as by `a = a + [b]` in a loop, or from too many others, holds anything. */
+/** The contents are unknown if the collection is built from itself (`a = a + [b]` in a loop) or nested too deeply. */
 export function collection(type: Collection["type"], read: Lazy<Contents>): Values {
   let known: Contents | undefined;
   const contents = () => {
@@ -152,7 +155,7 @@ export function collection(type: Collection["type"], read: Lazy<Contents>): Valu
   return [{ kind: "collection", type, contents }];
 }
 
-/** Contents of which only these are known. */
+/** Contents that may have more entries than these. */
 export function some(entries: readonly Entry[]): Contents {
   return { entries, isComplete: false, isExact: false };
 }
@@ -161,7 +164,7 @@ export function exactly(entries: readonly Entry[]): Contents {
   return { entries, isComplete: true, isExact: true };
 }
 
-/** For what other code may change or override, where a constant or a list's length proves nothing. */
+/** Widens values that other code may change or override, so that nothing relies on a constant or a list's length. */
 export function changeable(values: Values): Values {
   return values.flatMap((value) => {
     if (value.kind === "collection" && value.type !== "tuple") {
@@ -184,7 +187,7 @@ export function isKnown({ kind }: Value): boolean {
   return kind !== "unknown";
 }
 
-/** A module, class, instance or function whose code is at hand. */
+/** Whether the value is a module, class, instance or function whose source is available. */
 export function isOwn({ kind }: Value): boolean {
   return kind === "module" || kind === "class" || kind === "instance" || kind === "function";
 }
@@ -202,7 +205,7 @@ export function stringsOf(values: Values): string[] {
   return values.flatMap((value) => (value.kind === "literal" && typeof value.value === "string" ? value.value : []));
 }
 
-/** The string that the values surely are. */
+/** The string, if the only possible value is a string literal. Otherwise null. */
 export function onlyString(values: Values): string | null {
   return (values.length === 1 ? stringsOf(values)[0] : null) ?? null;
 }
@@ -217,7 +220,7 @@ export function nameOf({ node }: ClassValue | FunctionValue): string {
   return node.kind === "lambda" ? "lambda" : node.name;
 }
 
-/** Its dotted name where it is defined. */
+/** The dotted name of a class or function in the module that defines it. */
 export function qualifiedName(value: ClassValue | FunctionValue): string {
   const { definition, module } = value.place.frame;
   return `${definition ? qualifiedName(definition) : module.name}.${nameOf(value)}`;
