@@ -17,7 +17,7 @@ const BYTE_ORDER_MARKS: readonly (readonly [Buffer, Decoder])[] = [
   [Buffer.of(0xfe, 0xff), utf16be],
 ];
 
-/** Python's names for the encodings that the web knows by others. */
+/** Maps Python's name for an encoding to the label that `TextDecoder` expects, where the two differ. */
 const WEB_LABELS = new Map([
   ["cp932", "shift_jis"],
   ["cp936", "gbk"],
@@ -42,8 +42,8 @@ export function decodeText(bytes: Uint8Array): string {
 }
 
 /**
- * Encodes an edited text as `original` is encoded. Null when that cannot be done. The platform has no encoders for the
- * older encodings, so the bytes of each character are learnt from the original.
+ * Encodes edited text in the same encoding as `original`, or returns null if that is impossible. Node has no encoders
+ * for the legacy encodings, so the bytes of each character are taken from the original.
  */
 export function encodeLike(text: string, original: Uint8Array): Buffer | null {
   const buffer = asBuffer(original);
@@ -64,7 +64,7 @@ export function encodeLike(text: string, original: Uint8Array): Buffer | null {
   return decodeText(encoded) === text ? encoded : null;
 }
 
-/** PEP 263. A comment that can be read as ASCII cannot truthfully declare UTF-16. */
+/** Reads the coding comment (PEP 263). A comment that is readable as ASCII cannot truthfully declare UTF-16. */
 function declaredDecoder(bytes: Buffer): Decoder | null {
   const declared = latin1(bytes.subarray(0, HEAD_BYTES))
     .split(/\r\n?|\n/, 2)
@@ -72,7 +72,7 @@ function declaredDecoder(bytes: Buffer): Decoder | null {
     .find((name) => name !== undefined);
   if (declared === undefined) return null;
   const name = declared.toLowerCase().replaceAll("_", "-");
-  // The web reads these names as windows-1252.
+  // `TextDecoder` would treat Latin-1 as windows-1252.
   if (/^(?:latin-?1|l1|iso-?8859-1)$/.test(name)) return latin1;
   try {
     const decoder = new TextDecoder(WEB_LABELS.get(name) ?? name);

@@ -5,7 +5,7 @@ export interface EntryPoint {
   readonly target: string;
 }
 
-/** Reads entry_points.txt as `importlib.metadata` does, passing over lines that are no entry. */
+/** Reads entry_points.txt as `importlib.metadata` does, skipping lines that are not entries. */
 export function parseEntryPoints(text: string): EntryPoint[] {
   const entries: EntryPoint[] = [];
   let group: string | undefined;

@@ -8,7 +8,7 @@ interface ReleaseName {
   readonly version: string;
 }
 
-/** A wheel has every combination of its three sets of tags. They are in lower case. */
+/** A wheel supports every combination of its three sets of tags. The tags are in lower case. */
 export interface WheelName extends ReleaseName {
   readonly kind: "wheel";
   readonly build: string | null;
@@ -27,12 +27,12 @@ export type ParsedFilename = WheelName | SdistName;
 /** The modern format first, then the legacy ones, with those that Node cannot unpack last. */
 export const SDIST_EXTENSIONS = [".tar.gz", ".tgz", ".zip", ".tar", ".tar.bz2", ".tar.xz"] as const;
 
-/** No file system holds a longer name, so no installer could save the file. */
+/** No file system allows a longer name, so no installer could save the file. */
 const LONGEST_FILENAME = 255;
 
 /**
- * Null for anything but a wheel or an sdist. A legacy sdist may have dashes on both sides of the one that ends
- * its name; `project`, a normalised name, settles which that is.
+ * Returns null for anything but a wheel or an sdist. A legacy sdist may have dashes in both its name and its version,
+ * so `project`, a normalised name, decides where the name ends.
  */
 export function parseFilename(filename: string, project?: string): ParsedFilename | null {
   if (filename.length > LONGEST_FILENAME || !/^[a-z\d][\w.!+-]*$/i.test(filename)) return null;

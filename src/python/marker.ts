@@ -77,7 +77,7 @@ function readAtom(stack: string[], depth: number): Marker | null {
   }
   const [left, operator, right] = [readOperand(stack), readOperator(stack), readOperand(stack)];
   if (left === null || operator === null || right === null) return null;
-  return { kind: "comparison", left: spelledFor(right, left), operator, right: spelledFor(left, right) };
+  return { kind: "comparison", left: normalizeOperand(right, left), operator, right: normalizeOperand(left, right) };
 }
 
 function readOperand(stack: string[]): Operand | null {
@@ -94,7 +94,7 @@ function readOperator(stack: string[]): Comparison["operator"] | null {
 }
 
 /** The name of an extra or a group is compared in its normal form. */
-function spelledFor(other: Operand, operand: Operand): Operand {
+function normalizeOperand(other: Operand, operand: Operand): Operand {
   return "text" in operand && isAmong(other, NAME_VARIABLES) ? { text: normalizeName(operand.text) } : operand;
 }
 
@@ -149,7 +149,7 @@ export function markerExtras(marker: Marker): string[] {
   return operands.flatMap((operand) => ("text" in operand ? [operand.text] : []));
 }
 
-/** Undefined when the answer hangs on a variable that the environment lacks, or on a comparison with no meaning. */
+/** Undefined when the result depends on a variable that the environment lacks, or on a meaningless comparison. */
 export function evaluateMarker(marker: Marker, environment: MarkerEnvironment): boolean | undefined {
   if (marker.kind === "comparison") return evaluateComparison(marker, environment);
   const decisive = marker.kind === "or";
@@ -167,7 +167,7 @@ function evaluateComparison(comparison: Comparison, environment: MarkerEnvironme
   if (clause !== null) return admits([clause], left);
   if (operator === "in" || operator === "not in") return right.includes(left) === (operator === "in");
   if (operator === "~=" || operator === "===") return undefined;
-  // Plain text has no order, so `<` never holds, and `<=` only for equal text.
+  // Strings that are not versions have no order, so `<` is never true, and `<=` is true only for equal strings.
   return operator === "!=" ? left !== right : operator.endsWith("=") && left === right;
 }
 

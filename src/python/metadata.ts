@@ -1,7 +1,7 @@
 /** The values of each header of METADATA or PKG-INFO, by its name in lower case. */
 export type MetadataFields = ReadonlyMap<string, readonly string[]>;
 
-/** Reads the email-style headers. Like Python's parser, it stops at the first line that is none. */
+/** Reads the email-style headers. Like Python's parser, it stops at the first line that is not a header. */
 export function parseMetadata(text: string): MetadataFields {
   const fields = new Map<string, string[]>();
   let values: string[] | undefined;

@@ -1,4 +1,4 @@
-/** The one spelling of a project or an extra (PEP 503, PEP 685). */
+/** The normalised name of a project or an extra (PEP 503, PEP 685). */
 export function normalizeName(name: string): string {
   return name.replaceAll(/[-_.]+/g, "-").toLowerCase();
 }

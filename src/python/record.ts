@@ -1,6 +1,6 @@
 export interface RecordRow {
   readonly path: string;
-  /** Both are absent when the row has no hash that can be decoded, which means "unknown", not "changed". */
+  /** `algorithm` and `digest` are absent when the row has no decodable hash, which means "unknown", not "changed". */
   readonly algorithm?: string;
   readonly digest?: Uint8Array;
   readonly size?: number;

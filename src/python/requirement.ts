@@ -32,7 +32,7 @@ export function parseRequirement(text: string): Requirement | null {
   return marker && { ...requirement, marker };
 }
 
-/** Also takes `>=1.2.*`, which PEP 440 forbids and many published releases hold. */
+/** Also accepts `>=1.2.*`, which PEP 440 forbids but many published releases use. */
 export function parseLegacyRequirement(text: string): Requirement | null {
   return parseRequirement(text) ?? parseRequirement(withoutStrayWildcards(text));
 }
@@ -45,7 +45,7 @@ function parseExtras(text: string): string[] | null {
 
 type Target = Pick<Requirement, "specifier" | "url"> & { readonly tail: string };
 
-/** A URL may hold a semicolon, so only a space ends it. */
+/** A URL may contain a semicolon, so only whitespace ends it. */
 function readUrl(text: string): Target | null {
   const [url = ""] = text.split(/[ \t]/, 1);
   return url === "" ? null : { specifier: [], url, tail: text.slice(url.length).trimStart() };
@@ -55,7 +55,7 @@ function readSpecifier(text: string): Target | null {
   const [written = ""] = text.split(";", 1);
   const trimmed = written.trimEnd();
   const clauses = trimmed.startsWith("(") && trimmed.endsWith(")") ? trimmed.slice(1, -1) : trimmed;
-  // A specifier alone may have empty clauses; here only a last comma is allowed.
+  // A standalone specifier may have empty clauses, but a requirement allows only a trailing comma.
   const specifier = /(?:^|,)\s*,/.test(clauses) ? null : parseSpecifier(clauses);
   return specifier && { specifier, tail: text.slice(written.length) };
 }

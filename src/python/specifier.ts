@@ -13,7 +13,7 @@ export interface Clause {
   readonly version: string;
 }
 
-/** A PEP 440 specifier: every clause must hold. With none, it admits everything. */
+/** A PEP 440 specifier. A version must match every clause, so an empty specifier admits every version. */
 export type Specifier = readonly Clause[];
 
 export function parseSpecifier(text: string): Specifier | null {
@@ -56,7 +56,7 @@ function boundOf(clause: Clause): Version | null {
   return parseVersion(isWildcard(clause) ? clause.version.slice(0, -2) : clause.version);
 }
 
-/** Whether the version matches. A pre-release may, as with `--pre`. */
+/** Whether the version matches. Pre-releases can match too, as with pip's `--pre`. */
 export function admits(specifier: Specifier, version: string): boolean {
   const candidate = parseVersion(version);
   return specifier.every((clause) => {
@@ -64,11 +64,11 @@ export function admits(specifier: Specifier, version: string): boolean {
     const bound = boundOf(clause);
     if (candidate === null || bound === null) return false;
     if (isWildcard(clause)) return hasPrefix(candidate, bound, bound.release.length) === (clause.operator === "==");
-    return holds(bound.local.length === 0 ? { ...candidate, local: [] } : candidate, clause.operator, bound);
+    return matchesBound(bound.local.length === 0 ? { ...candidate, local: [] } : candidate, clause.operator, bound);
   });
 }
 
-function holds(candidate: Version, operator: Exclude<Operator, "===">, bound: Version): boolean {
+function matchesBound(candidate: Version, operator: Exclude<Operator, "===">, bound: Version): boolean {
   const order = compareVersions(candidate, bound);
   switch (operator) {
     case "==":
@@ -82,10 +82,10 @@ function holds(candidate: Version, operator: Exclude<Operator, "===">, bound: Ve
     case "~=":
       return order >= 0 && hasPrefix(candidate, bound, bound.release.length - 1);
     case "<":
-      // `<2` shuts out the pre-releases of 2.
+      // `<2` excludes the pre-releases of 2.
       return isPrerelease(bound) ? order < 0 : compareVersions(candidate, { ...bound, dev: 0n }) < 0;
     case ">":
-      // `>2` shuts out the post-releases of 2.
+      // `>2` excludes the post-releases of 2.
       if (bound.post !== null || bound.dev !== null) return order > 0;
       return order > 0 && compareVersions({ ...candidate, post: null, dev: null }, bound) !== 0;
   }
@@ -119,7 +119,7 @@ function clauseKey(clause: Clause): string {
   const { operator, version } = clause;
   const bound = boundOf(clause);
   if (operator === "===" || bound === null) return operator + version.toLowerCase();
-  // Trailing zeros count in a prefix.
+  // Trailing zeros matter in a prefix: `==1.0.*` is not `==1.*`.
   if (isWildcard(clause)) return `${operator}${formatVersion(bound)}.*`;
   return operator + (operator === "~=" ? formatVersion(bound) : versionKey(version));
 }

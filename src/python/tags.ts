@@ -14,14 +14,14 @@ export interface Platform {
   /** Such as `manylinux`, `macosx` or `win`. */
   readonly family: string;
   readonly arch: string;
-  /** The oldest libc or system that it runs on, as major and minor. Null where tags have none. */
+  /** The oldest supported version of libc or of the OS, as major and minor. Null when the tag has no version. */
   readonly floor: readonly [number, number] | null;
 }
 
-/** The position of a wheel's best tag among those that a target takes; lower is better. Null when it takes none. */
+/** The position of a wheel's best tag among those that a target supports (lower is better), or null if none is. */
 export type TagRank = (wheel: WheelName) => number | null;
 
-/** PEP 600. */
+/** The glibc 2.x minor version that each legacy tag stands for (PEP 600). */
 const MANYLINUX_ALIASES = new Map([
   ["manylinux1", 5],
   ["manylinux2010", 12],
@@ -65,19 +65,20 @@ export function parsePlatform(tag: string): Platform {
     : { family, arch, floor: [Number(major), Number(minor)] };
 }
 
-/** A macOS wheel may hold several. */
+/** A macOS wheel may contain code for several architectures. */
 export function architectures({ family, arch }: Platform): readonly string[] {
   return (family === "macosx" ? MAC_FORMATS.get(arch) : undefined) ?? [arch];
 }
 
-/** Ranks as pip does when it runs on the target. */
+/** Ranks wheels as pip would on the target. */
 export function rankFor(target: Target): TagRank {
-  // A review asks this once for each pin, and nearly always for one target.
-  if (last?.python !== target.python || last.platform !== target.platform) last = { ...target, rank: ranking(target) };
-  return last.rank;
+  // A review calls this once for each pin, nearly always with the same target, so the last result is cached.
+  if (cachedRanking?.python !== target.python || cachedRanking.platform !== target.platform)
+    cachedRanking = { ...target, rank: ranking(target) };
+  return cachedRanking.rank;
 }
 
-let last: (Target & { readonly rank: TagRank }) | undefined;
+let cachedRanking: (Target & { readonly rank: TagRank }) | undefined;
 
 function ranking(target: Target): TagRank {
   const interpreter = parseInterpreter(target.python);
@@ -133,10 +134,10 @@ function interpreterTags(interpreter: Interpreter): (readonly [string, string])[
   ];
 }
 
-/** The platform tags that a machine takes, the best first. */
+/** The platform tags that a machine supports, the best first. */
 function platformTags(tag: string): string[] {
   const { family, arch, floor } = parsePlatform(tag);
-  // A plain Linux tag names no libc, so it stands for any glibc. Since packaging 26.3 it outranks the others.
+  // A plain `linux` tag names no libc, so any glibc is assumed. Since packaging 26.3 it outranks manylinux tags.
   if (family === "linux") return [tag, ...manylinuxTags(NEWEST_GLIBC, arch)];
   if (floor === null) return [tag];
   const [major, minor] = floor;
@@ -166,9 +167,9 @@ function manylinuxTags(glibc: number, arch: string): string[] {
 }
 
 function macTags(major: number, minor: number, arch: string): string[] {
-  const formats = [arch, ...[...MAC_FORMATS].filter(([, holds]) => holds.includes(arch)).map(([format]) => format)];
+  const formats = [arch, ...[...MAC_FORMATS].filter(([, archs]) => archs.includes(arch)).map(([format]) => format)];
   const tags = (version: string, kinds: string[]) => kinds.map((format) => `macosx_${version}_${format}`);
-  // Before macOS 11 a year's release raised the minor number, and only a universal2 wheel held arm64 code.
+  // Before macOS 11, each yearly release raised the minor number, and only universal2 wheels had arm64 code.
   const before11 = major > 10 && arch !== "x86_64" ? ["universal2"] : formats;
   return [
     ...countDown(major, 11).flatMap((older) => tags(`${older}_0`, formats)),

@@ -3,7 +3,7 @@ import { byText } from "../model/text.js";
 
 type Phase = "a" | "b" | "rc";
 
-/** A PEP 440 version. Its numbers have no upper bound, and time stamps do pass 2^53. */
+/** A PEP 440 version. Its numbers are unbounded, and timestamps used as versions do exceed 2^53. */
 export interface Version {
   readonly epoch: bigint;
   /** `[1, 2, 0]` for 1.2.0rc1. */
@@ -68,7 +68,7 @@ export function formatVersion({ epoch, exactRelease, pre, post, dev, local }: Ve
   ].join("");
 }
 
-/** Equal for equal versions, such as `1.0` and `1.0.0`. Text that is no version is compared as `===` does. */
+/** Equal for equal versions, such as `1.0` and `1.0.0`. An invalid version is compared as text, as by `===`. */
 export function versionKey(text: string): string {
   const version = parseVersion(text);
   if (version === null) return text.toLowerCase();
@@ -92,7 +92,7 @@ export function compareVersions(a: Version, b: Version): number {
   );
 }
 
-/** Orders any texts: those that are no versions come first. Equal versions give 0, however they are spelled. */
+/** Orders any strings, with invalid versions first. Equal versions give 0, however they are spelled. */
 export function compareVersionTexts(a: string, b: string): number {
   const [left, right] = [parseVersion(a), parseVersion(b)];
   if (left !== null && right !== null) return compareVersions(left, right);
