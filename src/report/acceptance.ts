@@ -9,7 +9,7 @@ import { jsonEscape, replaceUnseen } from "./visible.js";
 const MOST_USES = 5;
 const REASON = "Say why this is fine here.";
 
-/** What makes a review fail. */
+/** The severity at which a review fails, and the file in which a finding can be accepted. */
 export interface Gate {
   readonly level: FailLevel;
   /** The repository's settings file. */
@@ -19,8 +19,8 @@ export interface Gate {
 type Entry = Omit<FindingIgnore, "reason" | "ended">;
 
 /**
- * The settings that would accept whatever fails a gate at this level, as plain YAML. Each entry is as narrow as it
- * can be. Empty when settings can accept none of it, as with a file that does not parse.
+ * The YAML settings that would accept everything that fails at this level, with each entry as narrow as possible. It is
+ * empty when settings can accept none of the failures, such as a file that does not parse.
  */
 export function acceptanceYaml(review: Review, level: FailLevel): string {
   const failing = (findings: readonly Finding[]) => findings.filter((finding) => reaches(finding, level));
@@ -29,17 +29,17 @@ export function acceptanceYaml(review: Review, level: FailLevel): string {
     ...review.packages.flatMap((pkg) => {
       const isUnscanned = pkg.notChecked.some((gap) => gap.unscanned && failsGate(gap));
       const own: Entry[] = failing(pkg.findings).flatMap(({ rule }) =>
-        usesOf(pkg, rule).map((use) => ({ rule, ...use })),
+        usesToIgnore(pkg, rule).map((use) => ({ rule, ...use })),
       );
       if (isUnscanned) own.push({ rule: UNSCANNED });
       return own.map(({ rule, ...use }) => ({ rule, package: pkg.name, version: pkg.to?.version, ...use }));
     }),
   ];
-  const items = [...new Set(entries.map(itemOf))];
+  const items = [...new Set(entries.map(yamlItem))];
   return items.length === 0 ? "" : `ignore:\n  findings:\n${items.join("")}`;
 }
 
-function usesOf(pkg: PackageReview, rule: Finding["rule"]): Pick<Entry, "name" | "path">[] {
+function usesToIgnore(pkg: PackageReview, rule: Finding["rule"]): Pick<Entry, "name" | "path">[] {
   const lines = rule === "breaks-usage" ? pkg.impact : rule === "may-break-usage" ? pkg.possibleImpact : [];
   const uses = distinct(
     lines.map(({ name, file }) => ({ name, path: file })),
@@ -48,15 +48,15 @@ function usesOf(pkg: PackageReview, rule: Finding["rule"]): Pick<Entry, "name" |
   return uses.length > 0 && uses.length <= MOST_USES ? uses : [{}];
 }
 
-function itemOf(entry: Entry): string {
+function yamlItem(entry: Entry): string {
   const fields = Object.entries(entry).flatMap(([key, value]) =>
-    value === undefined ? [] : `${key}: ${scalar(value)}`,
+    value === undefined ? [] : `${key}: ${yamlScalar(value)}`,
   );
   return `    - ${[...fields, `reason: ${REASON}`].join("\n      ")}\n`;
 }
 
-/** Quotes whatever YAML could take for a number, a flag or its own syntax. */
-function scalar(text: string): string {
+/** Quotes any text that YAML could read as a number, a boolean or YAML syntax. */
+function yamlScalar(text: string): string {
   const isPlain = /^[a-z_][\w./-]*$/i.test(text) && !/^(?:y|n|yes|no|on|off|true|false|null|e\d+)$/i.test(text);
   return isPlain ? text : replaceUnseen(JSON.stringify(text), jsonEscape);
 }

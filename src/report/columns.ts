@@ -1,4 +1,4 @@
-// Text in a fixed-width font. It must be `visible` already, and hold no tab.
+// Measures and aligns text in a fixed-width font. The text must have gone through `visible`, and contain no tab.
 const WIDE =
   /[\p{Emoji_Presentation}\u1100-\u115F\u2E80-\uA4CF\uAC00-\uD7A3\uF900-\uFAFF\uFE30-\uFE6F\uFF00-\uFF60\uFFE0-\uFFE6\u{20000}-\u{3FFFD}]/u;
 const COMBINING = /[\p{Mn}\p{Me}]/u;
@@ -17,7 +17,7 @@ function columnsOfCharacter(character: string): number {
   return WIDE.test(character) ? 2 : 1;
 }
 
-/** As many of the characters as fit. */
+/** The leading characters that fit in the given number of columns. */
 function fitting(characters: Iterable<string>, columns: number): string[] {
   const kept: string[] = [];
   let left = columns;
@@ -33,12 +33,12 @@ export function startOf(text: string, columns: number): string {
   return fitting(text, columns).join("");
 }
 
-/** Drops the end of what is too wide. */
+/** Cuts off the end of text that is too wide. */
 export function clip(text: string, columns: number): string {
   return columnsOf(text) <= columns ? text : `${startOf(text, columns - 1)}…`;
 }
 
-/** Drops the middle of what is too wide, since a path's end says most. */
+/** Cuts out the middle of text that is too wide, since the end of a path is its most useful part. */
 export function elide(text: string, columns: number): string {
   if (columnsOf(text) <= columns) return text;
   const start = Math.floor(columns / 3);
@@ -46,7 +46,7 @@ export function elide(text: string, columns: number): string {
   return `${startOf(text, start)}…${end.join("")}`;
 }
 
-/** Pads cells to their column's width. A column that is empty in every row takes no room. */
+/** Pads cells to their column's width. A column that is empty in every row takes no space. */
 export function alignColumns(rows: readonly (readonly string[])[], sides: readonly ("left" | "right")[]): string[] {
   const widths = sides.map((_, column) => rows.reduce((most, row) => Math.max(most, columnsOf(row[column] ?? "")), 0));
   return rows.map((row) => {

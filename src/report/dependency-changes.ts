@@ -1,6 +1,6 @@
 import type { Bumps, Location, Role } from "../model/bumps.js";
 
-/** A pin's versions or a range's specifiers, with every place that holds that same change. */
+/** A change to a pin's version or a range's specifiers, with every location where that same change appears. */
 export interface DependencyChange {
   readonly name: string;
   readonly from: string | null;
@@ -10,7 +10,7 @@ export interface DependencyChange {
 }
 
 export function pinChanges({ changes }: Bumps): DependencyChange[] {
-  return onceEach(
+  return mergeDuplicates(
     changes.map(({ name, from, to, role, sites }) => {
       return { name, from: from?.version ?? null, to: to?.version ?? null, role, locations: sites };
     }),
@@ -18,11 +18,11 @@ export function pinChanges({ changes }: Bumps): DependencyChange[] {
 }
 
 export function rangeChanges({ ranges }: Bumps): DependencyChange[] {
-  return onceEach(ranges.map(({ name, from, to, sites }) => ({ name, from, to, locations: sites })));
+  return mergeDuplicates(ranges.map(({ name, from, to, sites }) => ({ name, from, to, locations: sites })));
 }
 
-/** The model keeps a change apart for each index that it comes from; a reader wants it once. */
-function onceEach(changes: readonly DependencyChange[]): DependencyChange[] {
+/** The model lists a change once for each index that it comes from, but a report should show it only once. */
+function mergeDuplicates(changes: readonly DependencyChange[]): DependencyChange[] {
   const merged = new Map<string, DependencyChange>();
   for (const change of changes) {
     const key = JSON.stringify([change.name, change.from, change.to]);

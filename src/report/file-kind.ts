@@ -1,6 +1,6 @@
 import type { FileChange, FilePatch } from "../model/files.js";
 
-/** What a file is to a reviewer, from the most to the least worth reading. */
+/** The kinds of file, from the most to the least worth reading. */
 export const FILE_KINDS = ["code", "metadata", "vendored", "tests", "data", "translations", "minified"] as const;
 
 export type FileKind = (typeof FILE_KINDS)[number];
@@ -19,7 +19,7 @@ const CODE =
 const INSTALL_ROOT = /^(?:[^/]+\.data\/p(?:ure|lat)lib|[^/-]+-[^/]+(?:\/src)?)\//;
 const MINIFIED_LINE_LENGTH = 500;
 
-/** Judges by the archive path. With the file's patch, a bundle is also told by the length of its lines. */
+/** Classifies a file by its archive path. Given the patch, it also recognises a minified file by its long lines. */
 export function fileKind(path: string, patch?: FilePatch): FileKind {
   const folders = path.split("/");
   const name = folders.pop() ?? "";
@@ -34,13 +34,13 @@ export function fileKind(path: string, patch?: FilePatch): FileKind {
   return isScript || CODE.test(name) ? "code" : "data";
 }
 
-/** The dotted name by which a file is imported; "" for a file that is no module. */
+/** The dotted name by which a file is imported, or "" if the file is not a module. */
 export function moduleName(path: string): string {
   const module = /^([^.]+)\.(?:pyi?|(?:[\w-]+\.)?(?:so|pyd))$/.exec(path.replace(INSTALL_ROOT, ""))?.[1] ?? "";
   return module.replace(/\/__init__$/, "").replaceAll("/", ".");
 }
 
-/** Build tools move the licence about inside `.dist-info`. With the same bytes, that is no change to a reader. */
+/** Build tools move the licence around inside `.dist-info`. A reader does not care, if its bytes are the same. */
 export function isRelocatedMetadata({ status, similarity, path, oldPath = "" }: FileChange): boolean {
   const isMetadata = (side: string) => METADATA_FOLDER.test(side.split("/", 1)[0] ?? "");
   return status === "renamed" && similarity === 100 && isMetadata(path) && isMetadata(oldPath);

@@ -1,4 +1,4 @@
-// The report of `wheelwatch fix`: what it mended, and what it left and why.
+// The report of `wheelwatch fix`: which lines it fixed, and which it left alone and why.
 import type { Impact } from "../model/api.js";
 import { groupBy } from "../model/group.js";
 import type { Review } from "../model/review.js";
@@ -14,7 +14,7 @@ export interface Fixed {
   readonly files: readonly { readonly path: string; readonly lines: number }[];
   /** Why a file was not written, by path. */
   readonly refused: ReadonlyMap<string, string>;
-  /** Of the checkout with the edits made. */
+  /** The review of the checkout after the edits. */
   readonly review: Review;
   readonly isDryRun: boolean;
 }
@@ -32,7 +32,7 @@ export function renderFix(fixed: Fixed, options: TextOptions): string {
         terminal.wrap([`${quote(path)}: ${counted(lines, "line")}`], { lead: "  - " }),
       ),
     ],
-    ...[...leftLines(fixed)].map(([why, lines]) =>
+    ...[...unfixedLines(fixed)].map(([why, lines]) =>
       terminal.list(
         `Left, since ${why}`,
         lines.map(({ line }) => line),
@@ -48,22 +48,22 @@ export function renderFix(fixed: Fixed, options: TextOptions): string {
 
 function headingOf({ files, review, isDryRun }: Fixed): string {
   if (isEmpty(review)) return "There is nothing to fix: no dependency changed";
-  const mended = files.reduce((sum, { lines }) => sum + lines, 0);
+  const fixedLines = files.reduce((sum, { lines }) => sum + lines, 0);
   const left = countLines(review.packages.flatMap(({ impact, possibleImpact }) => [...impact, ...possibleImpact]));
   const [verb, leave] = isDryRun ? ["Would mend", "leave"] : ["Mended", "left"];
-  if (mended + left === 0) return "Found no line to mend";
-  const done = `${verb} ${counted(mended, "line")}${mended > 0 ? ` in ${counted(files.length, "file")}` : ""}`;
+  if (fixedLines + left === 0) return "Found no line to mend";
+  const done = `${verb} ${counted(fixedLines, "line")}${fixedLines > 0 ? ` in ${counted(files.length, "file")}` : ""}`;
   return left > 0 ? `${done}, and ${leave} ${counted(left, "line")}` : done;
 }
 
-function leftLines({ review, refused }: Fixed): Map<string, { line: Line }[]> {
+function unfixedLines({ review, refused }: Fixed): Map<string, { line: Line }[]> {
   const lines = review.packages.flatMap((pkg) =>
     [pkg.impact, pkg.possibleImpact].flatMap((uses) => {
-      const isSure = uses === pkg.impact;
-      const byReason = groupBy(uses, (use) => (isSure ? reasonOf(use, refused) : "the break is not certain"));
+      const isCertain = uses === pkg.impact;
+      const byReason = groupBy(uses, (use) => (isCertain ? reasonOf(use, refused) : "the break is not certain"));
       return [...byReason].flatMap(([why, own]) =>
         causesOf(own.map((use) => ({ ...use, fixable: undefined }))).map((cause) => {
-          return { why, line: inFull(causeLine(pkg, {}, cause, isSure)) };
+          return { why, line: inFull(causeLine(pkg, {}, cause, isCertain)) };
         }),
       );
     }),

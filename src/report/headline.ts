@@ -1,4 +1,4 @@
-// The answer in one line: what the updates do, or that nothing stands out.
+// Summarises a review in one line: what the updates do, or that nothing stands out.
 import type { PackageReview, Review } from "../model/review.js";
 import { type RuleId, RULES } from "../model/rules.js";
 import { joinWords, quote, quoteSome, type Sentence, shorten } from "../model/text.js";
@@ -13,14 +13,14 @@ import { countLines, dependentsOf } from "./wording/uses.js";
 const MOST_EFFECTS = 2;
 const NAME_LENGTH = 60;
 
-/** With the names of the packages. */
+/** The one-line summary, including the names of the packages. */
 export function heading(review: Review): Sentence {
-  return answer(review, true);
+  return summarise(review, true);
 }
 
-/** As plain text, for a check's title or a log. It holds nothing that a package or a pull request wrote. */
+/** The summary as plain text, for a check's title or a log. It contains no text from a package or a pull request. */
 export function headline(review: Review): string {
-  return answer(review, false);
+  return summarise(review, false);
 }
 
 /** The package that the heading is about, when nothing else changed. */
@@ -33,11 +33,11 @@ export function loneUpdate({ packages, other, ranges, findings }: Review): Packa
 /** "`demo` 1.0 → 2.0 breaks 2 lines here", or only the update when it needs no look. */
 export function packageHeading(pkg: PackageReview): Sentence {
   const outcome = { failed: "could not be compared", removed: "is removed", added: "", compared: "" }[pkg.outcome];
-  const does = effectsText(pkg, true) || outcome;
-  return does ? `${subjectOf(pkg)} ${does}` : subjectOf(pkg);
+  const effects = effectsText(pkg, true) || outcome;
+  return effects ? `${subjectOf(pkg)} ${effects}` : subjectOf(pkg);
 }
 
-/** What the findings that need a look do, in a few words each, the most severe first. */
+/** A short phrase for the effect of each high or medium finding, the most severe first. */
 export function effectsOf(pkg: PackageReview, named = true): Sentence[] {
   const dependents = dependentsOf(pkg, true).map(({ name }) => shorten(name, NAME_LENGTH));
   const whom = named && dependents.length <= 2 ? quoteSome(dependents) : counted(dependents.length, "other package");
@@ -73,14 +73,14 @@ function subjectOf(pkg: PackageReview): Sentence {
   return pkg.to && !pkg.from ? `the new ${name} ${versionText(pkg.to.version)}` : `${name} ${updateText(pkg)}`;
 }
 
-function answer(review: Review, named: boolean): Sentence {
+function summarise(review: Review, named: boolean): Sentence {
   if (isEmpty(review)) return "No dependency changes to review";
-  // A pin that gave way to a URL is still a dependency, and is counted as that.
-  const direct = new Set(review.other.flatMap(({ name, to }) => (to === null ? [] : name)));
-  const packages = review.packages.filter(({ name, outcome }) => outcome !== "removed" || !direct.has(name));
+  // A pin that was replaced by a URL is still a dependency, so it counts as a URL requirement and not as a removal.
+  const otherNames = new Set(review.other.flatMap(({ name, to }) => (to === null ? [] : name)));
+  const packages = review.packages.filter(({ name, outcome }) => outcome !== "removed" || !otherNames.has(name));
   const names = new Set(packages.map(({ name }) => name));
-  const listed = review.other.length + review.ranges.filter(({ name }) => !names.has(name)).length;
-  const total = packages.length + listed;
+  const listedOnly = review.other.length + review.ranges.filter(({ name }) => !names.has(name)).length;
+  const total = packages.length + listedOnly;
   const [only] = total === 1 ? packages : [];
   const subject = only && named ? subjectOf(only) : "this update";
   const flagged = rankPackages(packages.filter(needsLook));
@@ -97,35 +97,40 @@ function answer(review: Review, named: boolean): Sentence {
   if (failed > 0) return capitalise(`${only ? subject : `${failed} of ${total} updates`} could not be compared`);
   if (total === 0 && review.notChecked.some(({ hidesUpdates }) => hidesUpdates))
     return "The dependency changes could not be read";
-  const quiet = quietAnswer({ ...review, packages }, listed, subject, named);
+  const quiet = summaryWithoutAlerts({ ...review, packages }, listedOnly, subject, named);
   return capitalise(quiet) + (hasWideGap(review) ? ", but not everything was checked" : "");
 }
 
 /** Describes the first two packages. A high-severity security finding is always among them. */
 function groupEffects(flagged: readonly PackageReview[], named: boolean): Sentence {
   const others = flagged.slice(1);
-  const told = [...flagged.slice(0, 1), ...[...others.filter(isGrave), ...others].slice(0, 1)];
+  const described = [...flagged.slice(0, 1), ...[...others.filter(isGrave), ...others].slice(0, 1)];
   const nameOf = ({ name }: PackageReview) => (named ? quote(shorten(name, NAME_LENGTH)) : "one");
-  const [effect, other] = told.map((pkg) => effectsOf(pkg, named)[0]);
+  const [effect, other] = described.map((pkg) => effectsOf(pkg, named)[0]);
   const parts =
     effect === other
-      ? [`each of ${named ? joinWords(told.map(nameOf)) : "two"} ${effect}`]
-      : told.map((pkg, index) => `${nameOf(pkg)} ${index === 0 ? effect : other}`);
-  const more = flagged.length - told.length;
+      ? [`each of ${named ? joinWords(described.map(nameOf)) : "two"} ${effect}`]
+      : described.map((pkg, index) => `${nameOf(pkg)} ${index === 0 ? effect : other}`);
+  const more = flagged.length - described.length;
   return more > 0 ? `${parts.join(", ")}, and ${more} more ${more === 1 ? "has" : "have"} findings` : joinWords(parts);
 }
 
-function quietAnswer({ packages, findings }: Review, listed: number, subject: Sentence, named: boolean): Sentence {
+function summaryWithoutAlerts(
+  { packages, findings }: Review,
+  listedOnly: number,
+  subject: Sentence,
+  named: boolean,
+): Sentence {
   const [first] = packages;
-  if (!first && listed > 0) return `${counted(listed, "dependency change")}, with no releases to compare`;
+  if (!first && listedOnly > 0) return `${counted(listedOnly, "dependency change")}, with no releases to compare`;
   if (!first) return findings.length > 0 ? "No versions changed" : "No dependency changes found";
-  const isAlone = packages.length === 1 && listed === 0;
-  if (listed === 0 && packages.every(({ outcome }) => outcome === "removed")) {
+  const isAlone = packages.length === 1 && listedOnly === 0;
+  if (listedOnly === 0 && packages.every(({ outcome }) => outcome === "removed")) {
     return isAlone && named ? packageHeading(first) : `${counted(packages.length, "package")} removed`;
   }
-  const updates = listed > 0 ? counted(packages.length, "update") : `these ${packages.length} updates`;
-  const andListed = listed > 0 ? `; ${listed} more not compared` : "";
-  // With no repository searched, only the reader can tell whether a break matters.
+  const updates = listedOnly > 0 ? counted(packages.length, "update") : `these ${packages.length} updates`;
+  const andListed = listedOnly > 0 ? `; ${listedOnly} more not compared` : "";
+  // When no repository was searched, only the reader can tell whether a breaking change matters.
   const breaks = packages.reduce((sum, pkg) => sum + (pkg.search ? 0 : brokenNames(pkg).length), 0);
   if (breaks > 0) {
     const has = packages.length === 1 ? "has" : "have";

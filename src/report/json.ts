@@ -1,4 +1,4 @@
-// Fields are picked one by one: each is released for good, and schemas/report.schema.json describes it.
+// Fields are picked one by one because a released field must stay for good. schemas/report.schema.json describes them.
 import type { Impact } from "../model/api.js";
 import type { Bumps, Location, OtherChange } from "../model/bumps.js";
 import type { Finding, NotChecked } from "../model/finding.js";

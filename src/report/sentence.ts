@@ -2,7 +2,7 @@ import type { Sentence } from "../model/text.js";
 import { visible } from "./visible.js";
 
 export interface SentencePart {
-  /** Already made visible, but not escaped for any format. */
+  /** Invisible characters are already escaped, but the text is not yet escaped for any output format. */
   readonly text: string;
   readonly code: boolean;
 }

@@ -13,7 +13,7 @@ import { counted, updateText } from "./wording/figures.js";
 import { rankPackages } from "./wording/rank.js";
 import { highlights, stepOf } from "./wording/traits.js";
 
-/** In the order of the table, so that what can be taken stands last, next to the prompt. */
+/** These are in table order, so that the updates that can be taken come last, next to the shell prompt. */
 const ANSWERS = { no: "red", unknown: "yellow", "after a fix": "cyan", yes: "green" } as const satisfies Record<
   string,
   Style
@@ -68,12 +68,12 @@ function verdictsOf(review: Review): Verdict[] {
 
 function answerFor(pkg: PackageReview, review: Review): Omit<Verdict, "pkg"> {
   const alerts = pkg.findings.filter(({ severity }) => severity !== "info");
-  const isMendable = pkg.impact.length > 0 && pkg.impact.every(({ fixable }) => fixable);
+  const isFixable = pkg.impact.length > 0 && pkg.impact.every(({ fixable }) => fixable);
   const effects = effectsOf(pkg).join("; ");
   const gap = pkg.notChecked.find(isWide) ?? review.notChecked.find(({ hidesUses }) => hidesUses);
   if (needsLook(pkg)) {
-    const isMended = isMendable && alerts.every(({ rule }) => rule === "breaks-usage") && !(gap && failsGate(gap));
-    return isMended
+    const fixIsEnough = isFixable && alerts.every(({ rule }) => rule === "breaks-usage") && !(gap && failsGate(gap));
+    return fixIsEnough
       ? { answer: "after a fix", why: `${effects}, which \`wheelwatch fix\` mends` }
       : { answer: "no", why: effects };
   }

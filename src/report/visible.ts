@@ -1,16 +1,16 @@
-// Controls other than tab, lone surrogates, and whatever draws nothing, reorders text or poses as a space.
-// The selector that gives an emoji its colour is left alone.
-const UNSEEN =
+// Matches control characters other than tab, lone surrogates, and characters that are invisible, reorder text or look
+// like a space. The variation selector that gives an emoji its colour is not matched.
+const INVISIBLE =
   /(?![\t -~])(?!(?<=\p{Extended_Pictographic})\uFE0F)[\p{Cc}\p{Cf}\p{Cs}\p{Z}\p{Default_Ignorable_Code_Point}\u2800]/gu;
 const NOT_PLAIN = /[^\t -~]/;
 
-/** One line of other people's text, with every character that a reader could not see written as Python escapes it. */
+/** Makes untrusted text safe to show on one line, by writing each invisible character as a Python escape. */
 export function visible(text: string): string {
   return replaceUnseen(text, pythonEscape);
 }
 
 export function replaceUnseen(text: string, replace: (character: string) => string): string {
-  return NOT_PLAIN.test(text) ? text.replaceAll(UNSEEN, replace) : text;
+  return NOT_PLAIN.test(text) ? text.replaceAll(INVISIBLE, replace) : text;
 }
 
 function pythonEscape(character: string): string {

@@ -1,6 +1,6 @@
-// Finds the line of the diff that explains a break. For `get` no longer taking `proxies`:
+// Finds the line of the diff that explains a breaking change. For example, when `get` loses `proxies`:
 //
-//      def get(          <- where the definition stood
+//      def get(          <- where the definition was
 //          url,
 //     -    proxies=None, <- the line that explains it
 import type { Definition, Impact } from "../../model/api.js";
@@ -14,9 +14,9 @@ export type Broken = Pick<Impact, "name" | "parameter" | "definition"> & Partial
 
 export interface BreakPlace {
   readonly name: string;
-  /** That of the `FileChange`. */
+  /** The same path as in the file's `FileChange`. */
   readonly path: string;
-  /** A line of the old side. Absent when only the file is known. */
+  /** A line number in the old file. Absent when only the file is known. */
   readonly oldLine?: number | undefined;
 }
 
@@ -25,7 +25,7 @@ const SIGNATURE_LINES = 120;
 
 const changedFiles = memoize(({ patches }: PackageReview) => {
   const changed = patches.filter(({ oldPath, hunks }) => oldPath !== null && hunks.length > 0);
-  // The last entry wins, and a module's source says more than its stub.
+  // The last entry in a Map wins, so stubs go first: a module's source is more useful than its stub.
   const stubsFirst = changed.toSorted((a, b) => Number(isStub(b)) - Number(isStub(a)));
   return {
     byPath: new Map(changed.map((patch) => [patch.oldPath, patch])),
@@ -38,7 +38,7 @@ const removedLines = memoize(
   new WeakMap(),
 );
 
-/** Undefined when neither the file that defined the name nor the module that gave it has changed. */
+/** Undefined when neither the file that defined the name nor the module that exported it has changed. */
 export function placeOfBreak(pkg: PackageReview, broken: Broken): BreakPlace | undefined {
   const { name, parameter } = broken;
   const { path = "", line } = broken.definition ?? broken;
@@ -54,22 +54,22 @@ export function placeOfBreak(pkg: PackageReview, broken: Broken): BreakPlace | u
   const atDefinition = defining && line !== undefined ? removalOf(word, defining, line, SIGNATURE_LINES) : undefined;
   if (defining && atDefinition !== undefined) return place(defining, atDefinition);
 
-  // The definition may still stand, while a module no longer imports it.
-  const giving = parts.map((_, count) => byModule.get(parts.slice(0, parts.length - count).join("."))).find(Boolean);
-  const inModule = giving && giving !== defining ? removalOf(word, giving, 1, Infinity) : undefined;
-  if (giving && inModule !== undefined) return place(giving, inModule);
-  return defining ? place(defining, line) : giving && place(giving);
+  // The definition may still exist, while the module that exported it no longer imports it.
+  const exporting = parts.map((_, count) => byModule.get(parts.slice(0, parts.length - count).join("."))).find(Boolean);
+  const inModule = exporting && exporting !== defining ? removalOf(word, exporting, 1, Infinity) : undefined;
+  if (exporting && inModule !== undefined) return place(exporting, inModule);
+  return defining ? place(defining, line) : exporting && place(exporting);
 }
 
-/** The first removed line in the range that defines the word, or else the first that holds it. */
+/** The number of the first removed line in the range that defines the word, or else of the first that contains it. */
 function removalOf(word: string, patch: FilePatch, first: number, count: number): number | undefined {
   if (!/^[\p{ID_Continue}]+$/u.test(word)) return undefined;
   const near = removedLines(patch).filter(
     ({ old, text }) => old >= first && old < first + count && text.includes(word),
   );
   const patterns = [`^-\\s*(?:(?:async )?def |class )${word}\\b|^-\\s*${word}\\s*[:=,]`, `^[^#]*\\b${word}\\b`];
-  const [defines, holds] = patterns.map((pattern) => near.find(({ text }) => new RegExp(pattern).test(text)));
-  return (holds?.old === first ? holds : (defines ?? holds))?.old;
+  const [defines, mentions] = patterns.map((pattern) => near.find(({ text }) => new RegExp(pattern).test(text)));
+  return (mentions?.old === first ? mentions : (defines ?? mentions))?.old;
 }
 
 function isStub({ oldPath }: FilePatch): boolean {

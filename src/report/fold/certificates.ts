@@ -1,4 +1,4 @@
-// A bundle of certificates is mostly base64. What a reader wants to know is which of them came and went.
+// A certificate bundle is mostly base64, but a reader wants to know which certificates were added and removed.
 import type { FilePatch } from "../../model/files.js";
 
 const BEGIN = "-----BEGIN CERTIFICATE-----";
@@ -6,7 +6,7 @@ const LABEL = /^# (?:Label|Subject): *"?([^"\r]+)/;
 const BUNDLE = /\.(?:pem|crt)$/;
 const BASE64_LINE = /^[ +-][A-Za-z\d+/=]{1,76}\r?$/;
 
-/** The names of the certificates, by the comment above each. One with no such comment is "". */
+/** The names of the certificates, taken from the comment above each. The name is "" if there is no such comment. */
 export interface Certificates {
   readonly added: readonly string[];
   readonly removed: readonly string[];
@@ -23,7 +23,7 @@ export function changedCertificates(patch: FilePatch): Certificates {
   return { added: without(next, old), removed: without(old, next) };
 }
 
-/** The labels of one side, by each certificate's first line, which holds its serial number. */
+/** The labels on one side of the diff, keyed by each certificate's first line, which contains its serial number. */
 function certificatesOn({ hunks }: FilePatch, sign: "+" | "-"): Map<string, string> {
   const found = new Map<string, string>();
   for (const { body } of hunks) {
@@ -40,7 +40,7 @@ function certificatesOn({ hunks }: FilePatch, sign: "+" | "-"): Map<string, stri
   return found;
 }
 
-/** The lines of a bundle's diff, with each run of base64 as one line. */
+/** The lines of a bundle's diff, with each run of base64 lines replaced by one placeholder line. */
 export function withoutBase64(lines: readonly string[]): string[] {
   return lines.flatMap((line, index) => {
     if (!BASE64_LINE.test(line)) return line;

@@ -6,7 +6,7 @@ export interface Run {
   readonly added: string[];
 }
 
-/** Yields as it reads, so that a caller who has seen enough pays for no more. */
+/** This is a generator so that a caller can stop early without parsing the remaining lines. */
 export function* runsOf(hunks: readonly Hunk[]): Generator<Run> {
   for (const { body } of hunks) {
     let run: Run | undefined;
@@ -24,7 +24,7 @@ export function* runsOf(hunks: readonly Hunk[]): Generator<Run> {
   }
 }
 
-/** A line of a hunk, with its sign. A line that one side lacks has the number of that side's next line. */
+/** A line of a hunk, with its sign. On a side that lacks the line, the number is that of the side's next line. */
 export interface NumberedLine {
   readonly text: string;
   readonly old: number;
@@ -48,7 +48,7 @@ export function isBlank(line: string): boolean {
   return !/[^ \t\r\f]/.test(line);
 }
 
-/** A line less the first half of its CRLF. Python ends a line at any other "\r" too, so that one must be seen. */
+/** Removes the "\r" of a final CRLF. Any other "\r" is kept and must be shown, since Python ends a line there too. */
 export function withoutCr(line: string): string {
   return line.endsWith("\r") ? line.slice(0, -1) : line;
 }

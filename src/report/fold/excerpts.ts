@@ -17,12 +17,12 @@ export interface Excerpts {
   readonly shown: readonly Excerpt[];
   /** How many files have lines worth reading. */
   readonly total: number;
-  /** `whole`: every one of them. `explaining`: the lines behind the findings and breaks. */
+  /** `whole` shows all of those files, and `explaining` shows the lines that cause the findings and breaks. */
   readonly choice: "whole" | "explaining" | "sample";
 }
 
 /** A line that explains a finding or a break. */
-interface Spot {
+interface TargetLine {
   readonly side: "old" | "new";
   readonly line: number;
   readonly name?: string;
@@ -37,7 +37,7 @@ const MOST_FILES = 8;
 const MOST_LINES_OF_FILE = 60;
 const SHORT_EDIT_LINES = 30;
 const LINES_AROUND = { before: 4, after: 8 };
-const MOST_SPOTS_OF_FILE = 4;
+const MOST_TARGETS_OF_FILE = 4;
 
 export function excerptsOf(files: readonly FoldedFile[]): Excerpts {
   const readable = files.filter(isWorthReading);
@@ -77,32 +77,34 @@ function leadingHunks(file: FoldedFile, most: number): Excerpt {
 
 function explanation(file: FoldedFile): Excerpt {
   const { patch, flagged = [], breaks = [] } = file;
-  const spots = [
-    ...flagged.map((line): Spot => ({ side: "new", line })),
-    ...breaks.flatMap(({ name, oldLine }): Spot[] => (oldLine ? [{ side: "old", line: oldLine, name }] : [])),
-  ].slice(0, MOST_SPOTS_OF_FILE);
+  const targets = [
+    ...flagged.map((line): TargetLine => ({ side: "new", line })),
+    ...breaks.flatMap(({ name, oldLine }): TargetLine[] => (oldLine ? [{ side: "old", line: oldLine, name }] : [])),
+  ].slice(0, MOST_TARGETS_OF_FILE);
   const isShort = changedLines(file) <= SHORT_EDIT_LINES && (patch?.hunks.length ?? 0) <= 2;
-  const lines = isShort ? [] : (patch?.hunks ?? []).flatMap((hunk) => linesAround(hunk, spots));
+  const lines = isShort ? [] : (patch?.hunks ?? []).flatMap((hunk) => linesAround(hunk, targets));
   return lines.length > 0 ? { file, lines, whole: false } : leadingHunks(file, isShort ? Infinity : MOST_LINES_OF_FILE);
 }
 
-/** The parts of a hunk that lie around the spots, each under a header of its own. */
-function linesAround(hunk: Hunk, spots: readonly Spot[]): string[] {
-  // A `def` line can stand just above the hunk that changes its parameters.
-  const inHunk = spots.filter(({ side, line }) => {
+/** The parts of a hunk around the target lines, each under its own header. */
+function linesAround(hunk: Hunk, targets: readonly TargetLine[]): string[] {
+  // A `def` line can be just above the hunk that changes its parameters.
+  const inHunk = targets.filter(({ side, line }) => {
     const start = hunk[`${side}Start`];
     return start - LINES_AROUND.before <= line && line < start + hunk[`${side}Lines`];
   });
   const all = inHunk.length > 0 ? numberedLines(hunk) : [];
-  const indexOf = ({ side, line }: Spot) => all.findIndex((each) => each[side] >= line && isOn(side, each));
+  const indexOf = ({ side, line }: TargetLine) => all.findIndex((each) => each[side] >= line && isOn(side, each));
   const lines: string[] = [];
   let end = 0;
-  for (const spot of inHunk.sort((a, b) => indexOf(a) - indexOf(b))) {
-    const index = indexOf(spot);
+  for (const target of inHunk.sort((a, b) => indexOf(a) - indexOf(b))) {
+    const index = indexOf(target);
     if (index < end) continue;
     const start = Math.max(index - LINES_AROUND.before, end);
     if (start > end || lines.length === 0) {
-      lines.push(`@@ from ${spot.side} line ${all[start]?.[spot.side]} @@ ${spot.name ?? hunk.heading}`.trimEnd());
+      lines.push(
+        `@@ from ${target.side} line ${all[start]?.[target.side]} @@ ${target.name ?? hunk.heading}`.trimEnd(),
+      );
     }
     end = index + LINES_AROUND.after + 1;
     lines.push(...all.slice(start, end).map(({ text }) => text));
@@ -110,7 +112,7 @@ function linesAround(hunk: Hunk, spots: readonly Spot[]): string[] {
   return lines;
 }
 
-function isOn(side: Spot["side"], { text }: NumberedLine): boolean {
+function isOn(side: TargetLine["side"], { text }: NumberedLine): boolean {
   return text.startsWith(" ") || text.startsWith(side === "old" ? "-" : "+");
 }
 

@@ -13,41 +13,41 @@ export interface FileRow {
   readonly status: FileStatus;
   readonly path: string;
   readonly files: readonly FoldedFile[];
-  /** Other rows name some of the files in its folder. */
+  /** True when some files of this row's folder are listed in other rows. */
   readonly rest?: boolean;
 }
 
-/** How many rows there may be. Naming the modules that came and went may take up to `named` more. */
+/** The maximum number of rows. Up to `named` extra rows may be used to name added and removed modules. */
 export interface RowBudget {
   readonly rows: number;
   readonly named?: number;
 }
 
 const MOST_EXPLAINING = 3;
-const MOST_TOPS = 50;
+const MOST_TOP_LEVEL_PATHS = 50;
 /** Modules of one folder share a row up to this length. */
 const SHARED_ROW_LENGTH = 60;
-/** The share of the rows that moves, or files of minor kinds, can claim. */
+/** The fraction of the rows that can go to moves, or to files of minor kinds such as tests and data. */
 const MINOR_SHARE = 1 / 3;
 
-/** What a file is to the summary: its kind, or the reason why its change is noise. */
+/** A file's category in the summary: the reason why its change is noise, or else its kind. */
 export function sortOf({ noise, kind }: FoldedFile) {
   return noise ?? kind;
 }
 
 /**
- * Prepares the rows for any budget. They go first to the modules that came and went, then to moves, then to the
- * changed code that matters most. Every file is in exactly one row, so a very small budget can be exceeded.
+ * Returns a function that chooses the rows for a budget. Rows go first to added and removed modules, then to moves,
+ * then to the most important changed code. Every file is in exactly one row, so a very small budget can be exceeded.
  */
 export function fileRows(pkg: PackageReview, files: readonly FoldedFile[]): (budget: RowBudget) => FileRow[] {
   const withStatus = (...statuses: FileStatus[]) => files.filter(({ change }) => statuses.includes(change.status));
-  const isNews = (file: FoldedFile) => sortOf(file) === "code" || explains(file);
+  const isImportant = (file: FoldedFile) => sortOf(file) === "code" || explains(file);
   const moves = findMoves(withStatus("renamed"));
-  const modules = wholeModules(pkg, withStatus("added", "removed")).filter((row) => row.files.some(isNews));
-  const changed = withStatus("modified").filter(isNews);
-  const told = new Set([...modules.flatMap((row) => row.files), ...changed]);
-  const minor = withStatus("added", "removed", "modified").filter((file) => !told.has(file));
-  // The files are in the order of their interest, so those that explain a finding are the first.
+  const modules = wholeModules(pkg, withStatus("added", "removed")).filter((row) => row.files.some(isImportant));
+  const changed = withStatus("modified").filter(isImportant);
+  const important = new Set([...modules.flatMap((row) => row.files), ...changed]);
+  const minor = withStatus("added", "removed", "modified").filter((file) => !important.has(file));
+  // The files are sorted by importance, so those that explain a finding come first.
   const explaining = changed.filter(explains).slice(0, MOST_EXPLAINING);
   const others = changed.slice(explaining.length);
   const bundle = rollUp(others);
@@ -57,11 +57,11 @@ export function fileRows(pkg: PackageReview, files: readonly FoldedFile[]): (bud
     const leastMinor = minorRows(minor, 0).length;
     const leastChanged = explaining.length + Math.min(others.length, 1);
     const reserved = leastMinor + leastChanged + Math.min(moves.length, 1);
-    const came = moduleRows(modules, rows + named - reserved);
-    const left = rows - Math.max(came.length - named, 0);
+    const addedOrRemoved = moduleRows(modules, rows + named - reserved);
+    const left = rows - Math.max(addedOrRemoved.length - named, 0);
     const moved = moveRows(moves, Math.max(left - leastMinor - changed.length, Math.min(share, left - reserved + 1)));
-    // With many rows, each minor kind is worth one of its own.
-    const forMinor = Math.max(leastMinor, rows > 12 ? Math.min(share, new Set(minor.map(sortKey)).size) : 0);
+    // When the budget is large, each minor kind of file gets its own row.
+    const forMinor = Math.max(leastMinor, rows > 12 ? Math.min(share, new Set(minor.map(categoryKey)).size) : 0);
     const bundles = bundle(Math.max(left - moved.length - forMinor - explaining.length, 1));
     const code = [
       ...explaining.map((file) => rowOf([file])),
@@ -70,7 +70,7 @@ export function fileRows(pkg: PackageReview, files: readonly FoldedFile[]): (bud
         rest: rest || (explaining.length > 0 && bundles.length === 1),
       })),
     ];
-    return [...came, ...moved, ...code, ...minorRows(minor, left - moved.length - code.length)];
+    return [...addedOrRemoved, ...moved, ...code, ...minorRows(minor, left - moved.length - code.length)];
   };
 }
 
@@ -78,11 +78,15 @@ function rowOf(files: readonly [FoldedFile, ...FoldedFile[]]): FileRow {
   const { status, path } = files[0].change;
   if (files.length === 1) return { status, path, files };
   const paths = files.map(({ change }) => change.path);
-  const tops = () => [...new Set(paths.map((each) => each.slice(0, each.indexOf("/") + 1) || each))];
-  return { status, path: commonFolder(paths) || tops().sort(byText).slice(0, MOST_TOPS).join(", "), files };
+  const topLevelPaths = () => [...new Set(paths.map((each) => each.slice(0, each.indexOf("/") + 1) || each))];
+  return {
+    status,
+    path: commonFolder(paths) || topLevelPaths().sort(byText).slice(0, MOST_TOP_LEVEL_PATHS).join(", "),
+    files,
+  };
 }
 
-/** A row for each file that came or went, or for the Python package that came or went with it. */
+/** One row for each added or removed file. A Python package that was added or removed as a whole gets one row. */
 function wholeModules({ outcome }: PackageReview, files: readonly FoldedFile[]): FileRow[] {
   const keyOf = ({ change }: FoldedFile, path = change.path) => `${change.status} ${path}`;
   const keys = new Set(files.map((file) => keyOf(file)));
@@ -99,8 +103,8 @@ function wholeModules({ outcome }: PackageReview, files: readonly FoldedFile[]):
 }
 
 /**
- * Gives each module a row. If they do not fit, a folder's modules share a row, and then the least important are
- * counted.
+ * Gives each module a row. If that is too many rows, the modules of a folder share one. If it is still too many, the
+ * least important modules are only counted.
  */
 function moduleRows(modules: readonly FileRow[], budget: number): FileRow[] {
   if (modules.length <= budget) return [...modules];
@@ -140,14 +144,14 @@ function parentOf(path: string): string {
   return path.slice(0, path.lastIndexOf("/", path.length - 2) + 1);
 }
 
-/** Gives each file a row if they fit, else each kind of file, else each status. */
+/** Gives each file a row if they all fit. Otherwise it groups them by category or, failing that, by status. */
 function minorRows(files: readonly FoldedFile[], budget: number): FileRow[] {
   if (files.length <= budget) return files.map((file) => rowOf([file]));
-  const bySort = countedRows(files, sortKey, false);
-  return bySort.length <= budget ? bySort : countedRows(files, ({ change }) => change.status, true);
+  const byCategory = countedRows(files, categoryKey, false);
+  return byCategory.length <= budget ? byCategory : countedRows(files, ({ change }) => change.status, true);
 }
 
-function sortKey(file: FoldedFile): string {
+function categoryKey(file: FoldedFile): string {
   return `${file.change.status} ${sortOf(file)}`;
 }
 
@@ -168,7 +172,7 @@ function moveRows(moves: readonly Move[], budget: number): FileRow[] {
   return files.length === 0 ? rows : [...rows, { status: "renamed", path, files }];
 }
 
-/** `demo-1.0.dist-info/` is long, and differs between the sides for no reason worth showing. */
+/** Writes `demo-1.0.dist-info/` as `*.dist-info/`, since the name is long and its version is shown elsewhere. */
 export function withoutVersion(path: string): string {
   return path.replaceAll(/(?<=^|, )[^/ -]+-\d[^/ ]*(?=\.(?:dist-info|data)\/)/g, "*");
 }

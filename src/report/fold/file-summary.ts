@@ -8,11 +8,11 @@ import { counted, signedBytes } from "../wording/figures.js";
 import { type FileRow, fileRows, type RowBudget, sortOf, withoutVersion } from "./file-rows.js";
 import { fold, type FoldedFile } from "./fold.js";
 
-/** In the order of the summary. A `diff` fence colours all but `~`, which lets the rarer rows stand out. */
+/** In the summary's order. A `diff` code block colours every sign but `~`, so the rarer rows stand out. */
 const SIGNS = { added: "+", removed: "-", renamed: "#", modified: "~" } as const;
 const STATUSES = Object.keys(SIGNS);
-/** How each sort of file is named beside its row, in the order of the rows. */
-const SORTS = {
+/** The label that is shown beside a row for each category of file, in the order of the rows. */
+const CATEGORY_LABELS = {
   code: "",
   vendored: "vendored",
   data: "data",
@@ -25,28 +25,28 @@ const SORTS = {
   whitespace: "whitespace only",
   "line ends": "line ends only",
 } as const;
-const SORT_ORDER = Object.keys(SORTS);
+const CATEGORY_ORDER = Object.keys(CATEGORY_LABELS);
 const LEAST_PATH_COLUMNS = 24;
 
 export interface Summary {
-  /** Already visible. */
+  /** Invisible characters are already escaped. */
   readonly lines: readonly string[];
-  /** Some files are only counted. */
+  /** True when some files are only counted, not named. */
   readonly abridged: boolean;
 }
 
-/** Prepares what came, went, moved and changed, to be listed in so many rows of at most so many columns. */
+/** Returns a function that lists the added, removed, moved and changed files within a row budget and a width. */
 export function fileSummary(pkg: PackageReview): (budget: RowBudget, columns: number) => Summary {
   const rowsFor = fileRows(pkg, fold(pkg).files);
   return (budget, columns) => {
-    const rows = rowsFor(budget).sort(byPlace);
+    const rows = rowsFor(budget).sort(byRowOrder);
     return { lines: layOut(rows, columns), abridged: rows.some(({ files }) => files.length > 1) };
   };
 }
 
-/** By status, by sort and by path, with what is left of a folder after its parts. */
-function byPlace(a: FileRow, b: FileRow): number {
-  const rank = ({ files: [first] }: FileRow) => (first && !first.flagged ? SORT_ORDER.indexOf(sortOf(first)) : -1);
+/** Sorts by status, category and path. The row for the rest of a folder comes after the folder's other rows. */
+function byRowOrder(a: FileRow, b: FileRow): number {
+  const rank = ({ files: [first] }: FileRow) => (first && !first.flagged ? CATEGORY_ORDER.indexOf(sortOf(first)) : -1);
   const place = ({ path, rest }: FileRow) => (rest ? `${path}\uFFFF` : path);
   return STATUSES.indexOf(a.status) - STATUSES.indexOf(b.status) || rank(a) - rank(b) || byText(place(a), place(b));
 }
@@ -54,8 +54,8 @@ function byPlace(a: FileRow, b: FileRow): number {
 function layOut(rows: readonly FileRow[], columns: number): string[] {
   const cells = rows.map((row) => [count(row), amount(row), remark(row)]);
   const figures = alignColumns(cells, ["right", "right", "left"]);
-  const room = Math.max(LEAST_PATH_COLUMNS, columns - 4 - Math.max(0, ...figures.map(columnsOf)));
-  const pathOf = ({ path }: FileRow) => elide(visible(withoutVersion(path)).replaceAll("\t", "\\t"), room);
+  const pathColumns = Math.max(LEAST_PATH_COLUMNS, columns - 4 - Math.max(0, ...figures.map(columnsOf)));
+  const pathOf = ({ path }: FileRow) => elide(visible(withoutVersion(path)).replaceAll("\t", "\\t"), pathColumns);
   return alignColumns(
     rows.map((row, index) => [`${signOf(row)} ${pathOf(row)}`, figures[index] ?? ""]),
     ["left", "left"],
@@ -71,7 +71,7 @@ function count({ files, rest, path }: FileRow): string {
   return rest ? `${files.length} more` : counted(files.length, "file");
 }
 
-/** The size of what came or went; for an edit its lines, or its change of size where lines say nothing. */
+/** The size of added or removed files. An edit shows line counts, or its size change if lines are meaningless. */
 function amount({ status, files }: FileRow): string {
   const sum = (of: (file: FoldedFile) => number | undefined) => files.reduce((all, file) => all + (of(file) ?? 0), 0);
   const growth = sum(({ change }) => change.newSize) - sum(({ change }) => change.oldSize);
@@ -88,12 +88,12 @@ function remark({ status, files }: FileRow): string {
   if (only?.breaks) return "has the break";
   if (status === "renamed") return "moved";
   if (only?.used && !only.noise) return "you import it";
-  const sorts = [...groupBy(files, sortOf)].sort(([, a], [, b]) => b.length - a.length);
-  const [sort, most] = sorts[0] ?? (["code", []] as const);
-  // A lone file in `.dist-info` shows by its path what it is.
-  if (sorts.every(([each]) => each !== "code") && !(only && sort === "metadata")) {
-    if (sorts.length === 1) return SORTS[sort];
-    return most.length > files.length / 2 ? `mostly ${SORTS[sort].replace(" only", "")}` : "various";
+  const categories = [...groupBy(files, sortOf)].sort(([, a], [, b]) => b.length - a.length);
+  const [category, most] = categories[0] ?? (["code", []] as const);
+  // A single file in `.dist-info` needs no label, since its path shows that it is metadata.
+  if (categories.every(([each]) => each !== "code") && !(only && category === "metadata")) {
+    if (categories.length === 1) return CATEGORY_LABELS[category];
+    return most.length > files.length / 2 ? `mostly ${CATEGORY_LABELS[category].replace(" only", "")}` : "various";
   }
   if (files.every(({ patch }) => patch?.content === "unread")) return "not read";
   return files.every(({ patch }) => patch?.content === "binary") ? "binary" : "";

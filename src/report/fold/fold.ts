@@ -12,9 +12,9 @@ export interface FoldedFile {
   readonly change: FileChange;
   readonly patch: FilePatch | undefined;
   readonly kind: FileKind;
-  /** The lines of the findings that need a look; undefined when the file has no such finding. */
+  /** The line numbers of the file's high and medium findings. Undefined when it has no such finding. */
   readonly flagged: readonly number[] | undefined;
-  /** The changes in it that break a line of the reviewed repository, or of a package that it pins. */
+  /** The changes in this file that break a line of the reviewed repository, or of a package that it pins. */
   readonly breaks: readonly BreakPlace[] | undefined;
   /** The reviewed repository imports this module. */
   readonly used: boolean;
@@ -31,8 +31,8 @@ export interface Folded {
 const STATUS_ORDER = ["modified", "renamed", "added", "removed"];
 
 /**
- * Tells a package's noise from its news. A file with a finding is never noise. The result is kept, since this is most
- * of the cost of a comment, and a review is rendered for its check run too.
+ * Separates a package's meaningful changes from noise. A file with a finding is never noise. The result is cached,
+ * since this is most of the cost of rendering a comment, and a review is rendered again for its check run.
  */
 export const fold = memoize(foldFiles, new WeakMap());
 
@@ -42,10 +42,10 @@ function foldFiles(pkg: PackageReview): Folded {
   const withRepeats = files.map((file): FoldedFile => {
     return file.patch && repeats.covered.has(file.patch) ? { ...file, noise: "repeated" } : file;
   });
-  return { files: withRepeats.sort(byInterest), repeated: repeats.edits };
+  return { files: withRepeats.sort(byImportance), repeated: repeats.edits };
 }
 
-/** Whether the file holds the cause of a finding, or of a broken line. */
+/** Whether the file contains the cause of a finding or of a broken line. */
 export function explains({ flagged, breaks }: FoldedFile): boolean {
   return flagged !== undefined || breaks !== undefined;
 }
@@ -105,7 +105,7 @@ function mayRepeat({ change, kind, flagged, breaks, noise }: FoldedFile): boolea
   return isEdited(change) && kind === "code" && !flagged && !breaks && !noise;
 }
 
-function byInterest(a: FoldedFile, b: FoldedFile): number {
+function byImportance(a: FoldedFile, b: FoldedFile): number {
   return (
     Number(!a.flagged) - Number(!b.flagged) ||
     Number(!a.breaks) - Number(!b.breaks) ||

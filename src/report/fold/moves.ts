@@ -1,14 +1,14 @@
 import { groupBy } from "../../model/group.js";
 import type { FoldedFile } from "./fold.js";
 
-/** Files that went from one folder to another and kept their places below it, or one file that was renamed. */
+/** Files that moved from one folder to another and kept their relative paths, or one file that was renamed. */
 export interface Move {
   readonly from: string;
   readonly to: string;
   readonly files: readonly FoldedFile[];
 }
 
-/** Those with findings first, then the largest. */
+/** Groups renamed files into moves. Moves with findings come first, then those with the most files. */
 export function findMoves(renamed: readonly FoldedFile[]): Move[] {
   const paths = ({ change }: FoldedFile) => [change.oldPath ?? change.path, change.path] as const;
   const groups = groupBy(renamed, (file) => differingFolders(...paths(file)).join("\0"));
@@ -20,7 +20,7 @@ export function findMoves(renamed: readonly FoldedFile[]): Move[] {
   return moves.sort((a, b) => flagged(b) - flagged(a) || b.files.length - a.files.length);
 }
 
-/** Both paths less the end that they share. A folder ends in "/". */
+/** Both paths without their common trailing segments. A folder ends in "/". */
 function differingFolders(from: string, to: string): readonly [string, string] {
   const [old = [], next = []] = [from, to].map((path) => path.split("/"));
   if (old.at(-1) !== next.at(-1)) return [from, to];
@@ -31,7 +31,7 @@ function differingFolders(from: string, to: string): readonly [string, string] {
   return [`${old.join("/") || "."}/`, `${next.join("/") || "."}/`];
 }
 
-/** The folder that all the paths lie in, with its "/", or "". */
+/** The folder that contains all the paths, with its trailing "/", or "" if there is none. */
 export function commonFolder(paths: readonly string[]): string {
   const [first = ""] = paths;
   let length = first.length;

@@ -3,7 +3,7 @@ import { counted } from "../wording/figures.js";
 import { isBlank, runsOf } from "./changed-lines.js";
 
 export interface RepeatedEdit {
-  /** The edit as one of the files has it, in the lines of a diff. */
+  /** The edit as it appears in one of the files, as diff lines. */
   readonly sample: readonly string[];
   readonly files: number;
 }
@@ -11,11 +11,11 @@ export interface RepeatedEdit {
 export interface Repeats {
   /** The most widespread first. */
   readonly edits: readonly RepeatedEdit[];
-  /** The patches that hold nothing else. */
+  /** The patches that consist only of repeated edits. */
   readonly covered: ReadonlySet<FilePatch>;
 }
 
-/** A file's edits: samples, by a key that is the same wherever the edit is. */
+/** A sample of each of a file's edits, under a key that is the same in every file with that edit. */
 type Edits = Map<string, readonly string[]>;
 
 const LEAST_FILES = 3;
@@ -28,18 +28,18 @@ const MOST_SAMPLE_LINES = 8;
 export function findRepeats(patches: readonly FilePatch[]): Repeats {
   const small = patches.filter(({ additions, deletions }) => additions + deletions <= MOST_LINES);
   const editsByPatch = new Map(small.length < LEAST_FILES ? [] : small.map((patch) => [patch, editsOf(patch)]));
-  const spread = new Map<string, number>();
+  const fileCounts = new Map<string, number>();
   for (const edits of editsByPatch.values()) {
-    for (const key of edits.keys()) spread.set(key, (spread.get(key) ?? 0) + 1);
+    for (const key of edits.keys()) fileCounts.set(key, (fileCounts.get(key) ?? 0) + 1);
   }
 
   const covered = new Set<FilePatch>();
   const repeated = new Map<string, RepeatedEdit>();
   for (const [patch, edits] of editsByPatch) {
-    if (edits.size === 0 || [...edits.keys()].some((key) => (spread.get(key) ?? 0) < LEAST_FILES)) continue;
+    if (edits.size === 0 || [...edits.keys()].some((key) => (fileCounts.get(key) ?? 0) < LEAST_FILES)) continue;
     covered.add(patch);
     for (const [key, sample] of edits) {
-      if (!repeated.has(key)) repeated.set(key, { sample, files: spread.get(key) ?? 0 });
+      if (!repeated.has(key)) repeated.set(key, { sample, files: fileCounts.get(key) ?? 0 });
     }
   }
   return { edits: [...repeated.values()].sort((a, b) => b.files - a.files), covered };
@@ -55,7 +55,7 @@ export function repeatedListing(edits: readonly RepeatedEdit[], most: number): s
   return edits.length > most ? [...lines, `@@ and ${counted(edits.length - most, "more repeated edit")} @@`] : lines;
 }
 
-/** Pairs lines across the whole file, since a sorter of imports moves the line that it rewrites. */
+/** Pairs removed and added lines across the whole file, since an import sorter moves the lines that it rewrites. */
 function editsOf({ hunks }: FilePatch): Edits {
   const runs = [...runsOf(hunks)].map(({ removed, added }) => ({
     removed: removed.filter((line) => !isBlank(line)),
@@ -77,7 +77,7 @@ function editsOf({ hunks }: FilePatch): Edits {
   return edits;
 }
 
-/** Removes and returns the candidate that keeps most of the line, if any keeps enough. */
+/** Removes and returns the candidate that is most similar to the line, if any is similar enough. */
 function takeClosest(line: string, candidates: readonly string[][]): string | undefined {
   if (line.length > MOST_LINE_LENGTH) return undefined;
   let best: { lines: string[]; index: number } | undefined;
@@ -85,8 +85,8 @@ function takeClosest(line: string, candidates: readonly string[][]): string | un
   for (const lines of candidates) {
     for (let index = 0; index < lines.length; index++) {
       const other = lines[index] ?? "";
-      const head = commonHead(line, other);
-      const kept = head + commonTail(line, other, head);
+      const head = commonPrefixLength(line, other);
+      const kept = head + commonSuffixLength(line, other, head);
       if (kept <= mostKept) continue;
       mostKept = kept;
       best = { lines, index };
@@ -99,8 +99,8 @@ function takeClosest(line: string, candidates: readonly string[][]): string | un
  * Describes an edit by the words that differ. If no word differs, two edits match only when their lines are identical.
  */
 function substitution(before: string, after: string): string {
-  let head = commonHead(before, after);
-  let tail = commonTail(before, after, head);
+  let head = commonPrefixLength(before, after);
+  let tail = commonSuffixLength(before, after, head);
   while (head > 0 && isWordAt(before, head - 1)) head--;
   while (tail > 0 && isWordAt(before, before.length - tail)) tail--;
   const [old = "", next = ""] = [before, after].map((line) => line.slice(head, line.length - tail));
@@ -111,13 +111,13 @@ function isWordAt(line: string, index: number): boolean {
   return /\w/.test(line.charAt(index));
 }
 
-function commonHead(a: string, b: string): number {
+function commonPrefixLength(a: string, b: string): number {
   let length = 0;
   while (length < a.length && a.charCodeAt(length) === b.charCodeAt(length)) length++;
   return length;
 }
 
-function commonTail(a: string, b: string, head: number): number {
+function commonSuffixLength(a: string, b: string, head: number): number {
   const most = Math.min(a.length, b.length) - head;
   let length = 0;
   while (length < most && a.charCodeAt(a.length - 1 - length) === b.charCodeAt(b.length - 1 - length)) length++;

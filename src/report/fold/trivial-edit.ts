@@ -1,19 +1,22 @@
 import type { Hunk } from "../../model/files.js";
 import { isBlank, type Run, runsOf, withoutCr } from "./changed-lines.js";
 
-/** From the least change to the most. A file that has several is named after the last. */
+/** From the smallest change to the largest. A file with several kinds of edit is labelled with the largest. */
 const TRIVIAL_EDITS = ["line ends", "whitespace", "version"] as const;
 
 export type TrivialEdit = (typeof TRIVIAL_EDITS)[number];
 
-/** Each way to write the old version, with the new one written likewise. */
+/** Each way to write the old version, paired with the new version written the same way. */
 type Spellings = readonly (readonly [old: string, new: string])[];
 
 const INDENTATION_MATTERS = /\.(?:py[iwx]?|px[di]|pth|ya?ml)$/;
-/** A bundle's one line would make millions of tokens. */
+/** Longer lines are not tokenised, since one line of a minified file could make millions of tokens. */
 const MOST_SPLIT_LENGTH = 2_000;
 const TOKEN = /"[^"]*"|'[^']*'|\w+|[^ \t]/g;
-/** As it is, as a date with leading zeros, with a dash before a pre-release, and its numbers alone or as a tuple. */
+/**
+ * A version can be written as it is, as a date with leading zeros, with a dash before its pre-release part, or as its
+ * release numbers alone, joined by dots or as a tuple.
+ */
 const SPELLINGS: readonly ((version: string) => string)[] = [
   (version) => version,
   (version) => version.replaceAll(/\b\d\b/g, "0$&"),
@@ -27,7 +30,7 @@ export function versionSpellings(from: string, to: string): Spellings {
   return SPELLINGS.map((spell) => [spell(from), spell(to)] as const).filter(([old, next]) => old && next);
 }
 
-/** What the hunks change, when that is too little to be worth reading. */
+/** The kind of trivial edit that the hunks make, or undefined if they change something worth reading. */
 export function trivialEdit(path: string, hunks: readonly Hunk[], versions: Spellings): TrivialEdit | undefined {
   const keepsIndentation = INDENTATION_MATTERS.test(path);
   let most = -1;

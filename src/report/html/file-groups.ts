@@ -46,7 +46,7 @@ export function fileGroups(pkg: PackageReview, embed: Embed): FileGroup[] {
       definitions: (definitions.get(change.path) ?? []).map(({ name, line }) => ({ name, line })),
     };
   };
-  // Files are embedded in order of importance, so that a page that runs out of room omits the least important.
+  // Files are embedded in order of importance, so that a page that runs out of space omits the least important.
   const described = files.map((file) => ({
     group: groupOf(file),
     file: pageFile(file.change, file.patch, opensUpTo(file)),
@@ -63,7 +63,7 @@ export function fileGroups(pkg: PackageReview, embed: Embed): FileGroup[] {
   });
 }
 
-/** Where each broken or deprecated name stands in the diff. */
+/** Where each broken or deprecated name is in the diff. */
 function definitionsOf(pkg: PackageReview): (PageFile["definitions"][number] & { path: string })[] {
   const broken = [...pkg.impact, ...pkg.possibleImpact, ...pkg.api].slice(0, MOST_DEFINITIONS).flatMap((each) => {
     const { path, oldLine = 1 } = placeOfBreak(pkg, each) ?? {};
@@ -82,13 +82,13 @@ function groupOf({ flagged, breaks, noise, change, used, kind }: FoldedFile): ke
   return noise ?? (used ? "used" : kind);
 }
 
-/** The most lines with which a file still starts open. */
+/** The largest number of diff lines with which this file starts open. */
 function opensUpTo({ flagged, change, kind }: FoldedFile): number {
   if (flagged) return Infinity;
   return change.similarity === 100 || change.status === "removed" || kind === "minified" ? NEVER : LONG_DIFF_LINES;
 }
 
-/** RECORD is no file change, yet its lines changed too. */
+/** The patches that have no entry among the changed files. RECORD is not listed there, but its lines change too. */
 function unlisted(
   { patches }: PackageReview,
   files: readonly FoldedFile[],

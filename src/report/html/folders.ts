@@ -7,7 +7,10 @@ export interface Folder<Item> {
   readonly files: readonly Item[];
 }
 
-/** One level of a tree: the files directly in `parent`, and its folders. A folder that holds only a folder merges with it. */
+/**
+ * One level of a tree: the files directly in `parent`, and its folders. A folder that contains only another folder is
+ * merged with it.
+ */
 export function listFolder<Item extends { readonly path: string }>(
   parent: Folder<Item>,
 ): { files: readonly Item[]; folders: Folder<Item>[] } {

@@ -30,7 +30,7 @@ export function readFragment(fragment: string): Place | null {
   return { path, line, packageId: fields.get("package") ?? undefined };
 }
 
-/** The id of a package's section, so that a link to it needs no script. */
+/** The element id of a package's section. It equals the URL fragment, so a link to the section needs no script. */
 export function packageAnchor(packageId: string): string {
   return `package=${encodePath(packageId)}`;
 }
@@ -54,7 +54,7 @@ export function readFilter(fragment: string): Filter {
   return { query: search ?? fields.get("filter") ?? "", inLines: search !== null };
 }
 
-/** The same place with another filter. */
+/** The same fragment with its filter replaced. */
 export function withFilter(fragment: string, { query, inLines }: Filter): string {
   const fields = fragment
     .slice(1)

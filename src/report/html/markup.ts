@@ -2,7 +2,7 @@ import type { Sentence } from "../../model/text.js";
 import { splitSentence } from "../sentence.js";
 import { jsonEscape, replaceUnseen, visible } from "../visible.js";
 
-/** HTML that we wrote. Only this module makes it, so a plain string can never pass for it. */
+/** Trusted HTML. Only this module can create it, so a plain string can never be mistaken for it. */
 class Markup {
   readonly source: string;
 
@@ -16,7 +16,7 @@ export type { Markup };
 /** Nothing is written for null, undefined and false. */
 export type Content = Markup | string | number | false | null | undefined | readonly Content[];
 
-/** A template whose values are made visible and escaped, for text and for quoted attributes alike. */
+/** A template tag that escapes HTML and invisible characters in its values, for both text and quoted attributes. */
 export function html(parts: TemplateStringsArray, ...values: readonly Content[]): Markup {
   return new Markup(parts.map((part, index) => part.replaceAll(/\n +/g, "\n") + sourceOf(values[index])).join(""));
 }
@@ -40,7 +40,7 @@ export function joined(items: readonly Content[], separator: string): Content {
   return items.map((item, index) => [index > 0 && separator, item]);
 }
 
-/** Our own script or styles, byte for byte, as their hash demands. */
+/** Embeds our own script or styles unchanged, since the Content Security Policy allows them by their hash. */
 export function inlineAsset(tag: "script" | "style", source: string): Markup {
   return new Markup(`<${tag}>${source}</${tag}>`);
 }

@@ -12,14 +12,14 @@ import { IN_FULL, line, notice, panel } from "./parts.js";
 
 const MOST_NAMES = 5;
 
-/** The answer, a row for each dependency, and whatever belongs to no one package. */
+/** The headline, a row for each dependency, and everything that does not belong to a single package. */
 export function overview(review: Review, packages: readonly ShownPackage[]): Content {
   const rows = [
     ...packages.map(({ pkg, id }) => row(packageRow(pkg), `#${packageAnchor(id)}`)),
     ...review.other.map((other) => row(otherRow(other))),
   ];
   const smallPrint = [ignoredLine(review, MOST_NAMES), smallGapsLine(review, MOST_NAMES)];
-  // Each package lists its own gaps. Among many, the wide ones are told here as well.
+  // Each package lists its own gaps. When there are several packages, the wide gaps are repeated here.
   const gaps = gapsOf(packages.length > 1 ? review : { ...review, packages: [] }, MOST_NAMES).filter(
     ({ wide }) => wide,
   );

@@ -24,7 +24,7 @@ import { filesId } from "./page-data.js";
 import { IN_FULL, line, notice, panel, type Resolve, webOnly } from "./parts.js";
 import { sizePicture } from "./size-picture.js";
 
-/** Stands for this page in the addresses that the wording makes. */
+/** A placeholder for this page's URL in the links that `wording/` builds. */
 const THIS_PAGE = "page:";
 const MOST_LOCATIONS = 3;
 const OPEN_NOTE_BLOCKS = 6;
@@ -79,7 +79,7 @@ export function packageSection(shown: ShownPackage, source: ReportLinks["source"
   </section>`;
 }
 
-/** A finding may be about a file that did not change. That gets no link. */
+/** A finding may be about a file that did not change. Such a file is not in the page, so it gets no link. */
 function resolverFor({ pkg, id, alone }: ShownPackage): Resolve {
   const changed = new Set(fold(pkg).files.map(({ change }) => encodePath(change.path)));
   return (href) => {

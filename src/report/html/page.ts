@@ -30,7 +30,7 @@ const POLICY = [
 
 export interface Page {
   readonly html: string;
-  /** The page holds it too. A server sends it as a header, where it can add `frame-ancestors`. */
+  /** The page also has this in a meta tag. A server sends it as a header, where it can add `frame-ancestors`. */
   readonly contentSecurityPolicy: string;
 }
 
@@ -67,7 +67,7 @@ export function renderPage(review: Review, { source }: Pick<ReportLinks, "source
   return { html: `${page.source}\n`, contentSecurityPolicy: POLICY };
 }
 
-/** A lock can move two versions of one name. The second is `name~2`. */
+/** A lock file can update two versions of one package. The second gets the id `name~2`. */
 function shownPackages(review: Review): ShownPackage[] {
   const seen = new Map<string, number>();
   const packages = packagesToShow(review);

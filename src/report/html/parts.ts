@@ -4,12 +4,12 @@ import type { Notice } from "../wording/findings.js";
 import type { Line } from "../wording/line.js";
 import { type Content, html, sentence } from "./markup.js";
 
-/** A longer list is no longer read, and only slows the page. */
+/** Nobody reads a longer list, and it only slows the page down. */
 const MOST_ITEMS = 5_000;
-/** For the lists that a reader must not miss. */
+/** Panel options that show more items at first, for the lists that a reader must not miss. */
 export const IN_FULL = { first: 25 };
 
-/** Turns a line's address into one that this page can use, or into none. */
+/** Turns a link's URL into one that this page can use. Undefined means that the link is dropped. */
 export type Resolve = (href: string) => string | undefined;
 
 export const webOnly: Resolve = (href) => (href.startsWith("https://") ? href : undefined);
@@ -37,14 +37,14 @@ export function notice({ rule, severity, line: parts, evidence }: Notice, resolv
 }
 
 interface PanelOptions {
-  /** How many items stand in the open. */
+  /** How many items are shown before the rest are collapsed. */
   readonly first?: number;
-  /** Stands above the list. */
+  /** Text that is shown above the list. */
   readonly lead?: Content;
   readonly closed?: boolean;
 }
 
-/** A titled list, with all but its first items folded; nothing when it is empty. */
+/** A titled list in which all but the first items are collapsed. An empty list renders nothing. */
 export function panel<Item>(
   title: string,
   items: readonly Item[],
@@ -52,7 +52,7 @@ export function panel<Item>(
   { first = 4, lead, closed = false }: PanelOptions = {},
 ): Content {
   if (items.length === 0) return null;
-  // Folding one item would save no room.
+  // Collapsing a single item would save no space.
   const open = items.length > first + 1 ? first : items.length;
   const list = (start: number, end: number) =>
     html`<ul>

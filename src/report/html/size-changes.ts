@@ -3,11 +3,11 @@ import { type Folder, listFolder } from "./folders.js";
 
 const ROWS = 8;
 const MOST_SPLITS = 12;
-/** A folder with more than this share of the change says too little, and is split. */
+/** A folder with more than this share of the size change is too coarse for one row, so it is split. */
 const LARGEST_SHARE = 0.3;
 
 export interface SizeChange {
-  /** A file, or a folder with its slash. Null for all that has no row of its own. */
+  /** A file, or a folder with its trailing slash. Null for the row that sums up everything else. */
   readonly path: string | null;
   readonly files: number;
   readonly grown: number;

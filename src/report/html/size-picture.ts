@@ -4,10 +4,10 @@ import { signedBytes } from "../wording/figures.js";
 import { type Content, html } from "./markup.js";
 import { type SizeChange, sizeChanges } from "./size-changes.js";
 
-/** Percent of the picture's width, so that the smallest change still shows. */
+/** The minimum width of a bar, as a percentage of the chart, so that the smallest change still shows. */
 const LEAST_BAR = 0.4;
 
-/** Bars from one axis: bytes lost to the left, bytes gained to the right. A row filters the files to its path. */
+/** A bar chart with bytes lost on the left and bytes gained on the right. Clicking a path filters the files by it. */
 export function sizePicture({ files, summary }: PackageReview): Content {
   const changes = sizeChanges(files);
   if (changes.length < 2) return null;

@@ -1,4 +1,4 @@
-// What needs a look. None of it is folded.
+// Renders the findings that need a look. Findings are never put in a collapsed section.
 import type { ReportLinks } from "../../model/links.js";
 import type { PackageReview, Review } from "../../model/review.js";
 import { shorten } from "../../model/text.js";
@@ -19,7 +19,7 @@ const MOST_EDITS = 60;
 const MOST_EDIT_BYTES = 6_000;
 const LISTS_ALL = `${code(REVIEW_COMMAND)} lists them all`;
 
-/** Findings that belong to no one package. */
+/** The findings that do not belong to a single package. */
 export function reviewFindings({ findings }: Review): Block {
   const show = (notice: Notice) =>
     (notice.severity === "info" ? "" : `${ICONS[notice.severity]} `) + noticeItem(notice, true);
@@ -30,9 +30,9 @@ export function packageAlerts(pkg: PackageReview, links: ReportLinks): Block {
   return byPriority(alertSections(pkg, links).map((section, index) => [index, sectionOf(section)]));
 }
 
-/** In a group the package's heading is title enough, so its findings are one list. */
+/** In a grouped update the package already has a heading, so its findings form one list without section titles. */
 export function packageAlertList(pkg: PackageReview, links: ReportLinks): Block {
-  // The first of each section comes before the second of any, should the list be cut.
+  // If the list will be cut, the first finding of every section goes to the front.
   const sections = alertSections(pkg, links).map(({ notices }) => notices);
   const isCut = sections.flat().length > MOST_NOTICES;
   const notices = isCut
@@ -42,7 +42,7 @@ export function packageAlertList(pkg: PackageReview, links: ReportLinks): Block 
   return bullets(notices, { show, most: MOST_NOTICES, noun: "finding" });
 }
 
-/** The rule's id is what a reader needs to look it up, or to silence it. It stands once for a section of one rule. */
+/** A reader needs the rule's id to look it up or ignore it. A section with a single rule shows the id only once. */
 function sectionOf({ title, rule, notices }: Section): Block {
   const show = (notice: Notice) => noticeItem(notice, rule === undefined);
   const list = bullets(notices, { show, most: MOST_NOTICES, noun: rule ? "cause" : "finding" });
@@ -56,7 +56,7 @@ function noticeItem({ rule, line, evidence }: Notice, withRule: boolean): string
   return inline(line) + id + (evidence ? `<br>${code(shorten(evidence, EVIDENCE_LENGTH))}` : "");
 }
 
-/** GitHub takes a suggestion only on lines that the pull request changes, so the edits stand here as a patch. */
+/** GitHub allows suggestions only on lines that the pull request changes, so the edits are shown as a patch. */
 export function editsFold({ edits }: PackageReview): Block {
   if (edits.length === 0) return NOTHING;
   const patch = upTo(Math.min(edits.length, MOST_EDITS), (count) => {

@@ -1,6 +1,7 @@
 /**
- * A part of the comment, in the longest form that fits so many bytes, or in its shortest when none does.
- * Every form is finished Markdown that ends in a blank line, or nothing, so forms join in any order and are never cut.
+ * A part of the comment. It returns its longest form that fits in `bytes`, or its shortest form when none fits. Every
+ * form is empty or is complete Markdown that ends in a blank line, so forms can be joined in any order and are never
+ * truncated.
  */
 export type Block = (bytes: number) => string;
 
@@ -29,13 +30,13 @@ export function firstOf(...blocks: readonly Block[]): Block {
   };
 }
 
-/** A block that is prepared when it is first asked for. */
+/** A block that is not built until it is first rendered. */
 export function lazy(prepare: () => Block): Block {
   let block: Block | undefined;
   return (bytes) => (block ??= prepare())(bytes);
 }
 
-/** A block that may be dropped, and is not even prepared until there is room for something. */
+/** A block that is left out when it does not fit. It is not even built until it is offered some bytes. */
 export function optional(prepare: () => Block): Block {
   const block = firstOf(lazy(prepare), NOTHING);
   return (bytes) => (bytes <= 0 ? "" : block(bytes));
@@ -45,7 +46,7 @@ export function atMost(most: number, block: Block): Block {
   return (bytes) => block(Math.min(bytes, most));
 }
 
-/** Wraps a block in a frame, and leaves the frame out when the block is empty. */
+/** Puts a block between an opening and a closing, and leaves both out when the block is empty. */
 export function framed(opening: string, block: Block, closing = ""): Block {
   return (bytes) => {
     const content = block(bytes - sizeOf(opening + closing));
@@ -71,14 +72,14 @@ export function upTo(most: number, make: (count: number) => string): Block {
 }
 
 /**
- * Joins blocks in reading order. Room is given out by `turn`, lowest first, keeping enough for the shortest form of the
- * rest.
+ * Joins blocks in reading order. Bytes are given out in order of priority, lowest number first, while enough are
+ * reserved for the shortest form of every other block.
  */
-export function byPriority(parts: readonly (readonly [turn: number, block: Block])[]): Block {
+export function byPriority(parts: readonly (readonly [priority: number, block: Block])[]): Block {
   return (bytes) => {
-    const slots = parts.map(([turn, block]) => ({ turn, block, markdown: block(0) }));
+    const slots = parts.map(([priority, block]) => ({ priority, block, markdown: block(0) }));
     let spare = bytes - slots.reduce((sum, { markdown }) => sum + sizeOf(markdown), 0);
-    for (const slot of slots.toSorted((a, b) => a.turn - b.turn)) {
+    for (const slot of slots.toSorted((a, b) => a.priority - b.priority)) {
       if (spare <= 0) break;
       const allowance = spare + sizeOf(slot.markdown);
       slot.markdown = slot.block(allowance);
@@ -89,8 +90,8 @@ export function byPriority(parts: readonly (readonly [turn: number, block: Block
 }
 
 /**
- * Equal shares, with what a small block leaves going to the larger ones. When there is no room for `least` bytes of
- * each, or there are more than `most`, the last ones give way to `rest`, which counts them.
+ * Divides the bytes equally among the blocks, and passes what a small block does not use to the larger ones. If the
+ * blocks cannot each get `least` bytes, or there are more than `most`, the last ones are replaced by `rest(count)`.
  */
 export function shared(
   blocks: readonly Block[],
@@ -99,19 +100,19 @@ export function shared(
   most = Infinity,
 ): Block {
   return (bytes) => {
-    const room = bytes - sizeOf(rest(blocks.length));
+    const available = bytes - sizeOf(rest(blocks.length));
     const kept: { block: Block; floor: number; markdown: string }[] = [];
-    const ceiling = Math.min(room, Math.max(least, room / Math.min(blocks.length, most)) * MOST_SHARES);
+    const ceiling = Math.min(available, Math.max(least, available / Math.min(blocks.length, most)) * MOST_SHARES);
     let needed = 0;
-    for (const block of room > 0 ? blocks.slice(0, most) : []) {
+    for (const block of available > 0 ? blocks.slice(0, most) : []) {
       const markdown = block(ceiling);
       const floor = sizeOf(block(0));
       needed += Math.max(floor, Math.min(least, sizeOf(markdown)));
-      if (needed > room && (kept.length > 0 || floor > room)) break;
+      if (needed > available && (kept.length > 0 || floor > available)) break;
       kept.push({ block, floor, markdown });
     }
 
-    let spare = room - kept.reduce((sum, { floor }) => sum + floor, 0);
+    let spare = available - kept.reduce((sum, { floor }) => sum + floor, 0);
     const bySize = kept.map((slot) => ({ slot, wanted: sizeOf(slot.markdown) - slot.floor }));
     for (const [index, { slot, wanted }] of bySize.sort((a, b) => a.wanted - b.wanted).entries()) {
       const share = Math.floor(spare / (kept.length - index));

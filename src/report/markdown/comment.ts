@@ -34,7 +34,7 @@ export const COMMENT_MARKER = "<!-- wheelwatch -->";
 
 /** GitHub's limit for a comment and for a check run's summary, whether it counts bytes or characters. */
 const COMMENT_BYTES = 65_535;
-/** Up to this many updates are shown unfolded, each with its files. More get a table. */
+/** Up to this many updates are shown expanded, each with its files. More than that get a table. */
 const MOST_OPEN_PACKAGES = 3;
 /** Up to this many rows share one table. With more, updates without findings get a second table below the findings. */
 const ONE_TABLE_ROWS = 8;
@@ -43,7 +43,7 @@ const MOST_FOLDS_AMONG_FINDINGS = 8;
 const MOST_OPEN_LINES = 3;
 const MOST_LINES = 100;
 const MOST_NAMES = 5;
-/** Caps the details, so that the comment stays quick to scroll even when there is room for more. */
+/** Caps the details, so that the comment stays quick to scroll even when there is space for more. */
 const FOLD_BYTES = { alone: 30_000, few: 14_000, flagged: 9_000, quiet: 5_000, allQuiet: 40_000 };
 const LEAST_BYTES = { findings: 500, files: 300 };
 
@@ -55,10 +55,10 @@ interface CommentOptions {
   readonly gate?: Gate | undefined;
 }
 
-/** A block, and its priority when room is given out. */
-type Part = readonly [turn: number, block: Block];
+/** A block, and its priority when bytes are given out. */
+type Part = readonly [priority: number, block: Block];
 
-/** The comment. It fits `maxBytes` so long as its marker and heading do. */
+/** Renders the comment. The result fits in `maxBytes` as long as the marker and the heading do. */
 export function renderMarkdown(review: Review, options: CommentOptions = {}): string {
   const { links = {}, maxBytes = COMMENT_BYTES, gate } = options;
   const packages = packagesToShow(review);
@@ -85,7 +85,7 @@ export function renderMarkdown(review: Review, options: CommentOptions = {}): st
 
 interface Layout {
   readonly review: Review;
-  /** Ranked. */
+  /** Sorted by `rankPackages`. */
   readonly packages: readonly PackageReview[];
   readonly links: ReportLinks;
   readonly maxBytes: number;
@@ -119,7 +119,7 @@ function manyUpdates({ review, packages, links, maxBytes, notChecked, acceptance
   const rows = [...packages.map(packageRow), ...review.other.map(otherRow)];
   const leading = rows.length > ONE_TABLE_ROWS ? rows.filter(({ alert }) => alert) : rows;
   const flagged = packages.filter(needsLook);
-  // A few packages have their folds under their findings. The folds of many would take the room of other findings.
+  // Details go under the findings only when few packages have findings, or they would crowd out other findings.
   const withFolds = flagged.length <= MOST_FOLDS_AMONG_FINDINGS ? flagged : [];
   const findings = flagged.map((pkg) => {
     const fold = withFolds.includes(pkg)
@@ -137,7 +137,7 @@ function manyUpdates({ review, packages, links, maxBytes, notChecked, acceptance
     [2, atMost(maxBytes / 2, shared(findings, LEAST_BYTES.findings, rest))],
     [3, notChecked],
     [3, acceptance],
-    [5, quietRows(rows.slice(leading.length), leading.length > 0)],
+    [5, rowsWithoutAlerts(rows.slice(leading.length), leading.length > 0)],
     [
       8,
       filesOfEach(
@@ -148,7 +148,7 @@ function manyUpdates({ review, packages, links, maxBytes, notChecked, acceptance
   ];
 }
 
-/** A fold for each package, or one for all when even the closed folds would be a long list. */
+/** A collapsed section for each package, or one for all of them when even the summary lines would be a long list. */
 function filesOfEach(packages: readonly PackageReview[], links: ReportLinks): Block {
   const show = packages.length > MOST_OPEN_ROWS ? listedPackage : foldedPackage;
   const blocks = packages.map((pkg) => lazy(() => atMost(FOLD_BYTES.quiet, show(pkg, links))));
@@ -169,7 +169,7 @@ function gapList(gaps: readonly Gap[]): Block {
   );
 }
 
-function quietRows(rows: readonly Row[], afterOthers: boolean): Block {
+function rowsWithoutAlerts(rows: readonly Row[], afterOthers: boolean): Block {
   const title = counted(rows.length, afterOthers ? "other update" : "update");
   if (rows.length > MOST_OPEN_ROWS) return folded(title, overview(rows, true));
   return afterOthers ? titled(title, overview(rows, false)) : overview(rows, true);
@@ -181,7 +181,7 @@ function ranges(review: Review): Block {
   return review.ranges.length > MOST_OPEN_LINES ? folded(title, list) : labelled(title, list);
 }
 
-/** When the gaps inside packages are many, only their count is in the open. */
+/** When there are many gaps inside packages, the list is collapsed and only its count shows. */
 function smallerGaps(gaps: readonly Gap[]): Block {
   return folded(`Not checked: ${counted(gaps.length, "thing")} inside the packages`, gapList(gaps));
 }

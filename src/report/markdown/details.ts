@@ -1,4 +1,4 @@
-// A package's folds: its release notes, its API, its notes and its source.
+// A package's collapsed sections: its release notes, its API changes, its notes and its source.
 import { pageFragment, type ReportLinks } from "../../model/links.js";
 import type { PackageReview } from "../../model/review.js";
 import type { ReleaseNote } from "../../model/source.js";
@@ -19,7 +19,7 @@ import { atMost, type Block, byPriority, fixed, framed, NOTHING, optional, share
 import { bullets, folded, leftOut, paragraph } from "./elements.js";
 import { code, diffFence, inline } from "./escape.js";
 
-/** As many as a fence in a comment shows without scrolling sideways. */
+/** The number of columns that a code block in a comment shows without scrolling sideways. */
 export const FILE_COLUMNS = 110;
 
 const MOST_NOTES = 20;
@@ -30,7 +30,7 @@ const MOST_BYTES = { diff: 14_000, api: 9_000, releaseNotes: 9_000 };
 const LEAST_RELEASE_BYTES = 400;
 const FLAGGED_LINE_LENGTH = 600;
 
-/** When room is short, the source that explains a finding is the last to go, and other source the first. */
+/** When space is short, source that explains a finding is dropped last, and any other source is dropped first. */
 export function packageFolds(pkg: PackageReview, links: ReportLinks): Block {
   const page = links.fullDiff?.(pkg);
   const isExplained = fold(pkg).files.some(explains);
@@ -50,7 +50,7 @@ function releaseNotes(pkg: PackageReview): Block {
   return folded(notesTitle(pkg), all);
 }
 
-/** In a quotation, so that the package's words cannot pass for ours. */
+/** The note is a block quote, so that the package's words cannot be mistaken for Wheelwatch's. */
 function releaseNote(note: ReleaseNote, command = REVIEW_COMMAND): Block {
   const title = paragraph(`**${inline([{ text: versionText(note.version), href: note.url ?? undefined }])}**`);
   const blocks = blocksOf(note).slice(0, 200);
@@ -77,7 +77,7 @@ function apiChanges(pkg: PackageReview, links: ReportLinks): Block {
     const show = (each: (typeof used)[number]) => inline(deprecationLine(pkg, links, each));
     return bullets(some, { show, most: MOST_API_LINES, noun: "deprecation", command: listing });
   };
-  // A signed address is long, so only the names that concern the repository are links.
+  // A signed URL is long, so only the names that affect the repository are links.
   const changes = bullets(apiGroups(breaks), {
     show: (group) => inline(apiLine(pkg, undefined, group)),
     size: (group) => group.length,
@@ -157,7 +157,7 @@ function source(pkg: PackageReview, page: Page): Block {
   return folded(shown.length === 0 && isAbridged ? "The files, in more detail" : title, whole);
 }
 
-/** The files in the order of their interest, passing over any that does not fit. */
+/** Shows the files in order of importance, and skips any that does not fit. */
 function excerpts(shown: readonly Excerpt[], total: number, page: Page): Block {
   const sections = shown.map((excerpt) => ({
     ...excerpt,
@@ -168,7 +168,7 @@ function excerpts(shown: readonly Excerpt[], total: number, page: Page): Block {
     let spare = bytes - sizeOf(rest(total));
     const fitting = sections.flatMap(({ file, section }) => {
       const markdown = section(spare);
-      // No other file may stand in the place of one that explains a finding.
+      // If a file that explains a finding does not fit, no later file may be shown instead.
       spare = markdown === "" && explains(file) ? 0 : spare - sizeOf(markdown);
       return markdown || [];
     });

@@ -11,7 +11,7 @@ export function titled(title: string, block: Block): Block {
   return framed(`#### ${title}\n\n`, block);
 }
 
-/** Under a line in bold, which takes less room than a heading. */
+/** Puts the block under a bold line, which takes less space than a heading. */
 export function labelled(label: string, block: Block, aside = ""): Block {
   return framed(paragraph(`**${label}**${aside}`), block);
 }
@@ -20,7 +20,7 @@ export function small(markdown: string): string {
   return paragraph(`<sub>${markdown}</sub>`);
 }
 
-/** GitHub reads Markdown inside only between blank lines. */
+/** GitHub renders Markdown inside `<details>` only when blank lines surround it. */
 export function folded(summaryHtml: string, block: Block): Block {
   return framed(`<details><summary>${summaryHtml}</summary>\n\n`, block, "</details>\n\n");
 }
@@ -33,7 +33,7 @@ export function leftOut(count: number, noun: string, command = REVIEW_COMMAND): 
 interface ListOptions<T> {
   readonly show: (item: T) => string;
   readonly most: number;
-  /** How many things an item tells of, when that is not one. */
+  /** How many things an item represents. The default is one. */
   readonly size?: (item: T) => number;
   /** What the items are, in the singular, and the command that lists them all. */
   readonly noun: string;
@@ -43,7 +43,7 @@ interface ListOptions<T> {
 /** As many of the first items as fit, and a count of the others. */
 export function bullets<T>(items: readonly T[], { show, most, size = () => 1, noun, command }: ListOptions<T>): Block {
   let lines: string[] | undefined;
-  // A last item takes no more room than the line that would count it.
+  // A single extra item is shown, since a line that says "1 more" would take as much space.
   const wanted = items.length === most + 1 ? items.length : Math.min(most, items.length);
   return upTo(wanted, (count) => {
     const shown = count > 0 ? (lines ??= items.slice(0, wanted).map(show)).slice(0, count) : [];

@@ -1,4 +1,4 @@
-// Other people's text stays text: nothing that passes through here becomes markup, a mention or a link.
+// Escapes untrusted text, so that none of it becomes markup, a mention or a link.
 import { shorten } from "../../model/text.js";
 import { withoutCr } from "../fold/changed-lines.js";
 import { type SentencePart, splitSentence } from "../sentence.js";
@@ -29,15 +29,15 @@ export function cell(markdown: string): string {
 }
 
 export function code(text: string): string {
-  const content = defuse(visible(text)) || " ";
+  const content = escapeDependabot(visible(text)) || " ";
   const ticks = backticksAround(content, 1);
   const padding = /^[` ]|[` ]$/.test(content) && content.trim() !== "" ? " " : "";
   return ticks + padding + content + padding + ticks;
 }
 
-/** Code for a `<summary>`, where Markdown is not read. */
+/** Inline code for a `<summary>`, where Markdown is not rendered. */
 export function htmlCode(text: string): string {
-  return `<code>${defuse(visible(text)).replaceAll(/[&<>]/g, (mark) => `&#${mark.charCodeAt(0)};`)}</code>`;
+  return `<code>${escapeDependabot(visible(text)).replaceAll(/[&<>]/g, (mark) => `&#${mark.charCodeAt(0)};`)}</code>`;
 }
 
 export function diffFence(lines: readonly string[], lineLength = MOST_LINE_LENGTH): string {
@@ -48,7 +48,7 @@ export function diffFence(lines: readonly string[], lineLength = MOST_LINE_LENGT
 }
 
 export function fence(language: "diff" | "yaml", lines: readonly string[]): string {
-  const content = defuse(lines.map(visible).join("\n"));
+  const content = escapeDependabot(lines.map(visible).join("\n"));
   const ticks = backticksAround(content, 3);
   return `${ticks}${language}\n${content}\n${ticks}\n\n`;
 }
@@ -57,7 +57,7 @@ function link(markdown: string, href: string): string {
   const address = href.replaceAll(/[^\w.~:/?#@&=+,;%-]/g, (mark) => {
     return [...Buffer.from(mark)].map((byte) => `%${byte.toString(16).padStart(2, "0")}`).join("");
   });
-  return `[${markdown}](${defuse(address, "%40")})`;
+  return `[${markdown}](${escapeDependabot(address, "%40")})`;
 }
 
 function partsOf(sentence: string): SentencePart[] {
@@ -98,7 +98,7 @@ function backticksAround(content: string, least: number): string {
   return "`".repeat(Math.max(least, longest + 1));
 }
 
-/** Dependabot obeys a comment posted with a person's token, and may not know a code span from prose. */
-function defuse(text: string, sign = "\\x40"): string {
+/** Dependabot obeys commands in a comment posted with a person's token, perhaps even inside a code span. */
+function escapeDependabot(text: string, sign = "\\x40"): string {
   return text.replaceAll(/@(?=dependabot)/gi, sign);
 }

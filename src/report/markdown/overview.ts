@@ -18,7 +18,7 @@ const COLUMNS: readonly (readonly [heading: string, show: (row: Row) => string])
   ["Notes", ({ notes }) => inline(notes)],
 ];
 
-/** A table; where that is too long, the names and versions alone. */
+/** The table of updates, or only their names and versions when the table does not fit. */
 export function overview(rows: readonly Row[], withLegend: boolean): Block {
   if (rows.length === 0) return NOTHING;
   const columns = COLUMNS.map(([heading, show]) => ({ heading, cells: rows.map((row) => cell(show(row))) }));

@@ -1,4 +1,4 @@
-// The three ways in which the comment tells of a package: in the open, as findings above a fold, or as a fold alone.
+// The three ways in which the comment shows a package: expanded, collapsed below its findings, or only collapsed.
 import type { ReportLinks } from "../../model/links.js";
 import type { PackageReview } from "../../model/review.js";
 import { shorten } from "../../model/text.js";
@@ -23,7 +23,7 @@ export function headingOf(pkg: PackageReview): string {
   return paragraph(`#### ${iconOf(alertOf(pkg))}${inline(capitaliseLine([packageHeading(pkg)]))}`);
 }
 
-/** For one to three updates. `afterFindings` stands between the findings and the folds. */
+/** Used for one to three updates. `afterFindings` goes between the findings and the collapsed sections. */
 export function openPackage(pkg: PackageReview, links: ReportLinks, foldBytes: number, afterFindings = NOTHING): Block {
   return byPriority([
     [3, introduction(pkg, links)],
@@ -35,7 +35,7 @@ export function openPackage(pkg: PackageReview, links: ReportLinks, foldBytes: n
   ]);
 }
 
-/** In a group, a package's files are one click away. */
+/** Used in a grouped update, where each package's files are in a collapsed section. */
 export function foldedPackage(pkg: PackageReview, links: ReportLinks): Block {
   const counts = isRead(pkg) ? recordCounts(pkg) : pkg.outcome === "failed" ? "not compared" : "removed";
   const body = byPriority([
@@ -46,11 +46,11 @@ export function foldedPackage(pkg: PackageReview, links: ReportLinks): Block {
     [5, sentences([[releasesText(pkg) ?? ""]], small)],
   ]);
   const summary = `${htmlCode(shorten(pkg.name, NAME_LENGTH))}: ${counts}`;
-  // A quotation sets what was unfolded apart from the folds that follow.
+  // A block quote sets the expanded content apart from the collapsed sections that follow.
   return folded(summary, framed("<blockquote>\n\n", body, "</blockquote>\n"));
 }
 
-/** For a very large group, whose packages share one fold. */
+/** Used in a very large group, whose packages share one collapsed section. */
 export function listedPackage(pkg: PackageReview, links: ReportLinks): Block {
   const title = paragraph(`**${inline([packageHeading(pkg)])}**: ${recordCounts(pkg)}`);
   return byPriority([
@@ -65,7 +65,7 @@ export function isRead({ outcome }: PackageReview): boolean {
   return outcome === "compared" || outcome === "added";
 }
 
-/** "Major · imported in 14 files · release notes · full diff", and what a new package is. */
+/** "Major · imported in 14 files · release notes · full diff", and a description of a new package. */
 function introduction(pkg: PackageReview, links: ReportLinks): Block {
   const latest = pkg.releaseNotes.find(({ version }) => version === pkg.to?.version) ?? pkg.releaseNotes[0];
   const addresses = {

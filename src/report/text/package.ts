@@ -24,7 +24,7 @@ export const MARKS = {
   info: ["-", undefined],
 } as const;
 
-/** How much is told of a package. Findings and uses are never cut. */
+/** How much is shown about a package. Findings and uses are never truncated. */
 export type Detail = "full" | "brief" | "findings";
 
 const MOST_LINES = {
@@ -42,7 +42,10 @@ export function noticeLines(terminal: Terminal, { rule, severity, line, evidence
   ];
 }
 
-/** A package's sections; none when its row says everything. A lone package has the report's heading for its own. */
+/**
+ * A package's sections, or none when its table row says everything. A report's only package needs no title, since the
+ * report's heading names it.
+ */
 export function packageSections(terminal: Terminal, pkg: PackageReview, detail: Detail, titled: boolean): string[][] {
   const title = titled ? terminal.wrap(capitaliseLine([packageHeading(pkg)]), { style: "bold", bare: true }) : [];
   const deprecated = pkg.deprecated.filter(({ uses }) => uses.length > 0);
@@ -110,7 +113,7 @@ function apiChanges(terminal: Terminal, pkg: PackageReview, most: number): strin
 
 function releaseNotes(terminal: Terminal, pkg: PackageReview, most: number): string[] {
   if (pkg.releaseNotes.length === 0 || most === 0) return [];
-  // The bar marks the package's own words.
+  // A vertical bar marks the text as quoted from the package.
   const lines = pkg.releaseNotes.flatMap((note) => [
     terminal.wrap([versionText(note.version)], { lead: INDENT, style: "bold" }),
     ...blocksOf(note).map(({ kind, text }) => {
@@ -123,7 +126,7 @@ function releaseNotes(terminal: Terminal, pkg: PackageReview, most: number): str
   return [...terminal.wrap([notesTitle(pkg)], { style: "bold" }), ...lines.slice(0, most).flat(), ...more];
 }
 
-/** A sample of a larger diff would only scroll the findings away. */
+/** A sample of a large diff is not shown, since it would only push the findings off the screen. */
 function source(terminal: Terminal, pkg: PackageReview, mostRepeated: number): string[][] {
   const { files, repeated } = fold(pkg);
   const { shown, choice } = excerptsOf(files);

@@ -13,7 +13,7 @@ import { type Detail, MARKS, noticeLines, packageSections } from "./package.js";
 import { textTable } from "./table.js";
 import { joinSections, plain, Terminal, type TextOptions, unmarked } from "./terminal.js";
 
-/** Past so many lines the start has scrolled away, so the answer is given again at the end. */
+/** In a report longer than this the heading has scrolled off the screen, so it is repeated at the end. */
 const SCREEN_LINES = 40;
 const MOST_DETAILED_PACKAGES = 3;
 const MOST_NAMES = 5;
@@ -29,7 +29,7 @@ export function renderText(review: Review, options: ReportTextOptions): string {
   return joinSections(length > SCREEN_LINES ? [...sections, sections[0] ?? []] : sections);
 }
 
-/** The answer is the first of them. */
+/** The sections of the report. The first is the heading. */
 export function textSections(terminal: Terminal, review: Review, gate?: Gate, withTable = true): string[][] {
   const packages = packagesToShow(review);
   const detail = detailFor(packages);
@@ -61,7 +61,7 @@ function detailFor({ length }: readonly PackageReview[]): Detail {
   return length <= MOST_DETAILED_PACKAGES ? "brief" : "findings";
 }
 
-/** How to see whatever was counted or cut short. */
+/** Tells the reader how to see what was only counted or was truncated. */
 function hint(packages: readonly PackageReview[], detail: Detail): Line | undefined {
   if (packages.every(({ files }) => files.length === 0)) return undefined;
   const one = detail === "full" ? "" : "For one package in full, give its name to the command. ";

@@ -5,7 +5,7 @@ import { visible } from "../visible.js";
 import type { Line } from "../wording/line.js";
 
 export interface TextOptions {
-  /** Columns. */
+  /** The width in columns. */
   readonly width: number;
   readonly colour: boolean;
 }
@@ -15,11 +15,11 @@ const STYLES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, blue: 34, cyan
 export type Style = keyof typeof STYLES;
 
 interface Layout {
-  /** What stands before the first line; further lines are indented as far. */
+  /** The prefix of the first line. Later lines are indented by its width. */
   readonly lead?: string;
   readonly leadStyle?: Style | undefined;
   readonly style?: Style | undefined;
-  /** Quoted text stands out by its place, and needs no marks. */
+  /** Leaves out the backticks around quoted text, for places such as headings where it already stands out. */
   readonly bare?: boolean;
 }
 
@@ -32,7 +32,7 @@ const SIGN_STYLES = new Map<string, Style>([
 ]);
 const LEAST_WIDTH = 20;
 
-/** Lays text out for one terminal. No control character but its own colours gets through, and no line is too wide. */
+/** Lays out text for a terminal. No line is too wide, and the only control characters are its own colour codes. */
 export class Terminal {
   readonly width: number;
   readonly #colour: boolean;
@@ -64,8 +64,8 @@ export class Terminal {
   /** Raw lines of a diff, coloured by their signs. */
   listing(lines: readonly string[], indent: string): string[] {
     return lines.map((line) => {
-      const room = this.width - indent.length;
-      const text = clip(plain(withoutCr(line).slice(0, 4 * room)), room);
+      const columns = this.width - indent.length;
+      const text = clip(plain(withoutCr(line).slice(0, 4 * columns)), columns);
       return (indent + this.paint(text, SIGN_STYLES.get(line.charAt(0)))).trimEnd();
     });
   }
@@ -83,12 +83,12 @@ function wordsOf(line: Line, backticks: boolean): SentencePart[][] {
   return words.filter((word) => word.length > 0);
 }
 
-/** Other people's text, fit for a column. */
+/** Prepares untrusted text for a column, by escaping invisible characters and replacing tabs with spaces. */
 export function plain(text: string): string {
   return visible(text).replaceAll("\t", "    ");
 }
 
-/** A sentence without its marks, for a table's cell. */
+/** A sentence without its backticks, for a table cell. */
 export function unmarked(sentence: string): string {
   return plain(
     splitSentence(sentence)

@@ -18,7 +18,7 @@ function packageDiff({ name, from, to, patches, files }: PackageReview): string 
   return [`${visible(`${name} ${label(from)} → ${label(to)}`)}\n`, ...sections].join("\n");
 }
 
-/** `1.0__py3-none-any.whl`: the version, and what tells this file from the release's others. */
+/** `1.0__py3-none-any.whl`: the version, and the part of the filename that differs among the release's files. */
 function label(release: ReleaseInfo | null): string {
   if (!release) return "(none)";
   const { version, filename } = release;
@@ -29,7 +29,7 @@ function label(release: ReleaseInfo | null): string {
 
 function heading({ oldPath, newPath }: FilePatch): string {
   const path = oldPath && newPath && oldPath !== newPath ? movedPath(oldPath, newPath) : (newPath ?? oldPath ?? "");
-  // A path must not pass for a line of a hunk.
+  // A path must not be mistaken for a line of a hunk.
   return visible(path).replace(/^(?=[ +@\\-])/, "./");
 }
 

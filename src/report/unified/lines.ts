@@ -2,12 +2,12 @@ import type { Hunk } from "../../model/files.js";
 import type { Review } from "../../model/review.js";
 import { visible } from "../visible.js";
 
-/** What steers a terminal or reorders a line. Tabs, form feeds and the CR of a CRLF do neither. */
+/** Characters that control a terminal or reorder a line. Tabs, form feeds and the CR of a CRLF do neither. */
 // oxlint-disable-next-line no-control-regex -- control characters are what it finds
-const STEERING = /[\0-\x08\v\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]|\r(?!\n)/g;
+const CONTROL_CHARACTERS = /[\0-\x08\v\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]|\r(?!\n)/g;
 
 export function harmless(text: string): string {
-  return text.replaceAll(STEERING, visible);
+  return text.replaceAll(CONTROL_CHARACTERS, visible);
 }
 
 export function hunkText({ oldStart, oldLines, newStart, newLines, heading, body }: Hunk): string {

@@ -5,7 +5,7 @@ import { hunkText, remarksOf } from "./lines.js";
 import type { Edit } from "../../model/api.js";
 import { groupBy } from "../../model/group.js";
 
-/** Every text change, for `git apply`, which passes over the comment lines at the top. */
+/** Every text change, as a patch for `git apply`, which ignores the comment lines at the top. */
 export function renderPatch(review: Review): string {
   const patches = review.packages.flatMap((each) => each.patches).filter(({ content }) => content === "text");
   return [...remarksOf(review).map((remark) => `# ${remark}\n`), ...patches.map(filePatch)].join("");

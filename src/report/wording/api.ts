@@ -11,17 +11,17 @@ import { type Line, listOf, type Phrase, quoteList, sentenceOf } from "./line.js
 
 export type Break = Pick<Impact, "kind"> & Pick<ApiChange, "base"> & Broken & Remedy;
 
-/** The address of the package's diff page, when it has one. */
+/** The URL of the package's diff page, when it has one. */
 export type Page = string | null | undefined;
 
 /** What happened to one definition. */
 export interface BrokenName {
   readonly changes: readonly [ApiChange, ...ApiChange[]];
-  /** The other classes that had it by inheritance. */
+  /** The other classes that inherited the definition. */
   readonly heirs: readonly string[];
 }
 
-/** What each kind says of one name, and of several. `%` stands for the parameters or the base. */
+/** The phrase for each kind of break, in the singular and the plural. `%` stands for the parameters or base class. */
 const PREDICATES: Record<ImpactKind, readonly [one: string, many: string, unnamed?: string]> = {
   removed: ["is gone", "are gone"],
   "base-removed": ["no longer inherits from %", "no longer inherit from %", "one of its bases"],
@@ -88,7 +88,7 @@ export function linkedName(pkg: PackageReview, page: Page, broken: Broken, text 
   return { text: quote(text), href: place && page + pageFragment(place.path, place.oldLine, "old") };
 }
 
-/** "`demo.a`, `b` and `c`": a name that stands beside the one before it is not spelled out again. */
+/** "`demo.a`, `b` and `c`": a name with the same parent as the previous name is shown without that prefix. */
 export function nameList(pkg: PackageReview, page: Page, breaks: readonly Broken[]): Line {
   const names = breaks.map((each, index) => {
     const parent = parentOf(each.name);
@@ -99,8 +99,8 @@ export function nameList(pkg: PackageReview, page: Page, breaks: readonly Broken
 }
 
 /**
- * The changes of each definition, once however many public paths or subclasses lead to it. Those in modules that the
- * repository imports come first, then removals, the shallowest ahead. Constants come last.
+ * The changes to each definition, listed once however many public paths or subclasses lead to it. Those in modules that
+ * the repository imports come first, then removals, then names with fewer dots. Constants come last.
  */
 export const brokenNames = memoize(({ api, search }: PackageReview): BrokenName[] => {
   const imported = new Set(search?.modules);
@@ -123,7 +123,7 @@ export const brokenNames = memoize(({ api, search }: PackageReview): BrokenName[
   return ranked.sort((a, b) => a.rank - b.rank || a.depth - b.depth);
 }, new WeakMap());
 
-/** Those that no line of the repository was found to use. */
+/** The broken names that no line of the repository was found to use. */
 export function unusedBreaks(pkg: PackageReview): BrokenName[] {
   const names = new Set([...pkg.impact, ...pkg.possibleImpact].map(({ name }) => name));
   for (const { name, aliasOf } of pkg.api) if (aliasOf !== undefined && names.has(name)) names.add(aliasOf);
@@ -132,7 +132,7 @@ export function unusedBreaks(pkg: PackageReview): BrokenName[] {
   });
 }
 
-/** Names that share a sentence: those removed from one place, and those that changed in the same way. */
+/** Groups the names that can share a sentence: those removed from one parent, and those changed in the same way. */
 export function apiGroups(names: readonly BrokenName[]): [BrokenName, ...BrokenName[]][] {
   const groups = groupBy(names, (broken) => {
     const [{ name, kind, replacement }] = broken.changes;
@@ -147,12 +147,12 @@ export function apiLine(pkg: PackageReview, page: Page, group: readonly [BrokenN
   const [{ changes, heirs }] = group;
   const names = distinct(group, (each) => each.changes[0].name).map((each) => each.changes[0]);
   const also = heirs.length > 0 ? [", also in ", ...quoteList(heirs.map(lastPart), MOST_HEIRS)] : [];
-  // Each removal has advice of its own, which would bury a list of them.
+  // Each removal has its own advice, which would make a list of several removals too long to read.
   const remedy = names.length > 1 && changes[0].kind === "removed" ? [] : remedyLine(changes);
   return [...nameList(pkg, page, names), " ", ...predicateOf(changes, names.length), ...also, ".", ...remedy];
 }
 
-/** What was searched for uses of them. Finding none promises nothing. */
+/** Says what was searched for uses of the changed names, since finding no use does not prove that there is none. */
 export function searchText({ search }: PackageReview): Sentence | undefined {
   if (!search) return undefined;
   // The number of files is left out, since it would change with every rebase and cause the comment to be rewritten.

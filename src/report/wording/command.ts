@@ -1,11 +1,11 @@
 import type { PackageReview } from "../../model/review.js";
 import { DEFAULT_TARGET } from "../../model/settings.js";
 
-/** Lists everything that a comment counts and leaves out. */
+/** This command lists everything that a comment only counts or leaves out. */
 export const REVIEW_COMMAND = "wheelwatch review";
 
 const BARE = /^\w[\w.+:/=@-]*$/;
-/** What single quotes hold safely in every common shell, and no program takes for an option. */
+/** Text that is safe inside single quotes in every common shell, and that no program reads as an option. */
 const QUOTABLE = /^\w[\w.+:/=@!%~?&,*-]*$/;
 const MOST_LENGTH = 200;
 /**
@@ -14,7 +14,7 @@ const MOST_LENGTH = 200;
  */
 const INDEX_PLACEHOLDER = "YOUR_INDEX";
 
-/** The command that reads these files again; undefined when there is none that a reader could safely paste. */
+/** The command that compares the same two files. Undefined when there is none that a reader could safely paste. */
 export function diffCommand(pkg: PackageReview, format: "diff" | "json"): string | undefined {
   const { name, from, to, target } = pkg;
   if (!from || !to || pkg.withheld) return undefined;

@@ -5,7 +5,7 @@ import { isRelocatedMetadata } from "../file-kind.js";
 
 const PLAIN_VERSION = /^\d[\da-z.!+]{0,60}$/;
 
-/** With plain digits, so that a count can be searched for and matches the JSON. */
+/** The count has no thousands separator, so that it can be searched for and matches the JSON. */
 export function counted(count: number, one: string, many = `${one}s`): string {
   return `${count} ${count === 1 ? one : many}`;
 }
@@ -14,7 +14,7 @@ export function signedBytes(bytes: number): string {
   return bytes === 0 ? "±0 B" : `${bytes > 0 ? "+" : "−"}${formatBytes(Math.abs(bytes))}`;
 }
 
-/** An ordinary version reads better bare. Anything else is other people's text. */
+/** An ordinary version reads better unquoted. Anything else is untrusted text, so it is quoted. */
 export function versionText(version: string): Sentence {
   return PLAIN_VERSION.test(version) ? version : quote(version);
 }
@@ -33,7 +33,7 @@ export function updateText({ from, to }: PackageReview): Sentence {
   return changeText(from?.version ?? null, to?.version ?? null, versionText);
 }
 
-/** The counts that a reader is given. A licence that only moved inside `.dist-info` is among the same. */
+/** The file counts that reports show. A licence that only moved inside `.dist-info` counts as unchanged. */
 function shownSummary({ summary, files }: PackageReview): FileSummary {
   const relocated = files.filter(isRelocatedMetadata).length;
   return { ...summary, renamed: summary.renamed - relocated, unchanged: summary.unchanged + relocated };
@@ -47,7 +47,7 @@ export function briefCounts(pkg: PackageReview): string {
   return [counts, renamed && `${renamed} moved`].filter(Boolean).join(", ") || "none";
 }
 
-/** "22 files added, 1 removed, 150 changed"; "" when none did. */
+/** "22 files added, 1 removed, 150 changed", or "" when no file changed. */
 export function changedCounts(pkg: PackageReview): string {
   const { added, removed, renamed, modified } = shownSummary(pkg);
   return Object.entries({ added, removed, moved: renamed, changed: modified })

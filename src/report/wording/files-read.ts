@@ -30,7 +30,7 @@ export function releasesText({ from, to, outcome, withheld }: PackageReview): Se
   return `Read: ${wheels}${joinWords(names)}${source}${trust ? `, ${TRUST[trust]}` : ""}.`;
 }
 
-/** What tells a wheel from the others of its release; "" for an sdist. */
+/** A wheel's tags, which distinguish it from the other wheels of its release. It is "" for an sdist. */
 function tagOf({ filename }: ReleaseInfo): string {
   return filename?.endsWith(".whl") ? filename.slice(0, -".whl".length).split("-").slice(2).join("-") : "";
 }
@@ -41,7 +41,7 @@ function remarksOn({ uploaded, trust }: ReleaseInfo, withTrust: boolean): string
   return remarks && ` (${remarks})`;
 }
 
-/** The same for a whole review, naming only the packages that fall short of a verified hash. */
+/** Which files a whole review read. Of several packages, it names only those without a verified hash. */
 export function readText(packages: readonly PackageReview[]): Sentence | undefined {
   if (packages[0] && packages.length === 1) return releasesText(packages[0]);
   const read = packages.filter(({ outcome }) => outcome === "compared" || outcome === "added");

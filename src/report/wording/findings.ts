@@ -9,7 +9,7 @@ import type { Page } from "./api.js";
 import { type Line, withRest } from "./line.js";
 import { causeLine, causesOf, dependentLine, dependentsOf, placeText } from "./uses.js";
 
-/** A finding, as it is told. */
+/** A finding, worded for a report. */
 export interface Notice {
   readonly rule: RuleId;
   readonly severity: Severity;
@@ -20,12 +20,12 @@ export interface Notice {
 /** Findings of one kind, under a title. */
 export interface Section {
   readonly title: string;
-  /** Set when the whole section is the detail of one finding. */
+  /** Set when the whole section lists the details of a single finding. */
   readonly rule?: RuleId;
   readonly notices: readonly Notice[];
 }
 
-/** What needs a look in a package. Security leads, and then what breaks here. */
+/** The findings of a package that need a look. Security comes first, then what breaks in this repository. */
 export function alertSections(pkg: PackageReview, links: ReportLinks): Section[] {
   const page = links.fullDiff?.(pkg);
   const alerts = pkg.findings.filter(({ severity }) => severity !== "info");
@@ -75,6 +75,6 @@ export function findingLine({ message, path, line, names }: Finding, page?: Page
   const holder = whole[at];
   if (typeof holder !== "string") return [...whole, " See ", { text, href }, "."];
   const [before = "", ...after] = holder.split(quote(path));
-  // What is said of a whole file points at its first line.
+  // A finding about a whole file points at line 1, so that line number is not shown.
   return whole.toSpliced(at, 1, before, { text: line === 1 ? quote(path) : text, href }, after.join(quote(path)));
 }

@@ -8,7 +8,7 @@ import { rankPackages } from "./rank.js";
 
 export interface Gap {
   readonly line: Line;
-  /** A whole file, package or service is missing from the review, not a corner of one package. */
+  /** True when a whole file, package or service is missing from the review, not just a small part of a package. */
   readonly wide: boolean;
 }
 
@@ -28,7 +28,7 @@ export function openGapsOf(pkg: PackageReview): NotChecked[] {
   return pkg.notChecked.filter((gap) => !gap.byChoice && !blindSpots.includes(gap));
 }
 
-/** Every gap that could hide a problem, the wide ones first. One cause is told once, however many packages it touches. */
+/** Every gap that could hide a problem, the wide ones first. A cause shared by several packages is listed once. */
 export function gapsOf(review: Review, mostNames: number): Gap[] {
   const ofPackages = byCause(review, openGapsOf).map(({ gap, packages }) => {
     const wide = isWide(gap) || packages.some(({ outcome }) => outcome === "failed");
@@ -41,14 +41,14 @@ export function gapsOf(review: Review, mostNames: number): Gap[] {
   return [...ofReview, ...ofPackages].sort((a, b) => Number(b.wide) - Number(a.wide));
 }
 
-/** The other gaps in one sentence of small print: what was turned off, and what nothing here was seen to use. */
+/** One sentence of small print for the other gaps: what was turned off, and what the repository seems not to use. */
 export function smallGapsLine(review: Review, mostNames: number): Line | undefined {
   const whose = (packages: readonly PackageReview[]): Line => {
     return packages.length === review.packages.length ? [] : [" of ", ...namesOf(packages, mostNames)];
   };
   const read = review.packages.filter(({ outcome }) => outcome === "compared" || outcome === "added");
   const chosen = byCause(review, ({ notChecked }) => notChecked.filter(({ byChoice }) => byChoice));
-  const blind = review.packages.filter((pkg) => blindSpotsOf(pkg).length > 0);
+  const withBlindSpots = review.packages.filter((pkg) => blindSpotsOf(pkg).length > 0);
   const unmatched = review.packages.filter(({ source }) => source?.status === "unknown");
   const [why] = new Set(unmatched.map(({ source }) => source?.why)).size === 1 ? unmatched : [];
   const parts: Line[] = [
@@ -63,7 +63,7 @@ export function smallGapsLine(review: Review, mostNames: number): Line | undefin
     ...(unmatched.length > 0
       ? [["the source repository", ...whose(unmatched), ...(why?.source?.why ? [" (", why.source.why, ")"] : [])]]
       : []),
-    ...(blind.length > 0 ? [["parts of the API", ...whose(blind), " (see the notes)"]] : []),
+    ...(withBlindSpots.length > 0 ? [["parts of the API", ...whose(withBlindSpots), " (see the notes)"]] : []),
   ];
   return parts.length > 0 ? ["Not checked: ", ...joinLines(parts, "; "), "."] : undefined;
 }
@@ -79,7 +79,7 @@ function namesOf(packages: readonly PackageReview[], most: number): Line {
   return quoteList([...new Set(packages.map(({ name }) => name))], most);
 }
 
-/** By itself, or as the start of a dotted name. */
+/** Whether the sentence quotes the name, either alone or as the start of a dotted name. */
 function mentions(sentence: Sentence, name: string): boolean {
   return sentence.includes(quote(name)) || sentence.includes(`\`${name}.`);
 }

@@ -1,6 +1,6 @@
 import { formatCount, quote, type Sentence } from "../../model/text.js";
 
-/** Words that are more than text. A format that has no links, or cannot unfold, shows the words alone. */
+/** Text with a link or an expansion. A format that supports neither shows only the text. */
 export interface Phrase {
   readonly text: Sentence;
   readonly href?: string | undefined;
@@ -8,7 +8,7 @@ export interface Phrase {
   readonly rest?: Line;
 }
 
-/** Something that a report says, in no format yet. */
+/** A line of a report, independent of the output format. */
 export type Line = readonly (Sentence | Phrase)[];
 
 export function joinLines(lines: readonly Line[], separator: string): Line {
@@ -32,7 +32,7 @@ export function quoteList(texts: readonly string[], most = Infinity): Line {
   );
 }
 
-/** Gives a finished sentence's "and 2 more" the names that it stands for. */
+/** Attaches the omitted names to the "and 2 more" in a finished sentence, so that it can be expanded. */
 export function withRest(sentence: Sentence, names: readonly string[] = []): Line {
   const found = names.length > 0 ? /` and ([\d,]+) more/.exec(sentence) : null;
   const count = Number(found?.[1]?.replaceAll(",", ""));

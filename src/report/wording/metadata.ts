@@ -23,12 +23,15 @@ export function requirementName({ from, to }: MetadataChange): string {
   return /^[\w.-]*/.exec(to ?? from ?? "")?.[0] ?? "";
 }
 
-/** A sentence for each value that changed, and one for all of a field that came or went. Extras share the last. */
+/**
+ * One sentence for each changed value, and one each for a field's added and removed values. When many requirements of
+ * extras change, they share one last sentence.
+ */
 export function metadataSentences({ metadata }: PackageReview): Sentence[] {
   const optional = metadata.filter(isOptional);
   const rolledUp = optional.length > MOST_OPTIONAL;
-  const told = rolledUp ? metadata.filter((change) => !isOptional(change)) : metadata;
-  const sentences = [...groupBy(told, ({ field }) => field)].flatMap(([field, changes]) =>
+  const listed = rolledUp ? metadata.filter((change) => !isOptional(change)) : metadata;
+  const sentences = [...groupBy(listed, ({ field }) => field)].flatMap(([field, changes]) =>
     fieldSentences(field, changes),
   );
   if (!rolledUp) return sentences;

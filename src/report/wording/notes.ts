@@ -1,4 +1,4 @@
-// What is worth knowing of a package and needs no look.
+// Facts about a package that are worth knowing but need no action.
 import { groupBy } from "../../model/group.js";
 import { encodePath } from "../../model/links.js";
 import type { Advisory, PackageReview, Profile } from "../../model/review.js";
@@ -23,10 +23,10 @@ export function remarksOf(pkg: PackageReview): Line[] {
   ];
 }
 
-/** The most useful first. Metadata is told apart. */
+/** A package's notes, the most useful first. Metadata changes are worded separately, by `metadataSentences`. */
 export function notesOf(pkg: PackageReview, page?: Page): Line[] {
   const unreached = dependentsOf(pkg, false);
-  // These findings only sum up a list that is told in full.
+  // These findings are left out when they would only summarise a list that is shown in full.
   const detailed: Partial<Record<RuleId, readonly unknown[]>> = {
     "deprecated-usage": pkg.deprecated,
     "may-break-usage": pkg.possibleImpact,

@@ -13,9 +13,9 @@ export interface Row {
   readonly alert?: Alert | undefined;
   readonly name: string;
   readonly update: Sentence;
-  /** What sets the update apart from a small step forward. */
+  /** Set when the update is not an ordinary minor or patch upgrade. */
   readonly step?: "major" | "downgrade" | "pre-release" | undefined;
-  /** What the package is to this repository. */
+  /** How this repository uses the package. */
   readonly role: Line;
   readonly files: string;
   readonly notes: Line;
@@ -50,12 +50,12 @@ export function otherRow(other: OtherChange): Row {
   return { name: name ?? "(unnamed)", update: changeText(from, to, show), role: [], files: "", notes };
 }
 
-/** Commits cut as git cuts them. */
+/** Abbreviates each full commit hash in a URL, as git does. */
 export function withShortCommits(address: string): string {
   return address.replaceAll(/\b([\da-f]{10})[\da-f]{30}\b/g, "$1");
 }
 
-/** The end of an address, from the last separator before the two sides part. */
+/** The end of a URL, from the last separator before the old and new URLs differ. */
 function tail(address: string, from: string, to: string): string {
   let shared = 0;
   while (shared < from.length && from[shared] === to[shared]) shared++;
@@ -70,7 +70,7 @@ export function rangeLine({ name, from, to, note }: RangeReview): Line {
   return [`${quote(name)} ${changeText(from, to, rangeText)}: `, note, "."];
 }
 
-/** The reasons for a look, or else what is most worth knowing. A break that nobody here uses is neither. */
+/** Why the package needs a look, or else its highlights. A breaking change that is not used here is neither. */
 function notesOf(pkg: PackageReview): Line {
   const effects = [...effectsOf(pkg), ...(pkg.outcome === "failed" ? ["not compared"] : [])].map((text) => [text]);
   if (effects.length > 0) return listOf(effects, MOST_EFFECTS);

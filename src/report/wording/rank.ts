@@ -19,19 +19,19 @@ export function isGrave({ findings }: PackageReview): boolean {
   return findings.some(({ severity, category }) => severity === "high" && category === "security");
 }
 
-/** In their order. One with no file that `--path` matches is left out, unless that would hide an alert. */
+/** The ranked packages. A package with no file matching `--path` is left out, unless that would hide an alert. */
 export function packagesToShow({ packages }: Review): PackageReview[] {
   return rankPackages(packages.filter((pkg) => !pkg.unmatched || alertOf(pkg)));
 }
 
-/** Alerts first. Within each level, what runs in production comes before tooling, and what is imported first of all. */
+/** Packages with alerts come first. Within a level, production comes before development, then imported before not. */
 export function rankPackages(packages: readonly PackageReview[]): PackageReview[] {
-  const isCrowded = packages.filter(alertOf).length > SURELY_SHOWN;
+  const hasManyAlerts = packages.filter(alertOf).length > SURELY_SHOWN;
   // Each test that a package passes puts it ahead of those that fail it.
   const ranked = packages.map((pkg) => {
     const tests = [
-      // No number of broken imports may push a grave finding out of the comment.
-      isGrave(pkg) && (isCrowded || !pkg.development),
+      // Packages with broken imports, however many, must not push a high security finding out of the comment.
+      isGrave(pkg) && (hasManyAlerts || !pkg.development),
       ...ALERTS.map((alert) => alertOf(pkg) === alert),
       pkg.impact.length > 0,
       pkg.outcome !== "removed",

@@ -12,7 +12,10 @@ import { stepOf } from "./traits.js";
 const MOST_CERTIFICATES = 4;
 const SHORT_COMMIT = 10;
 
-/** A routine update has to stay short. One that is not routine has room to name every module that came or went. */
+/**
+ * A routine update must stay short. A major update, or one with an alert, gets extra rows to name the modules that were
+ * added or removed.
+ */
 export function openRows(pkg: PackageReview): RowBudget {
   return alertOf(pkg) || stepOf(pkg) === "major" ? { rows: 6, named: 14 } : { rows: 6 };
 }

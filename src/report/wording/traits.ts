@@ -1,4 +1,4 @@
-// The few words that place an update: how large a step it is, and what the package is to this repository.
+// Short labels for an update: how large the version change is, and how this repository uses the package.
 import type { Advisory, PackageReview } from "../../model/review.js";
 import { RULES } from "../../model/rules.js";
 import { quoteSome, type Sentence, shorten } from "../../model/text.js";
@@ -10,7 +10,7 @@ import { isOptional, requirementName } from "./metadata.js";
 const FIRST_YEAR = 1_990;
 const NAME_LENGTH = 40;
 
-/** Which part of the version moved. Undefined where the numbers do not say. */
+/** Which part of the version changed. Undefined when the numbers do not show it, as with calendar versions. */
 export function stepOf({ from, to }: PackageReview): "major" | "minor" | "patch" | undefined {
   const [old, next] = [from, to].map((release) =>
     /^\d+(?:\.\d+)*(?![\d!])/.exec(release?.version ?? "")?.[0].split("."),
@@ -42,7 +42,7 @@ export function roleTraits(pkg: PackageReview, mostNames: number): Line[] {
   return traits.flatMap((trait) => (trait ? [trait] : []));
 }
 
-/** What is worth a few words and needs no look, the most telling first. */
+/** Short facts that are worth mentioning but need no action, the most important first. */
 export function highlights(pkg: PackageReview): Sentence[] {
   const { metadata, ignoredFindings, findings, advisories, deprecated } = pkg;
   const advisory = (effect: Advisory["effect"], verb: string) => {

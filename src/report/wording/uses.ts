@@ -15,7 +15,7 @@ const MOST_CLAUSES = 3;
 /** Longer signatures hide the difference that they are meant to show. */
 const SIGNATURE_LENGTH = 90;
 
-/** The uses that one bullet tells of. */
+/** The uses that one bullet describes. */
 export type Cause = readonly [Impact, ...Impact[]];
 
 /** Each line of the repository is in one cause, and lines that break for the same reason share it. */
@@ -25,7 +25,7 @@ export function causesOf(uses: readonly Impact[]): Cause[] {
   return [...causes.values()].map(([first, ...others]) => [...first, ...others.flat()]);
 }
 
-/** A keyword that many functions lost is one reason, and so is a definition that has many names. */
+/** A keyword removed from many functions counts as one reason, and so does a definition with many names. */
 function reasonOf({ name, kind, parameter, definition, replacement }: Impact): string {
   const defined = definition ? `${definition.path}:${definition.line} ${name.split(".").at(-1)}` : name;
   return [kind, parameter, kind === "parameter-removed" ? replacement : defined].join(" ");
@@ -68,10 +68,10 @@ function clausesOf(pkg: PackageReview, page: Page, breaks: readonly Break[]): Li
     const names = group.map(([first]) => first);
     const signature = group.length === 1 ? signatureOf(own) : undefined;
     // Where several things changed in one call, the two signatures say it in fewer words.
-    const isTangled = new Set(own.map(({ kind }) => kind)).size > 1;
+    const hasSeveralKinds = new Set(own.map(({ kind }) => kind)).size > 1;
     const predicate = predicateOf(own, names.length);
-    const told = !signature ? predicate : isTangled ? [signature] : [...predicate, `: it ${signature}`];
-    return [...nameList(pkg, page, names), ", which ", ...told, index === alike.size - 2 ? "," : ""];
+    const described = !signature ? predicate : hasSeveralKinds ? [signature] : [...predicate, `: it ${signature}`];
+    return [...nameList(pkg, page, names), ", which ", ...described, index === alike.size - 2 ? "," : ""];
   });
   return listOf(clauses, MOST_CLAUSES);
 }
@@ -84,13 +84,13 @@ function signatureOf(breaks: readonly Break[]): string | undefined {
 
 function fixLine(uses: Cause): Line {
   const all = countLines(uses);
-  const mended = all - countLines(uses.filter(({ fixable }) => !fixable));
-  if (mended === 0) return [];
-  const what = mended < all ? `${mended} of these ${all} lines` : all === 1 ? "this line" : "these lines";
+  const fixableLines = all - countLines(uses.filter(({ fixable }) => !fixable));
+  if (fixableLines === 0) return [];
+  const what = fixableLines < all ? `${fixableLines} of these ${all} lines` : all === 1 ? "this line" : "these lines";
   return [` \`wheelwatch fix\` mends ${what}.`];
 }
 
-/** The dependents that break in code that the repository can reach, or the others. */
+/** The dependents that break in code that the repository can reach or, if `reached` is false, all the others. */
 export function dependentsOf({ dependents }: PackageReview, reached: boolean): Dependent[] {
   return dependents.filter(({ uses }) => uses.some((use) => use.reached) === reached);
 }
@@ -99,8 +99,8 @@ export function dependentsOf({ dependents }: PackageReview, reached: boolean): D
 export function dependentLine(pkg: PackageReview, page: Page, { name, version, uses, fixedIn }: Dependent): Line {
   const reached = uses.filter((use) => use.reached);
   const atImport = reached.filter(({ when }) => when === "import");
-  const told = [atImport, reached].find((some) => some.length > 0) ?? uses;
-  const places = distinct(told, placeKey);
+  const described = [atImport, reached].find((some) => some.length > 0) ?? uses;
+  const places = distinct(described, placeKey);
   const how =
     atImport.length > 0
       ? "fails on import"
@@ -111,7 +111,7 @@ export function dependentLine(pkg: PackageReview, page: Page, { name, version, u
     `${quote(name)} ${versionText(version)} ${how}: `,
     ...placesLine(places, {}, MOST_DEPENDENT_PLACES),
     places.length === 1 ? " uses " : " use ",
-    ...clausesOf(pkg, page, told),
+    ...clausesOf(pkg, page, described),
     fixedIn === undefined ? "." : `. Its ${versionText(fixedIn)} does not.`,
   ];
 }
@@ -124,8 +124,8 @@ export function deprecationLine(pkg: PackageReview, links: ReportLinks, deprecat
   const subject = [parameter === undefined ? "" : `${quote(parameter)} of `, { text: quote(name), href }];
   const places = distinct(deprecation.uses, placeKey);
   const used = [...placesLine(places, links, MOST_PLACES), places.length === 1 ? " uses " : " use "];
-  const told = places.length > 0 ? [...used, ...subject, ", which"] : subject;
-  return [...told, " is now deprecated.", ...remedyLine([deprecation])];
+  const described = places.length > 0 ? [...used, ...subject, ", which"] : subject;
+  return [...described, " is now deprecated.", ...remedyLine([deprecation])];
 }
 
 /** "`a.py:1`, `:7` and `b.py:2`" */

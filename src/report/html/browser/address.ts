@@ -1,73 +1,73 @@
-// Keeps the address and the browser's history in step with the reader, so that Back and a reload lose nothing.
+// Keeps the URL and the browser's history in sync with the page, so that Back and a reload lose nothing.
 import { type Filter, readFilter, withFilter } from "../fragment.js";
 import type { Position } from "./position.js";
 import type { Reader } from "./reader.js";
 
-/** Browsers refuse a page that writes its history many times a second. */
-const PAUSE_MS = 250;
+/** Browsers reject history updates from a page that makes many of them each second. */
+const SAVE_DELAY_MS = 250;
 
-interface Visit {
+interface HistoryState {
   readonly position: Position | undefined;
-  /** Whether each fold of the summaries is open. */
+  /** Whether each `<details>` element in the summaries is open. */
   readonly folds: readonly boolean[];
 }
 
 export interface Address {
   /** Follows a link within the page. */
   go(fragment: string): void;
-  /** Names a line that is already in sight, with no new entry in the history. */
+  /** Points the URL at a line that is already on screen, without adding a history entry. */
   point(fragment: string): void;
   filter(filter: Filter): void;
 }
 
-export function trackAddress(reader: Reader): Address {
+export function trackAddress(viewer: Reader): Address {
   const folds = [...document.querySelectorAll<HTMLDetailsElement>(".summary details")];
   let timer: number | undefined;
 
   function write(method: "pushState" | "replaceState", fragment: string): void {
     clearTimeout(timer);
-    const visit: Visit = { position: reader.position, folds: folds.map(({ open }) => open) };
-    history[method](visit, "", location.href.replace(/#.*/, "") + withFilter(fragment, reader.filter));
+    const state: HistoryState = { position: viewer.position, folds: folds.map(({ open }) => open) };
+    history[method](state, "", location.href.replace(/#.*/, "") + withFilter(fragment, viewer.filter));
   }
   const save = () => write("replaceState", location.hash);
 
-  function arrive(): void {
+  function applyLocation(): void {
     clearTimeout(timer);
-    const visit: Visit | null = history.state;
+    const state: HistoryState | null = history.state;
     const filter = readFilter(location.hash);
-    if (filter.query !== reader.filter.query || (filter.query && filter.inLines !== reader.filter.inLines)) {
-      reader.setFilter(filter);
+    if (filter.query !== viewer.filter.query || (filter.query && filter.inLines !== viewer.filter.inLines)) {
+      viewer.setFilter(filter);
     }
-    if (!visit) return reader.follow(location.hash);
-    folds.forEach((fold, index) => (fold.open = visit.folds[index] ?? fold.open));
-    reader.restore(visit.position);
+    if (!state) return viewer.follow(location.hash);
+    folds.forEach((fold, index) => (fold.open = state.folds[index] ?? fold.open));
+    viewer.restore(state.position);
   }
 
-  // A remembered offset means little in a page that is drawn as it is read.
+  // The browser's saved scroll offset is unreliable, since the page is drawn lazily.
   history.scrollRestoration = "manual";
-  addEventListener("popstate", arrive);
+  addEventListener("popstate", applyLocation);
   addEventListener("beforeunload", save);
   addEventListener("scroll", () => {
     clearTimeout(timer);
-    timer = setTimeout(save, PAUSE_MS);
+    timer = setTimeout(save, SAVE_DELAY_MS);
   });
-  arrive();
+  applyLocation();
 
   return {
     go(fragment) {
       save();
-      if (reader.filter.query && !reader.shows(fragment)) reader.setFilter({ ...reader.filter, query: "" });
-      reader.follow(fragment);
-      write(withFilter(fragment, reader.filter) === location.hash ? "replaceState" : "pushState", fragment);
+      if (viewer.filter.query && !viewer.shows(fragment)) viewer.setFilter({ ...viewer.filter, query: "" });
+      viewer.follow(fragment);
+      write(withFilter(fragment, viewer.filter) === location.hash ? "replaceState" : "pushState", fragment);
     },
     point(fragment) {
-      reader.notePosition();
+      viewer.notePosition();
       write("replaceState", fragment);
     },
     filter(filter) {
-      const starts = reader.filter.query.trim() === "" && filter.query.trim() !== "";
+      const starts = viewer.filter.query.trim() === "" && filter.query.trim() !== "";
       if (starts) save();
-      reader.setFilter(filter);
+      viewer.setFilter(filter);
       write(starts ? "pushState" : "replaceState", filter.query.trim() === "" ? location.hash : "");
     },
   };

@@ -9,7 +9,7 @@ import { type Display, rowTable } from "./row-table.js";
 export const ROW_PIXELS = 20;
 const BLOCK_ROWS = 250;
 
-/** Consecutive rows, drawn when they come near the window. */
+/** Consecutive rows, which are drawn when they come near the viewport. */
 export interface Block {
   readonly rows: readonly Row[];
   readonly box: HTMLElement;

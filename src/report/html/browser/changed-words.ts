@@ -2,7 +2,7 @@ import { diffArrays } from "diff";
 
 const DIFFED_LENGTH = 2_000;
 const MOST_EDITS = 60;
-/** Below this, the lines are two different lines, and marks would be noise. */
+/** If less than this share of a line is kept, the two lines are unrelated and highlights would be noise. */
 const LEAST_KEPT = 0.4;
 const WORD = /[\p{L}\p{N}]+|[^]/gu;
 
@@ -13,7 +13,10 @@ export interface Range {
 
 export type ChangedWords = Readonly<Record<"removed" | "added", Range[]>>;
 
-/** The parts of two lines that differ. The work is bounded: long lines get one range, from the first to the last difference. */
+/**
+ * The parts of two lines that differ. To bound the work, long lines get a single range, from the first difference to
+ * the last.
+ */
 export function changedWords(before: string, after: string): ChangedWords {
   const changed =
     (before.length + after.length <= 2 * DIFFED_LENGTH && byWords(before, after)) || byEnds(before, after);

@@ -16,7 +16,10 @@ interface Paint {
   readonly hits: readonly Range[];
 }
 
-/** A line's text, coloured and marked. Of a long one, the part around its first hit or change, with buttons for the rest. */
+/**
+ * A line's text with its syntax colours and highlights. A long line shows only the part around its first search hit or
+ * change, with buttons that show the rest.
+ */
 export function codeLine(line: Line, tokens: readonly Token[], phrase: string): Child[] {
   const { text } = line;
   const marks = marksOf(line);
@@ -66,7 +69,7 @@ function hitsOf(text: string, phrase: string): Range[] {
   return hits;
 }
 
-/** A line end is shown where it is missing, or is what changed. */
+/** A line ending is shown only when it is missing, or when it is what changed. */
 function lineEnd({ end, partner }: Line): Child {
   if (end === "") return span("aside", "no line end");
   return end === "\r\n" && partner?.end === "\n" && span("unseen", "\\r");
@@ -91,7 +94,7 @@ function painted(text: string, { start, end }: Range, { tokens, marks, hits }: P
   );
 }
 
-/** Never between the halves of a surrogate pair. */
+/** Moves an offset forward if it would split a surrogate pair. */
 function boundary(text: string, at: number): number {
   return (text.codePointAt(at - 1) ?? 0) > 0xffff ? at + 1 : at;
 }

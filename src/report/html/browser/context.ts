@@ -20,29 +20,29 @@ export interface Context {
   showAll(): void;
 }
 
-/** One for the place before each hunk, and one for the end of the file. */
+/** One context before each hunk, and one for the end of the file. */
 export function contextsOf(file: File, hunks: readonly Hunk[], display: Display): Context[] {
   const bodies = contextOf(file);
   return [...hunks, undefined].map((below, index) => {
-    // The note that a last line has no end belongs to that line.
+    // The "\ No newline at end of file" marker belongs to the line before it.
     const lines = bodies[index]?.match(/[^\n]*\n(?:\\[^\n]*\n)?/g) ?? [];
     return context(file, { index, lines, above: hunks[index - 1], below }, display);
   });
 }
 
-interface Stretch {
+interface UnchangedRun {
   readonly index: number;
   readonly lines: readonly string[];
   readonly above: Hunk | undefined;
   readonly below: Hunk | undefined;
 }
 
-function context(file: File, { index, lines, above, below }: Stretch, display: Display): Context {
+function context(file: File, { index, lines, above, below }: UnchangedRun, display: Display): Context {
   const first: Record<Side, number> = {
     old: above ? above.oldStart + Math.max(above.oldLines, 1) : 1,
     new: above ? above.newStart + Math.max(above.newLines, 1) : 1,
   };
-  const holder = element("div");
+  const container = element("div");
   const shown = () => file.expanded[index] ?? NOTHING_SHOWN;
   let blocks: Block[] = [];
 
@@ -59,7 +59,7 @@ function context(file: File, { index, lines, above, below }: Stretch, display: D
     const lower = hidden > 0 ? blocksBetween(lines.length - bottom, lines.length) : [];
     const isJoined = file.contextId !== undefined && hidden <= 0;
     blocks = [...upper, ...lower];
-    holder.replaceChildren(
+    container.replaceChildren(
       fragmentOf([...upper.map(({ box }) => box), !isJoined && bar(hidden), ...lower.map(({ box }) => box)]),
     );
   }
@@ -73,8 +73,8 @@ function context(file: File, { index, lines, above, below }: Stretch, display: D
     const onclick = () => {
       onPress();
       fillNear();
-      // The pressed button was drawn anew, or is gone, and the keyboard must not lose its place.
-      const next = holder.querySelector<HTMLElement>(`[name="${name}"]`) ?? holder.querySelector("button, a");
+      // The pressed button was redrawn or removed, so the keyboard focus has to be restored.
+      const next = container.querySelector<HTMLElement>(`[name="${name}"]`) ?? container.querySelector("button, a");
       next?.focus({ preventScroll: true });
     };
     return element("button", { className: "more", name, ariaLabel, title: ariaLabel, onclick }, [label]);
@@ -98,7 +98,7 @@ function context(file: File, { index, lines, above, below }: Stretch, display: D
 
   draw();
   return {
-    element: holder,
+    element: container,
     lastLine: Math.max(first.old, first.new) + lines.length - 1,
     showAll: () => expand(lines.length, 0),
     cellOf(line) {

@@ -12,13 +12,13 @@ export interface DiffTable {
   readonly element: HTMLElement;
   /** Whether a hunk has the line. */
   has(line: LineNumber): boolean;
-  /** The cell with that line's number, drawn if need be. Null when the page does not hold the line. */
+  /** The cell with that line's number, drawn if need be. Null when the line is not embedded in the page. */
   cellOf(line: LineNumber): HTMLElement | null;
   showWholeFile(): void;
 }
 
 export function diffTable(file: File, chosen: Display): DiffTable {
-  // Half of the width would stay empty beside a file that has one side.
+  // An added or removed file has only one side, so the split view would leave half of the width empty.
   const display: Display = hasOneSide(file) ? { ...chosen, view: "unified" } : chosen;
   const hunks = hunksOf(file);
   const blocksByHunk = hunks.map((hunk) => blocksOf(file, hunk, display));

@@ -25,7 +25,7 @@ export function span(className: string, text: string): HTMLElement {
   return element("span", { className }, [text]);
 }
 
-/** An element that the renderer always writes. */
+/** Finds an element that the renderer always writes, and throws if it is missing. */
 export function byId<Kind extends HTMLElement>(id: string, kind: new () => Kind): Kind {
   const found = document.getElementById(id);
   if (!(found instanceof kind)) throw new Error(`the page has no ${kind.name} with the id ${id}`);
@@ -40,9 +40,9 @@ export function inPieces<Item>(items: readonly Item[], size: number): Item[][] {
   return Array.from({ length: Math.ceil(items.length / size) }, (_, at) => items.slice(at * size, (at + 1) * size));
 }
 
-/** Other people's text. Escapes are set apart, so that they cannot be taken for the same letters typed out. */
+/** Renders untrusted text. Escapes get their own style, so that they differ from the same characters typed out. */
 export function visibleNodes(text: string): Child[] {
-  // A line feed is itself unseen, so afterwards each one is ours.
+  // Line feeds in the text are escaped too, so every one that remains is a separator added here.
   const pieces = replaceUnseen(text, (character) => `\n${visible(character)}\n`).split("\n");
   return pieces.map((piece, index) => (index % 2 === 1 ? span("unseen", piece) : piece));
 }

@@ -13,9 +13,9 @@ const STATUS_LETTERS = { added: "A", removed: "D", modified: "M", renamed: "R" }
 
 export interface FileCard {
   readonly element: HTMLElement;
-  /** Opens and closes the card, and takes the focus for it. */
+  /** The button that opens and closes the card. It also receives the focus when the card is selected. */
   readonly toggle: HTMLElement;
-  /** Opens the card. */
+  /** Opens the card, and returns the cell with that line's number. */
   cellOf(line: LineNumber): HTMLElement | null;
   setOpen(open: boolean): void;
 }
@@ -47,7 +47,7 @@ export function fileCard(file: File, display: Display): FileCard {
 
   toggle.onclick = () => {
     setOpen(!file.open);
-    // Closing from a header that stuck to the top would leave the reader far below it.
+    // Closing a file from its sticky header would otherwise leave the page scrolled far below the file.
     if (!file.open) card.scrollIntoView({ block: "nearest" });
   };
   setOpen(file.open);
@@ -97,7 +97,7 @@ function sizes({ oldSize, newSize }: File): string {
   return [...new Set([oldSize, newSize].flatMap((size) => (size === undefined ? [] : formatBytes(size))))].join(" → ");
 }
 
-/** A finding stands under its line. One with no line in the diff stands at the top. */
+/** The findings whose line is not in the diff. They are shown at the top, and the others under their lines. */
 function unplacedFindings({ findings }: File, table: DiffTable): Child[] {
   return findings
     .filter(({ line }) => line === undefined || !table.has({ side: "new", number: line }))

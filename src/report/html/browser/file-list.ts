@@ -13,9 +13,9 @@ const EAGER_PIXELS = 40_000;
 
 export interface FileList {
   readonly files: readonly File[];
-  /** A listed file's card, drawn and in an open group. */
+  /** Returns a listed file's card, after drawing it and opening its group. */
   cardOf(file: File): FileCard | undefined;
-  /** Its card, if that has been drawn. */
+  /** The element of the file's card, if the card has been drawn. */
   drawn(file: File): HTMLElement | undefined;
   fileOf(card: Element | null): File | undefined;
 }
@@ -40,7 +40,7 @@ export function drawFiles(files: readonly File[], display: Display): FileList {
   }
 
   forgetAll();
-  for (const holder of document.querySelectorAll(".files")) holder.replaceChildren();
+  for (const container of document.querySelectorAll(".files")) container.replaceChildren();
   for (const [group, members] of groupBy(files, (file) => file.group)) {
     const section = groupSection(group, members.length);
     section.append(fragmentOf(inPieces(members, BATCH_FILES).map(batch)));

@@ -9,7 +9,7 @@ export interface File extends PageFile {
   readonly place: Place;
   readonly group: Group;
   open: boolean;
-  /** How many unchanged lines are shown at each end of a stretch, by the index of the hunk below it. */
+  /** How many lines are shown at each end of a run of unchanged lines, keyed by the index of the hunk below it. */
   readonly expanded: Record<number, { readonly top: number; readonly bottom: number }>;
 }
 
@@ -48,10 +48,10 @@ export function hasOneSide({ status }: File): boolean {
   return status === "added" || status === "removed";
 }
 
-/** The file that a link names, by its path or else by the one that it had before. */
+/** Finds the file that a link names, by its path or else by its old path. */
 export function fileAt(files: readonly File[], { path, packageId }: Place): File | undefined {
   const candidates = files.filter(({ group }) => packageId === undefined || group.packageId === packageId);
-  // A link cannot spell every path, so they are compared as a link would have them.
+  // A URL cannot represent every path exactly, so paths are compared in their encoded form.
   const wanted = encodePath(path);
   return (
     candidates.find((file) => encodePath(file.path) === wanted) ?? candidates.find(({ oldPath }) => oldPath === path)

@@ -9,7 +9,7 @@ export function typedFilter(): Filter {
   return { query: byId("filter", HTMLInputElement).value, inLines: byId("in-lines", HTMLInputElement).checked };
 }
 
-/** Brings the filter's controls, and the bar that counts its matches, in step with the page. */
+/** Updates the filter's controls, and the bar that counts its matches. */
 export function showFilter({ query, inLines }: Filter, matches: Matches, all: readonly File[], hit: number): void {
   const field = byId("filter", HTMLInputElement);
   if (field.value !== query) field.value = query;
@@ -22,8 +22,8 @@ export function showFilter({ query, inLines }: Filter, matches: Matches, all: re
 function countText({ files, hits }: Matches, all: readonly File[], hit: number): string {
   if (files.length === 0) return "No path or line matches";
   if (hits?.length) {
-    const holders = new Set(hits.map(({ file }) => file)).size;
-    return `${formatCount(Math.max(hit + 1, 1))} of ${plural(hits.length, "line")}, in ${plural(holders, "file")}`;
+    const fileCount = new Set(hits.map(({ file }) => file)).size;
+    return `${formatCount(Math.max(hit + 1, 1))} of ${plural(hits.length, "line")}, in ${plural(fileCount, "file")}`;
   }
   const changed = (some: readonly File[]) => some.filter(({ group }) => group.counted).length;
   const others = files.length - changed(files);

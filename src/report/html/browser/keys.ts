@@ -7,27 +7,27 @@ import { bestMatch } from "./search.js";
 import { closeDrawer, isSidebarOpen, setSidebar } from "./sidebar.js";
 import { stepChange, stepFile, stepPackage } from "./steps.js";
 
-export function listenToKeys(reader: Reader, address: Address): void {
+export function listenToKeys(viewer: Reader, address: Address): void {
   const filter = byId("filter", HTMLInputElement);
   const help = byId("help", HTMLDialogElement);
   const shortcuts = remembered("shortcuts");
-  const hasHits = () => Boolean(reader.matches.hits?.length);
+  const hasHits = () => Boolean(viewer.matches.hits?.length);
   const focusFilter = () => {
     setSidebar(true);
     filter.focus();
     filter.select();
   };
   const toggleFile = () => {
-    const file = reader.currentFile();
-    if (file) reader.list.cardOf(file)?.toggle.click();
+    const file = viewer.currentFile();
+    if (file) viewer.list.cardOf(file)?.toggle.click();
   };
   const actions = new Map<string, () => void>([
-    ["j", () => stepFile(reader, 1)],
-    ["k", () => stepFile(reader, -1)],
-    ["]", () => stepPackage(reader, 1)],
-    ["[", () => stepPackage(reader, -1)],
-    ["n", () => (hasHits() ? reader.stepHit(1) : stepChange(1))],
-    ["p", () => (hasHits() ? reader.stepHit(-1) : stepChange(-1))],
+    ["j", () => stepFile(viewer, 1)],
+    ["k", () => stepFile(viewer, -1)],
+    ["]", () => stepPackage(viewer, 1)],
+    ["[", () => stepPackage(viewer, -1)],
+    ["n", () => (hasHits() ? viewer.stepHit(1) : stepChange(1))],
+    ["p", () => (hasHits() ? viewer.stepHit(-1) : stepChange(-1))],
     ["x", toggleFile],
     ["/", focusFilter],
     ["b", () => setSidebar(!isSidebarOpen())],
@@ -37,15 +37,15 @@ export function listenToKeys(reader: Reader, address: Address): void {
   ]);
 
   function openMatch(backwards: boolean): void {
-    // The drawer covers the first hit, so closing it is all that the first Enter has to do.
+    // On a narrow screen the sidebar covers the first hit, so the first Enter only closes the sidebar.
     const wasCovered = closeDrawer();
-    if (hasHits()) return wasCovered ? undefined : reader.stepHit(backwards ? -1 : 1);
-    const file = bestMatch(reader.matches.files, reader.filter.query);
+    if (hasHits()) return wasCovered ? undefined : viewer.stepHit(backwards ? -1 : 1);
+    const file = bestMatch(viewer.matches.files, viewer.filter.query);
     if (file) address.go(writeFragment(file.place));
   }
 
   function leaveSidebar(): void {
-    if (filter.value) address.filter({ ...reader.filter, query: "" });
+    if (filter.value) address.filter({ ...viewer.filter, query: "" });
     closeDrawer();
     byId("main", HTMLElement).focus({ preventScroll: true });
   }

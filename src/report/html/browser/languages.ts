@@ -9,7 +9,7 @@ import python from "highlight.js/lib/languages/python";
 import xml from "highlight.js/lib/languages/xml";
 import yaml from "highlight.js/lib/languages/yaml";
 
-/** What wheels hold, by the end of a file's name. */
+/** The languages that are common in wheels, each with its file extensions. */
 const LANGUAGES = [
   ["python", python, /\.(?:py[iwx]?|px[di]|pth)$/],
   ["cpp", cpp, /\.(?:c|cc|cpp|cxx|cuh?|h|hh|hpp)$/],

@@ -1,4 +1,4 @@
-// Parts of the page stay empty boxes of about the right height until they come near the window.
+// Parts of the page are empty placeholder boxes of about the right height until they come near the viewport.
 import { type Child, element, fragmentOf } from "./dom.js";
 
 const NEAR_PIXELS = 1_200;
@@ -25,7 +25,7 @@ export function lazy(height: number, make: () => readonly Child[]): HTMLElement 
   return box;
 }
 
-/** Fills a box now. One that begins above the window grows upwards, so that what is being read holds still. */
+/** Fills a box at once. A box that starts above the viewport grows upwards, so that the visible text stays put. */
 export function fill(box: Element): void {
   if (!pending.has(box)) return;
   const { top, bottom } = box.getBoundingClientRect();
@@ -47,10 +47,10 @@ export function forgetAll(): void {
   pending.clear();
 }
 
-/** Fills what is near the window now. Boxes hold boxes, so `aim` runs before each round. */
-export function fillNear(aim = () => {}): void {
+/** Fills the boxes near the viewport. Boxes are nested, so this takes several rounds, and `scroll` runs before each. */
+export function fillNear(scroll = () => {}): void {
   for (let round = 0; round < SETTLING_ROUNDS; round++) {
-    aim();
+    scroll();
     const near = [...pending.keys()].filter(isNear);
     if (near.length === 0) return;
     near.forEach(make);

@@ -13,17 +13,17 @@ export interface Line {
   /** Without its line end. */
   readonly text: string;
   readonly end: "\n" | "\r\n" | "";
-  /** It was removed and added again with another line end, and stands as context. */
+  /** Set when only the line ending changed. Such a line is shown as context. */
   readonly reended?: true;
-  /** The line on the other side that this one most likely is an edit of. */
+  /** The line on the other side that is most likely the old or new version of this one. */
   partner?: Line;
 }
 
-/** One line in the unified view; an old and a new one, of which either may be missing, side by side. */
+/** One line in the unified view. In the split view it is an old and a new line, and either may be missing. */
 export type Row = readonly (Line | undefined)[];
 
 export function rowsOf(hunk: Hunk, view: View): Row[] {
-  const lines = runsOf(linesOf(hunk)).flatMap(seeThroughLineEnds);
+  const lines = runsOf(linesOf(hunk)).flatMap(ignoreLineEndChanges);
   return runsOf(lines).flatMap((run): Row[] => {
     if (run[0]?.kind === "context") return run.map((line) => (view === "split" ? [line, line] : [line]));
     const pairs = pairLines(...sidesOf(run));
@@ -35,7 +35,7 @@ export function rowsOf(hunk: Hunk, view: View): Row[] {
 }
 
 /** When a file's line ends are converted every line changes, and a real edit would be lost among them. */
-function seeThroughLineEnds(run: readonly Line[]): readonly Line[] {
+function ignoreLineEndChanges(run: readonly Line[]): readonly Line[] {
   const [removed, added] = sidesOf(run);
   if (!removed[0] || !added[0] || removed[0].end === added[0].end) return run;
   const keys = (lines: readonly Line[]) => lines.map(({ text, end }) => text + end.slice(-1));
@@ -77,7 +77,7 @@ export function linesOf({ body, oldStart, newStart }: Hunk): Line[] {
   return lines;
 }
 
-/** Stretches that are all context, or all change. */
+/** Splits the lines into runs that are either all context or all changes. */
 function runsOf(lines: readonly Line[]): Line[][] {
   const runs: Line[][] = [];
   for (const line of lines) {

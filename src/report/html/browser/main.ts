@@ -13,14 +13,14 @@ const setTheme = (theme: string) => (document.documentElement.dataset.theme = th
 
 setTheme(remembered("theme", setTheme).value);
 setUpSidebar();
-const view = remembered("view", (value) => reader.setView(viewOf(value)));
-const reader = new Reader(loadFiles(), viewOf(view.value));
-const address = trackAddress(reader);
-listenToKeys(reader, address);
+const view = remembered("view", (value) => viewer.setView(viewOf(value)));
+const viewer = new Reader(loadFiles(), viewOf(view.value));
+const address = trackAddress(viewer);
+listenToKeys(viewer, address);
 
 byId("help-button", HTMLButtonElement).onclick = () => byId("help", HTMLDialogElement).showModal();
-byId("next-hit", HTMLButtonElement).onclick = () => reader.stepHit(1);
-byId("previous-hit", HTMLButtonElement).onclick = () => reader.stepHit(-1);
+byId("next-hit", HTMLButtonElement).onclick = () => viewer.stepHit(1);
+byId("previous-hit", HTMLButtonElement).onclick = () => viewer.stepHit(-1);
 for (const id of ["filter", "in-lines"]) byId(id, HTMLInputElement).oninput = () => address.filter(typedFilter());
 
 addEventListener("click", (event) => {
@@ -42,13 +42,13 @@ addEventListener("click", (event) => {
   address.go(fragment);
 });
 
-// Side by side, a selection stays on the side where it began.
+// In the split view, a text selection stays on the side where it began.
 addEventListener("pointerdown", ({ target }) => {
   const cell = closest(target, ".split .code");
   if (cell) document.body.dataset.selecting = cell.matches(".old") ? "old" : "new";
 });
 
-/** The button "2 more" gives way to the two. */
+/** Replaces a button such as "2 more" with the items that it stands for. */
 function showRest(button: HTMLElement): void {
   const rest = button.nextElementSibling;
   if (!(rest instanceof HTMLElement)) return;

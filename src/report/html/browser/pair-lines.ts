@@ -1,11 +1,11 @@
 /** Past this many comparisons, lines are paired in order. */
 const MOST_COMPARISONS = 2_500;
 const COMPARED_LENGTH = 300;
-const LEAST_LIKENESS = 0.5;
+const LEAST_SIMILARITY = 0.5;
 
 type Pair<Item> = readonly [Item | undefined, Item | undefined];
 
-/** Sets the removed and added lines of one change against each other, keeping their order, like with like. */
+/** Pairs the removed and added lines of one change by similarity, keeping their order. */
 export function pairLines<Item extends { readonly text: string }>(
   removed: readonly Item[],
   added: readonly Item[],
@@ -23,7 +23,7 @@ export function pairLines<Item extends { readonly text: string }>(
   return pairs;
 }
 
-/** The positions of the pairs that do not cross and are, together, the most alike. */
+/** The indexes of the non-crossing pairs that have the highest total similarity. */
 function bestMatches(removed: readonly { text: string }[], added: readonly { text: string }[]): [number, number][] {
   const [oldWords, newWords] = [removed.map(wordsOf), added.map(wordsOf)];
   const width = added.length + 1;
@@ -31,7 +31,7 @@ function bestMatches(removed: readonly { text: string }[], added: readonly { tex
   const best = (left: number, right: number) => scores[left * width + right] ?? 0;
   for (const [left, before] of oldWords.entries()) {
     for (const [right, after] of newWords.entries()) {
-      const paired = best(left, right) + likeness(before, after);
+      const paired = best(left, right) + similarity(before, after);
       scores[(left + 1) * width + right + 1] = Math.max(paired, best(left, right + 1), best(left + 1, right));
     }
   }
@@ -48,9 +48,9 @@ function wordsOf({ text }: { text: string }): Set<string> {
   return new Set(text.slice(0, COMPARED_LENGTH).match(/[\p{L}\p{N}]+/gu));
 }
 
-function likeness(before: ReadonlySet<string>, after: ReadonlySet<string>): number {
+function similarity(before: ReadonlySet<string>, after: ReadonlySet<string>): number {
   let shared = 0;
   for (const word of before) if (after.has(word)) shared++;
   const share = (2 * shared) / (before.size + after.size);
-  return share >= LEAST_LIKENESS ? share : 0;
+  return share >= LEAST_SIMILARITY ? share : 0;
 }

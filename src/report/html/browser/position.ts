@@ -1,4 +1,5 @@
-// Where the reader is, in terms that outlast a new layout: a line, a file or a part of a summary, and its height.
+// Records the scroll position in a form that survives a new layout: an anchor (a line, a file or a part of a summary)
+// and its offset in the viewport.
 import type { LineNumber, Place } from "../fragment.js";
 import { byId } from "./dom.js";
 import type { FileList } from "./file-list.js";
@@ -11,7 +12,10 @@ export type Position = { readonly top: number } & (
 );
 
 const PARTS = ".overview, .updates tr, .package > h2, .package > .summary, .panel, .panel li";
-/** Clear of a file's header, which sticks to the top, and then past any margin or heading. */
+/**
+ * The offsets at which to look for an anchor. The first clears a file's sticky header, and the later ones get past any
+ * margin or heading.
+ */
 const PROBE_PIXELS = [50, 70, 100, 140, 200, 300];
 
 let parts: Element[] | undefined;
@@ -21,7 +25,7 @@ export function summaryParts(): readonly Element[] {
   return (parts ??= [...document.querySelectorAll(PARTS)]);
 }
 
-/** Just inside a card that was scrolled to the top. */
+/** The y coordinate that counts as being read. It is just inside a card that is scrolled to the top. */
 export function readingLine(): number {
   return byId("toolbar", HTMLElement).getBoundingClientRect().bottom + 20;
 }
@@ -31,7 +35,7 @@ export function isInSight(target: Element | null | undefined): target is Element
   return box !== undefined && box.bottom > readingLine() - 20 && box.top < innerHeight;
 }
 
-/** The innermost such element at a height of the window, even under the drawer. */
+/** The innermost element at this y coordinate that matches the selector, even if the sidebar covers it. */
 export function elementAt(y: number, selector: string): Element | undefined {
   const { left, width } = byId("main", HTMLElement).getBoundingClientRect();
   return (
@@ -48,7 +52,7 @@ export function readPosition(list: FileList): Position | undefined {
   if (isInSight(target)) return positionOf(target, list);
   for (const pixels of scrollY > 0 ? PROBE_PIXELS : []) {
     const anchor = elementAt(readingLine() + pixels, `.file tr:has(.number), .file, ${PARTS}`);
-    // A card's top is a poor anchor when it lies far above, as it does from a bar between two hunks.
+    // A card's top is a poor anchor when it is far above the viewport, as when the probe hits a bar between hunks.
     const isFarAbove = anchor?.matches(".file") && anchor.getBoundingClientRect().top < 0;
     if (anchor && (!isFarAbove || pixels === PROBE_PIXELS.at(-1))) return positionOf(anchor, list);
   }

@@ -23,9 +23,9 @@ export class Reader {
   #tree: Tree;
   #marked: File | undefined;
   #position: Position | undefined;
-  /** Where the script left the page. Any other offset is the reader's own doing. */
+  /** The scroll offset that the script last set or recorded. Any other offset means that the user scrolled. */
   #settledAt = 0;
-  /** What clearing the filter goes back to. The position is forgotten once the reader moves among the matches. */
+  /** The state that clearing the filter restores. The position is replaced once the user moves among the matches. */
   #beforeFilter: { position: Position | undefined; moved: boolean; open: Set<File["group"]> } | undefined;
 
   constructor(files: readonly File[], view: View) {
@@ -35,7 +35,7 @@ export class Reader {
     this.#list = drawFiles(files, { view, phrase: "" });
     this.#tree = drawTree(byId("tree", HTMLElement), files);
 
-    // Lines wrap anew when the tree is hidden or a phone is turned, and the scrolling that this causes is not the reader's.
+    // Lines rewrap when the tree is hidden or a phone is rotated, and that must not count as scrolling by the user.
     const main = byId("main", HTMLElement);
     let width = main.clientWidth;
     new ResizeObserver(() => {
@@ -65,7 +65,7 @@ export class Reader {
     return this.#position;
   }
 
-  /** Takes what is on screen as the place that the reader has chosen. */
+  /** Records what is on screen as the position that the user has chosen. */
   notePosition(): void {
     this.#position = readPosition(this.#list);
     this.#settledAt = scrollY;
@@ -108,14 +108,14 @@ export class Reader {
     if (!filtering) this.#beforeFilter = undefined;
   }
 
-  /** Whether the filter leaves the target of a link in the page. */
+  /** Whether the file that a link points to passes the current filter. */
   shows(fragment: string): boolean {
     const place = readFragment(fragment);
     const file = place && fileAt(this.#files, place);
     return this.#matches.files.some((listed) => listed === file);
   }
 
-  /** Goes where the address points. */
+  /** Scrolls to the file, line or section that the URL fragment names. */
   follow(fragment: string): void {
     const place = readFragment(fragment);
     if (!place) return this.#showSectionById(readSection(fragment));
@@ -128,7 +128,7 @@ export class Reader {
     this.showFile(file);
   }
 
-  /** To the next or the previous line that the search found, and round again at the end. */
+  /** Moves to the next or the previous line that the search found, wrapping around at the end. */
   stepHit(by: 1 | -1): void {
     const { hits = [] } = this.#matches;
     const at = (this.#hit + by + hits.length) % hits.length;
@@ -153,7 +153,7 @@ export class Reader {
     this.notePosition();
   }
 
-  /** The file with the focus while it is in sight; otherwise the one at the top of the window. */
+  /** The focused file if it is on screen, or else the file at the top of the viewport. */
   currentFile(): File | undefined {
     const focused = document.activeElement?.closest(".file");
     return this.#list.fileOf(isInSight(focused) ? focused : (elementAt(readingLine(), ".file") ?? null));

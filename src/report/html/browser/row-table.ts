@@ -46,7 +46,7 @@ function isChange(row: Row | undefined): boolean {
   return row !== undefined && row[0]?.kind !== "context";
 }
 
-/** Each side is coloured as its own text, since together they are no program. */
+/** The old and new sides are highlighted separately, since their interleaved lines are not valid source code. */
 function colour(file: File, rows: readonly Row[]): Map<Line, Token[]> {
   const tokens = new Map<Line, Token[]>();
   const language = languageOf(file.path);

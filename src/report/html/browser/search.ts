@@ -18,7 +18,7 @@ export interface Matches {
 const lowerCaseDiffs = new Map<File, string>();
 
 /**
- * The files whose path, old or new, holds every word of the query. Lines are searched too when the reader asks for
+ * The files whose old or new path contains every word of the query. Lines are searched too when the reader asks for
  * that, or when no path matches. Case is ignored.
  */
 export function search(files: readonly File[], { query, inLines }: Filter): Matches {
@@ -41,23 +41,23 @@ export function bestMatch(files: readonly File[], query: string): File | undefin
 }
 
 function hitsIn(file: File, phrase: string): Hit[] {
-  const lines = diffOf(file).includes(phrase) ? linesHolding(file, phrase) : [];
+  const lines = diffOf(file).includes(phrase) ? linesContaining(file, phrase) : [];
   const all = [...definitionsNamed(file, phrase).map(({ line }) => line), ...lines];
   return [...new Map(all.map((line) => [line.side + line.number, { file, line }])).values()];
 }
 
-/** A break is listed by its dotted name, which its own line never spells out. */
+/** Reports list a break by its full dotted name, which does not appear on the line that defines it. */
 function definitionsNamed({ definitions }: File, phrase: string): File["definitions"] {
   return phrase.includes(".") ? definitions.filter(({ name }) => name.toLowerCase().includes(phrase)) : [];
 }
 
-/** The phrase; or, on the line of a definition that it names, the last part of that name. */
+/** The text to highlight: the phrase or, on the line of a definition that it names, the last part of that name. */
 export function wordsToMark(file: File, line: Line, phrase: string): string {
   const defined = definitionsNamed(file, phrase).find((each) => line[each.line.side] === each.line.number);
   return defined && !line.text.toLowerCase().includes(phrase) ? (defined.name.split(".").at(-1) ?? "") : phrase;
 }
 
-function linesHolding(file: File, phrase: string): LineNumber[] {
+function linesContaining(file: File, phrase: string): LineNumber[] {
   return hunksOf(file)
     .flatMap(linesOf)
     .filter(({ text }) => text.toLowerCase().includes(phrase))

@@ -1,6 +1,6 @@
 import { byId } from "./dom.js";
 
-/** Below this width the sidebar is a drawer over the page. The styles say the same. */
+/** Below this width the sidebar is a drawer that covers the page. The style sheets use the same breakpoint. */
 const narrow = matchMedia("(width < 900px)");
 
 export function setUpSidebar(): void {
@@ -19,7 +19,7 @@ export function setSidebar(open: boolean): void {
   byId("sidebar-toggle", HTMLButtonElement).ariaExpanded = String(open);
 }
 
-/** Says whether there was one to close. */
+/** Closes the sidebar if it covers the page, and returns whether it did. */
 export function closeDrawer(): boolean {
   const covers = narrow.matches && isSidebarOpen();
   if (covers) setSidebar(false);

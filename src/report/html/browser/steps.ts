@@ -1,4 +1,4 @@
-// What the keys step through: summaries and files, packages, and changes.
+// Keyboard navigation through summaries and files, packages, and changes.
 import { filesId } from "../page-data.js";
 import { byId } from "./dom.js";
 import type { File } from "./files.js";
@@ -9,23 +9,23 @@ import type { Reader } from "./reader.js";
 /** A file, or a section that starts with a summary. */
 type Stop = File | HTMLElement;
 
-/** To the next or the previous summary or file, passing over closed groups. */
-export function stepFile(reader: Reader, by: 1 | -1): void {
-  const stops = stopsOf(reader);
-  const next = stops[indexOfCurrent(reader, stops) + by];
-  if (next instanceof HTMLElement) reader.showSection(next);
-  else if (next) reader.showFile(next);
+/** Moves to the next or the previous summary or file, skipping closed groups. */
+export function stepFile(viewer: Reader, by: 1 | -1): void {
+  const stops = stopsOf(viewer);
+  const next = stops[indexOfCurrent(viewer, stops) + by];
+  if (next instanceof HTMLElement) viewer.showSection(next);
+  else if (next) viewer.showFile(next);
 }
 
-export function stepPackage(reader: Reader, by: 1 | -1): void {
+export function stepPackage(viewer: Reader, by: 1 | -1): void {
   const sections = packageSections();
   const focused = document.activeElement?.closest(".package");
-  const current = isInSight(focused) ? focused : sections.findLast(hasBegun);
+  const current = isInSight(focused) ? focused : sections.findLast(startsAboveReadingLine);
   const next = sections[sections.findIndex((section) => section === current) + by];
-  if (next) reader.showSection(next);
+  if (next) viewer.showSection(next);
 }
 
-/** To the first line of the next or the previous change, which the address then links to. */
+/** Moves to the first line of the next or the previous change, and points the URL at it. */
 export function stepChange(by: 1 | -1): void {
   const marked = document.querySelector(".target");
   const from = isInSight(marked) ? marked.getBoundingClientRect().top : readingLine();
@@ -48,21 +48,21 @@ function stopsOf({ list, filter }: Reader): Stop[] {
   const sections = packageSections();
   const withFiles = sections.flatMap((section) => {
     const id = section.querySelector(".files")?.id;
-    // The summary of an only package is the top of the page.
+    // With a single package, the top of the page is already the stop for its summary.
     return [...(sections.length > 1 ? [section] : []), ...files.filter(({ group }) => filesId(group.packageId) === id)];
   });
   return [byId("main", HTMLElement), ...withFiles];
 }
 
-/** The stop that has the focus while it is in sight; otherwise the last one that begins above the reading line. */
+/** The index of the focused stop if it is on screen, or else of the last stop that starts above `readingLine()`. */
 function indexOfCurrent({ list }: Reader, stops: readonly Stop[]): number {
   const elements = stops.map((stop) => (stop instanceof HTMLElement ? stop : list.drawn(stop)));
   const focused = document.activeElement?.closest(".file") ?? document.activeElement;
   const summary = focused?.matches(".package") ? focused.querySelector("h2") : focused?.closest(".file");
   const at = isInSight(summary) ? elements.findIndex((element) => element === focused) : -1;
-  return at >= 0 ? at : elements.findLastIndex((element) => element !== undefined && hasBegun(element));
+  return at >= 0 ? at : elements.findLastIndex((element) => element !== undefined && startsAboveReadingLine(element));
 }
 
-function hasBegun(element: Element): boolean {
+function startsAboveReadingLine(element: Element): boolean {
   return element.getBoundingClientRect().top <= readingLine();
 }

@@ -14,7 +14,7 @@ export interface Token extends Range {
   readonly className: string;
 }
 
-/** The tokens of consecutive lines. Where the grammar loses its way there are none: wrong colours would mislead. */
+/** The tokens of consecutive lines. There are none if the grammar fails, since wrong colours would mislead. */
 export function tokensOf(lines: readonly string[], language: Language): Token[][] {
   const texts = lines.map((text) => (text.length > COLOURED_LENGTH ? "" : text));
   const opening = language === "python" ? openString(texts) : "";
@@ -22,7 +22,10 @@ export function tokensOf(lines: readonly string[], language: Language): Token[][
   return readTokens(value).slice(1);
 }
 
-/** A hunk often begins inside a docstring. Its first triple quote then ends a string, which has to be opened first. */
+/**
+ * A hunk often begins inside a docstring, so that its first triple quote closes a string. This returns the opening
+ * quote to put before such a hunk, or "" otherwise.
+ */
 function openString(lines: readonly string[]): string {
   const at = lines.findIndex((line) => TRIPLE_QUOTE.test(line));
   const quote = TRIPLE_QUOTE.exec(lines[at] ?? "");

@@ -14,7 +14,7 @@ const MOST_ENTRIES = 500;
 interface Entry {
   readonly element: HTMLElement;
   readonly files: readonly File[];
-  /** Opens a branch and gives its entries. A file has none. */
+  /** Opens a branch and returns its entries. Absent for a file. */
   readonly open?: () => readonly Entry[];
 }
 
@@ -23,26 +23,26 @@ export interface Tree {
   mark(file: File | undefined): void;
 }
 
-export function drawTree(holder: HTMLElement, files: readonly File[]): Tree {
+export function drawTree(container: HTMLElement, files: readonly File[]): Tree {
   const roots = packageEntries(files);
   let marked: HTMLElement | undefined;
-  holder.replaceChildren(listOf(roots));
+  container.replaceChildren(listOf(roots));
   return {
     mark(file) {
       marked?.removeAttribute("aria-current");
       marked = file && reveal(roots, file);
       if (!marked) return;
       marked.ariaCurrent = "location";
-      const [row, box] = [marked.getBoundingClientRect(), holder.getBoundingClientRect()];
-      if (row.top < box.top || row.bottom > box.bottom) holder.scrollTop += row.top - box.top - box.height / 3;
+      const [row, box] = [marked.getBoundingClientRect(), container.getBoundingClientRect()];
+      if (row.top < box.top || row.bottom > box.bottom) container.scrollTop += row.top - box.top - box.height / 3;
     },
   };
 }
 
 function reveal(roots: readonly Entry[], file: File): HTMLElement | undefined {
-  const holds = ({ files }: Entry) => files.includes(file);
-  let entry = roots.find(holds);
-  while (entry?.open) entry = entry.open().find(holds);
+  const containsFile = ({ files }: Entry) => files.includes(file);
+  let entry = roots.find(containsFile);
+  while (entry?.open) entry = entry.open().find(containsFile);
   return entry?.element;
 }
 
