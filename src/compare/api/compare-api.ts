@@ -15,21 +15,21 @@ import { isInTestSuite } from "./public-names.js";
 import { type Releases, releasesOf } from "./release-pair.js";
 import { Surface } from "./surface.js";
 
-/** What decides whether other code needs to be searched for its uses of an update. */
+/** The facts that decide whether other code needs to be searched for uses of the updated package. */
 export interface CodeChange {
   /** The top-level modules, where a namespace package is replaced by the modules in it. */
   readonly importNames: readonly string[];
-  /** Some module changed or went. */
+  /** A module was changed or removed. */
   readonly hasChanges: boolean;
-  /** Some name went or some signature narrowed, private ones included. */
+  /** A name was removed or a signature accepts fewer calls. Private names count too. */
   readonly breaks: boolean;
-  /** The last words of those names, and the parameters that changed, as `name=`. */
+  /** The last part of each broken name, and each changed parameter as `name=`. */
   readonly brokenWords: readonly string[];
 }
 
 export interface ApiComparison {
   readonly changes: ApiChange[];
-  /** Without their uses, which depend on the repository. */
+  /** The new deprecations. Their `uses` are empty, since those depend on the repository. */
   readonly deprecated: Deprecation[];
   readonly code: CodeChange;
   readonly findings: Finding[];
@@ -38,7 +38,7 @@ export interface ApiComparison {
 
 export function compareApi(update: Update, sources: Sources): ApiComparison {
   const checkImports = (suspects: readonly string[], old: Surface | null, next: Surface) => {
-    // An sdist lacks whatever its build would make.
+    // An sdist is not checked, since its build may generate the missing modules.
     return update.new.kind === "wheel" ? missingModules(suspects, old, next) : [];
   };
   if (!update.old) {
@@ -50,7 +50,7 @@ export function compareApi(update: Update, sources: Sources): ApiComparison {
   const { changed, added, removed } = releases.changes;
   const differences = findDifferences(releases);
   const { changes, hidden, complete } = publicChanges(differences);
-  const orphaned = removed.flatMap((module) => releases.importers().ofModule(module));
+  const importersOfRemoved = removed.flatMap((module) => releases.importers().ofModule(module));
   return {
     changes,
     deprecated: newDeprecations(releases),
@@ -60,7 +60,7 @@ export function compareApi(update: Update, sources: Sources): ApiComparison {
       breaks: differences.affected.size > 0,
       brokenWords: [...new Set([...differences.affected].flatMap((difference) => difference.brokenWords))],
     },
-    findings: checkImports([...changed, ...added, ...orphaned], releases.old, releases.new),
+    findings: checkImports([...changed, ...added, ...importersOfRemoved], releases.old, releases.new),
     notChecked: [
       ...unreadModules(releases),
       ...grouped(hidden, (names) => `the possible removal of ${names}`),
@@ -69,7 +69,7 @@ export function compareApi(update: Update, sources: Sources): ApiComparison {
   };
 }
 
-/** For a release whose API is held against no other. */
+/** The result for a release whose API is not compared with that of another release. */
 export function withoutChanges({ importNames }: Release): ApiComparison {
   const code = { importNames, hasChanges: false, breaks: false, brokenWords: [] };
   return { changes: [], deprecated: [], code, findings: [], notChecked: [] };

@@ -17,36 +17,36 @@ interface Pair {
 
 /** Compares the names of the modules that two releases share. */
 export class ModuleComparison {
-  /** A name counts once for each module that passed it on. */
+  /** The number of names lost so far. A re-exported name counts once for each module that had it. */
   lostNames = 0;
   readonly #releases: Releases;
   readonly #objects: ObjectComparison;
-  /** For each module that was examined: its names that are written as before, by the names that they depend on. */
-  readonly #waiting = new Map<string, Map<string, string[]>>();
+  /** For each examined module, the names whose source is unchanged, each with the names that it depends on. */
+  readonly #deferred = new Map<string, Map<string, string[]>>();
 
   constructor(releases: Releases, objects: ObjectComparison) {
     this.#releases = releases;
     this.#objects = objects;
   }
 
-  /** Empty until the module is examined. */
+  /** A module's `Difference`, which is empty until the module is examined. */
   readonly difference = memoize((module: string) => new Difference("module", module));
 
-  /** A name that is written as before is followed only once something that it depends on is known to differ. */
+  /** A name whose source is unchanged is compared only once one of its dependencies is known to differ. */
   examine(module: string, differing: ReadonlySet<string>): void {
     const [old, next] = [this.#releases.old.module(module), this.#releases.new.module(module)];
     if (!old || !next) return;
     const pair = { old, new: next };
-    const waiting = this.#waiting.get(module) ?? this.#compareNames(pair);
-    this.#waiting.set(module, waiting);
-    for (const [name, dependencies] of waiting) {
+    const deferred = this.#deferred.get(module) ?? this.#compareNames(pair);
+    this.#deferred.set(module, deferred);
+    for (const [name, dependencies] of deferred) {
       if (!dependencies.some((dependency) => differing.has(dependency))) continue;
-      waiting.delete(name);
+      deferred.delete(name);
       this.#link(pair, name);
     }
   }
 
-  /** Whether a name left its `__all__`, and so the modules that import it with a star. */
+  /** Whether `import *` gets fewer of the module's old names, in which case its star importers lose them too. */
   exportsLess(module: string): boolean {
     const kept = new Set(this.#releases.new.starNames(module));
     return this.#releases.old.starNames(module).some((name) => !kept.has(name));
@@ -61,10 +61,10 @@ export class ModuleComparison {
     if (asAttribute?.status === "found" && asAttribute.values().length > 0) return;
 
     const described = { name: word, isPublic: !word.startsWith("_"), isInherited: false };
-    // An sdist holds no compiled modules until it is built.
+    // An sdist has no compiled modules until it is built.
     const isUnbuilt = next.release.distribution.kind === "sdist" && module.isCompiled;
-    const mayBeServed = parent && asAttribute?.obstacle === "getattr" && removals.isNamed(parent, word);
-    const fate = isUnbuilt ? "compiled" : mayBeServed ? "getattr" : removals.ofModule(name);
+    const mayComeFromGetattr = parent && asAttribute?.obstacle === "getattr" && removals.isNamed(parent, word);
+    const fate = isUnbuilt ? "compiled" : mayComeFromGetattr ? "getattr" : removals.ofModule(name);
     const difference = this.difference(parentName(name));
     if (fate === "removed" || fate === "kept") {
       const details = once(() => ({
@@ -77,17 +77,17 @@ export class ModuleComparison {
 
   #compareNames(pair: Pair): Map<string, string[]> {
     const { old, new: next } = this.#releases;
-    const waiting = new Map<string, string[]>();
+    const deferred = new Map<string, string[]>();
     const [before, after] = [old.names(pair.old), next.names(pair.new)];
     for (const [name, source] of before) {
       const dependencies = sharedDependencies(name, source, after.get(name));
-      if (dependencies) waiting.set(name, dependencies);
+      if (dependencies) deferred.set(name, dependencies);
       else if (after.has(name) || this.#isKept(pair, name)) this.#link(pair, name);
     }
     for (const name of old.release.submodules(pair.old.name)) {
       if (!before.has(name) && next.module(`${pair.old.name}.${name}`)) this.#link(pair, name);
     }
-    return waiting;
+    return deferred;
   }
 
   #describe(module: Module, name: string): OldName {
@@ -104,7 +104,7 @@ export class ModuleComparison {
     if (target) this.difference(pair.old.name).links.push({ target, ...this.#describe(pair.old, name) });
   }
 
-  /** Records the name if it is not. */
+  /** Whether the new module still has the name. If not, this records the name as removed or hidden. */
   #isKept(pair: Pair, name: string): boolean {
     const { old, removals, remedies } = this.#releases;
     const before = old.lookup(pair.old, name);

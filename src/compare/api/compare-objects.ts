@@ -12,9 +12,9 @@ import type { Surface } from "./surface.js";
 import { hasSameBody, sharedDependencies } from "./unchanged.js";
 import { passesFilter } from "../../python/semantic/filters.js";
 
-/** The special methods whose loss takes a syntax away from callers. `object` stands in for most others. */
+/** The special methods that callers need for some syntax, such as `with`. `object` supplies most of the others. */
 const PROTOCOL = /^__(?:call|a?enter|a?exit|a?iter|a?next|await|len|contains|[gs]etitem|delitem)__$/;
-/** Matches the start of an assignment, which is always code. */
+/** Matches an assignment of data. It is anchored at the start of the statement, so it cannot match in a comment. */
 const ASSIGNS_DATA =
   /^[^=]*=\s*(?:[[{"'\d]|(?!(?:\w+\.)?(?:namedtuple|NamedTuple|staticmethod|classmethod)\()[\w.]+\([^]*\)\s*(?:#.*\s*)?$)/;
 
@@ -35,7 +35,7 @@ export class ObjectComparison {
 
   /** Null when the two cannot be compared, or plainly do not differ. Classes are filled in by `finish`. */
   compare(old: Value | undefined, next: Value | undefined): Difference | null {
-    if (!isDefined(old) || !isDefined(next) || isCalledAlike(old, next)) return null;
+    if (!isDefined(old) || !isDefined(next) || hasSameSignature(old, next)) return null;
     const key = [old, next].map((one) => `${keyOf(one)} ${one.kind === "function" && Boolean(one.self)}`).join(" ");
     const known = this.#known.get(key);
     if (known) return known;
@@ -47,30 +47,30 @@ export class ObjectComparison {
     return difference;
   }
 
-  /** Compares the classes met so far, and those that they lead to. */
+  /** Compares the classes queued so far, and any that are queued while doing so. */
   finish(): void {
     for (let job = this.#pending.pop(); job; job = this.#pending.pop()) {
       const [difference, old, next] = job;
       if (this.#hasSameSource(old, next)) continue;
-      if (!this.#isConstructedAlike(old, next)) difference.call = this.#compareCalls(old, next);
+      if (!this.#hasSameConstructor(old, next)) difference.call = this.#compareCalls(old, next);
       this.#compareBases(difference, old, next);
       this.#compareMembers(difference, old, next);
     }
   }
 
-  #orders(old: ClassValue, next: ClassValue) {
+  #resolutionOrders(old: ClassValue, next: ClassValue) {
     const releases = this.#releases;
     return [releases.old.model.classes.resolutionOrder(old), releases.new.model.classes.resolutionOrder(next)] as const;
   }
 
   #hasSameSource(old: ClassValue, next: ClassValue): boolean {
-    const [before, after] = this.#orders(old, next);
+    const [before, after] = this.#resolutionOrders(old, next);
     const isAlike = (a: Ancestor, b: Ancestor = "") =>
       isAtHand(a) && isAtHand(b) ? hasSameBody(a.node, b.node) : a === b;
     return before.length === after.length && before.every((ancestor, index) => isAlike(ancestor, after[index]));
   }
 
-  #isConstructedAlike(old: ClassValue, next: ClassValue): boolean {
+  #hasSameConstructor(old: ClassValue, next: ClassValue): boolean {
     const [before, after] = [constructorsOf(this.#releases.old, old), constructorsOf(this.#releases.new, next)];
     return before.length === 1 && after.length === 1 && sharedDependencies("", before[0], after[0])?.length === 0;
   }
@@ -78,7 +78,7 @@ export class ObjectComparison {
   #compareCalls(old: Defined, next: Defined): CallDifference | null {
     const { old: was, new: is, remedies } = this.#releases;
     const [before, after] = [was.model.signatures.of(old), is.model.signatures.of(next)];
-    if (!before || !after || isCalledAlike(before.target, after.target)) return null;
+    if (!before || !after || hasSameSignature(before.target, after.target)) return null;
     const changes = parameterChanges(before.parameters, after.parameters).filter(({ parameter, kind }) => {
       return !is.model.decorators.mayAbsorb(before.target, after.target, parameter, kind === "parameter-removed");
     });
@@ -98,13 +98,13 @@ export class ObjectComparison {
 
   #compareBases(difference: Difference, old: ClassValue, next: ClassValue): void {
     const { old: was, new: is } = this.#releases;
-    const [before, after] = this.#orders(old, next);
+    const [before, after] = this.#resolutionOrders(old, next);
     const gained = after.filter((one) => !isAtHand(one) && (one === "" || !before.includes(one)) && !isMarker(one));
-    const kept = new Set(after.map(plainName));
+    const kept = new Set(after.map(comparableName));
     for (const base of was.model.classes.bases(old)) {
-      if (kept.has(plainName(base))) continue;
+      if (kept.has(comparableName(base))) continue;
       if (!isAtHand(base)) {
-        // We do not know what foreign classes inherit from, so any of them may stand in for the lost one.
+        // The bases of an external class are unknown, so any external class may inherit from the lost base.
         const mayRemain = gained.length > 0 || after.some((one) => !isAtHand(one) && !foreignMembers(one));
         if (base !== "" && !isMarker(base) && !mayRemain) difference.lostBases.push(base);
         continue;
@@ -119,7 +119,7 @@ export class ObjectComparison {
   #compareMembers(difference: Difference, old: ClassValue, next: ClassValue): void {
     const { old: was, new: is } = this.#releases;
     const { classes } = was.model;
-    // The keys of a TypedDict are no attributes.
+    // The keys of a TypedDict are not attributes.
     if (classes.inheritsForeign(old, "TypedDict")) return;
     const owners = classes.resolutionOrder(old).filter(isAtHand);
     const seen = new Set<string>();
@@ -133,33 +133,35 @@ export class ObjectComparison {
       for (const name of classes.ownNames(owner).filter(isNew)) {
         const [before, after] = [classes.member(old, name), is.model.classes.member(next, name)];
         if (before.owner !== owner || before.sources.every(({ binding }) => binding.at.arm.isTyping)) continue;
-        if (!after.owner) this.#lose(difference, describe(name, owner), owner, before, next);
+        if (!after.owner) this.#recordIfLost(difference, describe(name, owner), owner, before, next);
         else if (name.startsWith("__") && name !== "__call__") continue;
         else if (sharedDependencies(name, before.sources[0], after.sources[0])?.length !== 0) {
           const value = memberValue(was, old, before);
           const target = value && this.compare(value, memberValue(is, next, after));
-          const isOnlyNamed = value?.kind !== "function" && before.sources[0]?.binding.kind !== "class";
+          const isClassAlias = value?.kind !== "function" && before.sources[0]?.binding.kind !== "class";
           const described = describe(name, owner);
-          if (target) difference.links.push({ ...described, isPublic: described.isPublic && !isOnlyNamed, target });
+          if (target) difference.links.push({ ...described, isPublic: described.isPublic && !isClassAlias, target });
         }
       }
     }
-    const heirs = is.model.classes.resolutionOrder(next).filter(isAtHand);
+    const newOwners = is.model.classes.resolutionOrder(next).filter(isAtHand);
     for (const owner of owners) {
-      const heir = heirs.find(({ node }) => node.name === owner.node.name);
-      // Most constructors are written as before, or still set the name. Knowing that spares parsing other methods.
-      if (heir && !passesFilter(constructorText(was, owner) !== constructorText(is, heir))) continue;
+      const newOwner = newOwners.find(({ node }) => node.name === owner.node.name);
+      // Most constructors are unchanged or still set the attribute. Checking that first avoids parsing other methods.
+      if (newOwner && !passesFilter(constructorText(was, owner) !== constructorText(is, newOwner))) continue;
       const sources = classes.constructedAttributes(owner);
-      const kept = new Set(heir && is.model.classes.constructedAttributes(heir).map(({ binding }) => binding.name));
+      const kept = new Set(
+        newOwner && is.model.classes.constructedAttributes(newOwner).map(({ binding }) => binding.name),
+      );
       for (const source of sources) {
         const name = lastName(source.binding.name);
         if (isNew(name) && passesFilter(!kept.has(source.binding.name)))
-          this.#lose(difference, describe(name, owner), owner, found([], [source]), next);
+          this.#recordIfLost(difference, describe(name, owner), owner, found([], [source]), next);
       }
     }
   }
 
-  #lose(difference: Difference, name: OldName, owner: ClassValue, before: Lookup, next: ClassValue): void {
+  #recordIfLost(difference: Difference, name: OldName, owner: ClassValue, before: Lookup, next: ClassValue): void {
     const { removals, remedies } = this.#releases;
     const holder = instanceOf(next, true);
     const fate = removals.fate(before, holder, name.name);
@@ -187,18 +189,18 @@ function memberValue({ model }: Surface, of: ClassValue, member: Lookup): Value 
   return value.role === "property" ? undefined : model.attributes.bound([value], instanceOf(of, true))[0];
 }
 
-function isCalledAlike(old: Defined, next: Defined): boolean {
+function hasSameSignature(old: Defined, next: Defined): boolean {
   if (old.kind !== "function" || next.kind !== "function" || old.node.kind !== "def" || next.node.kind !== "def")
     return false;
   return old.node.signature.text === next.node.signature.text && Boolean(old.self) === Boolean(next.self);
 }
 
-/** Unique within a release. */
+/** A key for a definition that is unique within its release. */
 function keyOf({ node, place }: Defined): string {
   return `${place.frame.module.name}:${node.line}`;
 }
 
-/** The same for a class that moved or went private, and for `typing.Dict` and `dict`. */
-function plainName(ancestor: Ancestor): string {
+/** A name that stays the same when a class moves or becomes private, and is equal for `typing.Dict` and `dict`. */
+function comparableName(ancestor: Ancestor): string {
   return (isAtHand(ancestor) ? ancestor.node.name : lastName(ancestor)).replace(/^_+/, "").toLowerCase();
 }

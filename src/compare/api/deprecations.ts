@@ -1,4 +1,4 @@
-// The public names that an update newly deprecates, whether or not anyone here uses them.
+// Finds the public names that an update newly deprecates, whether or not the repository uses them.
 import type { Definition, Deprecation, Remedy } from "../../model/api.js";
 import { distinct } from "../../model/group.js";
 import { limit } from "../../model/limits.js";
@@ -23,19 +23,19 @@ export function newDeprecations(releases: Releases): Deprecation[] {
     if (!module || isInTestSuite(name) || !mayContain(module.text(), NOTICE_WORDS)) return [];
     return [...ofModule(module, releases), ...ofDefinitions(next.model.topLevel(module), releases)];
   });
-  // A package and its submodule often serve one name with the same warning. The shorter path stands for both.
+  // A package and its submodule often expose one name with the same warning. Only the shorter path is kept.
   const shortestFirst = found.filter(({ name }) => isPublicModule(name)).sort((a, b) => a.name.length - b.name.length);
   return distinct(shortestFirst, deprecationKey)
     .sort((a, b) => byText(a.name, b.name))
     .slice(0, limit("apiChanges"));
 }
 
-/** Equal for all paths to one deprecated thing. */
+/** A key that is equal for every import path to the same deprecated object. */
 function deprecationKey({ name, parameter, advice, definition }: Deprecation): string {
   return [lastName(name), parameter, advice ?? name, definition?.path].join("\n");
 }
 
-/** The module itself, and the names that its `__getattr__` serves. */
+/** The deprecation of the module itself, or else those of the names that its `__getattr__` provides. */
 function ofModule(module: Module, { old, new: next, remedies }: Releases): Deprecation[] {
   const before = old.module(module.name);
   if (!before || module.path === null) return [];
@@ -44,18 +44,18 @@ function ofModule(module: Module, { old, new: next, remedies }: Releases): Depre
   if (notice) return [entry(module.name, remedies.forModule(module, next.model), { path: module.path, line: 1 })];
   return next.model.hooks.candidates(module).flatMap((name) => {
     const [was, is] = [old.lookup(before, name), next.lookup(module, name)];
-    const served = was.status === "found" && is.status === "found" && newHookNotice(was, is, models);
-    if (!served) return [];
-    const remedy = remedies.forDeprecatedName({ kind: "module", module }, name, served);
+    const hookNotice = was.status === "found" && is.status === "found" && newHookNotice(was, is, models);
+    if (!hookNotice) return [];
+    const remedy = remedies.forDeprecatedName({ kind: "module", module }, name, hookNotice);
     return entry(`${module.name}.${name}`, remedy, whereBound(is));
   });
 }
 
-/** The functions and classes of a module, or the members of a class. */
+/** The deprecations among a module's functions and classes, or among a class's members. */
 function ofDefinitions(frame: Frame, releases: Releases): Deprecation[] {
   const { old, new: next, remedies } = releases;
   const models = { old: old.model, new: next.model };
-  return suspectsIn(frame, next.model).flatMap((value) => {
+  return candidatesIn(frame, next.model).flatMap((value) => {
     const name = publicName(value, next.model);
     const before = theOnly(resolve(name, old.model)) ?? memberBefore(name, old.model);
     if (!isDefined(before) || !passesFilter(!hasSameSource(before, value))) return [];
@@ -68,13 +68,13 @@ function ofDefinitions(frame: Frame, releases: Releases): Deprecation[] {
   });
 }
 
-/** A property has no value to resolve to, so it is read from its class. */
+/** `resolve` gives no value for a property, so the member is looked up on its class. */
 function memberBefore(name: string, model: Model) {
   const owner = theOnly(resolve(name.slice(0, name.lastIndexOf(".")), model));
   return owner?.kind === "class" ? theOnly(model.classes.member(owner, lastName(name)).values()) : undefined;
 }
 
-function suspectsIn(frame: Frame, model: Model): Defined[] {
+function candidatesIn(frame: Frame, model: Model): Defined[] {
   return [...frame.scope.bindings].flatMap(([name, bindings]) => {
     if (name.startsWith("_") || !bindings.some(({ kind }) => kind === "def" || kind === "class")) return [];
     const value = theOnly(model.names.valuesOf(model.names.final(name, frame), name));

@@ -2,19 +2,19 @@ import type { ApiChange } from "../../model/api.js";
 import type { Obstacle } from "../../python/semantic/lookup.js";
 import type { ParameterChange } from "./parameters.js";
 
-/** What is said of a change besides its name. It is worked out only for the changes that are listed. */
+/** The fields of a change other than its name. They are computed lazily, only for the changes that are listed. */
 export type Details = () => Pick<ApiChange, "path" | "line" | "advice" | "replacement" | "signature">;
 
-/** A name of the old object. */
+/** A member of a module or class in the old release. */
 export interface OldName {
   readonly name: string;
   readonly isPublic: boolean;
-  /** It is only inherited here, so its changes are better named elsewhere. */
+  /** The member is inherited, so its changes are better reported under the class that defines it. */
   readonly isInherited: boolean;
 }
 
 interface Removal extends OldName {
-  /** Equal for all paths to one removed thing. */
+  /** Equal for every import path to the same removed object. */
   readonly identity: string;
   readonly details: Details;
 }
@@ -29,13 +29,13 @@ export interface CallDifference {
   readonly changes: readonly (ParameterChange & { readonly details: Details })[];
 }
 
-/** How a module, class or function of the old release differs from what stands in its place in the new one. */
+/** How a module, class or function of the old release differs from its counterpart in the new release. */
 export class Difference {
   readonly kind: "module" | "class" | "function";
   /** The old object's dotted name, where it is defined. */
   readonly name: string;
   readonly removed: Removal[] = [];
-  /** Names that are no longer in sight, but may still be there. */
+  /** Names that the analysis cannot find in the new release, but that may still exist. */
   readonly hidden: (OldName & { readonly obstacle: Obstacle })[] = [];
   readonly links: Link[] = [];
   readonly lostBases: string[] = [];
@@ -47,8 +47,8 @@ export class Difference {
   }
 
   /**
-   * What code that it breaks is likely to spell out: names, and parameters as `name=`. A module's private names are
-   * left out, since they are mostly its imports, such as `os`.
+   * The words likely to appear in code that this difference breaks: names, and parameters as `name=`. A module's
+   * private names are left out, since they are mostly its imports, such as `os`.
    */
   get brokenWords(): string[] {
     const removed = this.removed.filter(({ isPublic }) => isPublic || this.kind === "class");
@@ -58,7 +58,7 @@ export class Difference {
       .concat(this.call?.changes.map(({ parameter }) => `${parameter}=`) ?? []);
   }
 
-  /** Whether it has anything to report, apart from what its links lead to. */
+  /** Whether the object itself differs, not counting the objects that it links to. */
   get differs(): boolean {
     return this.call !== null || this.removed.length + this.hidden.length + this.lostBases.length > 0;
   }

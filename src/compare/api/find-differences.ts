@@ -9,39 +9,39 @@ import type { Releases } from "./release-pair.js";
 export interface Differences {
   /** By dotted name. The top-level modules are the members of "". */
   readonly modules: ReadonlyMap<string, Difference>;
-  /** The objects that differ, or lead to one that does. */
+  /** The objects that differ, or that link directly or indirectly to an object that differs. */
   readonly affected: ReadonlySet<Difference>;
   /** False when the modules lost more names than the `apiChanges` limit, and the rest were not examined. */
   readonly complete: boolean;
 }
 
-/** Starts from the changed modules, and goes on to those that pass on something that differs, until there are none. */
+/** Examines the changed modules, then the modules that re-export something that differs, until none are left. */
 export function findDifferences(releases: Releases): Differences {
   const { changes } = releases;
   const objects = new ObjectComparison(releases);
   const comparison = new ModuleComparison(releases, objects);
   for (const module of changes.removed) comparison.loseModule(module);
   const modules = new Map<string, Difference>();
-  const spread = new Spread();
+  const propagation = new Propagation();
   const differingNames = new Set<string>();
 
   const narrowed = changes.changed.filter((module) => comparison.exportsLess(module));
-  const starring = narrowed
+  const starImporters = narrowed
     .flatMap((module) => releases.importers().ofStar(module))
     .filter((module) => changes.isShared(module));
-  let pending = new Set([...changes.changed, ...starring, ...changes.removed.map(parentName)]);
-  const hasRoom = () => comparison.lostNames <= limit("apiChanges");
-  while (pending.size > 0 && hasRoom()) {
+  let pending = new Set([...changes.changed, ...starImporters, ...changes.removed.map(parentName)]);
+  const isWithinLimit = () => comparison.lostNames <= limit("apiChanges");
+  while (pending.size > 0 && isWithinLimit()) {
     for (const module of pending) {
-      if (!hasRoom()) break;
+      if (!isWithinLimit()) break;
       comparison.examine(module, differingNames);
       modules.set(module, comparison.difference(module));
     }
     objects.finish();
-    const news = spread.advance([...pending].map(comparison.difference));
+    const newlyAffected = propagation.advance([...pending].map(comparison.difference));
     pending = new Set();
     const visit = (names: readonly string[]) => names.forEach((name) => changes.isShared(name) && pending.add(name));
-    for (const { module, name } of news) {
+    for (const { module, name } of newlyAffected) {
       if (module === "") continue;
       pending.add(module).add(parentName(module));
       visit(releases.importers().ofStar(module));
@@ -50,22 +50,22 @@ export function findDifferences(releases: Releases): Differences {
       differingNames.add(word);
     }
   }
-  return { modules, affected: spread.affected, complete: hasRoom() };
+  return { modules, affected: propagation.affected, complete: isWithinLimit() };
 }
 
-/** A module that has turned out to be affected, or with a `name`, one of its members. */
-interface News {
+/** A module that has just been found to be affected or, when `name` is set, one of its members. */
+interface NewlyAffected {
   readonly module: string;
   readonly name?: string;
 }
 
-/** Follows links backwards, from what differs to all that leads to it. Each link is looked at once. */
-class Spread {
+/** Follows links backwards, from each object that differs to every object that links to it. Each link is read once. */
+class Propagation {
   readonly affected = new Set<Difference>();
   readonly #linksSeen = new Map<Difference, number>();
   readonly #sources = new Map<Difference, { from: Difference; name: string }[]>();
 
-  advance(examined: readonly Difference[]): News[] {
+  advance(examined: readonly Difference[]): NewlyAffected[] {
     const reached: { from: Difference; name?: string }[] = [];
     const unseen = [...examined];
     for (const from of unseen) {
@@ -82,14 +82,14 @@ class Spread {
       }
     }
 
-    const news: News[] = [];
+    const newlyAffected: NewlyAffected[] = [];
     for (const { from, name } of reached) {
-      if (from.kind === "module" && name !== undefined) news.push({ module: from.name, name });
+      if (from.kind === "module" && name !== undefined) newlyAffected.push({ module: from.name, name });
       if (this.affected.has(from)) continue;
       this.affected.add(from);
-      if (from.kind === "module") news.push({ module: from.name });
+      if (from.kind === "module") newlyAffected.push({ module: from.name });
       for (const source of this.#sources.get(from) ?? []) reached.push(source);
     }
-    return news;
+    return newlyAffected;
   }
 }

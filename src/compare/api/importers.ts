@@ -1,4 +1,4 @@
-// Tells from the text alone which modules may pass a name on, so that the others are never parsed.
+// Finds from the text alone which modules may re-export a name, so that the others are never parsed.
 import { append } from "../../model/group.js";
 import type { Module } from "../../python/semantic/environment.js";
 import { passesFilter } from "../../python/semantic/filters.js";

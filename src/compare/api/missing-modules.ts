@@ -12,21 +12,21 @@ interface FailingImport {
   readonly line: number;
 }
 
-const MOST_FINDINGS = 10;
+const MAX_FINDINGS = 10;
 
-/** Among the `suspects`, the imports that run unguarded at module level and that name a module the wheel now lacks. */
-export function missingModules(suspects: Iterable<string>, old: Surface | null, next: Surface): Finding[] {
+/** Reports the unguarded module-level imports in `candidates` that name a module missing from the wheel. */
+export function missingModules(candidates: Iterable<string>, old: Surface | null, next: Surface): Finding[] {
   const byMissing = new Map<string, FailingImport[]>();
-  for (const importer of [...new Set(suspects)].filter((name) => !isInTestSuite(name)).sort()) {
+  for (const importer of [...new Set(candidates)].filter((name) => !isInTestSuite(name)).sort()) {
     const failing = failingImports(importer, next);
-    // A module that could not be imported before is no news.
+    // A module that already failed to import in the old release is not reported.
     if (failing.length === 0 || (old && failingImports(importer, old).length > 0)) continue;
     for (const one of failing) append(byMissing, one.missing, one);
   }
   const findings = [...byMissing.values()].flatMap(([first, ...others]) =>
     first ? toFinding(first, others, next) : [],
   );
-  return [...findings.filter(isHigh), ...findings.filter((one) => !isHigh(one))].slice(0, MOST_FINDINGS);
+  return [...findings.filter(isHigh), ...findings.filter((one) => !isHigh(one))].slice(0, MAX_FINDINGS);
 }
 
 const isHigh = ({ severity }: Finding) => severity === "high";
@@ -54,14 +54,14 @@ function failingImports(importer: string, surface: Surface): FailingImport[] {
     if (statement.kind === "import") return statement.names.map(({ name }) => name);
     if (statement.kind !== "from") return [];
     const from = importedModule(statement, module);
-    // `from package import name` wants a submodule when the package has no such name.
+    // `from package import name` imports a submodule when the package has no such attribute.
     const wantsSubmodule = (name: string) => {
       if (name === "*" || name.startsWith("__") || !surface.module(from)?.isPackage) return false;
       return !surface.module(`${from}.${name}`) && modules.importName(statement, name, module).status === "missing";
     };
     return [from, ...statement.names.flatMap(({ name }) => (wantsSubmodule(name) ? `${from}.${name}` : []))];
   };
-  // Another distribution may add to a namespace package, and an import hook to any.
+  // Another distribution may add modules to a namespace package, and an import hook may add them to any package.
   const belongsInWheel = (name: string) => {
     const parent = surface.module(parentName(name));
     return parent?.isPackage === true && parent.path !== null && modules.import(name).status === "missing";

@@ -3,11 +3,11 @@ import { parentName } from "../../python/syntax/imports.js";
 import type { Release } from "../release.js";
 import { isTestModule } from "./public-names.js";
 
-/** Which modules an update touches, told from its files alone. Modules of tests are left out. */
+/** The modules that an update changes, adds or removes, judged by their files alone. Test modules are left out. */
 export class ModuleChanges {
   readonly changed: string[] = [];
   readonly added: string[];
-  /** Without the submodules of a removed package. */
+  /** The submodules of a removed package are not listed. */
   readonly removed: string[];
   readonly #old: Release;
   readonly #new: Release;

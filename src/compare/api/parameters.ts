@@ -9,7 +9,7 @@ export interface ParameterChange {
 export function parameterChanges(old: Parameters, next: Parameters): ParameterChange[] {
   const changes = old.all.flatMap((parameter, index) => {
     const kinds = new Set([byPosition(index, old, next), byKeyword(parameter, next)]);
-    // `**kwargs` takes it by name, which is how nearly all optional parameters are passed.
+    // `**kwargs` still accepts it as a keyword, which is how nearly all optional parameters are passed.
     if (parameter.kind === "ordinary" && next.variadic("**")) kinds.delete("parameter-removed");
     return [...kinds].flatMap((kind) => (kind ? { kind, parameter: displayName(parameter) } : []));
   });
@@ -17,9 +17,9 @@ export function parameterChanges(old: Parameters, next: Parameters): ParameterCh
     const atPosition = isPositional(parameter) ? old.positional[index] : undefined;
     const isRenamed = atPosition?.kind === "positional-only" || parameter.kind === "positional-only";
     const before = old.named(parameter.name) ?? (isRenamed ? atPosition : undefined);
-    // A wrapper that now spells out what it used to pass along needed it all the same.
-    const wasPassedAlong = !before && (["*", "**"] as const).some((kind) => old.variadic(kind) && !next.variadic(kind));
-    if (!parameter.optional && before?.optional !== false && !wasPassedAlong)
+    // If a wrapper names a parameter that it once forwarded in `*args` or `**kwargs`, callers already had to pass it.
+    const wasForwarded = !before && (["*", "**"] as const).some((kind) => old.variadic(kind) && !next.variadic(kind));
+    if (!parameter.optional && before?.optional !== false && !wasForwarded)
       changes.push({ kind: "parameter-required", parameter: parameter.name });
   }
   return changes;
@@ -28,16 +28,16 @@ export function parameterChanges(old: Parameters, next: Parameters): ParameterCh
 /** What happens to an argument that is passed at a position. */
 function byPosition(index: number, old: Parameters, next: Parameters): ApiChangeKind | null {
   const before = old.positional[index];
-  const taker = next.positional[index];
+  const atSamePosition = next.positional[index];
   if (!before) {
     const wasTaken = old.all[index]?.kind === "*";
-    return wasTaken && !taker && !next.variadic("*") ? "parameter-removed" : null;
+    return wasTaken && !atSamePosition && !next.variadic("*") ? "parameter-removed" : null;
   }
   const after = next.named(before.name);
   if (after && isPositional(after)) return next.position(before.name) === index ? null : "parameter-moved";
-  if (!taker && next.variadic("*")) return null;
+  if (!atSamePosition && next.variadic("*")) return null;
   if (after) return "parameter-keyword-only";
-  const isRenamed = taker !== undefined && !old.named(taker.name);
+  const isRenamed = atSamePosition !== undefined && !old.named(atSamePosition.name);
   return isRenamed ? null : "parameter-removed";
 }
 

@@ -11,7 +11,7 @@ interface PublicChanges {
   readonly changes: ApiChange[];
   /** Public names that may or may not be gone. */
   readonly hidden: ReadonlyMap<Obstacle, readonly string[]>;
-  /** False past the `apiChanges` limit. */
+  /** False when the `apiChanges` limit was exceeded. */
   readonly complete: boolean;
 }
 
@@ -29,7 +29,7 @@ interface Candidate {
   readonly isInherited: boolean;
 }
 
-/** Each difference, under every public path that leads to it. */
+/** Lists each difference under every public dotted name that reaches it. */
 export function publicChanges({ modules, affected, complete: wasComplete }: Differences): PublicChanges {
   const paths: Path[] = [...modules]
     .filter(([name, object]) => isPublicModule(name) && affected.has(object))
@@ -45,7 +45,7 @@ export function publicChanges({ modules, affected, complete: wasComplete }: Diff
       if (isPublic && !isInherited) append(hidden, obstacle, join(path.object.name, name));
     }
     for (const { name, target, isPublic, isInherited } of path.object.links) {
-      if (!isPublic || target.kind === "module" || !affected.has(target) || passes(path, target)) continue;
+      if (!isPublic || target.kind === "module" || !affected.has(target) || isOnPath(path, target)) continue;
       paths.push({
         name: join(path.name, name),
         object: target,
@@ -61,7 +61,7 @@ function join(path: string, name: string): string {
   return path ? `${path}.${name}` : name;
 }
 
-function passes(path: Path, object: Difference): boolean {
+function isOnPath(path: Path, object: Difference): boolean {
   for (let step: Path | null = path; step; step = step.from) if (step.object === object) return true;
   return false;
 }
@@ -92,17 +92,19 @@ function changesAt({ name, object, isInherited }: Path): Candidate[] {
   return [...removals, ...bases, ...parameters];
 }
 
-/** Of the paths to one change, the shortest to the class that defines it stands for the others. */
+/**
+ * When several names reach one change, the shortest that is not inherited is the main one, and the rest are aliases.
+ */
 function withAliases(candidates: readonly Candidate[]): ApiChange[] {
   const depth = ({ change }: Candidate) => change.name.split(".").length;
   const ranked = candidates.toSorted((a, b) => {
     return Number(a.isInherited) - Number(b.isInherited) || depth(a) - depth(b) || byText(a.change.name, b.change.name);
   });
-  const principal = new Map<string, string>();
+  const mainNames = new Map<string, string>();
   const changes = ranked.map(({ change: bare, identity, details }) => {
     const change = { ...bare, ...details?.() };
-    const aliasOf = principal.get(identity) ?? change.name;
-    principal.set(identity, aliasOf);
+    const aliasOf = mainNames.get(identity) ?? change.name;
+    mainNames.set(identity, aliasOf);
     return aliasOf === change.name ? change : { ...change, aliasOf };
   });
   return changes.sort((a, b) => byText(a.name, b.name));

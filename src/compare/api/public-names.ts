@@ -1,12 +1,13 @@
 import { lastName } from "../../python/syntax/imports.js";
 
-/** Python gives every module these, or reads them itself. */
-const MACHINERY = /^__(?:all|getattr|dir|path|doc|name|file|package|spec|loader|annotations|docformat|metaclass)__$/;
+/** The attributes that Python sets on every module, or that it reads itself. */
+const MODULE_DUNDER =
+  /^__(?:all|getattr|dir|path|doc|name|file|package|spec|loader|annotations|docformat|metaclass)__$/;
 const TEST_SUITE = /(?:^|\.)(?:tests|conftest)(?:\.|$)/;
 const TEST_MODULE = /(?:^|\.)(?:tests?|testing)\.(?:.*\.)?test_\w+$|(?:^|\.)test\.\w+_test$/;
 
 export function isMachinery(name: string): boolean {
-  return MACHINERY.test(name);
+  return MODULE_DUNDER.test(name);
 }
 
 /** Part of the package's own test suite. */
@@ -14,7 +15,7 @@ export function isInTestSuite(module: string): boolean {
   return TEST_SUITE.test(module) || isTestModule(module);
 }
 
-/** Holds tests, which nobody imports. */
+/** Whether a module contains test cases, which other code does not import. */
 export function isTestModule(module: string): boolean {
   return lastName(module).includes("test") && TEST_MODULE.test(module);
 }

@@ -8,7 +8,7 @@ import { ModuleChanges } from "./module-changes.js";
 import { isTestModule } from "./public-names.js";
 import { Surface } from "./surface.js";
 
-/** The two sides of an update, and what every step of their comparison asks of them. */
+/** The old and new release of an update, with the helpers that every step of the API comparison uses. */
 export interface Releases {
   readonly old: Surface;
   readonly new: Surface;

@@ -8,13 +8,13 @@ import { Release } from "../release.js";
 import type { Sources } from "../sources.js";
 import { isMachinery } from "./public-names.js";
 
-/** The names of a module, each with the statement that binds it. Those that a `__getattr__` serves have none. */
+/** The names of a module, each with the statement that binds it, or null when a `__getattr__` provides it. */
 export type Names = ReadonlyMap<string, Source | null>;
 
 const TYPE_VARIABLE = /^\w+\s*=\s*(?:\w+\.)?(?:TypeVar|ParamSpec|TypeVarTuple)\(/;
 const NONE: Names = new Map();
 
-/** What one release offers to those who import it, when nothing else is installed. */
+/** The API of one release, as an importer sees it when nothing else is installed. */
 export class Surface {
   readonly release: Release;
   readonly model: Model;
@@ -37,7 +37,7 @@ export class Surface {
     return this.model.modules.attribute(module, name);
   }
 
-  /** Without its submodules, and without what it merely leaves behind, such as a loop's variable. */
+  /** The names that a module defines or imports, without its submodules and leftovers such as a loop variable. */
   names(module: Module): Names {
     const { hooks, modules, names } = this.model;
     const frame = this.model.topLevel(module);
@@ -46,7 +46,7 @@ export class Surface {
       const starred = modules.stars(frame).flatMap((from) => this.starNames(from));
       for (const name of new Set([...frame.scope.bindings.keys(), ...starred])) {
         if (!/^[^.*]+$/.test(name) || isMachinery(name)) continue;
-        const source = names.at(name, frame.end).sources.find(({ binding }) => isMeant(binding, module));
+        const source = names.at(name, frame.end).sources.find(({ binding }) => isDeliberateBinding(binding, module));
         if (source) found.set(name, source);
       }
       for (const name of hooks.candidates(module)) {
@@ -58,7 +58,7 @@ export class Surface {
     return this.model.remember<Names>(frame, "offered names", list, NONE);
   }
 
-  /** Whether a module means to offer a name. */
+  /** Whether a name is part of a module's public API. */
   isPublic(module: Module, name: string): boolean {
     const list = this.model.modules.exports(module);
     if (list?.names.has(name)) return true;
@@ -77,12 +77,15 @@ export class Surface {
     }
   }
 
-  /** A package offers what it imports from its own folder. A module of nothing but imports offers all that are its release's. */
+  /**
+   * A package re-exports what it imports from its own submodules. A module that has only imports re-exports everything
+   * that it imports from the same release.
+   */
   #isReExport(module: Module, name: string, { statement, imported }: Extract<Binding, { kind: "from" }>): boolean {
     const from = this.module(importedModule(statement, module));
     const isFacade = () => module.parse()?.statements.every(({ kind }) => kind === "from" || kind === "import");
     if (!from || !(`${from.name}.`.startsWith(`${module.name}.`) || isFacade())) return false;
-    // A star also carries along whatever the other module merely imported.
+    // A star import also brings the names that the other module only imported for its own use.
     const isPassedOn = () => imported !== "*" || this.isPublic(from, name);
     return this.model.remember(this.model.topLevel(module), `passed on ${name}`, isPassedOn, false);
   }
@@ -96,7 +99,7 @@ export class Surface {
   }
 }
 
-function isMeant(binding: Binding, module: Module): boolean {
+function isDeliberateBinding(binding: Binding, module: Module): boolean {
   if (binding.kind === "assign") return binding.path.every((access) => typeof access === "number");
   return binding.kind === "declared" ? module.isCompiled : binding.kind !== "unknown";
 }

@@ -1,4 +1,4 @@
-// Most of a changed module is written as before. Telling that from the text spares following each name.
+// Most of a changed module is the same as before. Detecting that from the text avoids evaluating each name.
 import { passesFilter } from "../../python/semantic/filters.js";
 import type { Source } from "../../python/semantic/lookup.js";
 import { importedModule } from "../../python/syntax/imports.js";
@@ -8,12 +8,12 @@ import { codeOf } from "../remedies/code.js";
 
 type Definition = FunctionDefinition | ClassDefinition;
 
-/** `a = b.c`, `a = B(…)` and `a: B = …` stand for whatever these names do. */
+/** In `a = b.c`, `a = B(…)` and `a: B = …`, the value of `a` depends on the other names that this matches. */
 const ASSIGNED_FROM = /^[^=]*=\s*[\w.]*/;
 
 /**
- * When a name is bound alike in two releases, the names through which it can differ all the same: what is imported,
- * assigned or inherited from. Null when it is not bound alike.
+ * If a name is bound the same way in both releases, returns the names that could still make it differ: those that it is
+ * imported, assigned or inherited from. Returns null if the binding changed.
  */
 export function sharedDependencies(name: string, before?: Source | null, after?: Source | null): string[] | null {
   if (!before || !after || passesFilter(false)) return null;
