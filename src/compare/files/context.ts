@@ -6,22 +6,22 @@ import { marked, splitLines } from "./hunks.js";
 
 type Range = Pick<Hunk, "oldStart" | "oldLines">;
 
-/** As much of a patch as says where its hunks lie. */
+/** The fields of a patch that locate its hunks. */
 export interface PatchRanges extends Pick<FilePatch, "oldPath" | "newPath"> {
   readonly hunks: readonly Range[];
 }
 
-/** The diff page can show the whole of a changed file up to this size, and so much of them for one package. */
+/** The size limits for showing changed files in full on the diff page: per file, and in total per package. */
 const CONTEXT_BYTES = { file: 1_000_000, package: 24_000_000 };
 
-/** Each patch's `context`, in their order. */
+/** The `context` of each patch, in the order of `patches`. */
 export function contextsOf(patches: readonly PatchRanges[], old: Distribution): FilePatch["context"][] {
   const members = new Map(old.members.map((member) => [member.path, member]));
   const edited = patches.flatMap((patch) => {
     const member = patch.oldPath !== null && patch.newPath !== null && members.get(patch.oldPath);
     return member && patch.hunks.length > 0 && member.size <= CONTEXT_BYTES.file ? { patch, member } : [];
   });
-  // Python first, and then the smallest, so that a mass of data files cannot use up the room.
+  // Python files come first, and then the smallest, so that many data files cannot use up the budget.
   const isPython = ({ newPath }: PatchRanges) => Number(/\.pyi?$/.test(newPath ?? ""));
   let left = CONTEXT_BYTES.package;
   const chosen = new Map(

@@ -7,7 +7,7 @@ const CONTEXT = 3;
 const HEADING_BYTES = 80;
 const NO_FINAL_NEWLINE = "\n\\ No newline at end of file";
 
-/** Old lines `oldStart` to `oldEnd` give way to new lines `newStart` to `newEnd`. Positions count from 0. */
+/** Old lines `oldStart` to `oldEnd` are replaced by new lines `newStart` to `newEnd`. Positions count from 0. */
 interface Edit {
   readonly oldStart: number;
   readonly oldEnd: number;
@@ -34,7 +34,7 @@ export function diffTexts(
   };
 }
 
-/** A last line with no end carries the note that says so, which also makes it differ from the same line with one. */
+/** A last line without a newline gets git's marker appended, so it also differs from the same line with a newline. */
 export function splitLines(text: string): string[] {
   const lines = text.split("\n");
   const last = lines.pop();
@@ -97,7 +97,10 @@ export function marked(mark: string, lines: readonly string[], start: number, en
   return start === end ? "" : `${mark}${lines.slice(start, end).join(`\n${mark}`)}\n`;
 }
 
-/** git's default heading: the nearest line above that starts like an identifier. Ask in rising order. */
+/**
+ * Finds git's default hunk heading: the nearest line above that starts like an identifier. Positions must not decrease
+ * from one call to the next.
+ */
 function headingFinder(lines: readonly string[]): (at: number) => string {
   let [heading, searched] = ["", 0];
   return (at) => {

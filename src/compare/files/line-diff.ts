@@ -1,7 +1,7 @@
 import { findMatches, type SearchBudget } from "./search.js";
 import { type Side, slideGroups } from "./slide.js";
 
-/** How far to look around a common line for the unmatched ones that would drown it. */
+/** How many lines on each side of a frequent line are searched for unmatched lines. */
 const NEIGHBOURHOOD = 100;
 
 /** Marks the changed lines of both sides, where git would. When that is too costly, every line is marked. */
@@ -19,7 +19,7 @@ export function diffLines(
   const oldKept = keepMatchable(oldIds, countsOf(newIds, known.size), oldLines.length);
   const newKept = keepMatchable(newIds, countsOf(oldIds, known.size), newLines.length);
   const matches = findMatches(oldKept.ids, newKept.ids, budget);
-  if (!matches) return [wholly(old), wholly(next)];
+  if (!matches) return [markAllChanged(old), markAllChanged(next)];
 
   old.changed.fill(1, head, oldLines.length - tail);
   next.changed.fill(1, head, newLines.length - tail);
@@ -36,7 +36,7 @@ function unmark(changed: Uint8Array, positions: Int32Array, start: number, lengt
   for (let at = start; at < start + length; at++) changed[positions[at] ?? 0] = 0;
 }
 
-function wholly(side: Side): Side {
+function markAllChanged(side: Side): Side {
   return { ...side, changed: side.changed.fill(1) };
 }
 
@@ -48,7 +48,7 @@ function commonEnds(a: readonly string[], b: readonly string[]): { head: number;
   return { head, tail };
 }
 
-/** A number for each line between the common ends. Equal lines get equal ones. */
+/** Gives an id to each line between the common prefix and suffix. Equal lines get the same id. */
 function idsOf(lines: readonly string[], head: number, tail: number, known: Map<string, number>): Int32Array {
   const ids = new Int32Array(lines.length - head - tail);
   for (let at = 0; at < ids.length; at++) {
@@ -70,8 +70,8 @@ function countsOf(ids: Int32Array, distinct: number): Int32Array {
 }
 
 /**
- * The lines worth searching. The rest count as changed: those that the other side lacks, and common ones,
- * such as blanks, that stand amid those and would only chop a rewritten block into pieces.
+ * Returns the lines worth matching. The rest count as changed: lines that the other side lacks, and frequent lines
+ * (such as blanks) that lie among those, since matching them would only split a rewritten block into pieces.
  */
 function keepMatchable(ids: Int32Array, countsInOther: Int32Array, lineCount: number) {
   const common = Math.min(2 ** Math.ceil(Math.log2(lineCount + 1) / 2), 1024);
@@ -81,14 +81,14 @@ function keepMatchable(ids: Int32Array, countsInOther: Int32Array, lineCount: nu
   for (let at = 0; at < ids.length; at++) {
     const id = ids[at] ?? 0;
     const count = countsInOther[id] ?? 0;
-    if (count === 0 || (count >= common && isDrowned(ids, countsInOther, at, common))) continue;
+    if (count === 0 || (count >= common && isAmongUnmatched(ids, countsInOther, at, common))) continue;
     kept[length] = id;
     positions[length++] = at;
   }
   return { ids: kept.subarray(0, length), positions };
 }
 
-function isDrowned(ids: Int32Array, countsInOther: Int32Array, at: number, common: number): boolean {
+function isAmongUnmatched(ids: Int32Array, countsInOther: Int32Array, at: number, common: number): boolean {
   let unmatched = 0;
   let frequent = 2;
   for (let step = -1; step <= 1; step += 2) {

@@ -5,7 +5,7 @@ import { findRenames } from "./renames.js";
 
 /** Pairs the members of two releases, in git's order. */
 export function pairUp(old: Distribution | null, next: Distribution): Update {
-  // An sdist and a wheel share no paths, only the places that their files are installed to.
+  // An sdist and a wheel have no archive paths in common, so their files are paired by install location.
   const keyOf = old?.kind !== next.kind ? placeKey : next.kind === "wheel" ? wheelKey : sdistKey;
   const unpaired = byKey(old?.members ?? [], keyOf);
   const pairs: MemberPair[] = [];

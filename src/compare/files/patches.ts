@@ -52,7 +52,7 @@ function sizeOf(member: Member | null): number {
   return member?.size ?? 0;
 }
 
-/** Spares inflating a large binary only to learn that it is one. */
+/** Checks only the first bytes, to avoid decompressing a large file just to learn that it is binary. */
 function startsAsBinary(member: Member | null): boolean {
   return member?.head()?.includes(0) ?? false;
 }

@@ -9,17 +9,20 @@ export interface Rename {
   readonly similarity: number;
 }
 
-/** git's threshold. */
-const SIMILAR = 50;
-/** A file that follows its folder under the same name needs less in common. */
-const SIMILAR_IN_MOVED_FOLDER = 25;
-/** The rest keep the search linear: larger files are matched only when equal, and common lines nominate nobody. */
+/** git's similarity threshold for a rename, in percent. */
+const MIN_SIMILARITY = 50;
+/** A lower threshold applies to a file that kept its name and moved with its folder. */
+const MIN_SIMILARITY_IN_MOVED_FOLDER = 25;
+/**
+ * These limits keep the search linear. Larger files are matched only when identical, and a chunk that many files share
+ * is not used to find candidates.
+ */
 const LARGEST_COMPARED = limit("renameBytes");
 const COMPARED_BYTES = 64_000_000;
-const COMMON_PIECE = 24;
-const CANDIDATES = 6;
+const MAX_MATCHES = 24;
+const MAX_CANDIDATES = 6;
 
-/** Tells renames by content. Names only break ties, and place the files that have too little content to tell by. */
+/** Detects renames by content. Paths only break ties, and match the files that have too little content to compare. */
 export function findRenames(removed: readonly Member[], added: readonly Member[]): Rename[] {
   if (removed.length === 0 || added.length === 0) return [];
   const renames: Rename[] = [];
@@ -34,9 +37,9 @@ export function findRenames(removed: readonly Member[], added: readonly Member[]
   const free = (members: readonly Member[]) => members.filter((member) => !taken.has(member));
 
   accept(equalFiles(removed, added));
-  const pieces = cutUp(free(removed), free(added));
-  accept(similarFiles(free(removed), free(added), pieces));
-  accept(followers(free(removed), free(added), renames, pieces));
+  const chunks = chunksByMember(free(removed), free(added));
+  accept(similarFiles(free(removed), free(added), chunks));
+  accept(movedWithFolder(free(removed), free(added), renames, chunks));
   return renames;
 }
 
@@ -59,7 +62,7 @@ function equalFiles(removed: readonly Member[], added: readonly Member[]): Renam
   return [...groupBy(added.filter(mayMatch), contentKey)].flatMap(([key, targets]) => {
     const olds = sources.get(key) ?? [];
     return targets.flatMap((member, index) =>
-      (olds.length > COMMON_PIECE ? olds.slice(index, index + 1) : olds)
+      (olds.length > MAX_MATCHES ? olds.slice(index, index + 1) : olds)
         .filter((old) => old.sameAs(member))
         .map((old) => ({ old, new: member, similarity: 100 })),
     );
@@ -71,65 +74,65 @@ function contentKey(member: Member): string {
   return digest ? Buffer.from(digest).toString("base64") : String(member.size);
 }
 
-function cutUp(...sides: (readonly Member[])[]): Map<Member, Pieces> {
-  const pieces = new Map<Member, Pieces>();
+function chunksByMember(...sides: (readonly Member[])[]): Map<Member, Pieces> {
+  const chunks = new Map<Member, Pieces>();
   for (const members of sides) {
     let budget = COMPARED_BYTES;
     for (const member of members) {
       const bytes = member.size <= Math.min(budget, LARGEST_COMPARED) ? member.read() : null;
       if (!bytes) continue;
       budget -= bytes.length;
-      pieces.set(member, piecesOf(bytes));
+      chunks.set(member, piecesOf(bytes));
     }
   }
-  return pieces;
+  return chunks;
 }
 
-function measure(old: Member, member: Member, pieces: ReadonlyMap<Member, Pieces>): Rename {
+function measure(old: Member, member: Member, chunks: ReadonlyMap<Member, Pieces>): Rename {
   if (old.size + member.size === 0) return { old, new: member, similarity: 100 };
-  const [before, after] = [pieces.get(old), pieces.get(member)];
+  const [before, after] = [chunks.get(old), chunks.get(member)];
   const share = before && after ? sharedBytes(before, after) / Math.max(old.size, member.size) : 0;
   return { old, new: member, similarity: Math.min(Math.floor(100 * share), 99) };
 }
 
-function similarFiles(removed: readonly Member[], added: readonly Member[], pieces: Map<Member, Pieces>): Rename[] {
-  const holders = new Map<number, Member[]>();
+function similarFiles(removed: readonly Member[], added: readonly Member[], chunks: Map<Member, Pieces>): Rename[] {
+  const filesByChunk = new Map<number, Member[]>();
   for (const old of removed) {
-    for (const key of pieces.get(old)?.keys() ?? []) {
-      const known = holders.get(key);
-      if (!known) holders.set(key, [old]);
-      else if (known.length <= COMMON_PIECE) known.push(old);
+    for (const key of chunks.get(old)?.keys() ?? []) {
+      const known = filesByChunk.get(key);
+      if (!known) filesByChunk.set(key, [old]);
+      else if (known.length <= MAX_MATCHES) known.push(old);
     }
   }
-  const namesakes = groupBy(removed, (old) => split(old).name);
+  const byFileName = groupBy(removed, (old) => split(old).name);
 
   return added.flatMap((member) => {
     if (member.size === 0) return [];
     const votes = new Map<Member, number>();
-    pieces.get(member)?.forEach((bytes, key) => {
-      const olds = holders.get(key);
-      if (!olds || olds.length > COMMON_PIECE) return;
+    chunks.get(member)?.forEach((bytes, key) => {
+      const olds = filesByChunk.get(key);
+      if (!olds || olds.length > MAX_MATCHES) return;
       for (const old of olds) votes.set(old, (votes.get(old) ?? 0) + bytes / Math.max(old.size, member.size));
     });
-    const likely = [...votes].sort((a, b) => b[1] - a[1]).slice(0, CANDIDATES);
-    const named = namesakes.get(split(member).name)?.slice(0, CANDIDATES) ?? [];
+    const likely = [...votes].sort((a, b) => b[1] - a[1]).slice(0, MAX_CANDIDATES);
+    const named = byFileName.get(split(member).name)?.slice(0, MAX_CANDIDATES) ?? [];
     return [...new Set([...likely.map(([old]) => old), ...named])]
-      .map((old) => measure(old, member, pieces))
-      .filter(({ similarity }) => similarity >= SIMILAR);
+      .map((old) => measure(old, member, chunks))
+      .filter(({ similarity }) => similarity >= MIN_SIMILARITY);
   });
 }
 
-/** Empty and heavily edited files that went where the rest of their folder went. */
-function followers(
+/** Matches the empty and heavily edited files that moved with the rest of their folder. */
+function movedWithFolder(
   removed: readonly Member[],
   added: readonly Member[],
   renames: readonly Rename[],
-  pieces: Map<Member, Pieces>,
+  chunks: Map<Member, Pieces>,
 ): Rename[] {
   const moves = new Map<string, Set<string>>();
   for (const rename of renames) {
     let [from, to] = [split(rename.old), split(rename.new)];
-    // When `a/x/f` went to `b/x/f`, then `a/x/` went to `b/x/`, and `a/` to `b/`.
+    // If `a/x/f` moved to `b/x/f`, then `a/x/` is taken to have moved to `b/x/`, and `a/` to `b/`.
     while (from.name === to.name && from.folder !== to.folder) {
       moves.set(from.folder, (moves.get(from.folder) ?? new Set<string>()).add(to.folder));
       [from, to] = [split({ installPath: from.folder.slice(0, -1) }), split({ installPath: to.folder.slice(0, -1) })];
@@ -141,11 +144,11 @@ function followers(
     const targets: Rename[] = [];
     let tried = 0;
     for (const destination of moves.get(folder) ?? []) {
-      if (++tried > COMMON_PIECE) break;
+      if (++tried > MAX_MATCHES) break;
       const member = byPath.get(destination + name);
-      if (member) targets.push(measure(old, member, pieces));
+      if (member) targets.push(measure(old, member, chunks));
     }
-    return targets.filter(({ similarity }) => similarity >= SIMILAR_IN_MOVED_FOLDER);
+    return targets.filter(({ similarity }) => similarity >= MIN_SIMILARITY_IN_MOVED_FOLDER);
   });
 }
 

@@ -1,26 +1,26 @@
-/** How many of a file's bytes lie in each distinct piece: a line, or 64 bytes of a longer one. Keyed by a hash. */
+/** The number of a file's bytes in each distinct chunk, by hash. A chunk is a line, or 64 bytes of a longer line. */
 export type Pieces = ReadonlyMap<number, number>;
 
-const LONGEST_PIECE = 64;
+const MAX_CHUNK_BYTES = 64;
 const LF = 0x0a;
 const CR = 0x0d;
 
 export function piecesOf(bytes: Uint8Array): Pieces {
-  const pieces = new Map<number, number>();
+  const chunks = new Map<number, number>();
   let hash = 0;
   let length = 0;
   for (let at = 0; at < bytes.length; at++) {
     const byte = bytes[at] ?? 0;
     if (byte === CR && bytes[at + 1] === LF) continue;
     hash = Math.imul(hash ^ byte, 0x01000193) + 1;
-    if (++length === LONGEST_PIECE || byte === LF || at === bytes.length - 1) {
+    if (++length === MAX_CHUNK_BYTES || byte === LF || at === bytes.length - 1) {
       // Thirty bits keep the key a small integer, which a Map handles fastest.
       const key = hash >> 2;
-      pieces.set(key, (pieces.get(key) ?? 0) + length);
+      chunks.set(key, (chunks.get(key) ?? 0) + length);
       hash = length = 0;
     }
   }
-  return pieces;
+  return chunks;
 }
 
 export function sharedBytes(a: Pieces, b: Pieces): number {

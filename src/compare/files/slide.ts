@@ -6,7 +6,7 @@ export interface Side {
   readonly changed: Uint8Array;
 }
 
-/** A run of changed lines, possibly empty. Between two unchanged lines both sides have exactly one. */
+/** A run of changed lines, possibly empty. Each side has exactly one run between two consecutive unchanged lines. */
 class Run {
   start = 0;
   end = 0;
@@ -28,7 +28,7 @@ class Run {
     return true;
   }
 
-  /** Moves down by so many unchanged lines, past any runs between them. */
+  /** Moves down by this many unchanged lines, skipping any runs between them. */
   skip(lines: number): void {
     const { changed } = this.#side;
     let at = this.end;
@@ -71,8 +71,8 @@ class Run {
 }
 
 /**
- * A run whose edge lines repeat could stand at several places. This joins the runs that can meet, and puts each
- * opposite a change on the other side, or else where the indentation suggests that a block begins and ends.
+ * A run of changed lines can slide up or down when the lines at its edges repeat. This merges the runs that can meet,
+ * and aligns each with a change on the other side, or else with the block boundaries that the indentation suggests.
  */
 export function slideGroups(side: Side, other: Side): void {
   const [run, opposite] = [new Run(side), new Run(other)];

@@ -1,5 +1,5 @@
-// How natural it is to cut a file before a given line. The weights are those of git's indent heuristic, which
-// were fitted to people's choices; with them, hunks land where reviewers are used to seeing them.
+// Scores a hunk boundary before a given line. The weights are those of git's indent heuristic, which were fitted to
+// human choices, so hunks begin and end where reviewers expect.
 const AT_START = 1;
 const AT_END = 21;
 const PER_BLANK = -30;
@@ -9,9 +9,9 @@ const OUTDENTED_THEN_INDENTED = { tight: 24, spaced: 17 };
 const OUTDENTED = { tight: 23, spaced: 17 };
 const INDENT_WEIGHT = 60;
 
-const FARTHEST_SLIDE = 100;
-const MOST_BLANKS = 20;
-const DEEPEST_INDENT = 200;
+const MAX_SLIDE = 100;
+const MAX_BLANKS = 20;
+const MAX_INDENT = 200;
 const NO_INDENT = -1;
 
 interface Score {
@@ -22,7 +22,7 @@ interface Score {
 /** Where a run of `length` lines should end, given that it may end anywhere from `highest` to `lowest`. */
 export function bestEnd(lines: readonly string[], length: number, highest: number, lowest: number): number {
   let best: (Score & { end: number }) | undefined;
-  for (let end = Math.max(highest, lowest - length - 1, lowest - FARTHEST_SLIDE); end <= lowest; end++) {
+  for (let end = Math.max(highest, lowest - length - 1, lowest - MAX_SLIDE); end <= lowest; end++) {
     const [top, bottom] = [scoreCut(lines, end - length), scoreCut(lines, end)];
     const [indent, penalty] = [top.indent + bottom.indent, top.penalty + bottom.penalty];
     if (!best || INDENT_WEIGHT * Math.sign(indent - best.indent) + penalty - best.penalty <= 0) {
@@ -50,12 +50,12 @@ function scoreCut(lines: readonly string[], at: number): Score {
 }
 
 function nearestText(lines: readonly string[], from: number, step: 1 | -1): { blanks: number; indent: number } {
-  for (let blanks = 0; blanks < MOST_BLANKS; blanks++) {
+  for (let blanks = 0; blanks < MAX_BLANKS; blanks++) {
     const line = lines[from + step * (blanks + 1)];
     const indent = indentOf(line ?? "");
     if (line === undefined || indent !== NO_INDENT) return { blanks, indent };
   }
-  return { blanks: MOST_BLANKS, indent: 0 };
+  return { blanks: MAX_BLANKS, indent: 0 };
 }
 
 function indentOf(line: string): number {
@@ -64,7 +64,7 @@ function indentOf(line: string): number {
     if (character === " ") indent += 1;
     else if (character === "\t") indent += 8 - (indent % 8);
     else if (character !== "\r" && character !== "\n") return indent;
-    if (indent >= DEEPEST_INDENT) return DEEPEST_INDENT;
+    if (indent >= MAX_INDENT) return MAX_INDENT;
   }
   return NO_INDENT;
 }
