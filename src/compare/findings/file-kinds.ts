@@ -1,6 +1,6 @@
 import type { Member } from "../../model/distribution.js";
 
-/** What a member's name, place and first line say that it is. */
+/** The kind of a file, judged by its name, its install location and its shebang line. */
 export type FileKind = "python" | "startup" | "script" | "javascript" | "other";
 
 const SCRIPT_SUFFIXES = new Set("sh bash zsh ksh fish csh command bat cmd ps1 psm1 vbs pl rb".split(" "));
@@ -17,7 +17,10 @@ export function suffixOf(member: Member): string {
   return dot === -1 ? "" : name.slice(dot + 1).toLowerCase();
 }
 
-/** The member's name, when it lands directly in a folder that `site` reads. On Windows, the data root is one. */
+/**
+ * The member's name, if it is installed directly in a folder that `site` reads. On Windows, that includes the data
+ * root.
+ */
 function siteName({ destination, installPath }: Member): string | null {
   const inSiteFolder = destination === "site-packages" || destination === "data";
   return inSiteFolder && !installPath.includes("/") ? installPath : null;

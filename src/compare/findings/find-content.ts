@@ -28,7 +28,7 @@ const RULES: readonly Rule[] = [
   record,
 ];
 
-/** What is new and risky in a release's own content, the most severe first. Nothing in it is run. */
+/** Finds what is new and risky in a release's files, the most severe first. None of the release's code is run. */
 export function findContent(
   update: Update,
   sources: Sources,

@@ -5,7 +5,7 @@ import type { Sources } from "../sources.js";
 /** An update as the rules see it. */
 export interface Scan extends Update {
   readonly sources: Sources;
-  /** The new release's members that the old one did not install at that place with that content, each with its counterpart. */
+  /** Each member of the new release whose content or install location is new, with its old counterpart if any. */
   readonly changed: ReadonlyMap<Member, Member | null>;
   /** The old release's members that were changed, moved or removed. */
   readonly former: ReadonlySet<Member>;
@@ -28,7 +28,7 @@ function isUntouched({ status, old, new: now }: MemberPair): boolean {
   return status === "unchanged" && old?.installPath === now?.installPath && old?.destination === now?.destination;
 }
 
-/** Something that a rule saw in a member. Its key stays the same when it is moved or reformatted. */
+/** Something suspicious that a rule found in a member. Its key stays the same when the code is moved or reformatted. */
 export interface Sign {
   readonly key: string;
 }
@@ -36,8 +36,8 @@ export interface Sign {
 export type Seen<S> = S & { readonly member: Member };
 
 /**
- * The signs in changed members that the old release did not have, under whatever file name. The old release is read
- * only as far as it takes to account for them.
+ * The signs in changed members that the old release did not have in any file. Old members are read only as needed to
+ * rule signs out.
  */
 export function newSigns<S extends Sign>(scan: Scan, signsIn: (member: Member) => readonly S[]): Seen<S>[] {
   const signs = [...scan.changed.keys()].flatMap((member) => signsIn(member).map((sign) => ({ ...sign, member })));
@@ -52,7 +52,7 @@ export function withoutKnown<S extends Sign>(signs: readonly S[], known: readonl
   return signs.filter(({ key }) => !keys.has(key));
 }
 
-/** Where else a sign may have come from: a member that changed or went, or one that was copied whole. */
+/** The other old members that a sign may come from: those changed or removed, and those of equal size (copies). */
 function otherOrigins(scan: Scan, signs: readonly Seen<Sign>[], tried: ReadonlySet<Member>): Member[] {
   const sizes = new Set(signs.map(({ member }) => member.size));
   return (scan.old?.members ?? []).filter((old) => !tried.has(old) && (scan.former.has(old) || sizes.has(old.size)));

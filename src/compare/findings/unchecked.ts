@@ -9,7 +9,7 @@ import type { Scan } from "./scan.js";
 const TEXT_RULES: readonly RuleId[] = ["encoded-blob", "off-screen-code", "invisible-characters"];
 const BYTE_RULES: readonly RuleId[] = ["disguised-binary", "new-executable", "record-mismatch", ...TEXT_RULES];
 
-/** The rules that could not be applied for want of a member's content. */
+/** The rules that could not be applied because a member's content was not available. */
 export function unreadMembers({ changed, new: { partial } }: Scan): NotChecked[] {
   const members = [...changed.keys()];
   const unfetched = partial ? members.filter((member) => member.head() === null) : [];

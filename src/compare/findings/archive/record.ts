@@ -8,12 +8,12 @@ import { metadataText } from "../../content.js";
 import { kindOf } from "../file-kinds.js";
 import type { Rule, Scan } from "../scan.js";
 
-/** A path's rows. Some build tools write more than one. */
+/** Gives the RECORD rows of a member. Some build tools write more than one row for a path. */
 type Rows = (member: Member) => readonly RecordRow[];
 
 const NEEDS_NO_ROW = new Set(["RECORD", "RECORD.jws", "RECORD.p7s"]);
 
-/** Holds the archive against RECORD, which no installer does. */
+/** Checks the archive against its RECORD, which installers do not do. */
 export const record: Rule = (scan) => {
   if (scan.new.kind !== "wheel") return [];
   const [rows, oldRows] = [rowsOf(scan.new), scan.old && rowsOf(scan.old)];
@@ -31,7 +31,7 @@ export const record: Rule = (scan) => {
     if (isUntouched) continue;
     if (claims.length === 0) {
       if (oldClaims?.length !== 0) unlisted.push(member);
-    } else if (isAtOdds(member, claims) && !wasAtOdds(scan, member, oldClaims)) mismatched.push(member);
+    } else if (isMismatched(member, claims) && !wasMismatched(scan, member, oldClaims)) mismatched.push(member);
   }
   // Build tools have been known to edit METADATA and WHEEL after hashing them.
   const isDescriptive = (member: Member) =>
@@ -62,7 +62,7 @@ function areSame(rows: readonly RecordRow[], others: readonly RecordRow[]): bool
 }
 
 /** A hash that cannot be decoded, or content that was not fetched, is unknown rather than wrong. */
-function isAtOdds(member: Member, rows: readonly RecordRow[]): boolean {
+function isMismatched(member: Member, rows: readonly RecordRow[]): boolean {
   const digests = new Map<string, Uint8Array | null>();
   return rows.every(({ size, algorithm, digest }) => {
     if (size !== undefined && size !== member.size) return true;
@@ -72,10 +72,13 @@ function isAtOdds(member: Member, rows: readonly RecordRow[]): boolean {
   });
 }
 
-/** A build that edits its binaries or metadata after hashing them does so every time. That excuses no changed code. */
-function wasAtOdds(scan: Scan, member: Member, oldRows: readonly RecordRow[] | null | undefined): boolean {
+/**
+ * A build that edits its binaries or metadata after hashing them does so in every release, so an old mismatch is not
+ * reported again. A mismatch in changed code is always reported.
+ */
+function wasMismatched(scan: Scan, member: Member, oldRows: readonly RecordRow[] | null | undefined): boolean {
   const old = scan.changed.get(member);
-  return !!oldRows?.length && !(old && kindOf(member) !== "other") && isAtOdds(old ?? member, oldRows);
+  return !!oldRows?.length && !(old && kindOf(member) !== "other") && isMismatched(old ?? member, oldRows);
 }
 
 function equal(a: Uint8Array, b: Uint8Array): boolean {

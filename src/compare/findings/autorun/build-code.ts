@@ -10,7 +10,7 @@ import { firstNewStatement } from "./new-statement.js";
 /** What installing an sdist runs (PEP 517). */
 export const buildCode: Rule = (scan) => {
   if (scan.new.kind !== "sdist") return [];
-  if (scan.old?.kind === "sdist") return [...changedScripts(scan), ...changedSystem(scan)];
+  if (scan.old?.kind === "sdist") return [...changedScripts(scan), ...changedBuildSystem(scan)];
   const message = scan.old
     ? "Comes as an sdist in place of a wheel, so installing it now runs its build code."
     : "Comes as an sdist, so installing it runs its build code.";
@@ -18,7 +18,9 @@ export const buildCode: Rule = (scan) => {
   return [finding("build-code", scan.old ? "medium" : "info", message, script && { path: script.path })];
 };
 
-/** An installer's TOML parser may accept what ours refuses, so settings that do not parse are no clean result. */
+/**
+ * An installer's TOML parser may accept what ours rejects, so settings that do not parse are reported as not checked.
+ */
 export function unreadBuildSettings({ changed }: Scan): NotChecked[] {
   const project = [...changed.keys()].find(isProjectFile);
   if (!project || readToml(project) !== null) return [];
@@ -28,7 +30,9 @@ export function unreadBuildSettings({ changed }: Scan): NotChecked[] {
 /** The scripts that setuptools, Poetry, Hatch and PDM run by default. */
 const BUILD_SCRIPT = /^(setup|build|hatch_build|pdm_build)\.py$/;
 
-/** The Python files that a build runs: the usual scripts, those that the settings name, and the helpers that they import. */
+/**
+ * The Python files that a build runs: the default scripts, those named in the settings, and the helpers they import.
+ */
 export function buildScripts({ kind, members }: Distribution): Member[] {
   if (kind !== "sdist") return [];
   const files = members.filter(({ destination }) => destination === "source");
@@ -56,15 +60,15 @@ const LITERAL = String.raw`(?:"[^"\n]{0,500}"|'[^'\n]{0,500}'|True|False)`;
 const METADATA_NAME =
   "(?:__)?(?:name|version|description|url|download_url|license|keywords|platforms|classifiers|(?:author|maintainer)(?:_email)?|" +
   "python_requires|install_requires|tests_require|extras_require|project_urls|packages|package_data|zip_safe)(?:__)?";
-/** A descriptive argument or variable with nothing but literals for its value. */
+/** Matches a metadata argument or variable, such as `version="1.0"`, whose value has only literals. */
 const METADATA = new RegExp(String.raw`\b${METADATA_NAME} ?=(?:${LITERAL}|[\s\d,:[\]{}]){1,5000}`, "gi");
 
-/** Every release changes its version, and most their classifiers or requirements. That is no change of code. */
+/** Every release changes its version, and most change classifiers or requirements. Those are not code changes. */
 function withoutMetadata(statement: string): string {
   return statement.replaceAll(METADATA, "").replaceAll(/\d+/g, "0");
 }
 
-function changedSystem(scan: Scan): Finding[] {
+function changedBuildSystem(scan: Scan): Finding[] {
   const added = newSigns(scan, (member) => (isProjectFile(member) ? buildSettings(member) : []));
   if (!added[0]) return [];
   const message = `Its build now runs ${quoteSome(added.map(({ value }) => value))}, named in \`pyproject.toml\`.`;
@@ -84,7 +88,7 @@ const BUILD_SETTINGS = [
   "tool.hatch.build.hooks.custom.path",
   "tool.setuptools.cmdclass",
 ];
-/** What pip builds with when nothing is named. */
+/** The build requirements and backend that pip uses by default. */
 const DEFAULTS = /^(setuptools|wheel|setuptools\.build_meta(:__legacy__)?)$/;
 
 /** The packages, modules and files that the project's settings bring into its build. */
@@ -99,7 +103,7 @@ function buildSettings(project: Member): { key: string; value: string }[] {
   });
 }
 
-/** A new bound on a build requirement is routine; a new name or address is not. */
+/** A new version bound on a build requirement is routine, so only its name or URL is compared. */
 function requiredName(text: string): string {
   const requirement = parseRequirement(text);
   return requirement && !requirement.url ? requirement.name : text;

@@ -5,8 +5,8 @@ import { withoutKnown } from "../scan.js";
 import { isDocstring, textOf } from "../text/reading.js";
 
 /**
- * The first statement of a Python file that its old version lacks, whatever the layout and comments.
- * `simplify` may strip more from a statement before it is compared.
+ * The first statement of a Python file that its old version lacks, ignoring layout and comments. `simplify` may strip
+ * more from a statement before it is compared.
  */
 export function firstNewStatement(
   member: Member,

@@ -6,7 +6,7 @@ import { excerpt, groupsOf } from "../grouping.js";
 import { type Rule, withoutKnown } from "../scan.js";
 import { textOf } from "../text/reading.js";
 
-/** The entry-point groups that a tool loads merely because they are installed. */
+/** The entry-point groups whose plugins load automatically once installed, each with the tool that loads them. */
 const HOSTS = new Map([
   ["pytest11", "pytest"],
   ["distutils.commands", "setuptools"],
@@ -35,7 +35,7 @@ export const plugins: Rule = (scan) => {
   });
 };
 
-/** A plugin is its group and the module that gets imported. Its name is only a label. */
+/** A plugin is identified by its group and the module that gets imported. The entry point's name is only a label. */
 function pluginsOf({ members }: Distribution) {
   const entries = members
     .filter(listsEntryPoints)

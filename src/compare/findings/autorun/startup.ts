@@ -11,7 +11,7 @@ interface StartupLine {
   readonly key: string;
   readonly line: number;
   readonly text: string;
-  /** Any other line of a `.pth` file only extends `sys.path`. */
+  /** Whether the line runs code. A `.pth` line that is not an import only extends `sys.path`. */
   readonly runs: boolean;
 }
 
@@ -19,7 +19,7 @@ interface StartupLine {
 export const startupFiles: Rule = (scan) =>
   groupsOf(newSigns(scan, startupLines), ({ member }) => member).map((lines) => describe(scan, lines));
 
-// `site` splits with `str.splitlines`, which knows more line ends than an editor shows.
+// `site` uses `str.splitlines`, which splits at more characters than an editor shows as line breaks.
 // oxlint-disable-next-line no-control-regex
 const LINE_END = /\r\n|[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]/;
 
@@ -48,7 +48,7 @@ function describe(scan: Scan, lines: Group<Seen<StartupLine>>): Finding {
     : finding("startup-file", "info", `${subject}, which extends \`sys.path\` at every interpreter start.`, place);
 }
 
-/** As a module or a package, in source, bytecode or an extension. */
+/** Matches a module or a package, as source, bytecode or an extension module. */
 const STARTUP_MODULE = /^((?:site|user)customize)(?:\/__init__)?\.(?:py|pyc|(?:[\w-]+\.)?(?:so|pyd))$/;
 
 /** `sitecustomize` and `usercustomize`, which `site` imports. */

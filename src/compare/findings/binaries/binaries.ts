@@ -9,14 +9,14 @@ import { type Binary, classifyBinary } from "./classify.js";
 
 type Found = Binary & { readonly member: Member };
 
-/** Machine code, and binaries that pose as something else. */
+/** Reports new machine code, and binaries whose file name suggests another type. */
 export const binaries: Rule = (scan) => {
   const found = newBinaries(scan);
   const ofKind = (kind: Binary["kind"]) => found.filter((each) => each.kind === kind).map(({ member }) => member);
   const [extensions, libraries] = [ofKind("extension"), ofKind("library")];
   const stray = new Set(libraries.length > 0 && !hasCompiledCode(scan) ? libraries.filter(isOutsideBundle) : []);
   const bundled = libraries.filter((member) => !stray.has(member));
-  // For an added package, programs in a wheel built for one platform are what was asked for.
+  // When a package is newly added, executables are expected in a platform-specific wheel.
   const programSeverity = !scan.old && isForOnePlatform(scan) ? "info" : "medium";
   return [
     ...disguises(found),
@@ -26,16 +26,16 @@ export const binaries: Rule = (scan) => {
   ];
 };
 
-/** A rebuilt binary is no news, even under another version's name. Each that went accounts for one that came. */
+/** A rebuilt binary is not new, even with another version in its name. Each removed binary cancels one added binary. */
 function newBinaries(scan: Scan): Found[] {
   const found = classifyAll(scan.changed.keys()).filter(({ kind, member }) => {
     const old = scan.changed.get(member);
     return !old || classifyBinary(old)?.kind !== kind;
   });
   if (found.length === 0) return [];
-  const gone = classifyAll(scan.pairs.flatMap((pair) => (pair.old && !pair.new ? [pair.old] : [])));
-  const spare = groupBy(gone, keyOf);
-  return found.filter((binary) => !spare.get(keyOf(binary))?.pop());
+  const removed = classifyAll(scan.pairs.flatMap((pair) => (pair.old && !pair.new ? [pair.old] : [])));
+  const removedByKey = groupBy(removed, keyOf);
+  return found.filter((binary) => !removedByKey.get(keyOf(binary))?.pop());
 }
 
 function classifyAll(members: Iterable<Member>): Found[] {

@@ -10,11 +10,11 @@ const REASONS = {
   unchecked: "Adds bytecode that Python uses without checking it against its source",
 };
 
-/** Bytecode that no source in the release vouches for. */
+/** Reports bytecode that has no source in the release, or that Python does not check against its source. */
 export const orphanBytecode: Rule = (scan) => {
   const changed = [...scan.changed].filter(([member]) => isBytecode(member));
   if (changed.length === 0) return [];
-  const [reasonNow, reasonBefore] = [judge(scan.new), scan.old && judge(scan.old)];
+  const [reasonNow, reasonBefore] = [orphanReasonFinder(scan.new), scan.old && orphanReasonFinder(scan.old)];
   const orphans = changed.flatMap(([member, old]) => {
     const reason = reasonNow(member);
     const wasOrphan = old && isBytecode(old) && reasonBefore?.(old);
@@ -31,7 +31,7 @@ function isBytecode(member: Member): boolean {
   return ["pyc", "pyo"].includes(suffixOf(member));
 }
 
-function judge({ members }: Distribution): (member: Member) => keyof typeof REASONS | null {
+function orphanReasonFinder({ members }: Distribution): (member: Member) => keyof typeof REASONS | null {
   const paths = new Set(members.map(({ destination, installPath }) => `${destination}/${installPath}`));
   return (member) => {
     if (!paths.has(`${member.destination}/${sourcePath(member.installPath)}`)) return "sourceless";

@@ -4,7 +4,7 @@ import { type Format, formatOf } from "./formats.js";
 
 export type Binary =
   | { readonly kind: "program" | "extension" | "library" }
-  /** `runnable`: machine code or bytecode, as against an archive or unknown bytes. */
+  /** `runnable` is true for machine code or bytecode, and false for an archive or unknown bytes. */
   | { readonly kind: "disguised"; readonly format: string; readonly runnable: boolean };
 
 const words = (list: string) => new Set(list.split(" "));
@@ -13,12 +13,12 @@ const TEXT_SUFFIXES = words(
   "py pyi pyw pyx pxd txt md rst json jsonl yaml yml toml ini cfg conf csv tsv xml html htm css js mjs cjs ts map " +
     "sh bat cmd ps1 c h cpp hpp sql log po pot typed lock tmpl j2 tex",
 );
-/** Names that promise data, if not text. */
+/** The suffixes of data files that need not be text. */
 const MEDIA_SUFFIXES = words("png jpg jpeg gif ico bmp svg webp wav mp3 mp4 ttf otf woff woff2 pdf mo pem crt pth pyc");
 const TEXT_NAME = /^(README|LICEN[CS]E|COPYING|NOTICE|AUTHORS|CHANGELOG|METADATA|WHEEL|PKG-INFO)$/;
 const LIBRARY_NAME = /\.(so|pyd|dll|dylib|bundle|node|jnilib|o|obj|a|lib|debug|cubin|hsaco|co)$|\.so\.\d/i;
 
-/** Null for a member that is no machine code, and is what its name says. An unfetched one is judged by its name. */
+/** Null for a member that is neither machine code nor disguised. A member that was not fetched is judged by name. */
 export function classifyBinary(member: Member): Binary | null {
   const head = member.head();
   const format = head && formatOf(head);

@@ -1,10 +1,10 @@
 import { asBuffer } from "../../../model/bytes.js";
 
-/** What a file's first bytes say that it is. */
+/** A file format, as detected from the file's first bytes. */
 export interface Format {
-  /** With its article: "an ELF binary". */
+  /** The name with its article, as in "an ELF binary". */
   readonly name: string;
-  /** `native`: machine code whose header does not settle whether it is a program or a library. */
+  /** `native` is machine code whose header does not show whether it is a program or a library. */
   readonly role: "program" | "native" | "bytecode" | "archive";
 }
 
@@ -32,7 +32,7 @@ function elf(bytes: Buffer): Format | null {
 function portableExecutable(bytes: Buffer): Format | null {
   if (bytes.length < 64 || bytes.toString("latin1", 0, 2) !== "MZ") return null;
   const at = bytes.readUInt32LE(60);
-  // The header may lie past the bytes at hand. Text that begins with "MZ" has no NUL.
+  // The PE header may lie past the bytes that were read. A NUL then rules out text that begins with "MZ".
   const isPe = at + 24 > bytes.length ? bytes.includes(0) : bytes.toString("latin1", at, at + 4) === "PE\0\0";
   if (!isPe) return null;
   const flags = at + 24 > bytes.length ? 0 : bytes.readUInt16LE(at + 22);
@@ -43,7 +43,7 @@ function portableExecutable(bytes: Buffer): Format | null {
 function machO(bytes: Buffer): Format | null {
   const name = "a Mach-O binary";
   const magic = bytes.readUInt32BE(0);
-  // Java classes share the magic of universal binaries, with a version of 45 or more in place of the count.
+  // Java classes have the magic number of universal binaries, but a version of 45 or more in place of the slice count.
   if (magic === 0xcafebabe || magic === 0xcafebabf) return bytes.readUInt32BE(4) < 45 ? { name, role: "native" } : null;
   const isLittleEndian = magic === 0xcefaedfe || magic === 0xcffaedfe;
   if (!isLittleEndian && magic !== 0xfeedface && magic !== 0xfeedfacf) return null;

@@ -1,4 +1,4 @@
-// The names that a module takes from the rest of its release, told from the text of its imports.
+// Finds the names that a module imports from the rest of its release, from the text of its imports alone.
 import { memoize } from "../../../model/memo.js";
 import { absoluteName, type Module } from "./scope.js";
 import type { Part } from "./parts.js";
@@ -12,14 +12,14 @@ interface Modules {
 const FROM_IMPORT = /^from (\.*)([\w.]*) import\b/;
 const IMPORTED_NAME = /(\w+|\*)(?:\s+as\s+(\w+))?/g;
 const DEFINED_NAME = /\n(?:def|class) (\w+)/g;
-/** How many modules a name is followed through. */
-const MOST_HOPS = 3;
+/** The most modules that a re-exported name is followed through. */
+const MAX_HOPS = 3;
 
-/** The imported names that stand for a telltale, as `fetch` may in `from ._compat import fetch`. */
+/** The imported names that are aliases of a risky API, as `fetch` may be in `from ._compat import fetch`. */
 export function borrowedAliases(module: Module, program: Modules): string[] {
   return [...importedNames(module, program)].flatMap(([local, { from, name }]) => {
     const whole = program.moduleNamed(name === "*" ? from : `${from}.${name}`);
-    if (!whole) return isAlias(from, name, program, MOST_HOPS) ? local : [];
+    if (!whole) return isAlias(from, name, program, MAX_HOPS) ? local : [];
     return ownAliases(whole, program).filter(
       (alias) => alias !== "*" && (name === "*" || module.text.includes(`${local}.${alias}`)),
     );

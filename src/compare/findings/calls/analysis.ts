@@ -7,7 +7,7 @@ import { Program } from "./program.js";
 import type { Module } from "./scope.js";
 import type { Part } from "./parts.js";
 
-/** The questions that the call rules ask of one release. Nothing is read until one is asked. */
+/** The analyses of one release that the call rules use. They are lazy, so nothing is read until a rule needs it. */
 export interface Analysis {
   readonly program: Program;
   readonly importTime: ImportTime;
@@ -19,7 +19,7 @@ export function analyse(distribution: Distribution, sources: Sources): Analysis 
   return { program, importTime: new ImportTime(program), behaviour: new Behaviour(new Tracer(program)) };
 }
 
-/** Both releases. An added package has no old one. */
+/** The analyses of both releases. `old` is null for a newly added package. */
 export interface Analyses {
   readonly old: Analysis | null;
   readonly new: Analysis;
@@ -37,7 +37,7 @@ function partsNotIn(parts: readonly Part[], others: readonly Part[]): Part[] {
   });
 }
 
-/** The changed Python files among `pairs`, each with what its other version lacks. */
+/** The changed Python files among `pairs`, each with the parts that its other version lacks. */
 export function changesOf(
   pairs: Iterable<readonly [Member, Member | null]>,
   side: Analysis,
@@ -59,7 +59,7 @@ export interface Change {
   readonly parts: readonly Part[];
 }
 
-/** Gives the second and later items of a key, within one list, keys of their own. */
+/** Makes the keys in a list unique, by appending a number to each repeat of a key. */
 export function numbered<T extends { readonly key: string }>(items: readonly T[]): T[] {
   const counts = new Map<string, number>();
   return items.map((item) => {

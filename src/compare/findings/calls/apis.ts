@@ -1,5 +1,5 @@
-// What the call rules know of Python's library and of the common network clients. A name is dotted as it is imported,
-// builtins have no prefix, and `()` stands for the result of a call: `socket.socket().connect`.
+// The standard library and network client APIs that the call rules know. Names are dotted import paths, builtins have
+// no prefix, and `()` stands for the result of a call: `socket.socket().connect`.
 
 export type EffectKind = "process" | "network" | "exec" | "native";
 
@@ -67,10 +67,10 @@ export const DECODES = anyOf(
   `(zlib|gzip|bz2|lzma|compression.\\w+)(.\\w+${CALLED})?.decompress|marshal.loads`,
 );
 
-/** The encodings of `codecs.decode` that hide text, as against those that only spell it. */
+/** The `codecs.decode` encodings that can obfuscate text, unlike ordinary character encodings. */
 export const HIDING_CODEC = /^(rot|hex|base_?64|zlib|zip|bz2|uu|unicode.escape)/i;
 
-/** They call a function that they are given: at once, later, or on another thread. */
+/** APIs that call a function passed to them: at once, later, or on another thread. */
 export const CALLS_ARGUMENT = anyOf(
   "_?thread.start_new(_thread)?|atexit.register|weakref.finalize|asyncio.to_thread|(anyio|trio).run",
   "map|filter|functools.reduce|itertools.starmap|operator.call|os.register_at_fork",
@@ -80,20 +80,20 @@ export const CALLS_ARGUMENT = anyOf(
   `asyncio.\\w+_loop${CALLED}.(call_(soon|later|at)\\w*|run_in_executor)`,
 );
 
-/** They call their function once they are started. */
+/** Classes that call their target function once they are started. */
 export const THREAD = anyOf(`threading.(Thread|Timer)|multiprocessing(.dummy|.get_context${CALLED})?.Process`);
 
 const CLIENT = /^(?:requests|httpx|aiohttp|urllib3|httplib2|six)(?:\.|$)/;
 const VENDORED =
   /^[\w.]*\._?(?:vendor(?:ed)?|extern(?:al)?|packages|third_?party)\.(?=(?:requests|httpx|aiohttp|urllib3|httplib2|six)\b)/;
 
-/** The dotted name of a network client, or of `six`, when a release is one or carries a copy. */
+/** The usual dotted name of a module that belongs to a network client or to `six`, even in a vendored copy. */
 export function libraryName(module: string): string | undefined {
   const name = module.replace(VENDORED, "");
   return CLIENT.test(name) ? name : undefined;
 }
 
-/** One name for the several ways to spell it. */
+/** Normalizes the different ways to write an API's name, such as `builtins.exec` and `exec`. */
 export function canonical(api: string): string {
   return api
     .replace(VENDORED, "")

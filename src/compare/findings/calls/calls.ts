@@ -13,7 +13,7 @@ import { isImportedInRelease, newlyImported } from "./newly-imported.js";
 import { isQuery } from "./shell.js";
 import { mentionsRiskyApi } from "./prefilter.js";
 
-/** The rules about what Python code calls. Each call is reported once, under the rule that says the most. */
+/** Applies the rules about what Python code calls. Each call is reported once, under the most specific rule. */
 export function findCalls(scan: Scan): { findings: Finding[]; notChecked: NotChecked[] } {
   const [old, now] = [scan.old && analyse(scan.old, scan.sources), analyse(scan.new, scan.sources)];
   const analyses = { old, new: now, changes: changesOf(scan.changed, now, old) };
@@ -23,7 +23,7 @@ export function findCalls(scan: Scan): { findings: Finding[]; notChecked: NotChe
   const importers = new Map(atImport.map(({ effect, module }) => [effect.site, module]));
   const combined = new Set(combinations.map(({ sink }) => sink.site));
   const combinedScopes = new Set(combinations.map(({ site }) => site.scope));
-  const isSpokenFor = ({ site, effect }: Effect) =>
+  const isInCombination = ({ site, effect }: Effect) =>
     combined.has(site) || (effect === "network" && combinedScopes.has(site.scope));
 
   const ofCombinations = groupsOf(combinations, ({ rule, site }) => `${rule} ${site.scope.module.member.path}`).map(
@@ -33,14 +33,19 @@ export function findCalls(scan: Scan): { findings: Finding[]; notChecked: NotChe
     },
   );
   const graded = atImport
-    .filter(({ effect }) => !isSpokenFor(effect))
-    .map((news) => ({ ...news, severity: old ? severityInUpdate(news) : severityInAddedPackage(news, now) }));
+    .filter(({ effect }) => !isInCombination(effect))
+    .map((newEffect) => ({
+      ...newEffect,
+      severity: old ? severityInUpdate(newEffect) : severityInAddedPackage(newEffect, now),
+    }));
   const ofImports = groupsOf(graded, ({ effect: { effect, site }, severity }) =>
     severity === "info" ? effect : `${effect} ${site.scope.module.member.path}`,
   ).map((group) => importFinding(group, group[0].severity));
-  // In an added package every call is new, and saying so tells nothing.
-  const lone = scan.old ? effects.filter((effect) => !isSpokenFor(effect) && !importers.has(effect.site)) : [];
-  const ofCalls = groupsOf(lone, ({ effect }) => effect).map(callFinding);
+  // In a newly added package every call is new, so listing the calls would not help.
+  const otherEffects = scan.old
+    ? effects.filter((effect) => !isInCombination(effect) && !importers.has(effect.site))
+    : [];
+  const ofCalls = groupsOf(otherEffects, ({ effect }) => effect).map(callFinding);
   return { findings: [...ofCombinations, ...ofImports, ...ofCalls], notChecked: gaps(scan, analyses.new) };
 }
 
@@ -48,7 +53,10 @@ function severityInUpdate({ effect: { effect } }: ImportNews): Severity {
   return effect === "process" || effect === "network" ? "high" : "medium";
 }
 
-/** Many packages have always generated code, bound a library or asked `git` at import. It is beginning to that is rare. */
+/**
+ * Many packages have always generated code, loaded a library or queried `git` at import. Only starting to do so is
+ * rare, so a newly added package gets a lower severity.
+ */
 function severityInAddedPackage({ effect, module }: ImportNews, analysis: Analysis): Severity {
   if (effect.effect === "native") return "info";
   if (effect.effect === "exec") return mentionsRiskyApi(fingerprint(effect)) ? "medium" : "info";
@@ -65,6 +73,6 @@ function gaps(scan: Scan, { program, importTime }: Analysis): NotChecked[] {
     what: `some calls in ${quoteSome(group.map(([{ path }]) => path))}`,
     why: explainProblem(group[0][1]),
   }));
-  const cutShort = { what: "some calls made at import", why: "there are too many paths through the code to follow" };
-  return importTime.isExhausted ? [...unparsed, cutShort] : unparsed;
+  const truncated = { what: "some calls made at import", why: "there are too many paths through the code to follow" };
+  return importTime.isExhausted ? [...unparsed, truncated] : unparsed;
 }

@@ -23,14 +23,14 @@ import {
   shellCombination,
 } from "./shell.js";
 
-/** Two things that are ordinary alone, and that one function does together. */
+/** Two actions that are ordinary alone but risky in one function, such as downloading data and running it. */
 export interface Combination {
   readonly rule: CombinationRule;
-  /** The call in that function which completes it. */
+  /** The call in that function that completes the combination. */
   readonly site: Site;
-  /** The call that runs or sends, there or in a helper. */
+  /** The call that runs or sends the data, in that function or in a helper. */
   readonly sink: ApiCall;
-  /** Null when one shell command does both. */
+  /** Where the data comes from. Null when one shell command does both actions. */
   readonly origin: Origin | null;
 }
 
@@ -42,26 +42,26 @@ interface Flow {
   readonly origins: readonly Origin[];
 }
 
-/** Something that a function does, itself or through its helpers, whatever the data. */
-type Act = { readonly site: Site } & (
+/** Something that a function does, directly or through its helpers, regardless of which data is involved. */
+type Action = { readonly site: Site } & (
   { readonly kind: "saves-download"; readonly origin: Origin } | { readonly kind: "runs"; readonly sink: ApiCall }
 );
 
-const MOST_FLOWS = 50;
+const MAX_FLOWS = 50;
 
 /** What the functions of one release do. */
 export class Behaviour {
   readonly #tracer: Tracer;
   readonly #flows: RecursionCache<Flow>;
-  readonly #acts: RecursionCache<Act>;
+  readonly #actions: RecursionCache<Action>;
 
   constructor(tracer: Tracer) {
     this.#tracer = tracer;
     this.#flows = new RecursionCache(tracer.program);
-    this.#acts = new RecursionCache(tracer.program);
+    this.#actions = new RecursionCache(tracer.program);
   }
 
-  /** The effects that a body has by itself. */
+  /** The effects of the calls written directly in a scope, without those of the functions that it calls. */
   effectsIn(scope: Scope): Effect[] {
     return this.#calls(scope).flatMap(({ effect }) => effect ?? []);
   }
@@ -81,11 +81,11 @@ export class Behaviour {
     return [...new Map(found.toReversed().map((one) => [one.site, one])).values()].reverse();
   }
 
-  /** A path takes too many forms to follow, so nearly any process after a saved download counts. */
+  /** File paths are too varied to track, so nearly any process that starts after a saved download counts. */
   #savedAndRun(scope: Scope): Combination[] {
-    const acts = this.#actsIn(scope);
-    const saved = acts.find((act) => act.kind === "saves-download");
-    const runs = acts.filter((act) => act.kind === "runs");
+    const actions = this.#actionsIn(scope);
+    const saved = actions.find((action) => action.kind === "saves-download");
+    const runs = actions.filter((action) => action.kind === "runs");
     const run = saved && runs.find(({ site }) => site !== saved.site && site.call.line >= saved.site.call.line);
     return run ? [{ rule: "download-and-run", site: run.site, sink: run.sink, origin: saved.origin }] : [];
   }
@@ -128,7 +128,7 @@ export class Behaviour {
     const { callee, arguments: list } = site.call;
     const loader = invocations
       .filter((one) => one.kind === "api")
-      .find(({ api }) => LOADS_CODE.test(api) || (FEEDS_PROCESS.test(api) && runsItsArguments(fedCommand(site))));
+      .find(({ api }) => LOADS_CODE.test(api) || (FEEDS_PROCESS.test(api) && runsItsArguments(receivingCommand(site))));
     const isWrite = callee.kind === "attribute" && /^(write(_bytes|_text)?|copyfileobj|extractall)$/.test(callee.name);
     if (!loader && !isWrite) return [];
     const sink: ApiCall = loader ?? { kind: "api", api: "write", site, arguments: list };
@@ -136,51 +136,53 @@ export class Behaviour {
     return [{ use: loader ? "run" : "save", site, sink, origins: this.#tracer.of(data, site.scope) }];
   }
 
-  /** What is complete inside the helper is the helper's own. */
+  /**
+   * Follows only the flows from the helper's parameters. A flow wholly inside the helper is reported for the helper.
+   */
   #intoHelper(call: OwnCall): Flow[] {
     const body = call.arguments.length > 0 && this.#tracer.bodyOf(call.definition);
     if (!body) return [];
     return this.#flowsIn(body)
-      .slice(0, MOST_FLOWS)
+      .slice(0, MAX_FLOWS)
       .map((flow) => {
         const parameters = flow.origins.filter(({ kind }) => kind === "parameter");
         return { ...flow, site: call.site, origins: this.#tracer.atCall(parameters, body, call) };
       });
   }
 
-  #actsIn(scope: Scope): readonly Act[] {
-    return this.#acts.get(scope, null, () => {
-      const saves = this.#flowsIn(scope).flatMap(({ use, site, origins }): Act[] => {
+  #actionsIn(scope: Scope): readonly Action[] {
+    return this.#actions.get(scope, null, () => {
+      const saves = this.#flowsIn(scope).flatMap(({ use, site, origins }): Action[] => {
         const origin = use === "save" && withoutParameters(origins).find(({ kind }) => kind === "download");
         return origin ? [{ kind: "saves-download", site, origin }] : [];
       });
-      const others = this.#calls(scope).flatMap(({ site, effect, invocations, helpers }): Act[] => {
-        if (effect) return actsOf(effect);
+      const others = this.#calls(scope).flatMap(({ site, effect, invocations, helpers }): Action[] => {
+        if (effect) return actionsOf(effect);
         const sink = invocations.filter((one) => one.kind === "api").find(({ api }) => LOADS_FILE.test(api));
         if (sink) return [{ kind: "runs", site, sink }];
         return helpers.flatMap(({ definition }) => {
           const body = this.#tracer.bodyOf(definition);
-          return body ? this.#firstActs(body).map((act) => ({ ...act, site })) : [];
+          return body ? this.#firstActions(body).map((action) => ({ ...action, site })) : [];
         });
       });
       return [...saves, ...others].sort((a, b) => a.site.call.line - b.site.call.line);
     });
   }
 
-  /** One of each kind. A helper that does both answers for that itself. */
-  readonly #firstActs = memoize((body: Scope): Act[] => {
-    const acts = [
+  /** A helper's first action of each kind. Empty if it both saves and runs, since that is reported for the helper. */
+  readonly #firstActions = memoize((body: Scope): Action[] => {
+    const actions = [
       ...new Map(
-        this.#actsIn(body)
+        this.#actionsIn(body)
           .toReversed()
-          .map((act) => [act.kind, act]),
+          .map((action) => [action.kind, action]),
       ).values(),
     ];
-    return this.#savedAndRun(body).length > 0 ? [] : acts;
+    return this.#savedAndRun(body).length > 0 ? [] : actions;
   });
 }
 
-function actsOf(sink: Effect): Act[] {
+function actionsOf(sink: Effect): Action[] {
   const { site, effect, api } = sink;
   const command = effect === "process" ? commandOf(sink) : "";
   if (/(retrieve|download)$/.test(api) || isDownloader(command)) {
@@ -196,10 +198,10 @@ function commandOf(call: ApiCall): string {
 }
 
 /** The command of the process in `process.communicate(…)` or `process.stdin.write(…)`. */
-function fedCommand({ call, scope }: Site): string {
+function receivingCommand({ call, scope }: Site): string {
   let process = call.callee;
   while (process.kind === "attribute") process = process.object;
-  // Spelling `Popen(command)` gives an unknown, and then the command.
+  // For `Popen(command)`, the text is `UNKNOWN` followed by the command.
   return spell(process, scope).slice(UNKNOWN.length);
 }
 

@@ -4,7 +4,7 @@ import { DECODES, HIDING_CODEC } from "./apis.js";
 import { literal } from "./literals.js";
 import type { Scope } from "./scope.js";
 
-/** The name of the decoder that a call is, given the `apis` that its callee may stand for. */
+/** The decoder's name, if the call decodes data. `apis` are the APIs that its callee may refer to. */
 export function decoderOf(
   { callee, arguments: list }: Call,
   apis: readonly string[],
@@ -22,7 +22,7 @@ function isListOfNumbers(list: Expression | undefined): boolean {
   return list?.kind === "sequence" && list.items.length > 1 && list.items.every(({ kind }) => kind === "constant");
 }
 
-/** As in `byte ^ key for byte in data`. */
+/** Whether a comprehension uses XOR, as in `byte ^ key for byte in data`. */
 export function hasXor(elements: readonly Expression[]): boolean {
   return elements.some((element) =>
     descendants(element).some((one) => one.kind === "operation" && one.operator === "^"),

@@ -3,7 +3,7 @@ import type { Arm } from "../../../python/semantic/scope.js";
 import type { Expression } from "../../../python/syntax/tree.js";
 import { dottedName } from "../../../python/syntax/walk.js";
 
-/** Whether importing its module leaves a branch out, as it does a main guard. */
+/** Whether a branch is skipped when its module is imported, as `if __name__ == "__main__":` is. */
 export function isDormant(arm: Arm, scope: Scope): boolean {
   const { choice } = arm;
   if (!choice) return false;
@@ -20,7 +20,7 @@ export function isDormant(arm: Arm, scope: Scope): boolean {
   return scope.model.remember(scope.frame, choice.arms, find, new Set()).has(arm);
 }
 
-/** What a condition comes to while its module is imported; undefined when that is not plain from its text. */
+/** The value of a condition while its module is imported, or undefined when its text does not show that. */
 function truthAtImport(test: Expression, scope: Scope): boolean | undefined {
   if (test.kind === "constant") return ["False", "None", "0"].includes(test.text) ? false : undefined;
   if (/(^|\.)TYPE_CHECKING$/.test(dottedName(test) ?? "")) return isRedefined(test, scope) ? undefined : false;
@@ -39,7 +39,7 @@ function truthAtImport(test: Expression, scope: Scope): boolean | undefined {
   return operator === "!=" || operator === "not in" || undefined;
 }
 
-/** A module may set its own `TYPE_CHECKING`, to spare the import of `typing`. */
+/** A module may define its own `TYPE_CHECKING`, to avoid importing `typing`. */
 function isRedefined(name: Expression, { frame }: Scope): boolean {
   const last = frame.scope.bindings.get(dottedName(name) ?? "")?.at(-1);
   const value = last && assignedValue(last);

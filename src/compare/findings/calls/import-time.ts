@@ -20,21 +20,21 @@ export interface Reached {
   readonly entry: Site;
 }
 
-/** What one call does by itself, and the bodies that it runs. */
+/** The direct effect of one call, and the functions that it runs. */
 interface Step {
   readonly effect: Effect | null;
   readonly callees: readonly Definition[];
 }
 
-/** Steps taken in one release, which bounds the cost of many entries into one large call graph. */
-const MOST_STEPS = 500_000;
-/** In steps: each effect that is reached is spelled out and compared. */
+/** The step limit for one release. It bounds the cost when many top-level calls enter one large call graph. */
+const MAX_STEPS = 500_000;
+/** The cost in steps of each effect that is reached, since its arguments are turned into text and compared. */
 const COST_OF_EFFECT = 5;
 
-/** What running a module's top level leads to, through the release's own functions and classes. */
+/** Finds the effects of running a module's top level, following calls into the release's own functions and classes. */
 export class ImportTime {
   readonly #program: Program;
-  #stepsLeft = MOST_STEPS;
+  #stepsLeft = MAX_STEPS;
 
   constructor(program: Program) {
     this.#program = program;
@@ -46,20 +46,24 @@ export class ImportTime {
 
   readonly effectsOf = memoize((module: Module) => this.effectsOn(module, () => true));
 
-  /** Those that begin on some lines only. The line of a class stands for its body. */
+  /**
+   * The effects that start from the selected lines. A class's body is searched only if its `class` line is selected.
+   */
   effectsOn(module: Module, includes: (line: number) => boolean): Reached[] {
     if (module.runsOn === "command") return [];
     const sites = this.#scopesAtImport(module, includes).flatMap((scope) => scope.sites);
     return sites.flatMap((entry) => {
       const step = (includes(entry.call.line) || module.runsOn === "build") && !this.isExhausted && this.#step(entry);
       if (!step) return [];
-      const effects = new Set(step.effect ? [step.effect] : step.callees.flatMap(this.#below));
+      const effects = new Set(step.effect ? [step.effect] : step.callees.flatMap(this.#reachableEffects));
       this.#stepsLeft -= effects.size * COST_OF_EFFECT;
       return [...effects].map((effect) => ({ effect, entry }));
     });
   }
 
-  /** A class's body runs with the code around it. A build also runs the command classes of its script. */
+  /**
+   * A class body runs with the code around it. A build also calls the `run` methods of its script's command classes.
+   */
   #scopesAtImport(module: Module, includes: (line: number) => boolean): Scope[] {
     const program = this.#program;
     const scopes = [program.topLevel(module)];
@@ -73,7 +77,7 @@ export class ImportTime {
     return scopes;
   }
 
-  readonly #below = memoize((start: Definition): Effect[] => {
+  readonly #reachableEffects = memoize((start: Definition): Effect[] => {
     const effects: Effect[] = [];
     const reached = new Set([start]);
     for (const definition of reached) {
@@ -95,12 +99,12 @@ export class ImportTime {
     const direct = invocationsAt(site, this.#program);
     const all = [...direct, ...direct.flatMap((one) => (one.kind === "own" ? this.#callbacks(one) : []))];
     const effect = effectAmong(all);
-    if (effect) return isInert(effect) ? null : { effect, callees: [] };
+    if (effect) return isCompatibilityExec(effect) ? null : { effect, callees: [] };
     const callees = all.flatMap((one) => (one.kind === "own" ? one.definition : []));
     return callees.length > 0 ? { effect, callees } : null;
   });
 
-  /** A function that is only passed is not run, unless the one that gets it calls it. */
+  /** A function passed as an argument counts as run only if the function that receives it calls it. */
   #callbacks(call: OwnCall): Invocation[] {
     if (call.arguments.length === 0) return [];
     const body = this.#program.inside(call.definition);
@@ -115,8 +119,8 @@ export class ImportTime {
     const called = new Set(
       body.sites.flatMap(({ call: { callee, arguments: list } }) => {
         const name = dottedName(callee) ?? (callee.kind === "attribute" ? callee.name : "");
-        const handsOver = /(Thread|Timer|Process|submit|atexit\.register)$/.test(name);
-        return handsOver ? list.map(({ value }) => dottedName(value)) : name;
+        const takesCallback = /(Thread|Timer|Process|submit|atexit\.register)$/.test(name);
+        return takesCallback ? list.map(({ value }) => dottedName(value)) : name;
       }),
     );
     return body.frame.scope.parameters
@@ -129,11 +133,13 @@ function runsInPlace({ node, dormant }: Definition): boolean {
   return node.kind === "class" && !dormant;
 }
 
-/** One function's definition, or Python 2's `exec` statement. */
+/** Matches the first line of a function definition, or Python 2's `exec` statement. */
 const COMPATIBILITY_SOURCE = /^(?:exec \w+ in [\w, ]+|\s*(?:async )?def \w+\([\w\s,*=]*\):.*)$/;
 
-/** Code for several Pythons keeps in a string the syntax that one of them would refuse. */
-function isInert({ effect, arguments: [source], site }: Effect): boolean {
+/**
+ * Code that supports several Python versions passes version-specific syntax to `exec` as a string, which is harmless.
+ */
+function isCompatibilityExec({ effect, arguments: [source], site }: Effect): boolean {
   const text = effect === "exec" ? literal(source?.value, site.scope) : null;
   const [first = "", ...body] = text?.trim().split(/[\r\n]/) ?? [];
   return (

@@ -12,7 +12,7 @@ import {
 import type { Argument, Expression } from "../../../python/syntax/tree.js";
 import { spell } from "./literals.js";
 
-/** Something that a call runs, itself or through a thread or the like, with the arguments that it gets. */
+/** A function or API that a call runs, directly or as a callback (in a thread, for example), with its arguments. */
 export type Invocation = ApiCall | OwnCall;
 
 interface Called {
@@ -43,7 +43,11 @@ export function invocationsAt(site: Site, program: Program): Invocation[] {
   const runsArgument = direct.some(
     (one) => one.kind === "api" && (CALLS_ARGUMENT.test(one.api) || (THREAD.test(one.api) && isStarted(scope))),
   );
-  return [...direct, ...(runsArgument ? handedOver(site, program) : []), ...threadBodies(site, direct, program)];
+  return [
+    ...direct,
+    ...(runsArgument ? callbackInvocations(site, program) : []),
+    ...threadBodies(site, direct, program),
+  ];
 }
 
 export function invoke(callee: Value, called: Called, program: Program): Invocation[] {
@@ -68,7 +72,7 @@ export function invoke(callee: Value, called: Called, program: Program): Invocat
   return callee.kind === "class" ? [...invocations, ...asLibrary(callee, called)] : invocations;
 }
 
-/** A network client's own functions are still the calls that we know, inside the client or a copy of it. */
+/** A call to a network client's function counts as a known API even when the release is that client or vendors it. */
 function asLibrary(callee: ClassValue | FunctionValue, called: Called): Invocation[] {
   const { frame } = callee.place;
   const [library, owner] = [libraryName(frame.module.name), ownerOf(callee)];
@@ -78,25 +82,25 @@ function asLibrary(callee: ClassValue | FunctionValue, called: Called): Invocati
   ];
 }
 
-/** A function may hand its thread to a caller. A module has to start its own. */
+/** A function may return its thread for a caller to start. A thread made at module level must be started there. */
 function isStarted({ definition, startsThread }: Scope): boolean {
   return definition !== null || startsThread;
 }
 
-/** The function among a call's arguments, run with the others. */
-function handedOver(site: Site, program: Program): Invocation[] {
+/** The invocations of the callback among a call's arguments, which receives the other arguments. */
+function callbackInvocations(site: Site, program: Program): Invocation[] {
   const list = site.call.arguments;
   const target = list.find(({ keyword }) => keyword === "target" || keyword === "function");
-  const handed = target ?? list.find(({ value }) => valuesOf(value, site.scope).some(isCallable));
-  if (!handed) return [];
-  const rest = target ? list.filter(({ keyword }) => keyword === "args") : list.slice(list.indexOf(handed) + 1);
+  const callback = target ?? list.find(({ value }) => valuesOf(value, site.scope).some(isCallable));
+  if (!callback) return [];
+  const rest = target ? list.filter(({ keyword }) => keyword === "args") : list.slice(list.indexOf(callback) + 1);
   const unpacked = rest.flatMap((one) => {
     const { value } = one;
     const items = value.kind === "sequence" && (value.type === "tuple" || one.keyword === "args") ? value.items : null;
     return items ? items.map((item) => ({ ...one, keyword: null, value: item })) : one;
   });
   const called = { site, arguments: unpacked };
-  return valuesOf(handed.value, site.scope).flatMap((callee) => invoke(callee, called, program));
+  return valuesOf(callback.value, site.scope).flatMap((callee) => invoke(callee, called, program));
 }
 
 function isCallable({ kind }: Value): boolean {
@@ -113,7 +117,7 @@ function threadBodies(site: Site, direct: readonly Invocation[], program: Progra
   return bodies.flatMap((body) => invoke(body, { site, arguments: [] }, program));
 }
 
-/** The first that we know, since `a or b` is one call whichever it is. */
+/** The first known effect, since `(a or b)()` is a single call whichever function it runs. */
 export function effectAmong(invocations: readonly Invocation[]): Effect | null {
   for (const one of invocations) {
     const effect = one.kind === "api" && effectOf(one.api);
@@ -141,10 +145,12 @@ export function mainArguments({ arguments: list }: Called): Expression[] {
   return list.filter(({ keyword }) => keyword === null || MAIN_KEYWORDS.has(keyword)).map(({ value }) => value);
 }
 
-/** The same for a call that was moved or reformatted, had its variables renamed, or names a newer version. */
+/**
+ * A key that stays the same when a call is moved or reformatted, or when its variable names or version numbers change.
+ */
 export function fingerprint(called: Called): string {
-  const spelled = mainArguments(called).map((value) => spell(value, called.site.scope));
-  return spelled
+  const texts = mainArguments(called).map((value) => spell(value, called.site.scope));
+  return texts
     .join(" ")
     .replaceAll(/(?<![\d.])\d+(\.\d+){1,2}(?!\.?\d)/g, "")
     .replaceAll(/[\s\0]+/g, " ")

@@ -6,26 +6,26 @@ import { absoluteName, assignedValue, placeOf, type Scope } from "./scope.js";
 
 /** Stands for a part whose value is not known. */
 export const UNKNOWN = "\0";
-/** The expressions looked at for one answer, which keeps chains and cycles of names short. */
-const MOST_STEPS = 200;
-const MOST_LENGTH = 2_000;
+/** The most expressions that one evaluation visits, which cuts off long chains and cycles of names. */
+const MAX_STEPS = 200;
+const MAX_LENGTH = 2_000;
 
-/** The text that an expression spells, as far as its literals tell. The items of a list are joined by spaces. */
+/** The text of an expression, as far as its literals determine it. The items of a list are joined by spaces. */
 export function spell(expression: Expression, scope: Scope): string {
-  return spellAt(expression, placeOf(expression, scope), scope.model, { steps: MOST_STEPS });
+  return textAt(expression, placeOf(expression, scope), scope.model, { steps: MAX_STEPS });
 }
 
-function spellAt(expression: Expression, place: Place, model: Model, budget: { steps: number }): string {
+function textAt(expression: Expression, place: Place, model: Model, budget: { steps: number }): string {
   if (budget.steps-- <= 0) return UNKNOWN;
   const join = (parts: readonly Expression[], separator: string) =>
     parts
-      .slice(0, MOST_STEPS)
-      .map((part) => spellAt(part, place, model, budget))
+      .slice(0, MAX_STEPS)
+      .map((part) => textAt(part, place, model, budget))
       .join(separator)
-      .slice(0, MOST_LENGTH);
+      .slice(0, MAX_LENGTH);
   switch (expression.kind) {
     case "string":
-      return expression.value.slice(0, MOST_LENGTH);
+      return expression.value.slice(0, MAX_LENGTH);
     case "template":
       return join(expression.parts, "");
     case "sequence":
@@ -37,18 +37,18 @@ function spellAt(expression: Expression, place: Place, model: Model, budget: { s
     case "subscript":
       return reversed(expression) ?? UNKNOWN;
     case "call":
-      return spellCall(expression, join);
+      return textOfCall(expression, join);
     case "name": {
       const first = model.names.lookup(expression.name, place).sources.at(-1);
       const value = first && assignedValue(first.binding);
-      return first && value ? spellAt(value, { frame: first.frame, at: first.binding.at }, model, budget) : UNKNOWN;
+      return first && value ? textAt(value, { frame: first.frame, at: first.binding.at }, model, budget) : UNKNOWN;
     }
     default:
       return UNKNOWN;
   }
 }
 
-function spellCall({ callee, arguments: list }: Call, join: (parts: readonly Expression[], by: string) => string) {
+function textOfCall({ callee, arguments: list }: Call, join: (parts: readonly Expression[], by: string) => string) {
   const values = list.filter(({ keyword }) => keyword === null).map(({ value }) => value);
   if (callee.kind === "attribute") {
     const { object, name } = callee;
@@ -57,7 +57,7 @@ function spellCall({ callee, arguments: list }: Call, join: (parts: readonly Exp
     if (values.length === 0 && ["split", "strip", "encode", "decode", "read"].includes(name)) return join([object], "");
     if (name === "format") return join([object, ...values], UNKNOWN);
   }
-  // What a call makes of its arguments is not known, but they still tell one call from another.
+  // The result of the call is unknown, but its arguments still distinguish it from other calls.
   return UNKNOWN + join(values, UNKNOWN);
 }
 
@@ -66,11 +66,11 @@ export function reversed({ object, index }: Extract<Expression, { kind: "subscri
   const [, , step] = index.kind === "operation" && index.operator === ":" ? index.operands : [];
   const isBackwards = step?.kind === "operation" && step.operator === "-";
   return isBackwards && object.kind === "string"
-    ? Array.from(object.value.slice(-MOST_LENGTH)).reverse().join("")
+    ? Array.from(object.value.slice(-MAX_LENGTH)).reverse().join("")
     : null;
 }
 
-/** The string that an expression is, when all of it is known. */
+/** The string value of an expression, or null unless all of it is known. */
 export function literal(expression: Expression | undefined, scope: Scope): string | null {
   const text = expression && expression.kind !== "sequence" ? spell(expression, scope) : UNKNOWN;
   return text.includes(UNKNOWN) ? null : text;

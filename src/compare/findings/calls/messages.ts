@@ -21,15 +21,15 @@ export function importFinding(group: Group<ImportNews>, severity: Severity): Fin
   const isDirect = effect.site.scope.module === module && effect.site.call.line === line;
   const call = callName(effect.api);
   const message = isDirect
-    ? `${occasion(module)} ${does} with ${call}${andMore(group)}.`
-    : `${occasion(module)} (line ${line}) reaches ${subjectOf(effect.site)}, which ${does} with ${call}${andMore(group)}.`;
+    ? `${trigger(module)} ${does} with ${call}${andMore(group)}.`
+    : `${trigger(module)} (line ${line}) reaches ${subjectOf(effect.site)}, which ${does} with ${call}${andMore(group)}.`;
   return finding(rule, severity, message, placeOf(effect.site));
 }
 
-/** `importer` is the module whose import runs it, if one does. */
+/** `importer` is the module whose import runs the combination, if there is one. */
 export function combinationFinding(group: Group<Combination>, severity: Severity, importer?: Module): Finding {
   const [combination] = group;
-  const when = importer ? ` ${occasion(importer)} runs it.` : "";
+  const when = importer ? ` ${trigger(importer)} runs it.` : "";
   const message = `${subjectOf(combination.site)} ${describe(combination)}${andMore(group)}.${when}`;
   return finding(combination.rule, severity, message, placeOf(combination.site));
 }
@@ -55,7 +55,7 @@ function describe({ rule, sink, origin }: Combination): Sentence {
   return `reads ${quote(origin.name)} and sends it out with ${using}`;
 }
 
-function occasion({ name, member, runsOn }: Module): Sentence {
+function trigger({ name, member, runsOn }: Module): Sentence {
   return runsOn === "build" ? `Building with ${quote(member.installPath)}` : `Importing ${quote(name)}`;
 }
 
@@ -72,7 +72,7 @@ function callName(api: string): Sentence {
 
 function placeOf({ call: { line }, scope: { module } }: Site) {
   const lines = module.text.split(/\r\n?|\n/, line + 3).slice(line - 1);
-  // A call that only opens on its line says little without its arguments.
+  // When the arguments continue on the next lines, the first line alone is poor evidence.
   const isOpen = /[([,]$/.test(lines[0]?.trimEnd() ?? "");
   return { path: module.member.path, line, evidence: excerpt(isOpen ? lines.join(" ") : (lines[0] ?? "")) };
 }

@@ -11,14 +11,14 @@ import { calledName, type Module, ownerName } from "./scope.js";
 import { linesOf } from "./parts.js";
 import { mentionsRiskyApi, mayCall, mentions } from "./prefilter.js";
 
-/** An effect that importing `module` newly has, by way of its line `line`. */
+/** A new effect of importing `module`. `line` is the line of that module that leads to the effect. */
 export interface ImportNews {
   readonly effect: Effect;
   readonly module: Module;
   readonly line: number;
 }
 
-/** `newEffects` are the calls that are new in changed functions, which an unchanged module may have been running all along. */
+/** `newEffects` are the new calls in changed functions. An unchanged module may call those functions at import. */
 export function newAtImport(scan: Scan, analyses: Analyses, newEffects: readonly Effect[]): ImportNews[] {
   const { old, new: now, changes } = analyses;
   const located = changes.flatMap(({ module, parts }) => parts.map((part) => ({ module, part })));
@@ -37,7 +37,7 @@ export function newAtImport(scan: Scan, analyses: Analyses, newEffects: readonly
   return old ? withoutOld(scan, old, signs) : signs;
 }
 
-/** The functions in which these effects lie, or their namesakes in another version of their module. */
+/** The functions that contain these effects, or the functions of the same name in another version of their module. */
 function functionsWith(
   effects: readonly Effect[],
   program: Program,
@@ -50,7 +50,7 @@ function functionsWith(
   });
 }
 
-/** Following a few lines is cheap. A module is followed whole only once they lead somewhere. */
+/** Analysing a few lines is cheap, so a whole module is analysed only if those lines reach an effect. */
 function modulesWithEffects(lines: readonly Located[], { importTime }: Analysis): Module[] {
   return groupsOf(lines, ({ module }) => module).flatMap((group) => {
     const [{ module }] = group;
@@ -65,15 +65,17 @@ function signsOf(module: Module, { importTime }: Analysis) {
   return numbered(distinct.map(([{ key, effect, entry }]) => ({ key, effect, module, line: entry.call.line })));
 }
 
-/** A helper that runs or fetches whatever it is given is another call with each thing that it is given. */
+/** When a helper runs or fetches whatever it is passed, each different argument counts as a different call. */
 function keyOf({ effect, entry }: Reached): string {
   const [first] = effect.arguments;
-  const isOpen = entry !== effect.site && !!first && spell(first.value, effect.site.scope).includes(UNKNOWN);
-  const given = isOpen && effect.effect !== "exec" ? fingerprint({ site: entry, arguments: entry.call.arguments }) : "";
+  const hasUnknownArgument =
+    entry !== effect.site && !!first && spell(first.value, effect.site.scope).includes(UNKNOWN);
+  const given =
+    hasUnknownArgument && effect.effect !== "exec" ? fingerprint({ site: entry, arguments: entry.call.arguments }) : "";
   return `${effectKey(effect)} ${given}`.replaceAll(/ +/g, " ").trim();
 }
 
-/** Asks the old release's modules in the order of their likelihood, and stops once everything is accounted for. */
+/** Drops the signs that the old release had. The likeliest modules are searched first, until no sign is left. */
 function withoutOld<S extends ImportNews & { key: string }>(scan: Scan, old: Analysis, signs: readonly S[]): S[] {
   if (signs.length === 0) return [];
   const predecessors = new Map(scan.pairs.map((pair) => [pair.new, pair.old]));
@@ -93,15 +95,15 @@ function withoutOld<S extends ImportNews & { key: string }>(scan: Scan, old: Ana
     },
     (left) => {
       const sizes = new Set(left.map(({ module }) => module.member.size));
-      // Code that came from another file still has the name of its call or function in it.
-      const namesIt = mentions(
+      // Code that moved from another file still contains the name of its call or function.
+      const mentionsCall = mentions(
         new Set(left.flatMap(({ effect: { site } }) => [calledName(site), ownerName(site.scope)])),
       );
-      const mayHaveHeld = (module: Module) =>
+      const mayBeOrigin = (module: Module) =>
         (scan.former.has(module.member) || sizes.has(module.member.size)) &&
-        (namesIt(module.text) ||
+        (mentionsCall(module.text) ||
           old.program.partsOf(module).some(({ kind, text }) => kind === "line" && mentionsRiskyApi(text)));
-      return old.program.modules.filter(mayHaveHeld);
+      return old.program.modules.filter(mayBeOrigin);
     },
   ];
   return searches.reduce(

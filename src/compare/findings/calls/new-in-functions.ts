@@ -10,7 +10,7 @@ import { importedNames } from "./aliases.js";
 import { memoize, once } from "../../../model/memo.js";
 import type { Program } from "./program.js";
 
-interface FunctionNews {
+interface NewInFunctions {
   readonly effects: readonly Effect[];
   readonly combinations: readonly Combination[];
 }
@@ -18,16 +18,16 @@ interface FunctionNews {
 type Sign = { readonly key: string; readonly scope: Scope } & ({ effect: Effect } | { combination: Combination });
 
 /** The effects and combinations in changed code that the old release's changed or removed code did not have. */
-export function newInFunctions(scan: Scan, { old, new: now, changes }: Analyses): FunctionNews {
+export function newInFunctions(scan: Scan, { old, new: now, changes }: Analyses): NewInFunctions {
   const signs = signsIn(now, changes);
-  const news = old && signs.length > 0 ? withoutOld(scan, old, now, signs) : signs;
+  const newSigns = old && signs.length > 0 ? withoutOld(scan, old, now, signs) : signs;
   return {
-    effects: news.flatMap((sign) => ("effect" in sign ? sign.effect : [])),
-    combinations: news.flatMap((sign) => ("combination" in sign ? sign.combination : [])),
+    effects: newSigns.flatMap((sign) => ("effect" in sign ? sign.effect : [])),
+    combinations: newSigns.flatMap((sign) => ("combination" in sign ? sign.combination : [])),
   };
 }
 
-/** The old release is searched as the new one was, with the roles turned round. */
+/** Drops the signs that the old release had, by running the same search with the two releases swapped. */
 function withoutOld(scan: Scan, old: Analysis, now: Analysis, signs: readonly Sign[]): Sign[] {
   const successors = new Map(scan.pairs.map((pair) => [pair.old, pair.new]));
   const owners = new Set(signs.map(({ scope }) => ownerName(scope)));
@@ -39,20 +39,20 @@ function withoutOld(scan: Scan, old: Analysis, now: Analysis, signs: readonly Si
   const left = withoutKnown(signs, search(counterparts, now, owners));
   if (left.length === 0) return [];
 
-  // Code that came from another file still has the name of its call in it.
-  const namesCall = mentions(
+  // Code that moved from another file still contains the name of its call.
+  const mentionsCall = mentions(
     new Set(left.map((sign) => calledName(("effect" in sign ? sign.effect : sign.combination).site))),
   );
   const sizes = new Set(left.map(({ scope }) => scope.module.member.size));
   const others = (scan.old?.members ?? []).filter((member) => !counterparts.has(member));
-  const moved = others.filter((one) => scan.former.has(one) && namesCall(old.program.moduleOf(one)?.text ?? ""));
+  const moved = others.filter((one) => scan.former.has(one) && mentionsCall(old.program.moduleOf(one)?.text ?? ""));
   const copied = others.filter(({ size }) => sizes.has(size));
   return withoutKnown(left, [...search(moved, now), ...search(copied, null)]);
 }
 
 /**
- * Looks at the changed parts that have a telltale, and at those that call a changed function with an effect.
- * The parts named in `owners` are looked at whether they changed or not, so that like is held against like.
+ * Searches the changed parts that mention a risky API, and those that call a changed function with an effect. The parts
+ * named in `owners` are searched even if unchanged, so that the same functions are compared in both releases.
  */
 function signsIn(analysis: Analysis, changes: readonly Change[], owners?: ReadonlySet<string>): Sign[] {
   const { program, behaviour } = analysis;
@@ -60,8 +60,10 @@ function signsIn(analysis: Analysis, changes: readonly Change[], owners?: Readon
     const isNamed = ({ kind, name, classes }: Part) =>
       owners?.has(name) && (kind === "function" || classes.length === 0);
     const named = owners ? program.partsOf(module).filter(isNamed) : [];
-    const [mentionsRiskyApi, joins] = [program.riskyApiFilterFor(module), joinsHelpers(module, program)];
-    const risky = parts.filter(({ kind, text }) => mentionsRiskyApi(text) || (kind === "function" && joins(text)));
+    const [mentionsRiskyApi, combinesHelpers] = [program.riskyApiFilterFor(module), joinsHelpers(module, program)];
+    const risky = parts.filter(
+      ({ kind, text }) => mentionsRiskyApi(text) || (kind === "function" && combinesHelpers(text)),
+    );
     return program.scopesOf(module, [...risky, ...named]);
   });
   const helpers = direct.flat().filter((scope) => behaviour.effectsIn(scope).length > 0);
@@ -86,7 +88,7 @@ function signsOf(scope: Scope, { behaviour }: Analysis): Sign[] {
   return [...effects, ...combinations];
 }
 
-/** Swapping `check_output` for `run` is no new call. */
+/** The key leaves out the API's name, so that replacing `check_output` with `run` does not count as a new call. */
 export function effectKey(effect: Effect): string {
   return `${effect.effect} ${fingerprint(effect)}`;
 }
@@ -94,8 +96,8 @@ export function effectKey(effect: Effect): string {
 const CALLED_NAME = /(?<![\w.])(?:(\w+)\.)?(\w+)\(/g;
 
 /**
- * A test for code that calls two or more of the release's own functions with a telltale. It may join them into a
- * combination while having no telltale itself.
+ * A test for code that calls two or more of the release's own functions that mention a risky API. Such code may form a
+ * combination without mentioning a risky API itself.
  */
 export function joinsHelpers(module: Module, program: Program): TextTest {
   const imported = once(() => importedNames(module, program));

@@ -8,26 +8,27 @@ import type { ImportNews } from "./new-at-import.js";
 import { linesOf } from "./parts.js";
 import { mayUseRiskyApi, mayCall } from "./prefilter.js";
 
-/** The effects of modules that always had them at import, and that the release itself now imports for the first time. */
+/** The import-time effects of existing modules that the release itself imports for the first time. */
 export function newlyImported({ old, new: now, changes }: Analyses): ImportNews[] {
   if (!old) return [];
   const { program, importTime } = now;
   const kept = [...program.importable.keys()].filter((name) => old.program.importable.has(name));
   const byLastName = groupBy(kept, lastName);
-  const mayAct = memoize((name: string) => {
+  const mayHaveEffects = memoize((name: string) => {
     const module = program.moduleNamed(name);
     const parts = module && mayUseRiskyApi(module) ? program.partsOf(module) : [];
     return parts.some(({ kind, text }) => kind === "line" && mayCall(text));
   });
-  const namesActor = memoize((word: string) => byLastName.get(word)?.some(mayAct) ?? false);
+  const namesModuleWithEffects = memoize((word: string) => byLastName.get(word)?.some(mayHaveEffects) ?? false);
   const newEffects = memoize((target: Module) => {
-    const effects = old.program.importable.has(target.name) && mayAct(target.name) ? importTime.effectsOf(target) : [];
+    const effects =
+      old.program.importable.has(target.name) && mayHaveEffects(target.name) ? importTime.effectsOf(target) : [];
     return effects.length > 0 && isImportedInRelease(target, old) ? [] : effects;
   });
 
   return changes.flatMap(({ module, parts }) => {
     const imports = parts.filter(({ kind, text }) => kind === "line" && text.includes("import"));
-    const lines = linesOf(imports.filter(({ text }) => text.match(/\w+/g)?.some(namesActor)));
+    const lines = linesOf(imports.filter(({ text }) => text.match(/\w+/g)?.some(namesModuleWithEffects)));
     // A test imports whatever it tests.
     if (lines.size === 0 || module.runsOn !== "import" || /(^|\.)test_/.test(module.name)) return [];
     return importsOf(module, now)
@@ -40,12 +41,12 @@ export function newlyImported({ old, new: now, changes }: Analyses): ImportNews[
 export function isImportedInRelease({ name }: Module, analysis: Analysis, counts = (_module: Module) => true): boolean {
   const word = lastName(name);
   const { program } = analysis;
-  const namesIt = (module: Module) =>
+  const mentionsIt = (module: Module) =>
     module.text.includes(word) &&
     program.partsOf(module).some(({ kind, text }) => kind === "line" && text.includes(word));
   const importsIt = (module: Module) => importsOf(module, analysis).some(({ target }) => isWithin(target.name, name));
   return program.modules.some(
-    (module) => counts(module) && !isWithin(module.name, name) && namesIt(module) && importsIt(module),
+    (module) => counts(module) && !isWithin(module.name, name) && mentionsIt(module) && importsIt(module),
   );
 }
 
@@ -57,7 +58,7 @@ function importsOf(module: Module, { program }: Analysis): { target: Module; lin
     return name ? { module: name, line: call.line } : [];
   });
   return [...scope.imports, ...dynamic].flatMap(({ module: name, line }) => {
-    // A module's own packages have been imported before it.
+    // A module's parent packages are already imported when it runs.
     const target = !isWithin(module.name, name) && program.moduleNamed(name);
     return target ? { target, line } : [];
   });

@@ -14,23 +14,26 @@ import { literal, reversed, spell, UNKNOWN } from "./literals.js";
 
 /** Where some of an expression's data may come from. */
 export interface Origin {
-  /** `token`: one variable of the environment, named like a secret. `credential-path` is a name; `credentials` were read. */
+  /**
+   * `token` is a single environment variable that is named like a secret. `credential-path` is the path of a
+   * credentials file, and `credentials` is data read from such a path.
+   */
   readonly kind: "download" | "decoded" | "environment" | "token" | "credential-path" | "credentials" | "parameter";
   /** The call, variable, file or parameter. */
   readonly name: string;
-  /** What tells it from another of its name. */
+  /** Distinguishes this origin from others with the same name. */
   readonly detail?: string;
 }
 
 type Origins = readonly Origin[];
 
-const MOST_ORIGINS = 24;
-/** A client passes its own key through these. */
+const MAX_ORIGINS = 24;
+/** The keyword arguments through which a client normally passes its own key. */
 const AUTHENTICATION = new Set(["headers", "auth", "params", "env"]);
-/** These set up the connection, and are not sent. */
+/** The keyword arguments that configure the connection, and are not sent. */
 const CONNECTION = new Set(["cert", "verify", "proxies", "context"]);
-/** What they give says nothing of what they were given. */
-const FORGETS = /^(len|bool|isinstance|int|os\.path\.(exists|isfile|isdir)|hashlib\..*|hmac\..*)$/;
+/** The functions whose result does not reveal their input, so tracing stops at them. */
+const DISCARDS_INPUT = /^(len|bool|isinstance|int|os\.path\.(exists|isfile|isdir)|hashlib\..*|hmac\..*)$/;
 const READS_FILE = /(^|\.)(open|read_text|read_bytes|netrc|dotenv_values|glob|iterdir|listdir|walk)$/;
 
 /** Follows data backwards through assignments, calls and the release's own helpers. */
@@ -46,16 +49,16 @@ export class Tracer {
   /** The body of a helper, when its text shows that it is worth parsing. */
   readonly bodyOf = memoize((definition: Definition): Scope | null => {
     const { node, parent } = definition;
-    const isWorthIt = node.kind === "lambda" || this.program.riskyApiFilterFor(parent.module)(node.body.text);
-    return isWorthIt ? this.program.inside(definition) : null;
+    const isWorthParsing = node.kind === "lambda" || this.program.riskyApiFilterFor(parent.module)(node.body.text);
+    return isWorthParsing ? this.program.inside(definition) : null;
   });
 
   of(expressions: readonly Expression[], scope: Scope): Origins {
-    const trace = (one: Expression) => this.#ask(scope, one, () => this.#trace(one, scope));
+    const trace = (one: Expression) => this.#cached(scope, one, () => this.#trace(one, scope));
     return distinct(expressions.flatMap(trace));
   }
 
-  /** What a call is given, but for the secrets with which a client proves who it is. */
+  /** The origins of a call's arguments, except for the secrets that a client passes to authenticate itself. */
   ofArguments(list: readonly Argument[], scope: Scope): Origins {
     return list.flatMap(({ keyword, value }) => {
       const origins = CONNECTION.has(keyword ?? "") ? [] : this.of([value], scope);
@@ -70,7 +73,7 @@ export class Tracer {
     );
   }
 
-  #ask(scope: Scope, question: unknown, answer: () => Origins): Origins {
+  #cached(scope: Scope, question: unknown, answer: () => Origins): Origins {
     return this.#answers.get(scope, question, () => distinct(answer()));
   }
 
@@ -124,7 +127,7 @@ export class Tracer {
     return [...this.#stored(scope, dotted), ...this.#from(initialized, scope)];
   }
 
-  /** The parameters of another function mean nothing in `scope`. */
+  /** The origins of these bindings. Parameters of other functions are dropped, since they mean nothing in `scope`. */
   #from(sources: readonly Source[], scope: Scope | null): Origins {
     return [...new Map(sources.map(({ frame, binding }) => [frame, binding.name]))].flatMap(([frame, name]) => {
       const owner = this.program.scopeOf(frame);
@@ -136,7 +139,7 @@ export class Tracer {
   #stored(scope: Scope, name: string): Origins {
     const [bindings = [], additions = []] = [scope.frame.scope.bindings.get(name), scope.additions.get(name)];
     if (bindings.length + additions.length === 0) return [];
-    return this.#ask(scope, name, () => [
+    return this.#cached(scope, name, () => [
       ...bindings.flatMap((binding) => this.#binding(binding, scope)),
       ...this.of(additions, scope),
     ]);
@@ -154,12 +157,12 @@ export class Tracer {
     return value ? this.of([value], scope) : [];
   }
 
-  /** One variable is not the whole environment, unless its key runs through all of them. */
+  /** Reading one variable does not count as reading the whole environment, unless the key loops over all variables. */
   #entry(container: Expression, key: Expression | undefined, scope: Scope): Origins {
     const origins = this.of([container], scope);
     if (!key || !origins.includes(ENVIRONMENT)) return origins;
     if (key.kind === "operation" || this.of([key], scope).includes(ENVIRONMENT)) return origins;
-    return [...origins.filter((origin) => origin !== ENVIRONMENT), ...variable(key, scope)];
+    return [...origins.filter((origin) => origin !== ENVIRONMENT), ...secretVariable(key, scope)];
   }
 
   #result(call: Call, scope: Scope): Origins {
@@ -171,8 +174,8 @@ export class Tracer {
     const effect = effectAmong(invocations);
     if (effect?.effect === "network") return [{ kind: "download", name: effect.api, detail: fingerprint(effect) }];
     if (effect) return /^(print)?env$/.test(fingerprint(effect)) ? [ENVIRONMENT] : [];
-    if (apis.some((api) => FORGETS.test(api))) return [];
-    if (first && apis.includes("os.getenv")) return variable(first, scope);
+    if (apis.some((api) => DISCARDS_INPUT.test(api))) return [];
+    if (first && apis.includes("os.getenv")) return secretVariable(first, scope);
     if (apis.includes("getattr") && this.#isEnvironment(call, scope)) return [ENVIRONMENT];
     if (callee.kind === "attribute" && /^(get|pop|setdefault)$/.test(method)) {
       return this.#entry(callee.object, first, scope);
@@ -190,7 +193,7 @@ export class Tracer {
     return given.map((one) => (readsFile && one.kind === "credential-path" ? { ...one, kind: "credentials" } : one));
   }
 
-  /** Null unless the call is to a helper whose body was worth a look. */
+  /** The origins of a helper's return value. Null unless the call is to a helper whose body is worth parsing. */
   #returned(invocations: readonly Invocation[]): Origins | null {
     for (const call of invocations) {
       const body = call.kind === "own" && this.bodyOf(call.definition);
@@ -210,15 +213,15 @@ function isCredentialPath(text: string): boolean {
   return CREDENTIAL_PATH.test(text) && !/(\.pub|known_hosts)$/.test(text);
 }
 
-/** The key is a literal, or runs through a list of them. */
-function variable(key: Expression, scope: Scope): Origins {
+/** The origin for an environment variable named like a secret. `key` is a literal, or loops over a list of literals. */
+function secretVariable(key: Expression, scope: Scope): Origins {
   const loop = key.kind === "name" ? loopOver(key.name, scope) : undefined;
   const names = loop ? spell(loop, scope).replaceAll(UNKNOWN, " ").split(" ") : [literal(key, scope) ?? ""];
   const name = names.find((one) => SECRET_VARIABLE.test(one));
   return name ? [{ kind: "token", name }] : [];
 }
 
-/** What a `for` or a comprehension takes a variable from. */
+/** The iterable from which a `for` loop or a comprehension takes this variable. */
 function loopOver(name: string, { frame, model, places }: Scope): Expression | undefined {
   const list = () => {
     const loops = [
@@ -234,13 +237,13 @@ export function withoutParameters(origins: Origins): Origins {
   return origins.filter(({ kind }) => kind !== "parameter");
 }
 
-/** One of each kind, and each parameter. */
+/** Keeps one origin of each kind, and one for each parameter. */
 function distinct(origins: Origins): Origins {
   if (origins.length < 2) return origins;
   const unique = new Map<string, Origin>();
   for (const origin of origins) {
     const key = origin.kind === "parameter" ? `(${origin.name})` : origin.kind;
-    if (!unique.has(key) && (origin.kind !== "parameter" || unique.size < MOST_ORIGINS)) unique.set(key, origin);
+    if (!unique.has(key) && (origin.kind !== "parameter" || unique.size < MAX_ORIGINS)) unique.set(key, origin);
   }
   return [...unique.values()];
 }

@@ -1,15 +1,15 @@
 import type { Clause, Outline } from "../../../python/syntax/outline.js";
 import { isDocstring } from "../text/reading.js";
 
-/** A function or method, or a logical line that lies in none. */
+/** A function or method, or a logical line outside any function. */
 export interface Part {
   readonly kind: "function" | "line";
   /** A function's name; "" for a line. */
   readonly name: string;
   readonly line: number;
-  /** A function's body, or the line. Of a `def` or `class` line, what follows the name. */
+  /** A function's body, or the line's text. For a `def` or `class` line, this is the text after the name. */
   readonly text: string;
-  /** Equal for parts that read the same and stand under the same headers. */
+  /** Equal for parts that have the same text and are nested under the same headers (`if`, `class` and so on). */
   readonly key: string;
   readonly classes: readonly { readonly name: string; readonly line: number }[];
 }
@@ -17,7 +17,7 @@ export interface Part {
 const KEY_CONTEXT = 400;
 const DEFINED_NAME = /^[\s\\]*([\w\x80-\uffff]*)/;
 
-/** Cuts a module into parts by indentation alone, which costs far less than parsing it. Null when it nests too deep. */
+/** Splits a module into parts by indentation alone, which is much cheaper than parsing. Null if it nests too deeply. */
 export function splitIntoParts(outline: Outline): Part[] | null {
   if (outline.tooDeep) return null;
   const parts: Part[] = [];
@@ -29,7 +29,7 @@ export function splitIntoParts(outline: Outline): Part[] | null {
       const [named = "", name = ""] = (/^(def|class)$/.test(keyword) && DEFINED_NAME.exec(head.text)) || [];
       const text = `${keyword === "@" ? "@" : ""}${head.text.slice(named.length)}`;
       const header = `${keyword} ${head.text.slice(0, KEY_CONTEXT)}`;
-      // An `else` means what its `if` leaves.
+      // The meaning of an `elif` or `else` depends on the conditions before it, so its key includes them.
       opening = keyword === "elif" || keyword === "else" ? (opening + header).slice(0, KEY_CONTEXT) : header;
       const inner = (context + opening).slice(0, KEY_CONTEXT);
       if (!isDocstring(text)) parts.push({ kind: "line", name: "", line, text, key: context + name + text, classes });
@@ -48,7 +48,7 @@ export function splitIntoParts(outline: Outline): Part[] | null {
   return parts;
 }
 
-/** The line numbers that parts cover, with those of the classes around them. A function counts as its first. */
+/** The line numbers of these parts and of their enclosing `class` lines. A function counts only as its first line. */
 export function linesOf(parts: readonly Part[]): Set<number> {
   const lines = new Set<number>();
   for (const { kind, line, text, classes } of parts) {
@@ -59,7 +59,7 @@ export function linesOf(parts: readonly Part[]): Set<number> {
   return lines;
 }
 
-/** The name by which other code runs a function. A constructor or other special method goes by its class's. */
+/** The name by which other code calls a function. For a constructor or other special method, that is the class name. */
 export function nameInCalls({ name, classes }: Part): string {
   return (name.startsWith("__") && classes.at(-1)?.name) || name;
 }

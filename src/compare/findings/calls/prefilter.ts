@@ -1,4 +1,4 @@
-// Looks at text alone, to spare the parser the code that cannot hold a sign.
+// Text searches that rule out code which cannot make a risky call, so that it need not be parsed.
 import { memoize } from "../../../model/memo.js";
 import { CREDENTIAL_PATH } from "./apis.js";
 import type { Module } from "./scope.js";
@@ -6,7 +6,7 @@ import type { Part } from "./parts.js";
 
 export type TextTest = (text: string) => boolean;
 
-/** A word of every call in apis.ts that is made without an alias, and of the helpers that usually wrap one. */
+/** Matches some part of every unaliased call to an API in apis.ts, and the usual names of helpers that wrap one. */
 const RISKY_API = new RegExp(
   [
     String.raw`\b(?:subprocess|pty|pexpect|ctypes|cffi|runpy|marshal|binascii|codecs|socket|aiohttp|httpx|httplib2?)\.`,
@@ -24,7 +24,7 @@ const API_MODULES = String.raw`(?:subprocess|pty|pexpect|ctypes|_?socket|urllib(
 const API_NAMES = String.raw`(?:system|popen|(?:exec|spawn)[lv]p?e?|environb?|request|client|exec|eval|urlopen|urlretrieve)`;
 const FROM_API = new RegExp(String.raw`^from ${API_MODULES}\b`);
 const IS_API = new RegExp(String.raw`^(?:${API_MODULES}|${API_NAMES})$`);
-const NAMES_API = new RegExp(
+const MENTIONS_API = new RegExp(
   String.raw`\b(?:${API_MODULES}|exec|eval)\b|\bos\.(?!environ\.get|environ\[)${API_NAMES}\b`,
 );
 
@@ -33,25 +33,25 @@ export function mentionsRiskyApi(text: string): boolean {
   return RISKY_API.test(text) || (/[\uff00-\uffef\ud835]/.test(text) && RISKY_API.test(text.normalize("NFKC")));
 }
 
-/** Whether a whole module has a telltale, or imports one under another name. */
+/** Whether a module mentions a risky API anywhere, or imports `os` under another name. */
 export const mayUseRiskyApi = memoize(
   ({ text }: Module) => mentionsRiskyApi(text) || /\bimport os as\b/.test(text),
   new WeakMap(),
 );
 
-/** A test for the code of a module, which also knows the other names that its top level gives to telltales. */
-export function riskyApiFilter(parts: readonly Part[], borrowed: readonly string[]): TextTest {
-  const aliases = aliasesOf(parts, borrowed);
+/** A test for whether code in a module mentions a risky API, directly or by one of the module's aliases. */
+export function riskyApiFilter(parts: readonly Part[], imported: readonly string[]): TextTest {
+  const aliases = aliasesOf(parts, imported);
   if (aliases.has("*")) return () => true;
   const usesAlias = mentions(aliases);
   return (text) => mentionsRiskyApi(text) || usesAlias(text);
 }
 
-/** `borrowed` are those that it imports from the release's other modules. */
-export function aliasesOf(parts: readonly Part[], borrowed: readonly string[] = []): Set<string> {
-  const aliases = new Set(borrowed);
+/** A module's aliases of risky APIs. `imported` are the aliases that it imports from the release's other modules. */
+export function aliasesOf(parts: readonly Part[], imported: readonly string[] = []): Set<string> {
+  const aliases = new Set(imported);
   for (const { kind, text } of parts) {
-    // A function may bind a name of its module.
+    // A function can bind a module-level name with `global`.
     const lines = kind === "line" ? [text] : /\bglobal /.test(text) ? text.split("\n").map((line) => line.trim()) : [];
     for (const line of lines) for (const name of aliasesIn(line, aliases)) aliases.add(name);
   }
@@ -68,7 +68,7 @@ function aliasesIn(line: string, known: ReadonlySet<string>): string[] {
   if (target) {
     const words = rest.match(/[\w./~-]+/g) ?? [];
     const isRisky = (word: string) => known.has(word.split(".", 1)[0] ?? "") || CREDENTIAL_PATH.test(word);
-    return NAMES_API.test(rest) || mentionsRiskyApi(rest) || words.some(isRisky) ? [target] : [];
+    return MENTIONS_API.test(rest) || mentionsRiskyApi(rest) || words.some(isRisky) ? [target] : [];
   }
   return [...rest.matchAll(/([\w.]+|\*)(?:\s+as\s+(\w+))?/g)].flatMap(([, name = "", alias]) => {
     if (start === "import") return alias && (name === "os" || IS_API.test(name)) ? alias : [];
@@ -80,30 +80,30 @@ function aliasesIn(line: string, known: ReadonlySet<string>): string[] {
 }
 
 /** Past this many names, one pattern for them all is slower than looking each word up. */
-const MOST_ALTERNATIVES = 32;
+const MAX_ALTERNATIVES = 32;
 
 /** A test for any of these names as a whole word. */
 export function mentions(names: ReadonlySet<string>): TextTest {
   const words = [...names].filter((name) => /^\w+$/.test(name));
   if (words.length === 0) return () => false;
-  if (words.length > MOST_ALTERNATIVES) return (text) => (text.match(/\w+/g) ?? []).some((word) => names.has(word));
+  if (words.length > MAX_ALTERNATIVES) return (text) => (text.match(/\w+/g) ?? []).some((word) => names.has(word));
   const pattern = new RegExp(String.raw`\b(?:${words.join("|")})\b`);
   return (text) => pattern.test(text);
 }
 
-/** What most modules call at their top level. A release that defines one of these names is followed all the same. */
-const INERT =
+/** Harmless names that most modules call at top level. If a release defines one itself, it is still followed. */
+const HARMLESS_CALL =
   /^(?:property|setter|staticmethod|classmethod|overload|abstractmethod|dataclass|contextmanager|getLogger|TypeVar|frozenset|set|dict|list|tuple|object|import|in|not|and|or|if|else)$/;
 
-/** Whether a line outside all functions may call something that is not plainly inert. */
+/** Whether a line outside any function may call something that is not known to be harmless. */
 export function mayCall(text: string): boolean {
   if (/^(from|import) [^;]*$/.test(text)) return false;
   const decorator = /^@[\w.]*?(\w*)$/.exec(text.slice(0, 200).trim())?.[1];
-  if (decorator !== undefined) return !INERT.test(decorator);
+  if (decorator !== undefined) return !HARMLESS_CALL.test(decorator);
   if (text.startsWith("@") || text.includes("metaclass") || text.includes("dll[")) return true;
   for (let at = text.indexOf("(", 1); at !== -1; at = text.indexOf("(", at + 1)) {
     const before = text.slice(Math.max(0, at - 24), at).trimEnd();
-    if (/[\w)\]\\\x80-\uffff]$/.test(before) && !INERT.test(before.split(/\W/).at(-1) ?? "")) return true;
+    if (/[\w)\]\\\x80-\uffff]$/.test(before) && !HARMLESS_CALL.test(before.split(/\W/).at(-1) ?? "")) return true;
   }
   return false;
 }

@@ -52,7 +52,7 @@ export class Program {
     return { member, text: text ?? "", name, isPackage, runsOn };
   });
 
-  /** This reads every Python file, so it is for when something has been found. */
+  /** This reads every Python file, so use it only after something has been found. */
   get modules(): readonly Module[] {
     return (this.#modules ??= this.#distribution.members.flatMap((member) =>
       member.path.endsWith(".py") ? (this.moduleOf(member) ?? []) : [],
@@ -72,17 +72,17 @@ export class Program {
     const script = { name, isPackage, origin, path: member.path, isCompiled: false, text: () => text, parse };
     const code = importable?.files.source === member ? importable : script;
     this.#owners.set(code, module);
-    this.#note(module, parse());
+    this.#recordProblem(module, parse());
     return listSites(module, null, this.model.topLevel(code), this.model);
   });
 
   readonly inside = memoize((definition: Definition): Scope => {
     const { node, place, parent } = definition;
-    if (node.kind !== "lambda") this.#note(parent.module, node.body.parse());
+    if (node.kind !== "lambda") this.#recordProblem(parent.module, node.body.parse());
     return listSites(parent.module, definition, this.model.inside(node, place), this.model);
   });
 
-  /** The body that a frame of the model runs. Null for a stub. */
+  /** The scope that corresponds to a frame of the semantic model. Null for a stub. */
   scopeOf(frame: Frame): Scope | null {
     const module = this.#owners.get(frame.module) ?? this.moduleNamed(frame.module.name);
     if (!frame.definition) return module && this.topLevel(module);
@@ -94,7 +94,7 @@ export class Program {
     return this.scopeOf(place.frame)?.definitions.get(node) ?? null;
   }
 
-  /** The files in which something that was asked for did not parse, or was nested too deeply. */
+  /** The files in which code that the analysis needed did not parse, or was nested too deeply. */
   get problems(): ReadonlyMap<Member, Problem> {
     const tooDeep = [...this.model.tooDeep].flatMap((code) => this.#owners.get(code)?.member ?? []);
     return new Map([...tooDeep.map((member) => [member, "nestingDepth"] as const), ...this.#problems]);
@@ -107,7 +107,7 @@ export class Program {
     return parts ?? [];
   });
 
-  /** The names of a module's plain functions that have a telltale. */
+  /** The names of a module's top-level functions that mention a risky API. */
   readonly riskyFunctionsOf = memoize((module: Module): ReadonlySet<string> => {
     const parts = mayUseRiskyApi(module) ? this.partsOf(module) : [];
     const functions = parts.filter(({ kind, classes }) => kind === "function" && classes.length === 0);
@@ -118,7 +118,7 @@ export class Program {
     riskyApiFilter(this.partsOf(module), borrowedAliases(module, this)),
   );
 
-  /** The bodies in which these parts of a module lie, with the functions and lambdas nested in them. */
+  /** The scopes that contain these parts of a module, with the functions and lambdas nested in them. */
   scopesOf(module: Module, parts: readonly Part[]): Scope[] {
     if (parts.length === 0) return [];
     const lines = linesOf(parts);
@@ -141,7 +141,7 @@ export class Program {
     return found;
   }
 
-  #note({ member }: Module, block: Block | null): void {
+  #recordProblem({ member }: Module, block: Block | null): void {
     if (block?.problem && !this.#problems.has(member)) this.#problems.set(member, block.problem);
   }
 }

@@ -3,8 +3,8 @@ import type { Program } from "./program.js";
 import type { Scope } from "./scope.js";
 
 /**
- * Answers to questions that may lead back to themselves, as names in a program do. A question asked while it is being
- * answered has no answers. Equal files share their syntax, so a question counts per scope.
+ * A cache for recursive queries, which may form cycles as names in a program do. A query that is repeated while it is
+ * still being computed gets an empty result. Entries are kept per scope, since identical files share one syntax tree.
  */
 export class RecursionCache<Answer> {
   readonly #program: Program;

@@ -13,26 +13,26 @@ export interface Module {
   /** The dotted name that its path gives it. */
   readonly name: string;
   readonly isPackage: boolean;
-  /** `import`: its top level runs on import. `build`: when an sdist is installed. `command`: only when someone runs it. */
+  /** When its top level runs: on `import`, in the `build` of an sdist, or only when run as a `command`. */
   readonly runsOn: "import" | "build" | "command";
 }
 
 type Lambda = Extract<Expression, { kind: "lambda" }>;
 
-/** A function, lambda or class and the scope that defines it. Its body is not parsed until someone looks inside. */
+/** A function, lambda or class, and the scope that defines it. Its body is parsed only when needed. */
 export interface Definition {
   readonly node: FunctionDefinition | ClassDefinition | Lambda;
   readonly place: Place;
   readonly parent: Scope;
-  /** It stands under a main guard or the like. */
+  /** Whether importing the module skips this definition, as under `if __name__ == "__main__":`. */
   readonly dormant: boolean;
 }
 
-/** A call, written or implied by a decorator or `with`. */
+/** A call site: an explicit call, or one implied by a decorator or `with`. */
 export interface Site {
   readonly call: Call;
   readonly scope: Scope;
-  /** Importing its module does not run it. */
+  /** Whether importing the module skips this call. */
   readonly dormant: boolean;
 }
 
@@ -45,13 +45,13 @@ export interface Scope {
   readonly model: Model;
   /** Where each of its expressions is evaluated. */
   readonly places: Map<Expression, Place>;
-  /** What was put into a name's object in place, as by `items.append(x)` or `table[key] = x`. */
+  /** For each name, the values added to its object in place, as by `items.append(x)` or `table[key] = x`. */
   readonly additions: Map<string, Expression[]>;
   /** The modules that it may import: `from a import b` names both `a` and `a.b`. */
   readonly imports: { readonly module: string; readonly line: number }[];
   readonly definitions: Map<Definition["node"], Definition>;
   readonly sites: Site[];
-  /** It calls some object's `start` or `run`. */
+  /** Whether the scope calls a `start` or `run` method. */
   startsThread: boolean;
 }
 
@@ -64,7 +64,7 @@ export function qualifiedName({ definition }: Scope): string {
   return definition ? [qualifiedName(definition.parent), nameOf(definition)].filter(Boolean).join(".") : "";
 }
 
-/** For a look before parsing. A lambda is parsed already, and has none. */
+/** The source of a body, for searching before it is parsed. Empty for a lambda, which is already parsed. */
 export function bodyText({ node }: Definition): string {
   return node.kind === "lambda" ? "" : node.body.text;
 }
@@ -73,13 +73,13 @@ export function isClass({ definition }: Scope): boolean {
   return definition?.node.kind === "class";
 }
 
-/** The function or method, not nested in another, that a scope is or lies in. */
+/** The outermost function or method that contains a scope, or is that scope. */
 function outermostFunction(scope: Scope): Definition | null {
   const { definition } = scope;
   return definition && (outermostFunction(definition.parent) ?? (isClass(scope) ? null : definition));
 }
 
-/** The name of that function, or "" outside all functions. */
+/** The name of the outermost function around a scope, or "" outside any function. */
 export function ownerName(scope: Scope): string {
   const owner = outermostFunction(scope);
   return owner?.node.kind === "def" ? owner.node.name : "";
@@ -102,12 +102,12 @@ export function valuesOf(expression: Expression, scope: Scope): Values {
   return scope.model.evaluate(expression, placeOf(expression, scope));
 }
 
-/** The calls outside the release that an expression may stand for, by their names in apis.ts. */
+/** The external APIs that an expression may refer to, named as in apis.ts. */
 export function apisOf(expression: Expression, scope: Scope): string[] {
   return valuesOf(expression, scope).flatMap((value) => (value.kind === "external" ? canonical(value.name) : []));
 }
 
-/** The expression that a binding gives its name. Null for a parameter, an import, or one item of many. */
+/** The expression that a binding assigns. Null for a parameter, an import, or an unpacked item that is not known. */
 export function assignedValue(binding: Binding): Expression | null {
   if (binding.kind !== "assign") return null;
   return binding.path.reduce((value, access) => {

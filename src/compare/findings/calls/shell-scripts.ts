@@ -8,14 +8,15 @@ import { textOf } from "../text/reading.js";
 import { SHELL_DOES } from "./messages.js";
 import { shellCombination } from "./shell.js";
 
-/** The three combinations, as single commands of a shell script. */
+/** Reports the shell script commands that download and run code, decode and run code, or send secrets. */
 export const shellScripts: Rule = (scan) =>
   groupsOf(newSigns(scan, commandsIn), ({ rule, member }) => `${rule} ${member.path}`).map((group) => {
     const [{ rule, member, line, text }] = group;
-    // An sdist's own tooling is not installed, and an added package's set-up scripts are nothing new of it.
-    const isLoud = member.destination === "scripts" || (scan.old && member.destination !== "source");
+    // An sdist's own tooling is not installed, and a newly added package's set-up scripts are not a change in
+    // behaviour.
+    const isNotable = member.destination === "scripts" || (scan.old && member.destination !== "source");
     const message = `${quote(member.path)} ${SHELL_DOES[rule]}${andMore(group)}.`;
-    return finding(rule, isLoud ? "medium" : "info", message, { path: member.path, line, evidence: excerpt(text) });
+    return finding(rule, isNotable ? "medium" : "info", message, { path: member.path, line, evidence: excerpt(text) });
   });
 
 function commandsIn(member: Member) {

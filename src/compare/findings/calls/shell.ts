@@ -1,4 +1,4 @@
-// The shapes of shell commands, in a script or in a string that is handed to a process.
+// Recognizes risky shell commands, in a script or in a string that is passed to a process.
 import { CREDENTIAL_PATH } from "./apis.js";
 
 export type CombinationRule = "download-and-run" | "decode-and-execute" | "send-secrets";
@@ -15,7 +15,7 @@ const STARTS_WITH_INTERPRETER = new RegExp(`^(?:${INTERPRETER}|python)`, "i");
 
 /** The rule that one command line falls under, if any. */
 export function shellCombination(command: string): CombinationRule | null {
-  // In two steps, since an unbounded repeat can overflow the stack on a run of megabytes.
+  // This takes two steps, since an unbounded repeat can overflow the stack on megabytes of whitespace.
   const line = command.replaceAll(/\s{1,1000}/g, " ").replaceAll(/ {2,}/g, " ");
   const runs = (source: RegExp, ...after: RegExp[]) => {
     const at = line.search(source);
@@ -37,12 +37,12 @@ export function isDownloader(command: string): boolean {
   return /^wget\b/.test(command) || (command.startsWith("curl") && / (-\w{0,6}[oO]|--output)\b/.test(command));
 }
 
-/** To any other program that a command names, the rest is only arguments. */
+/** Whether a command may run its arguments as code, because its program is an interpreter or is unknown. */
 export function runsItsArguments(command: string): boolean {
   return !/^\w/.test(command) || STARTS_WITH_INTERPRETER.test(command);
 }
 
-/** Whether a command only unpacks or checks a file, which is what a download of data is followed by. */
+/** Whether a command only unpacks or verifies a file, which is normal after downloading data. */
 export function isUnpacker(command: string): boolean {
   return /^(?:tar|unzip|g(?:un)?zip|bunzip2|(?:un)?xz|7z|(?:sha\d*|md5)sum|gpg) [^;&|`$\n]*$/.test(command);
 }

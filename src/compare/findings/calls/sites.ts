@@ -1,4 +1,4 @@
-// Lists the calls of one body, written or implied, and what it imports and puts into its objects.
+// Lists the explicit and implied calls of one scope, its imports, and the values that it adds to objects in place.
 import { append } from "../../../model/group.js";
 import type { Frame, Place } from "../../../python/semantic/frame.js";
 import type { Model } from "../../../python/semantic/model.js";
@@ -38,12 +38,12 @@ class SiteLister {
     for (const expression of expressions) this.#expression(expression, place);
     switch (statement.kind) {
       case "import":
-        for (const { name } of statement.names) this.#imports(name, line);
+        for (const { name } of statement.names) this.#addImport(name, line);
         return;
       case "from": {
         const module = importedModule(statement, this.#scope.module);
-        this.#imports(module, line);
-        for (const { name } of statement.names) this.#imports(`${module}.${name}`, line);
+        this.#addImport(module, line);
+        for (const { name } of statement.names) this.#addImport(`${module}.${name}`, line);
         return;
       }
       case "def":
@@ -56,32 +56,33 @@ class SiteLister {
         return;
       case "with":
         for (const object of expressions) {
-          for (const name of ["__enter__", "__exit__"]) this.#imply({ kind: "attribute", line, object, name }, place);
+          for (const name of ["__enter__", "__exit__"])
+            this.#addImpliedCall({ kind: "attribute", line, object, name }, place);
         }
         return;
       default:
     }
   }
 
-  #imports(module: string, line: number): void {
+  #addImport(module: string, line: number): void {
     if (!this.#dormant) this.#scope.imports.push({ module, line });
   }
 
   #definition(node: FunctionDefinition | ClassDefinition, place: Place): void {
     const { line, name } = node;
     this.#define(node, place);
-    for (const decorator of node.decorators) this.#imply(decorator, place, { kind: "name", line, name });
+    for (const decorator of node.decorators) this.#addImpliedCall(decorator, place, { kind: "name", line, name });
     if (node.kind === "class") {
       for (const { keyword, value: object } of node.bases) {
-        if (keyword === "metaclass") this.#imply(object, place);
-        // Only when the hook is in sight, since looking for it means parsing every base.
+        if (keyword === "metaclass") this.#addImpliedCall(object, place);
+        // The hook must be defined earlier in this scope, since searching elsewhere means parsing every base.
         else if (this.#hasSubclassHook)
-          this.#imply({ kind: "attribute", line, object, name: "__init_subclass__" }, place);
+          this.#addImpliedCall({ kind: "attribute", line, object, name: "__init_subclass__" }, place);
       }
       this.#hasSubclassHook ||= node.body.text.includes("__init_subclass__");
       return;
     }
-    // Defaults and annotations are evaluated with the `def`. Only a second bracket can be a call.
+    // Defaults and annotations are evaluated with the `def`. They can hold a call only if there is a second `(`.
     const signature = /[\w)\]]\s?\(/.test(node.signature.text) ? node.signature.parse() : null;
     const parts = signature?.parameters.flatMap((parameter) => [parameter.default, parameter.annotation]) ?? [];
     for (const part of [...parts, signature?.returns]) if (part) this.#expression(part, place);
@@ -98,7 +99,7 @@ class SiteLister {
     // `cdll["name"]` loads that library.
     if (expression.kind === "subscript" && lastWord(expression.object).endsWith("dll")) {
       const { line, object, index } = expression;
-      this.#imply({ kind: "attribute", line, object, name: "LoadLibrary" }, place, index);
+      this.#addImpliedCall({ kind: "attribute", line, object, name: "LoadLibrary" }, place, index);
     }
     for (const [child, inner] of this.#scope.model.expressions.children(expression, place))
       this.#expression(child, inner);
@@ -115,7 +116,7 @@ class SiteLister {
     else if (/^(dump|copyfileobj)$/.test(callee.name) && values[1]) this.#addTo(values[1], values.slice(0, 1), place);
   }
 
-  /** Writing to `open(path)`, or to a name bound to it, also fills what `path` stands for. */
+  /** Data written to `open(path)`, or to a name bound to it, is also recorded as added to `path`. */
   #addTo(target: Expression, values: readonly Expression[], { frame, at }: Place): void {
     const name = dottedName(target);
     const bound = frame.scope.bindings.get(name ?? "")?.findLast((binding) => binding.at.order <= at.order);
@@ -126,7 +127,7 @@ class SiteLister {
     }
   }
 
-  #imply(callee: Expression, place: Place, argument?: Expression): void {
+  #addImpliedCall(callee: Expression, place: Place, argument?: Expression): void {
     const { line } = callee;
     this.#scope.places.set(callee, place);
     const list = argument ? [{ line, keyword: null, unpack: null, value: argument }] : [];

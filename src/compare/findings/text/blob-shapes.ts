@@ -1,4 +1,4 @@
-/** "About 10 kB" of source text. */
+/** The minimum length of a blob, which is about 10 kB of source text. */
 export const BLOB_LENGTH = 9_000;
 
 interface Blob {
@@ -8,21 +8,21 @@ interface Blob {
   readonly encoding: string;
   /** The data without the quotes, commas and line breaks that its layout adds. */
   readonly payload: string;
-  /** It begins or is laid out like a picture, a certificate, a list of digests or a protobuf descriptor. */
+  /** Whether it looks like a picture, a certificate, a list of digests or a protobuf descriptor. */
   readonly familiar: boolean;
 }
 
-/** A stretch of pieces with only layout between them. */
+/** A sequence of matches with only separators, such as quotes and commas, between them. */
 interface Run {
   readonly start: number;
   end: number;
   readonly pieces: string[];
 }
 
-// Patterns here say `x{24}x*`, since `x{24,}` overflows the engine's stack on a line of megabytes.
+// These patterns use `x{24}x*`, since `x{24,}` overflows the regex engine's stack on a line of megabytes.
 export function findBlobs(text: string): Blob[] {
-  const runs = (looksLike: (sample: string) => boolean, piece: RegExp, glue: RegExp) =>
-    hasStretch(text, looksLike) ? runsOf(text, piece, glue) : [];
+  const runs = (looksLike: (sample: string) => boolean, piece: RegExp, separator: RegExp) =>
+    hasMatchingSamples(text, looksLike) ? runsOf(text, piece, separator) : [];
   const escaped = runs(looksEscaped, /\\(?:(?:x|u00)[\da-f]{2}|[0-3][0-7]{2})/gi, /^.{0,32}$/);
   const numbers = runs(looksNumeric, /\b(?:0x[\da-f]{1,2}|\d{1,3})\b/gi, /^(,|\)\+chr\(|)$/);
   const dense = runs(looksDense, /(?<![!-~])[!-~]{24}[!-~]*/g, /^.{0,24}$/);
@@ -36,8 +36,8 @@ export function findBlobs(text: string): Blob[] {
 const SAMPLE = 300;
 const STRIDE = (BLOB_LENGTH - SAMPLE) / 2;
 
-/** Every blob covers two samples in a row, so nearly all files are cleared by reading a fraction of them. */
-function hasStretch(text: string, looksLike: (sample: string) => boolean): boolean {
+/** Any blob spans two consecutive samples, so nearly all files are ruled out by reading a fraction of their text. */
+function hasMatchingSamples(text: string, looksLike: (sample: string) => boolean): boolean {
   let inRow = 0;
   for (let at = 0; at < text.length && inRow < 2; at += STRIDE)
     inRow = looksLike(text.slice(at, at + SAMPLE)) ? inRow + 1 : 0;
@@ -48,12 +48,12 @@ const looksEscaped = (sample: string) => sample.split("\\").length > 8;
 const looksNumeric = (sample: string) => share(sample, /[^\s\d,a-fxchr()+]+/gi) > 0.95;
 const looksDense = (sample: string) => share(sample, /(?<!\S)\S{1,23}(?!\S)/g) > 0.7;
 
-/** The long runs of `piece` whose gaps, without their whitespace, match `glue`. */
-function runsOf(text: string, piece: RegExp, glue: RegExp): Run[] {
+/** The long runs of `piece` in which every gap matches `separator` once its whitespace is removed. */
+function runsOf(text: string, piece: RegExp, separator: RegExp): Run[] {
   const runs: Run[] = [];
   let run: Run | undefined;
   for (const { 0: match, index } of text.matchAll(piece)) {
-    if (!run || !isGlue(text.slice(run.end, index), glue)) {
+    if (!run || !isSeparator(text.slice(run.end, index), separator)) {
       if (run && run.end - run.start >= BLOB_LENGTH) runs.push(run);
       run = { start: index, end: index, pieces: [] };
     }
@@ -64,8 +64,8 @@ function runsOf(text: string, piece: RegExp, glue: RegExp): Run[] {
   return runs;
 }
 
-function isGlue(gap: string, glue: RegExp): boolean {
-  return gap === "" || (gap.length < SAMPLE && glue.test(gap.replaceAll(/\s+/g, "")));
+function isSeparator(gap: string, separator: RegExp): boolean {
+  return gap === "" || (gap.length < SAMPLE && separator.test(gap.replaceAll(/\s+/g, "")));
 }
 
 const FAMILIAR_START = /^.{0,200}?(iVBORw0KGgo|\/9j\/|R0lGOD|d09GM|d09GR|PHN2Zy|AAABAA|data:(image|font)\/|MII[A-Z])/;
@@ -97,20 +97,22 @@ function isListOfDigests(pieces: readonly string[], words: readonly string[]): b
   return digests > words.length * 0.9 && pieces.filter((piece) => /[,:]/.test(piece)).length > pieces.length / 2;
 }
 
-/** The share of a text that is left without `rest`. */
+/** The fraction of a text that remains when the matches of `rest` are removed. */
 function share(text: string, rest: RegExp): number {
   const sample = text.slice(0, 100_000);
   return sample.replaceAll(rest, "").length / sample.length;
 }
 
-/** Encoded bytes jump between capitals, small letters and the rest far more often than names or minified code do. */
+/**
+ * Encoded data switches between upper case, lower case and other characters far more often than code, even minified.
+ */
 function isScrambled(text: string): boolean {
   const sample = text.slice(0, 100_000);
   const jumps = sample.match(/[A-Z]+|[a-z]+|\d+|[^A-Za-z\d]+/g)?.length ?? 0;
   return jumps > sample.length * 0.48 && share(sample, /[^A-Z]+/g) > 0.18 && share(sample, /[^a-z]+/g) > 0.15;
 }
 
-/** Bytes written as numbers. Tables of states and widths are mostly small numbers, and other tables pass 255. */
+/** Detects bytes written as numbers. State and width tables have mostly small values, and other tables exceed 255. */
 function numberBlob({ start, end, pieces }: Run): Blob | null {
   const values = pieces.map(Number);
   const printable = values.filter((value) => value >= 32).length;

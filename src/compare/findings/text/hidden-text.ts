@@ -13,7 +13,7 @@ import { textOf, type TextSign } from "./reading.js";
 
 const CHECKS = [encodedBlobs, obfuscatedNames, disguisingEncoding, offScreenCode, invisibleCharacters];
 
-/** Blobs, off-screen code and invisible characters: loud in code, and a note in assets, translations and data. */
+/** Reports blobs, off-screen code and invisible characters. In assets, translations and data they are only `info`. */
 export const hiddenText: Rule = (scan) => {
   const signs = newSigns(scan, (member) => signsIn(scan, member));
   const groups = groupsOf(signs, ({ rule, severity, member }) => `${rule} ${severity === "info" || member.path}`);
@@ -31,13 +31,13 @@ function signsIn({ sources }: Scan, member: Member): TextSign[] {
   if (text === null || classifyBinary(member)) return [];
   const signs = CHECKS.flatMap((check) => check(text, kind));
   const isData = signs.length > 0 && !isCode(member, kind, text, signs);
-  // A key of its own, so that what moves from data into code is news.
+  // A sign in data gets a different key, so that it counts as new if it moves into code.
   return signs.map((sign) =>
     isData || isTranslationMark(member, sign) ? { ...sign, key: `data ${sign.key}`, severity: "info" } : sign,
   );
 }
 
-/** Translations written in Python hold direction marks too. */
+/** Translations contain text direction marks, even when they are Python files. */
 function isTranslationMark({ installPath }: Member, { rule, severity }: TextSign): boolean {
   return (
     rule === "invisible-characters" && severity !== "high" && /(^|\/)(locales?|i18n|translations)\b/.test(installPath)
@@ -46,7 +46,7 @@ function isTranslationMark({ installPath }: Member, { rule, severity }: TextSign
 
 const WEB_FOLDER = /(^|\/)_?(static|assets|templates?|www|web|html|public|frontend|ui|dist|themes?|\w+extensions?)\//i;
 
-/** JavaScript is a web asset, unless it lies outside the usual folders and is obfuscated or made to start processes. */
+/** JavaScript counts as a web asset, unless it is outside the usual folders and is obfuscated or starts processes. */
 function isCode(member: Member, kind: FileKind, text: string, signs: readonly TextSign[]): boolean {
   if (kind !== "javascript") return kind !== "other";
   if (WEB_FOLDER.test(member.installPath)) return false;

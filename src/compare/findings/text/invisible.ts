@@ -3,20 +3,21 @@ import { joinWords } from "../../../model/text.js";
 import { excerpt } from "../grouping.js";
 import { lineFinder, proseFinder, type TextCheck, type TextSign } from "./reading.js";
 
-// In code units, since a pattern over code points is several times slower. The last pair is tags and variation selectors.
+// This matches UTF-16 code units, since matching code points is several times slower. The surrogate pair at the end
+// covers tag characters and variation selectors.
 const INVISIBLE =
   /(?:[\u00ad\u061c\u115f\u1160\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069\u3164\ufeff\uffa0]|[\ufe00-\ufe0f]|\udb40[\udc00-\uddef]){1,64}/g;
 const REORDERING = /[\u202a-\u202e\u2066-\u2069]/;
 const OVERRIDE = /[\u202d\u202e]/;
 const RIGHT_TO_LEFT_LETTER = /[\u05d0-\u05ea\u0620-\u06d3\u0710-\u07b1]/;
 const NOT_ASCII = /[^\0-\x7f]/;
-/** The tags of a regional flag's emoji. */
+/** The longest run in ordinary text is the tag sequence of a regional flag emoji. */
 const LONGEST_ORDINARY_RUN = 7;
 /** Real text has a few dozen at most. */
-const MOST_SIGNS = 1_000;
+const MAX_SIGNS = 1_000;
 const CONTEXT = 40;
 
-/** Characters that reorder a line or show as nothing, where no script or emoji calls for them. */
+/** Finds the characters that reorder a line or are invisible, where no writing system or emoji needs them. */
 export const invisibleCharacters: TextCheck = (text, kind) => {
   const [lineAt, isProse] = [lineFinder(text), proseFinder(text)];
   const signs: TextSign[] = [];
@@ -24,21 +25,21 @@ export const invisibleCharacters: TextCheck = (text, kind) => {
     const line = lineAt(index);
     const before = text.slice(Math.max(line.start, index - CONTEXT), index);
     const after = text.slice(index + run.length, Math.min(line.end, index + run.length + CONTEXT));
-    if (isWriting(run, before, after)) continue;
+    if (isOrdinaryUse(run, before, after)) continue;
     const inProse = () => /(^|\s)# [^'"]*$/.test(before) || (kind === "python" && isProse(index));
-    const isFlood = signs.length === MOST_SIGNS;
-    const severity = isFlood ? "high" : severityOf(run, before, after, inProse);
+    const isAtLimit = signs.length === MAX_SIGNS;
+    const severity = isAtLimit ? "high" : severityOf(run, before, after, inProse);
     const what = `${REORDERING.test(run) ? "bidirectional control" : "invisible"} characters (${codePoints(run)})`;
     const key = `invisible ${severity} ${/\w*$/.exec(before)?.[0]}${run}${/^\w*/.exec(after)?.[0]}`;
     const evidence = excerpt(before + run + after);
     signs.push({ key, rule: "invisible-characters", severity, what, line: line.number, evidence });
-    if (isFlood) break;
+    if (isAtLimit) break;
   }
   return signs;
 };
 
 /** Joiners, marks and selectors belong to emoji, to many scripts, and to ranges in a character class. */
-function isWriting(run: string, before: string, after: string): boolean {
+function isOrdinaryUse(run: string, before: string, after: string): boolean {
   if (Array.from(run).length > LONGEST_ORDINARY_RUN || OVERRIDE.test(run)) return false;
   if (REORDERING.test(run)) return RIGHT_TO_LEFT_LETTER.test(before.slice(-2) + after.slice(0, 2));
   return (
@@ -48,7 +49,7 @@ function isWriting(run: string, before: string, after: string): boolean {
 
 function severityOf(run: string, before: string, after: string, inProse: () => boolean): Severity {
   if (REORDERING.test(run) || Array.from(run).length > LONGEST_ORDINARY_RUN) return "high";
-  // A string of nothing else is an entry in a table of characters, and prose picks them up by copy and paste.
+  // These are harmless alone in a string (a character table), or in comments and docstrings (from copy and paste).
   const isTableEntry = /[:,([{] ?u?["']$/.test(before) && /^["']/.test(after);
   return isTableEntry || inProse() ? "info" : "medium";
 }

@@ -2,11 +2,14 @@ import { formatCount } from "../../../model/text.js";
 import { excerpt } from "../grouping.js";
 import { lineFinder, proseFinder, type TextCheck, type TextSign } from "./reading.js";
 
-/** Generated code aligns columns and continuation lines widely, but nobody aligns a second statement. */
-const LEAST = { besideSemicolon: 80, insideLine: 150, indentation: 200, blankLines: 200 };
+/**
+ * The smallest gaps that are reported. Generated code aligns columns and continuation lines with wide gaps, but nobody
+ * aligns a statement after a semicolon.
+ */
+const MIN_GAP = { besideSemicolon: 80, insideLine: 150, indentation: 200, blankLines: 200 };
 const TAB_WIDTH = 8;
 const GAP = /(?<![ \t\f\r\n])[ \t\f\r\n]{19}[ \t\f\r\n]*/g;
-const HALF_GAP = LEAST.besideSemicolon / 2;
+const HALF_GAP = MIN_GAP.besideSemicolon / 2;
 
 /** Code that whitespace pushes past the edge of an editor or a diff. */
 export const offScreenCode: TextCheck = (text, kind) => {
@@ -14,11 +17,11 @@ export const offScreenCode: TextCheck = (text, kind) => {
   const [lineAt, isProse] = [lineFinder(text), proseFinder(text)];
   const signs: TextSign[] = [];
   for (const { 0: gap, index } of text.matchAll(GAP)) {
-    if (gap.length < LEAST.besideSemicolon && !gap.includes("\t")) continue;
+    if (gap.length < MIN_GAP.besideSemicolon && !gap.includes("\t")) continue;
     const after = index + gap.length;
     const hidden = text.slice(after, after + 200).split(/[\r\n]/, 1)[0] ?? "";
     const what =
-      /^[^#|]/.test(hidden) && /\w/.test(hidden) && measure(gap, text[index - 1] === ";" || hidden[0] === ";");
+      /^[^#|]/.test(hidden) && /\w/.test(hidden) && describeGap(gap, text[index - 1] === ";" || hidden[0] === ";");
     if (!what || (kind === "python" && isProse(after))) continue;
     const key = `off-screen ${hidden.replaceAll(/\s/g, "")}`;
     const evidence = excerpt(hidden);
@@ -27,7 +30,7 @@ export const offScreenCode: TextCheck = (text, kind) => {
   return signs;
 };
 
-/** A wide gap without tabs covers a whole stride, so most characters need no look. */
+/** A wide gap without tabs covers a whole `HALF_GAP` step, so most characters can be skipped. */
 function mayHaveGap(text: string): boolean {
   if (text.includes("\t")) return true;
   for (let at = 0; at < text.length; at += HALF_GAP) {
@@ -36,11 +39,15 @@ function mayHaveGap(text: string): boolean {
   return false;
 }
 
-function measure(gap: string, besideSemicolon: boolean): string | null {
+function describeGap(gap: string, besideSemicolon: boolean): string | null {
   const lines = gap.split("\n");
-  if (lines.length > LEAST.blankLines) return `code below ${formatCount(lines.length - 2)} blank lines`;
+  if (lines.length > MIN_GAP.blankLines) return `code below ${formatCount(lines.length - 2)} blank lines`;
   const last = lines.at(-1) ?? "";
   const width = last.length + (last.split("\t").length - 1) * (TAB_WIDTH - 1);
-  const least = besideSemicolon ? LEAST.besideSemicolon : lines.length > 1 ? LEAST.indentation : LEAST.insideLine;
-  return width >= least ? `code behind ${formatCount(width)} columns of whitespace` : null;
+  const minimum = besideSemicolon
+    ? MIN_GAP.besideSemicolon
+    : lines.length > 1
+      ? MIN_GAP.indentation
+      : MIN_GAP.insideLine;
+  return width >= minimum ? `code behind ${formatCount(width)} columns of whitespace` : null;
 }

@@ -6,7 +6,10 @@ import type { Severity } from "../../../model/finding.js";
 import type { Sentence } from "../../../model/text.js";
 import type { Sign } from "../scan.js";
 
-/** Null for a member without content, and for a binary. A NUL does not stop a shell or `site`, so it hides no code. */
+/**
+ * A member's text, or null if it has no content or is binary. A script or startup file with a NUL is still read, since
+ * a NUL does not stop a shell or `site` from running it.
+ */
 export function textOf(member: Member): string | null {
   const isBinary = kindOf(member) === "other" && member.head()?.includes(0);
   const bytes = isBinary ? null : member.read();
@@ -32,12 +35,12 @@ export function lineFinder(text: string): (offset: number) => Line {
 
 const DOCSTRING_START = /^[rRuU]?("""|''')/;
 
-/** Tells whether an offset of Python source lies in a docstring, or outside every statement. Offsets must not decrease. */
+/** Tests whether an offset in Python source is in a docstring or outside every statement. Offsets must not decrease. */
 export function proseFinder(source: string): (offset: number) => boolean {
   let code: { start: number; end: number }[] | undefined;
   let next = 0;
   return (offset) => {
-    // Offsets must stay as they are, so a "\r\n" keeps its length.
+    // Each replacement keeps the same length, so that offsets stay valid.
     code ??= logicalLines(source.replaceAll("\\\r\n", " \\\n").replaceAll("\r", "\n")).filter(
       ({ start, end }) => !isDocstring(source.slice(start, end)),
     );
@@ -51,10 +54,10 @@ export function isDocstring(statement: string): boolean {
   return !!opening && !!quotes && statement.indexOf(quotes, opening.length) === statement.trimEnd().length - 3;
 }
 
-/** A way of hiding something in text. */
+/** Something hidden in a file's text. */
 export interface TextSign extends Sign {
   readonly rule: "encoded-blob" | "off-screen-code" | "invisible-characters";
-  /** As it would be in code. In any other file it is `info`. */
+  /** The severity when the file is code. In any other file it is lowered to `info`. */
   readonly severity: Severity;
   /** A noun phrase, to follow "has". */
   readonly what: Sentence;
