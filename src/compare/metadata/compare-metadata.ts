@@ -17,7 +17,7 @@ export interface MetadataComparison {
   readonly notChecked: readonly NotChecked[];
 }
 
-/** Folders of a project's own tree that a packaging slip puts in every user's site-packages. */
+/** Project folders that a packaging mistake can install into every user's site-packages. */
 const STRAY = /^(tests?|testing|docs?|examples?|samples?|benchmarks?|scripts|tools|build|ci|src|setup|conftest)$/;
 
 export function compareMetadata(update: Update): MetadataComparison {

@@ -18,7 +18,10 @@ const SYSTEMS: readonly MarkerEnvironment[] = [
   { ...CPYTHON, os_name: "nt", sys_platform: "win32", platform_system: "Windows", platform_machine: "AMD64" },
 ];
 
-/** Where the new release does not fit the places that pin it. `python` stands in for a project that names none. */
+/**
+ * Reports where the new release is incompatible with the files that pin it. `python` is the version to assume for a
+ * project that declares none.
+ */
 export function compatibilityFindings(needs: BothNeeds, sites: readonly Site[], python: string): Finding[] {
   const old = groupBy(parseRequirements(needs.old?.requirements), ({ name }) => name);
   const next = parseRequirements(needs.new?.requirements);
@@ -26,7 +29,7 @@ export function compatibilityFindings(needs: BothNeeds, sites: readonly Site[], 
     ...droppedPython(needs, site),
     ...pinConflicts({ old, next }, site, environmentsOf(site, needs, python)),
   ]);
-  // Forty files with one pin have one problem.
+  // A problem is reported once, however many files have the same pin.
   return [...new Map(found.toReversed()).values()].reverse();
 }
 
@@ -63,8 +66,8 @@ function pinConflicts(
     const { name, specifier } = requirement;
     if (site.neighbours.get(name)?.every(({ version }) => admits(specifier, version)) ?? true) return [];
     const [pinned] = environments.flatMap((environment) => {
-      const isOldNews = old.get(name)?.some((each) => rejectedPin(each, site, environment));
-      return (!isOldNews && rejectedPin(requirement, site, environment)) || [];
+      const wasAlreadyRejected = old.get(name)?.some((each) => rejectedPin(each, site, environment));
+      return (!wasAlreadyRejected && rejectedPin(requirement, site, environment)) || [];
     });
     if (!pinned) return [];
     const message = `Requires ${quote(name + formatSpecifier(specifier))}; ${quote(site.file)} pins ${quote(pinned)}.`;
@@ -72,7 +75,7 @@ function pinConflicts(
   });
 }
 
-/** The version that the file pins in this environment, when the requirement applies there and admits none that it pins. */
+/** The version that the file pins in this environment, if the requirement applies there and rejects every pin. */
 function rejectedPin(
   { name, specifier, marker }: Requirement,
   site: Site,

@@ -3,7 +3,7 @@ import { evaluateMarker, type MarkerEnvironment, parseMarker } from "../../pytho
 import { admits, parseSpecifier } from "../../python/specifier.js";
 
 const NEWEST_MINOR = 15;
-/** A patch number past any real one: the latest release of its series. */
+/** A patch number higher than any real one, which stands for the latest release of a series. */
 export const LATEST_PATCH = 99;
 
 /** "2.7", "3.4" and so on, oldest first. */
@@ -27,7 +27,10 @@ export function seriesOf(version: string): string {
   return version.split(".", 2).join(".");
 }
 
-/** The Python releases on which the repository installs this pin: each series' first and latest, and any that is named. */
+/**
+ * The Python versions on which the repository installs this pin. The candidates are the first and latest of each
+ * series, and any version that the specifier or marker names.
+ */
 export function supportedPythons({ python, marker }: Site): string[] {
   const named = `${python?.specifier} ${marker}`.match(/\b\d\.\d{1,2}\.\d{1,2}\b/g)?.slice(0, 8) ?? [];
   return PYTHON_SERIES.flatMap((series) => [

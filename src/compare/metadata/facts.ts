@@ -6,17 +6,17 @@ import { normalizeName } from "../../python/name.js";
 import { metadataText } from "../content.js";
 import { type License, licenseOf } from "./license.js";
 
-/** What a release asks of its environment. Unlike the rest, it is needed again for each repository. */
+/** What a release requires of its environment. Unlike the other facts, this is checked again for each repository. */
 export interface Needs {
   readonly python: string | null;
-  /** As written; null for an sdist that tells only when built. */
+  /** The requirements as written. Null for an sdist that must be built to reveal them. */
   readonly requirements: readonly string[] | null;
 }
 
 export interface ReleaseFacts extends Needs {
   readonly license: License;
   readonly extras: readonly string[];
-  /** Targets by `[group] name`; null for an sdist that tells only when built. */
+  /** Targets by `[group] name`. Null for an sdist that must be built to reveal them. */
   readonly entryPoints: ReadonlyMap<string, string> | null;
   readonly importNames: readonly string[];
 }
@@ -50,7 +50,7 @@ function requirementsOf(fields: MetadataFields, distribution: Distribution, isBu
   const stated = fields.get("requires-dist")?.map((text) => text.replaceAll("\n", " "));
   if (stated) return stated;
   if (isBuilt) return fromRequiresTxt(metadataText(distribution, "requires.txt") ?? "");
-  // PKG-INFO binds the built wheel only from metadata 2.2, and only in the fields that are not dynamic.
+  // PKG-INFO must match the built wheel only from metadata version 2.2, and only in fields that are not dynamic.
   const isBinding = Number(fields.get("metadata-version")?.[0]) >= 2.2;
   const isDynamic = fields.get("dynamic")?.some((field) => field.toLowerCase() === "requires-dist");
   return isBinding && !isDynamic ? [] : null;

@@ -4,18 +4,21 @@ import type { MetadataFields } from "../../python/metadata.js";
 import { decodeUtf8 } from "../content.js";
 
 export interface License {
-  /** As the release puts it; null when it says nothing. */
+  /** The licence as the release states it, or null if it states none. */
   readonly label: string | null;
   /** The licences recognised in it, each with its version or variant, or "" when that is not stated. */
   readonly families: ReadonlyMap<string, string>;
-  /** The letters of its licence files, which a new copyright year leaves alone. */
+  /** The opening letters of its licence files. Digits are dropped, so a new copyright year changes nothing. */
   readonly wording: string;
 }
 
-/** `reworded` is no change. `restated` leaves the terms in doubt or no stricter, as when bundled code gets named. */
+/**
+ * `reworded` means the same licence. `restated` means that the terms are unclear or no stricter, as when the licence of
+ * bundled code is added.
+ */
 export type LicenseChange = "reworded" | "restated" | "changed";
 
-/** Each name, how it is written or how its text begins, and whether it asks no more than credit. */
+/** Each licence's name, a pattern for its name or opening text, and whether it is permissive. */
 const FAMILIES: readonly (readonly [string, RegExp, boolean])[] = [
   ["MIT", /\bMIT\b(?!-CMU)|\bexpat\b|permission is hereby granted, free of charge/i, true],
   ["BSD", /BSD|redistribution and use in source and binary forms/i, true],
@@ -41,7 +44,7 @@ const FAMILIES: readonly (readonly [string, RegExp, boolean])[] = [
   ["Proprietary", /proprietary|\bcommercial licen[cs]e/i, false],
 ];
 
-/** Longer than this, the field holds the licence's text, and often those of bundled code after it. */
+/** A field longer than this contains the licence's full text, often followed by the licences of bundled code. */
 const LONGEST_NAME = 200;
 const OPENING = 1200;
 const LICENSE_FILE = /^(licenses\/)?(licen[cs]e|copying)[^/]*$/i;
@@ -53,7 +56,7 @@ export function licenseOf(fields: MetadataFields, distribution: Distribution): L
     .map((classifier) => classifier.slice(classifier.lastIndexOf("::") + 2).trim())
     .filter((name) => name !== "OSI Approved")
     .join(", ");
-  // A classifier is often left stale by a relicensing, so a name in the field wins.
+  // Classifiers are often not updated after a relicensing, so a name in the licence field takes precedence.
   const sources = stated.length > LONGEST_NAME ? [classifiers, stated] : [stated, classifiers];
   const readings = sources.filter(Boolean).map((text) => ({ text, families: familiesIn(text) }));
   const { text, families } = readings.find((each) => each.families.size > 0) ?? readings[0] ?? { families: new Map() };
@@ -64,7 +67,7 @@ export function licenseOf(fields: MetadataFields, distribution: Distribution): L
 function familiesIn(text: string): Map<string, string> {
   const opening = text.slice(0, OPENING).replaceAll(/\s+/g, " ");
   const found = FAMILIES.filter(([, pattern]) => pattern.test(opening)).map(([name]) => name);
-  // A number can be tied to its licence only in a short name of just one.
+  // A version number can be tied to a licence only when the text is short and names a single licence.
   const variant = found.length === 1 && text.length <= LONGEST_NAME ? /(?<![\d.])[1-4](?!\d)/.exec(text)?.[0] : "";
   return new Map(found.map((name) => [name, variant ?? ""]));
 }

@@ -7,21 +7,21 @@ import { specifierKey } from "../../python/specifier.js";
 
 interface Line {
   readonly text: string;
-  /** From the strictest sense of "the same requirement" to the loosest. Lines equal in the first are no change. */
+  /** Keys for matching requirements, from strictest to loosest. Lines with the same first key are unchanged. */
   readonly keys: readonly [string, string, string];
 }
 
 export function requirementChanges(old: readonly string[], next: readonly string[]): MetadataChange[] {
   let [before, after] = [linesOf(old), linesOf(next)];
   const rows: { order: string; from: string | null; to: string | null }[] = [];
-  for (const sense of [0, 1, 2] as const) {
-    const waiting = groupBy(before.toReversed(), ({ keys }) => keys[sense]);
+  for (const level of [0, 1, 2] as const) {
+    const unmatched = groupBy(before.toReversed(), ({ keys }) => keys[level]);
     after = after.filter(({ text, keys }) => {
-      const match = waiting.get(keys[sense])?.pop();
-      if (match && sense > 0) rows.push({ order: keys[2], from: match.text, to: text });
+      const match = unmatched.get(keys[level])?.pop();
+      if (match && level > 0) rows.push({ order: keys[2], from: match.text, to: text });
       return !match;
     });
-    before = [...waiting.values()].flat();
+    before = [...unmatched.values()].flat();
   }
   for (const { text, keys } of after) rows.push({ order: keys[2], from: null, to: text });
   for (const { text, keys } of before) rows.push({ order: keys[2], from: text, to: null });
@@ -33,7 +33,7 @@ function linesOf(texts: readonly string[]): Line[] {
     const requirement = parseLegacyRequirement(text);
     if (!requirement) return { text, keys: [text, text, text] };
     const { name, extras, specifier, url, marker } = requirement;
-    // What no extra asks for sorts first.
+    // Requirements that belong to no extra sort first.
     const purpose = `${marker ? markerExtras(marker).toSorted(byText).join() : ""} ${name}`;
     const condition = `${purpose};${marker ? markerKey(marker) : ""}`;
     const whole = `${condition}[${extras.join()}]${url ?? specifierKey(specifier)}`;
@@ -46,7 +46,7 @@ export function parseRequirements(texts: readonly string[] | null | undefined): 
   return (texts ?? []).flatMap((text) => parseLegacyRequirement(text) ?? []);
 }
 
-/** The names that an install may bring along, when it asks for these extras. */
+/** The names of the dependencies that may be installed when these extras are requested. */
 export function dependencyNames(texts: readonly string[] | null | undefined, extras: readonly string[] = []): string[] {
   const needed = parseRequirements(texts).filter(
     ({ marker }) => !marker || ["", ...extras].some((extra) => evaluateMarker(marker, { extra }) !== false),
