@@ -1,10 +1,10 @@
-// Tells whether two definitions hold the same code, whatever their layout.
+// Normalizes code, so that two definitions can be compared regardless of layout.
 import type { Block, Deferred, Statement } from "../../python/syntax/tree.js";
 import { expressionsOf } from "../../python/syntax/walk.js";
 
 /**
- * A piece of syntax as a text without its lines, comments and docstrings. Each word that is `blanked` is left out, so
- * that code can be compared across a rename.
+ * Serializes syntax without line numbers, comments and docstrings. Every occurrence of the name `blanked` is left out,
+ * so that code can be compared across a rename.
  */
 export function codeOf(syntax: unknown, blanked?: string): string {
   return JSON.stringify(syntax, (key, part: unknown) => {
@@ -13,7 +13,7 @@ export function codeOf(syntax: unknown, blanked?: string): string {
     if ("parse" in part) {
       const deferred = part as Deferred<Block | null>;
       const parsed = deferred.parse();
-      // What could not be parsed is only the same where it is written the same.
+      // Code that could not be parsed is compared by its source text.
       if (!parsed || parsed.problem) return deferred.text;
       return "statements" in parsed ? parsed.statements : parsed;
     }
@@ -21,7 +21,7 @@ export function codeOf(syntax: unknown, blanked?: string): string {
   });
 }
 
-/** What these statements parse when it is read is not among their own fields. */
+/** These statements parse their parts lazily, so the parts are not own properties and must be listed here. */
 function partsOf(statement: Statement): unknown {
   switch (statement.kind) {
     case "expression":

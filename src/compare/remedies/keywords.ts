@@ -1,4 +1,4 @@
-// The keyword that an old one fed.
+// Finds the keyword argument that replaces an old one, as `allowed_methods` replaces `method_whitelist` here:
 //
 //     def __init__(self, allowed_methods=None, method_whitelist=_Default):
 //         if method_whitelist is not _Default: allowed_methods = method_whitelist
@@ -9,7 +9,7 @@ import { dottedName, lastWord } from "../../python/syntax/walk.js";
 import { codeOf } from "./code.js";
 import type { Replacement } from "./replacements.js";
 
-/** `model` is that of `before`. */
+/** `model` is the model of the release that `before` belongs to. */
 export function keywordFor(
   parameter: string,
   before: Signature,
@@ -18,34 +18,34 @@ export function keywordFor(
 ): Replacement | undefined {
   const { target } = before;
   if (target.node.kind !== "def") return undefined;
-  const isTaken = (name: string) =>
+  const isAccepted = (name: string) =>
     name !== parameter && (after.parameters.named(name)?.kind ?? "positional-only") !== "positional-only";
-  const fed = [...model.bodyOf(target).scope.bindings].flatMap(([name, bindings]) => {
-    const isFed =
+  const assignedFromOld = [...model.bodyOf(target).scope.bindings].flatMap(([name, bindings]) => {
+    const isAssignedFromOld =
       before.parameters.named(name) &&
       bindings.some((one) => one.kind === "assign" && one.path.length === 0 && reads(one.source.value, parameter));
-    return isFed ? name : [];
+    return isAssignedFromOld ? name : [];
   });
   const [name, ...others] = [
-    ...new Set([...fed, ...target.node.decorators.flatMap((one) => mappedBy(one, parameter))]),
-  ].filter(isTaken);
+    ...new Set([...assignedFromOld, ...target.node.decorators.flatMap((one) => mappedBy(one, parameter))]),
+  ].filter(isAccepted);
   if (name !== undefined) return others.length === 0 ? { name, isProved: true } : undefined;
 
   const successor = after.parameters.all[before.parameters.position(parameter) ?? -1]?.name;
   const isRenamed =
     successor !== undefined &&
-    isTaken(successor) &&
+    isAccepted(successor) &&
     !before.parameters.named(successor) &&
     !after.parameters.named(parameter);
   if (!isRenamed || after.target.node.kind !== "def") return undefined;
   const isSame = codeOf(target.node.body, parameter) === codeOf(after.target.node.body, successor);
   if (!isSame || target.node.body.parse().statements.length === 0) return undefined;
-  const [was, is] = [takenBy(target.node, parameter), takenBy(after.target.node, successor)];
+  const [was, is] = [typeAndDefault(target.node, parameter), typeAndDefault(after.target.node, successor)];
   const takesSame = was.type && is.type ? was.type === is.type : was.default === is.default;
   return takesSame ? { name: successor, isProved: true } : undefined;
 }
 
-/** `old`, `kwargs["old"]` or `kwargs.pop("old")`. */
+/** Whether `value` reads the parameter, as `old`, `kwargs["old"]` or `kwargs.pop("old")`. */
 function reads(value: Expression | null, parameter: string): boolean {
   if (!value) return false;
   const key =
@@ -57,7 +57,10 @@ function reads(value: Expression | null, parameter: string): boolean {
   return dottedName(value) === parameter || (key?.kind === "string" && key.value === parameter);
 }
 
-/** `@renamed("old", "new")`, `@renamed(old="new")` or `@renamed({"old": "new"})`. A further argument may convert the value. */
+/**
+ * The new name in `@renamed("old", "new")`, `@renamed(old="new")` or `@renamed({"old": "new"})`. The first form is
+ * ignored if it has a further argument that may convert the value.
+ */
 function mappedBy(decorator: Expression, parameter: string): string[] {
   if (decorator.kind !== "call" || !/deprecat|renam|alias/i.test(lastWord(decorator.callee))) return [];
   const text = (one: Expression | null | undefined) => (one?.kind === "string" ? one.value : "");
@@ -71,8 +74,10 @@ function mappedBy(decorator: Expression, parameter: string): string[] {
   });
 }
 
-/** A parameter that takes other values is not the old one renamed. */
-function takenBy({ signature }: FunctionDefinition, name: string): { type?: string; default: string } {
+/**
+ * A parameter's annotation and default. A new parameter that accepts different values is not a rename of the old one.
+ */
+function typeAndDefault({ signature }: FunctionDefinition, name: string): { type?: string; default: string } {
   const { annotation, default: value } = signature.parse()?.parameters.find((one) => one.name === name) ?? {};
   return { ...(annotation && { type: codeOf(annotation) }), default: codeOf(value ?? null) };
 }

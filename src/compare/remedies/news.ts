@@ -11,7 +11,7 @@ interface Models {
   readonly new: Model;
 }
 
-/** The deprecations of a function or class that its old release did not have, and that concern every such use. */
+/** The unconditional deprecations of a function or class that the old release did not have. */
 export function newNotices(old: Value | undefined, next: Defined, models: Models): Notice[] {
   const notices = noticesOf(next, models.new).filter(({ isConditional }) => !isConditional);
   const before = notices.length > 0 && isDefined(old) ? noticesOf(old, models.old) : [];
@@ -30,7 +30,7 @@ export function newModuleNotice(old: Module, next: Module, models: Models): Noti
   return notice && !noticeOfModule(old, models.old) ? notice : undefined;
 }
 
-/** For a name that a `__getattr__` now serves. */
+/** The new deprecation of a name that a `__getattr__` provides in the new release. */
 export function newHookNotice(before: Lookup, after: Lookup, models: Models): Notice | undefined {
   const notice = after.hook && noticeOfHook(after.hook, models.new);
   if (!notice || (before.hook && noticeOfHook(before.hook, models.old))) return undefined;

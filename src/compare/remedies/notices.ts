@@ -16,11 +16,11 @@ import { descendants, dottedName, lastWord, withoutArguments } from "../../pytho
 import { type Defined, isDefined, theOnly } from "../definitions.js";
 
 export interface Notice {
-  /** Null when the code gives no words. */
+  /** Null when the code gives no message. */
   readonly text: string | null;
-  /** Set when it is raised only for those who pass this parameter. */
+  /** Set when the warning is raised only for callers that pass this parameter. */
   readonly parameter?: string;
-  /** It is raised under some other condition, so it may not concern a given use. */
+  /** Set when the warning depends on some other condition, so it may not apply to a given use. */
   readonly isConditional?: true;
 }
 
@@ -28,11 +28,11 @@ export const NOTICE_WORDS = /warn|deprecat|renam/i;
 const CATEGORY = /Deprecat|FutureWarning|RemovedIn/;
 const ABOUT_PARAMETERS = /arg|param|kw|keyword|positional|option|renam|alias|default/i;
 const DEPRECATED = /deprecat|no longer supported|has been renamed/i;
-const DIRECTS = /\b(?:instead|use|renamed|moved|replaced?|in favou?r of|migrate)\b/i;
+const GIVES_ADVICE = /\b(?:instead|use|renamed|moved|replaced?|in favou?r of|migrate)\b/i;
 const CONSTRUCTORS = ["__init__", "__new__", "__init_subclass__"];
 const LONGEST_ADVICE = 400;
 
-/** A function's or class's decorators, and the warnings in its body or constructor. */
+/** The deprecation notices in a function's or class's decorators, and in its body or constructor. */
 export function noticesOf(value: Defined, model: Model): readonly Notice[] {
   const { node } = value;
   if (node.kind === "lambda" || (node.decorators.length === 0 && !mayContain(node.body.text, NOTICE_WORDS))) return [];
@@ -58,13 +58,13 @@ export function noticeOfModule(module: Module, model: Model): Notice | undefined
     : undefined;
 }
 
-/** The warning that one run of a `__getattr__` raises. */
+/** The warning that a `__getattr__` raises when it is called for one particular name. */
 export function noticeOfHook(hook: Frame, model: Model): Notice | undefined {
   const [warning] = warningCalls(hook, model).filter((one) => model.conditions.at(one) > MAYBE);
   return warning && { text: messageOf(warning.expression, warning, model) };
 }
 
-/** What one run of a `__getattr__` says as it refuses a name, where that is more than Python would say. */
+/** The error message with which a `__getattr__` rejects a name, if it says more than Python's default message. */
 export function refusalOf(hook: Frame, model: Model): string | null {
   const raises = hook.scope.steps.filter(
     ({ statement, at }) => statement.kind === "raise" && model.conditions.of(at.flow, hook) !== NEVER,
@@ -75,11 +75,11 @@ export function refusalOf(hook: Frame, model: Model): string | null {
   return text && /\s/.test(text) && !/has no attribute '?[\w…]*'?\.?$/.test(text) ? text : null;
 }
 
-/** The paragraph of a docstring that deprecates its owner, or with `parameter` the sentence about that. */
+/** The docstring paragraph that deprecates the documented object or, if `parameter` is given, that parameter. */
 export function noticeInDocstring(docstring: string | null, parameter?: string): string | null {
   const paragraphs = (docstring ?? "").split(/\n\s*\n/);
   const index = paragraphs.findIndex((text) => {
-    // A helper that raises warnings speaks of deprecation, and is not itself deprecated.
+    // The word "deprecation" is ignored, since a helper that raises warnings uses it without being deprecated itself.
     if (!DEPRECATED.test(text.replaceAll("deprecation", ""))) return false;
     if (parameter !== undefined) return text.split(/\W+/).includes(parameter) && text.length < LONGEST_ADVICE;
     return !/versionchanged|:param|^\s*(?:Args|Parameters)\b|\b(?:parameter|argument|keyword)s?\b/i.test(text);
@@ -126,7 +126,7 @@ function warningsIn(frame: Frame, model: Model): Notice[] {
   });
 }
 
-/** The parameters of which a test asks only whether they were passed. */
+/** The parameters that a condition checks only for whether they were passed. */
 function testedForPresence(test: Expression, parameters: ReadonlySet<string>): string[] {
   if (test.kind === "name") return parameters.has(test.name) ? [test.name] : [];
   if (test.kind !== "operation") return [];
@@ -154,7 +154,7 @@ function decoratorNotices(decorator: Expression, decorated: Defined, model: Mode
   );
 }
 
-/** What a home-made decorator warns, read from the wrapper that it gives for these arguments. */
+/** The warning message of a custom decorator, read from the wrapper function that it returns for these arguments. */
 function wrapperMessage(decorator: Expression, decorated: Defined, model: Model): string | null {
   const applied = theOnly(model.evaluate(decorator, decorated.place));
   const frame = applied?.kind === "function" ? model.calls.invoke(applied, passing([decorated])) : null;
@@ -163,10 +163,10 @@ function wrapperMessage(decorator: Expression, decorated: Defined, model: Model)
   return noticeOfHook(model.bodyOf(wrapper), model)?.text ?? null;
 }
 
-/** Of what a package says in several places, the first that tells what to do, or else the first. */
+/** The first message that tells the user what to do, or else the first message. */
 export function mostUseful(texts: readonly (string | null | undefined)[]): string | undefined {
   const said = texts.filter((text) => typeof text === "string");
-  return said.find((text) => DIRECTS.test(text)) ?? said[0];
+  return said.find((text) => GIVES_ADVICE.test(text)) ?? said[0];
 }
 
 /** The first argument of a call that reads as a sentence. */
@@ -175,15 +175,15 @@ function messageOf(call: Call, place: Place, model: Model): string | null {
     const text =
       value.kind === "call" && CATEGORY.test(lastWord(value.callee))
         ? messageOf(value, place, model)
-        : spell(value, place, model);
+        : messageText(value, place, model);
     if (text && /\S\s+\S/.test(text) && /\b[a-z]{3}/i.test(text)) return tidy(text);
   }
   return null;
 }
 
 /** A string with its constants filled in, and `…` for the rest. */
-function spell(expression: Expression, place: Place, model: Model, depth = 0): string {
-  const inner = (part: Expression, at = place) => (depth < 8 ? spell(part, at, model, depth + 1) : "…");
+function messageText(expression: Expression, place: Place, model: Model, depth = 0): string {
+  const inner = (part: Expression, at = place) => (depth < 8 ? messageText(part, at, model, depth + 1) : "…");
   if (expression.kind === "template") return expression.parts.map((part) => inner(part)).join("");
   const isFormat = expression.kind === "call" && lastWord(expression.callee) === "format";
   const [constant] = isFormat ? [] : stringsOf(model.evaluate(expression, place));

@@ -21,18 +21,18 @@ import { type Replacement, Replacements } from "./replacements.js";
 
 export interface Mend {
   readonly remedy: Remedy;
-  /** The replacement does just what the old name or keyword did, so a use can be rewritten. */
+  /** The replacement behaves exactly like the old name or keyword, so a use can be rewritten. */
   readonly isProved: boolean;
-  /** It is a member of the object that lost the name. */
+  /** The replacement is a member of the object that lost the name. */
   readonly isBeside: boolean;
 }
 
-/** What two releases say about mending each break between them. */
+/** Finds advice and a replacement for each breaking change, from the code and docstrings of the two releases. */
 export class Remedies {
   readonly #old: Model;
   readonly #new: Model;
   readonly #replacements: Replacements;
-  /** What is deprecated still stands, so its replacement is read from the new release alone. */
+  /** A deprecated name still exists, so its replacement is found from the new release alone. */
   readonly #successors: Replacements;
 
   constructor(old: Model, next: Model) {
@@ -53,13 +53,13 @@ export class Remedies {
       hook && refusalOf(hook, this.#new),
       ...definitions.map((one) => noticeInDocstring(this.#old.bodyOf(one).scope.docstring)),
     ]);
-    return mendOf(advice, this.#replacements.find(lost, advice));
+    return toResult(advice, this.#replacements.find(lost, advice));
   }
 
-  /** `model` is that of the module's release. */
+  /** `model` is the model of the module's release. */
   forModule(module: Module, model = this.#old): Remedy {
     const documented = noticeInDocstring(module.parse()?.docstring ?? null);
-    return mendOf(mostUseful([noticeOfModule(module, model)?.text, documented]), undefined).remedy;
+    return toResult(mostUseful([noticeOfModule(module, model)?.text, documented]), undefined).remedy;
   }
 
   /** For a function or class of the new release, or one of its parameters. */
@@ -68,7 +68,7 @@ export class Remedies {
     if (parameter !== undefined) {
       const signature = this.#new.signatures.of(value);
       const keyword = signature ? keywordFor(parameter, signature, signature, this.#new) : undefined;
-      return mendOf(text ?? undefined, keyword).remedy;
+      return toResult(text ?? undefined, keyword).remedy;
     }
     const owner = ownerOf(value);
     const holder: Value = owner ? instanceOf(owner, true) : { kind: "module", module: value.place.frame.module };
@@ -81,7 +81,7 @@ export class Remedies {
     const definitions = this.#successors.definitions(deprecated);
     const documented = definitions.map((one) => noticeInDocstring(this.#new.bodyOf(one).scope.docstring));
     const advice = mostUseful([text, ...documented]);
-    return mendOf(advice, this.#successors.successor(deprecated, advice)).remedy;
+    return toResult(advice, this.#successors.successor(deprecated, advice)).remedy;
   }
 
   forParameter(before: Signature, after: Signature, parameter: string): Mend {
@@ -93,7 +93,7 @@ export class Remedies {
       (one) => (one && noticeInDocstring(this.#old.bodyOf(one).scope.docstring, parameter)) ?? [],
     );
     const isGone = !after.parameters.named(parameter);
-    const { remedy, ...proof } = mendOf(
+    const { remedy, ...proof } = toResult(
       notice?.text ?? documented[0],
       isGone ? keywordFor(parameter, before, after, this.#old) : undefined,
     );
@@ -104,12 +104,12 @@ export class Remedies {
   }
 }
 
-function mendOf(advice: string | undefined, replacement: Replacement | undefined): Mend {
+function toResult(advice: string | undefined, replacement: Replacement | undefined): Mend {
   const remedy = { ...(advice && { advice }), ...(replacement && { replacement: replacement.name }) };
   return { remedy, isProved: replacement?.isProved ?? false, isBeside: replacement?.isBeside ?? false };
 }
 
-/** `(a, /, b=…, *, c)`. Annotations and defaults would hide what changed. */
+/** Formats parameters as `(a, /, b=…, *, c)`. Annotations and default values would obscure what changed. */
 export function spell({ all }: Parameters): string {
   const parts = all.flatMap((parameter, index) => {
     const [previous, next] = [all[index - 1]?.kind, all[index + 1]?.kind];

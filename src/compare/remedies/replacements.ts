@@ -1,4 +1,4 @@
-// What takes the place of a name that is gone. It is better to name nothing than the wrong thing.
+// Finds the replacement for a removed name. It is better to suggest nothing than the wrong thing.
 import { isAtHand } from "../../python/semantic/classes.js";
 import type { Module } from "../../python/semantic/environment.js";
 import type { Lookup, Source } from "../../python/semantic/lookup.js";
@@ -17,11 +17,11 @@ import { append } from "../../model/group.js";
 const DEFINITION = /\b(?:def|class)[ \t]+([\w\x80-\uffff]+)/g;
 
 export interface Replacement {
-  /** Dotted. */
+  /** A dotted name. */
   readonly name: string;
-  /** It is the same object, or does the same for every call, so a use can be rewritten. */
+  /** The replacement is the same object, or behaves the same for every call, so a use can be rewritten. */
   readonly isProved: boolean;
-  /** It is a member of the object that lost the name. */
+  /** The replacement is a member of the object that lost the name. */
   readonly isBeside?: boolean;
 }
 
@@ -34,8 +34,8 @@ export interface Lost {
 
 const ADVISED =
   /\b(?:[Uu]se|Import|renamed to|[Rr]eplaced? (?:by|with)|moved to|in favou?r of)\s+(?:the\s+)?[`'"~]*([A-Za-z_][\w.]*\w)(?:\((?:\.\.\.)?\))?([`'"]*)(\s+instead)?/;
-/** A body this short is the same in many functions. */
-const SHORTEST_TELLING_BODY = 300;
+/** Code shorter than this is identical in many functions, so a match does not show a rename. */
+const MIN_DISTINCTIVE_CODE_LENGTH = 300;
 
 export class Replacements {
   readonly #old: Model;
@@ -57,14 +57,17 @@ export class Replacements {
     ]);
   }
 
-  /** For a name that is deprecated and still there. What it calls may be a mere detail, so the advice comes first. */
+  /**
+   * The replacement for a deprecated name. The advice is tried first, since what the code calls may be an internal
+   * detail.
+   */
   successor(deprecated: Lost, advice: string | undefined): Replacement | undefined {
     const found = this.#first(deprecated, [
       () => this.#advised(deprecated, advice),
       () => this.#aliased(deprecated),
       () => this.#wrapped(deprecated),
     ]);
-    // It was found beside the definition, which may be in a module that users never import.
+    // The name was found next to the definition, which may be in a module that users never import.
     const value = found && theOnly(resolve(found.name, this.#new));
     if (!found || !isDefined(value) || ownerOf(value) || nameOf(value) !== lastName(found.name)) return found;
     const name = publicName(value, this.#new);
@@ -77,14 +80,17 @@ export class Replacements {
       const found = step();
       if (!found || found.name === `${home}.${lost.name}`) continue;
       const isBeside = parentName(found.name) === home;
-      // What an object gave may depend on that object, so only one of its own members can stand in.
-      const canStandIn = isBeside || (!lost.before.owner && this.#isImportable(found.name, lost));
-      return { ...found, isBeside, isProved: found.isProved && canStandIn };
+      // A member's value may depend on its object, so only another member of that object is a safe replacement.
+      const canReplace = isBeside || (!lost.before.owner && this.#isImportable(found.name, lost));
+      return { ...found, isBeside, isProved: found.isProved && canReplace };
     }
     return undefined;
   }
 
-  /** `datetime.timezone.utc` reads like a name in a module and is not, so the old code must have imported that module. */
+  /**
+   * A name such as `datetime.timezone.utc` looks like a module member but is not. A dotted parent therefore counts as a
+   * module only if it is a known module or the old code imported it.
+   */
   #isImportable(name: string, lost: Lost): boolean {
     const parent = parentName(name);
     if (!parent.includes(".") || this.#new.environment.module(parent)) return true;
@@ -101,7 +107,10 @@ export class Replacements {
     );
   }
 
-  /** With the fallbacks for other platforms, since a compiled module's stub tells less than its twin in Python. */
+  /**
+   * The definitions of a name, including fallbacks for other platforms, since the stub of a compiled module shows less
+   * than its pure Python equivalent.
+   */
   definitions({ before, name }: Pick<Lost, "before" | "name">): Defined[] {
     const { names } = this.#old;
     const fallbacks = before.sources
@@ -112,7 +121,7 @@ export class Replacements {
     );
   }
 
-  /** The module only passed the name on, and its source still has it. */
+  /** Applies when the module only re-exported the name, and the module that it came from still has it. */
   #imported({ before, name }: Lost): Replacement | undefined {
     const [source, ...others] = before.sources;
     if (!source || others.length > 0) return undefined;
@@ -132,16 +141,17 @@ export class Replacements {
     const isAlias = before.hook !== undefined || (written && dottedName(written) !== null && others.length === 0);
     const value = isAlias ? theOnly(before.values()) : undefined;
     if (!value || (isDefined(value) && nameOf(value) === name && !before.hook)) return undefined;
-    return this.#beside(lost, value, true) ?? this.#nameFor(value, true, source);
+    return this.#inSameHolder(lost, value, true) ?? this.#nameFor(value, true, source);
   }
 
   #wrapped(lost: Lost): Replacement | undefined {
-    // What a property gives has another name, and says nothing about what replaces the property.
+    // A property's value has another name, and says nothing about what replaces the property.
     for (const definition of this.definitions(lost).filter((one) => nameOf(one) === lost.name)) {
       const wrapped = wrappedBy(definition, this.#old);
       const target = wrapped && theOnly(wrapped.target);
       if (!wrapped || !target) continue;
-      const found = this.#beside(lost, target, wrapped.isEquivalent) ?? this.#nameFor(target, wrapped.isEquivalent);
+      const found =
+        this.#inSameHolder(lost, target, wrapped.isEquivalent) ?? this.#nameFor(target, wrapped.isEquivalent);
       if (found) return found;
     }
     return undefined;
@@ -179,7 +189,7 @@ export class Replacements {
     const { origin } = old.place.frame.module;
     const hadIt = ({ name }: Module) =>
       resolve(`${name}.${lost.name}`, this.#old).some((one) => isDefined(one) && one.node !== old.node);
-    const twins = (this.#definers(origin).get(lost.name) ?? [])
+    const candidates = (this.#definers(origin).get(lost.name) ?? [])
       .filter(
         (module) =>
           this.#new
@@ -189,15 +199,15 @@ export class Replacements {
       )
       .flatMap((module) => resolve(`${module.name}.${lost.name}`, this.#new))
       .filter(isDefined);
-    const twin = theOnly(distinct(twins));
-    if (!isDefined(twin) || !this.#takesSame(old, twin)) return undefined;
-    const name = publicName(twin, this.#new);
-    const isCopy = isKeptCopy(twin.place.frame.module.name, old.place.frame.module.name);
-    const isProved = !isCopy && wholeCodeOf(old) === wholeCodeOf(twin);
+    const candidate = theOnly(distinct(candidates));
+    if (!isDefined(candidate) || !this.#acceptsOldParameters(old, candidate)) return undefined;
+    const name = publicName(candidate, this.#new);
+    const isCopy = isCompatibilityCopy(candidate.place.frame.module.name, old.place.frame.module.name);
+    const isProved = !isCopy && wholeCodeOf(old) === wholeCodeOf(candidate);
     return isPrivate(name) && !isPrivate(`${lost.holder.module.name}.${lost.name}`) ? undefined : { name, isProved };
   }
 
-  /** For each name, the modules of a new release whose text looks as if it defined it. */
+  /** For each name, the modules of a new release whose text appears to define it. */
   readonly #definers = memoize((origin: string) => {
     const byName = new Map<string, Module[]>();
     for (const module of this.#new.environment.provider(origin)?.modules.values() ?? []) {
@@ -207,7 +217,7 @@ export class Replacements {
     return byName;
   });
 
-  /** A new name beside the lost one, with its parameters and with its code or docstring. */
+  /** A new name in the same module or class, with the old one's parameters and with its code or docstring. */
   #renamed(lost: Lost): Replacement | undefined {
     const [old] = this.definitions(lost);
     const { holder } = lost;
@@ -228,7 +238,7 @@ export class Replacements {
         [...scope.bindings].flatMap(([name, [first]]) => (first?.kind === old.node.kind ? name : [])),
       ),
     );
-    const newcomers = [...names].filter(
+    const addedNames = [...names].filter(
       (name) =>
         !name.startsWith("_") &&
         !old.place.frame.scope.bindings.has(name) &&
@@ -240,10 +250,10 @@ export class Replacements {
     const ancestors = owner ? this.#old.classes.resolutionOrder(owner).filter(isAtHand) : [];
     const overridden = ancestors.flatMap((one) => this.#old.classes.member(one, lost.name).values()).filter(isDefined);
     const summaries = [old, ...overridden].map(summaryOf).filter((summary) => summary !== "");
-    const matches = newcomers.flatMap((name) => {
-      const twin = theOnly(resolve(`${home}.${name}`, this.#new));
-      if (!isDefined(twin) || !this.#takesSame(old, twin)) return [];
-      const isSame = code.length >= SHORTEST_TELLING_BODY && wholeCodeOf(twin) === code;
+    const matches = addedNames.flatMap((name) => {
+      const candidate = theOnly(resolve(`${home}.${name}`, this.#new));
+      if (!isDefined(candidate) || !this.#acceptsOldParameters(old, candidate)) return [];
+      const isSame = code.length >= MIN_DISTINCTIVE_CODE_LENGTH && wholeCodeOf(candidate) === code;
       const isNear =
         differsByOneWord(lost.name, name) &&
         frames
@@ -255,7 +265,7 @@ export class Replacements {
   }
 
   /** The target under its own name in the same module or class, which is the smallest edit. */
-  #beside({ holder }: Lost, target: Value, isProved: boolean): Replacement | undefined {
+  #inSameHolder({ holder }: Lost, target: Value, isProved: boolean): Replacement | undefined {
     if (!isDefined(target) || nameOf(target).startsWith("_")) return undefined;
     const [home, name] = [this.#holderName(holder), nameOf(target)];
     const [parent] = resolve(home, this.#old);
@@ -265,7 +275,7 @@ export class Replacements {
   }
 
   #nameFor(value: Value, isProved: boolean, source?: Source): Replacement | undefined {
-    // A bare name is a builtin, which a package only aliases for the sake of Python 2, and which no import can bring.
+    // A bare name is a builtin. A package aliases one only to support Python 2, and it cannot be imported.
     if (value.kind === "external")
       return /^\w+(?:\.\w+)+$/.test(value.name) ? { name: value.name, isProved } : undefined;
     if (value.kind === "module") return this.#existing(value.module.name, isProved, source);
@@ -292,7 +302,7 @@ export class Replacements {
     return isDefined(of) ? publicName(of, this.#new) : "";
   }
 
-  #takesSame(old: Defined, next: Defined): boolean {
+  #acceptsOldParameters(old: Defined, next: Defined): boolean {
     const names = (model: Model, value: Defined) =>
       (value.kind === "function"
         ? declaredParameters({ ...value, self: undefined })
@@ -304,15 +314,18 @@ export class Replacements {
   }
 }
 
-/** All that a definition does, without its own name. */
+/** The normalized code of a whole definition, without its name. */
 function wholeCodeOf({ node }: Defined): string {
   if (node.kind === "lambda") return codeOf(node);
   const defaults = node.kind === "def" && node.signature.parse()?.parameters.map((one) => [one.kind, one.default]);
   return codeOf([node.decorators, node.kind === "class" ? node.bases : defaults, node.body]);
 }
 
-/** `demo.v1.errors` is a copy of `demo.errors`, and its objects do not mix with those of the release around it. */
-function isKeptCopy(module: string, original: string): boolean {
+/**
+ * Detects a compatibility copy, such as `demo.v1.errors` of `demo.errors`. Its objects are not interchangeable with
+ * those in the rest of the release.
+ */
+function isCompatibilityCopy(module: string, original: string): boolean {
   const [top, , ...rest] = module.split(".");
   return rest.length > 0 && [top, ...rest].join(".") === original;
 }

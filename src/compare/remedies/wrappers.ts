@@ -1,4 +1,4 @@
-// Definitions that only stand in for another.
+// Recognizes definitions that only delegate to another one:
 //
 //     def soft_unicode(s):
 //         warn("Renamed.", DeprecationWarning)
@@ -21,7 +21,7 @@ export interface Wrapped {
 }
 
 export function wrappedBy(value: Defined, model: Model): Wrapped | null {
-  return value.kind === "class" ? baseOfShell(value, model) : targetOfWrapper(value, model);
+  return value.kind === "class" ? baseOfDeprecatedSubclass(value, model) : targetOfWrapper(value, model);
 }
 
 function targetOfWrapper(wrapper: FunctionValue, model: Model): Wrapped | null {
@@ -39,32 +39,35 @@ function targetOfWrapper(wrapper: FunctionValue, model: Model): Wrapped | null {
   );
   if (
     parameters.length !== call.arguments.length ||
-    !call.arguments.every((one, index) => passesOn(one, parameters[index]))
+    !call.arguments.every((one, index) => forwards(one, parameters[index]))
   )
     return null;
 
   const only = theOnly(target);
-  const taken = only && model.signatures.of(only)?.parameters.all;
-  const keepsPlace = (parameter: Parameter, index: number) => {
+  const targetParameters = only && model.signatures.of(only)?.parameters.all;
+  const matchesTarget = (parameter: Parameter, index: number) => {
     if (parameter.kind.startsWith("*")) return true;
-    const twin = taken?.[index];
-    // Of a function that is not at hand, only a first required argument can be relied on.
-    return twin
-      ? twin.name === parameter.name && codeOf(twin.default ?? null) === codeOf(parameter.default)
-      : !taken && parameters.length === 1 && !parameter.default;
+    const counterpart = targetParameters?.[index];
+    // When the target's signature is unknown, only a single required argument is known to be passed the same way.
+    return counterpart
+      ? counterpart.name === parameter.name && codeOf(counterpart.default ?? null) === codeOf(parameter.default)
+      : !targetParameters && parameters.length === 1 && !parameter.default;
   };
   const isPlain = model.decorators.wrappers(wrapper).every((name) => /deprecat/i.test(name));
-  return { target, isEquivalent: isPlain && parameters.every(keepsPlace) };
+  return { target, isEquivalent: isPlain && parameters.every(matchesTarget) };
 }
 
-/** A subclass that does nothing but warn. Its base may be a mere interface, so it must share its name or be advised. */
-function baseOfShell(shell: ClassValue, model: Model): Wrapped | null {
-  const [base, ...others] = model.classes.bases(shell);
-  const notices = noticesOf(shell, model);
+/**
+ * The base of a subclass that only adds a warning. The base may be just an interface, so it must have the subclass's
+ * name or be named in the warning.
+ */
+function baseOfDeprecatedSubclass(subclass: ClassValue, model: Model): Wrapped | null {
+  const [base, ...others] = model.classes.bases(subclass);
+  const notices = noticesOf(subclass, model);
   if (!base || others.length > 0 || notices.length === 0) return null;
   const name = typeof base === "string" ? lastName(base) : nameOf(base);
-  if (name !== nameOf(shell) && !notices.some(({ text }) => text?.split(/\W+/).includes(name))) return null;
-  const members = model.classes.ownNames(shell).flatMap((name) => model.classes.member(shell, name).values());
+  if (name !== nameOf(subclass) && !notices.some(({ text }) => text?.split(/\W+/).includes(name))) return null;
+  const members = model.classes.ownNames(subclass).flatMap((name) => model.classes.member(subclass, name).values());
   const onlyDelegates = members.every((member) => {
     if (member.kind !== "function" || !declaredParameters(member)) return false;
     const rest = model.bodyOf(member).scope.steps.filter((step) => !onlyWarns(step));
@@ -78,7 +81,7 @@ function baseOfShell(shell: ClassValue, model: Model): Wrapped | null {
       })
     );
   });
-  // An `isinstance` or `except` with the base would match more, so this is advice and no edit.
+  // An `isinstance` or `except` with the base would match more, so the base is suggested but is not equivalent.
   return onlyDelegates ? { target: typeof base === "string" ? external(base) : [base], isEquivalent: false } : null;
 }
 
@@ -91,7 +94,7 @@ function onlyWarns({ statement }: Step): boolean {
   );
 }
 
-function passesOn({ keyword, unpack, value }: Argument, parameter: Parameter | undefined): boolean {
+function forwards({ keyword, unpack, value }: Argument, parameter: Parameter | undefined): boolean {
   const stars = parameter?.kind.startsWith("*") ? parameter.kind : null;
   return dottedName(value) === parameter?.name && unpack === stars && (keyword === null || keyword === parameter.name);
 }
