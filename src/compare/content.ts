@@ -7,7 +7,7 @@ export function isText(bytes: Uint8Array): boolean {
   return !asBuffer(bytes).includes(0) && isUtf8(bytes);
 }
 
-/** Keeps a byte order mark, so that a patch does too. */
+/** Keeps any byte order mark, so that it also appears in a patch. */
 export function decodeUtf8(bytes: Uint8Array): string {
   return asBuffer(bytes).toString();
 }
@@ -16,7 +16,7 @@ export function isRecord(member: Member | null): boolean {
   return member?.destination === "metadata" && member.installPath === "RECORD";
 }
 
-/** A file of the `.dist-info` folder. An sdist's PKG-INFO goes by `METADATA`. */
+/** The text of a file in the `.dist-info` folder. For an sdist, the name `METADATA` gives its PKG-INFO. */
 export function metadataText({ members }: Distribution, name: string): string | null {
   const bytes = members.findLast((each) => each.destination === "metadata" && each.installPath === name)?.read();
   return bytes ? decodeUtf8(bytes) : null;

@@ -20,7 +20,7 @@ export function isDefined(value: Value | undefined): value is Defined {
   return value?.kind === "class" || value?.kind === "function";
 }
 
-/** The one thing that a name stands for, where `None` is only a fallback. */
+/** The single value of a name, or undefined if it has several. `None` is ignored, since it is only a fallback. */
 export function theOnly(values: Values): Value | undefined {
   const [only, ...others] = values.filter((value) => !isNone(value));
   return others.length === 0 ? only : undefined;
@@ -31,7 +31,7 @@ export function definitionOf({ node, place }: Defined): Definition | undefined {
   return path === null ? undefined : { path, line: node.line };
 }
 
-/** Where a name is bound. An import is followed to the class or function that it brings. */
+/** Where a name is bound. An import is followed to the class or function that it imports. */
 export function whereBound({ sources: [source], values, hook }: Lookup): Definition | undefined {
   const target = !source || source.binding.kind === "from" ? theOnly(values()) : undefined;
   if (isDefined(target) && !hook) return definitionOf(target);
@@ -41,7 +41,7 @@ export function whereBound({ sources: [source], values, hook }: Lookup): Definit
   return path === null ? undefined : { path, line: source.binding.line };
 }
 
-/** What a dotted name leads to. It is empty when some part of it is missing or cannot be told. */
+/** The values of a dotted name. Empty when some part of the name is missing or cannot be resolved. */
 export function resolve(dotted: string, model: Model): Values {
   const [first = "", ...rest] = dotted.split(".");
   const top = model.environment.module(first);
@@ -62,8 +62,8 @@ export function publicName(value: Defined, model: Model): string {
   if (owner) return /^__(?:init|new)__$/.test(name) ? publicName(owner, model) : `${publicName(owner, model)}.${name}`;
   const home = lineage(value.place.frame.module.name).find((path) => {
     const module = model.environment.module(path);
-    const isOffered = module && (mayContain(module.text(), name) || mayContain(module.text(), "import *"));
-    return isOffered && resolve(`${path}.${name}`, model).some((one) => isDefined(one) && one.node === value.node);
+    const mayExport = module && (mayContain(module.text(), name) || mayContain(module.text(), "import *"));
+    return mayExport && resolve(`${path}.${name}`, model).some((one) => isDefined(one) && one.node === value.node);
   });
   return home === undefined ? qualifiedName(value) : `${home}.${name}`;
 }

@@ -1,22 +1,22 @@
-// Finds import statements in text that has not been parsed, to tell which files are worth parsing.
-// It errs towards finding too many, as in strings and comments.
+// Finds import statements in unparsed text, to decide which files are worth parsing. It may find too many, since it
+// also matches inside strings and comments.
 
-/** Once the keyword has matched nothing can fail, so the search is linear. */
+/** Nothing after the `import` keyword can fail to match, so the search takes linear time. */
 const IMPORT =
   /(?:from[ \t]{1,40}([\w.]{1,300})[\s\\]{0,40})?\bimport\b[ \t]*(\([^)#]*(?:#.*[^)#]*)*|.*(?:(?<=\\)\r?\n.*)*)/g;
 
-interface WrittenImport {
+interface ScannedImport {
   /** The module after `from`, with its leading dots; null for a plain `import`. */
   readonly from: string | null;
   /** All that follows `import`. */
   readonly names: string;
 }
 
-export function writtenImports(text: string): WrittenImport[] {
+export function writtenImports(text: string): ScannedImport[] {
   return [...text.matchAll(IMPORT)].map(([, from = null, names = ""]) => ({ from, names }));
 }
 
-/** Every word of every import, and "." for one that is relative by dots alone. */
+/** Every word of every import statement, plus "." for a relative import with no module name (`from . import x`). */
 export function importedWords(text: string): string[] {
   return writtenImports(text).flatMap(({ from, names }) => {
     return [...wordsOf(`${from ?? ""} ${names}`), ...(from?.endsWith(".") ? ["."] : [])];

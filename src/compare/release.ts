@@ -27,7 +27,7 @@ export class Release implements Provider {
     for (const [name, files] of all) {
       const compiled = isCompiled(name, all);
       if (!files.source && !files.isPackage && !compiled) continue;
-      // A stub speaks only for compiled code, since one beside source may be stale.
+      // A stub is used only for compiled code, since a stub next to a source file may be out of date.
       const file: Member | undefined = files.source ?? (compiled ? files.stub : undefined);
       this.modules.set(name, {
         name,
@@ -49,7 +49,7 @@ export class Release implements Provider {
     return this.#submodules.get(name) ?? [];
   }
 
-  /** A module, unless it is a namespace package, which other distributions may share: then the modules in it. */
+  /** The module itself or, for a namespace package (which other distributions may share), the modules in it. */
   withoutNamespaces(name: string): string[] {
     const isShared = lineage(name).every((part) => {
       const module = this.modules.get(part);
@@ -58,7 +58,7 @@ export class Release implements Provider {
     return isShared ? this.submodules(name).flatMap((inner) => this.withoutNamespaces(`${name}.${inner}`)) : [name];
   }
 
-  /** What users import it as. */
+  /** The names by which users import this release. */
   get importNames(): string[] {
     return this.submodules("")
       .flatMap((name) => this.withoutNamespaces(name))

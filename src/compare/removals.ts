@@ -10,7 +10,7 @@ import { type ClassValue, instanceOf, type Value } from "../python/semantic/valu
 import { lastName, parentName } from "../python/syntax/imports.js";
 import { decoratorNames } from "../python/syntax/walk.js";
 
-/** An obstacle means that the name is out of sight, and may be there all the same. */
+/** An `Obstacle` means that the analysis cannot see the name, although it may still exist. */
 export type Fate = "kept" | "removed" | Obstacle;
 
 const ASSIGNED_ATTRIBUTE = /(?<!\bself)\.(\w+)(?=\s*(?:=[^=]|:[^=\n]{1,200}=))/g;
@@ -25,25 +25,27 @@ export class Removals {
     this.#modulesOf = modulesOf;
   }
 
-  /** `before` is what the old release answered, and `holder` is the new object that is asked for the name. */
+  /**
+   * `before` is the lookup in the old release, and `holder` is the object in the new release to look the name up on.
+   */
   fate(before: Lookup, holder: Value, name: string): Fate {
     if (holder.kind === "module") return this.#inModule(before, holder.module, name);
     const of = holder.kind === "class" ? holder : holder.kind === "instance" ? holder.of : null;
     const after = this.#model.attributes.get(holder.kind === "instance" ? instanceOf(holder.of, true) : holder, name);
     if (after.status === "found" || (after.status === "unknown" && !after.obstacle)) return "kept";
     if (of && this.#isSetFromOutside(before, of, name)) return "kept";
-    // Code that sets attributes by name stores data, and does not bring a method back.
+    // Code that sets attributes dynamically stores data, so it does not restore a removed method.
     const isMethod = before.sources.some(({ binding }) => {
       return binding.kind === "def" && !decoratorNames(binding.node.decorators).includes("property");
     });
-    // Whatever computes a class in the release, a method still has to be written somewhere.
-    const isUnwritten = after.obstacle === "computed" && isMethod && of && !this.#mayDefine(of, name);
-    return !after.obstacle || isUnwritten || (after.obstacle === "instance-state" && isMethod)
+    // Even if the class is built dynamically, its methods must still be written somewhere in the release.
+    const isNeverDefined = after.obstacle === "computed" && isMethod && of && !this.#mayDefine(of, name);
+    return !after.obstacle || isNeverDefined || (after.obstacle === "instance-state" && isMethod)
       ? "removed"
       : after.obstacle;
   }
 
-  /** The same for `import name`. */
+  /** Whether `import name` still works in the new release. */
   ofModule(name: string): Fate {
     const { environment, modules } = this.#model;
     const { status, obstacle } = modules.import(name);
@@ -57,11 +59,11 @@ export class Removals {
     const { status, obstacle, isListed } = this.#model.modules.attribute(module, name);
     if (status === "missing") return "removed";
     const wasListed = before.isListed === true || before.hook !== undefined;
-    const leftItsTable = obstacle === "getattr" && wasListed && isListed === false && !this.isNamed(module, name);
-    return leftItsTable ? "removed" : status === "found" ? "kept" : (obstacle ?? "kept");
+    const isNoLongerListed = obstacle === "getattr" && wasListed && isListed === false && !this.isNamed(module, name);
+    return isNoLongerListed ? "removed" : status === "found" ? "kept" : (obstacle ?? "kept");
   }
 
-  /** Whether a string in a module's code holds a name, alone or as part of a dotted one. */
+  /** Whether a string literal in a module contains the name, alone or as part of a dotted name. */
   isNamed(module: Module, name: string): boolean {
     if (!mayContain(module.text(), name)) return false;
     return this.#model.search.everywhere(this.#model.topLevel(module), name).some(({ expression }) => {
@@ -70,7 +72,7 @@ export class Removals {
   }
 
   #mayDefine({ place }: ClassValue, name: string): boolean {
-    // A name of one word, or a computed one such as `"get_" + field`, can be made without being written.
+    // A one-word name, or a computed name such as `"get_" + field`, can be defined without appearing in the source.
     const [first, ...rest] = name.replace(/^_+/, "").split("_");
     if (rest.length === 0) return true;
     const parts = [name, `"${first}_`, `'${first}_`, `}_${rest.at(-1)}`, `%s_${rest.at(-1)}`];
@@ -81,7 +83,7 @@ export class Removals {
     );
   }
 
-  /** Any `x.name = …` may be meant for a data attribute. For a member of the class, `x` must name the class. */
+  /** Any `x.name = …` may set a data attribute. It counts for a class member only if `x` names the class or a base. */
   #isSetFromOutside(before: Lookup, of: ClassValue, name: string): boolean {
     const { classes, search } = this.#model;
     const { origin } = of.place.frame.module;
@@ -98,7 +100,7 @@ export class Removals {
     return classes.resolutionOrder(of).some((one) => isAtHand(one) && receivers.includes(one.node.name));
   }
 
-  /** For each attribute, the modules whose text looks as if it assigned it. */
+  /** For each attribute name, the modules whose text appears to assign it. */
   readonly #assigners = memoize((origin: string) => {
     const byName = new Map<string, Module[]>();
     for (const module of this.#modulesOf(origin)) {

@@ -36,7 +36,7 @@ interface Syntax {
   block(): Block;
 }
 
-/** One thread compares an update and then searches each of its dependents, and every time needs the same modules. */
+/** Parsed modules are cached, since a thread needs them to compare an update and again to search each dependent. */
 const recentOf = memoize((_parser: PythonParser) => new Recent<Syntax>(RECENT_CHARACTERS), new WeakMap());
 const RECENT_CHARACTERS = 2_000_000;
 
@@ -54,7 +54,7 @@ export function createSources(parser: PythonParser): Sources {
     const bytes = member.size > limit("pythonFileBytes") ? null : member.read();
     return bytes && decodeText(bytes);
   });
-  // By digest, since V8 hashes a long string by its length alone.
+  // Keyed by digest, since V8 hashes a long string by its length alone.
   const byDigest = new Map<string, Syntax>();
   const syntaxOf = memoize((member: Member) => {
     const content = text(member);
@@ -98,11 +98,11 @@ function modulesOf(distribution: Distribution): Map<string, ModuleFiles> {
   return modules;
 }
 
-/** A regular package hides a module of its name, which in turn hides a folder that has no code of its own. */
+/** A regular package shadows a module of the same name, and a module shadows a folder that has no `__init__` code. */
 function withFile(known: ModuleFiles | undefined, added: ModuleFiles): ModuleFiles {
   if (!known || known.isPackage === added.isPackage) return { ...known, ...added };
   const [folder, module] = known.isPackage ? [known, added] : [added, known];
   if (folder.source ?? folder.compiled) return folder;
-  // A folder of stubs describes the extension module of its name.
+  // A folder of stubs describes the extension module of the same name.
   return module.compiled && folder.stub ? { ...module, ...folder } : module;
 }
