@@ -1,4 +1,4 @@
-// What the client asks of an object: an attribute, or a protocol such as `with` and `[]`.
+// Checks the client's use of an object's attributes, and of protocols such as `with` and `[]`.
 import { definitionOf, type Defined, isDefined } from "../compare/definitions.js";
 import type { Lookup } from "../python/semantic/lookup.js";
 import { isKnown, isNone, type Value, type Values } from "../python/semantic/values.js";
@@ -13,7 +13,7 @@ import { newValuesOf } from "./widened.js";
 type Attribute = ExpressionOf<"attribute">;
 
 /** How many assignments are followed back to the call that made a value. */
-const MOST_ASSIGNMENTS = 5;
+const MAX_ASSIGNMENTS = 5;
 
 export function checkAttribute(expression: Attribute, at: Spot, upgrade: Upgrade): Effect[] {
   const { object, name, line } = expression;
@@ -33,14 +33,14 @@ export function checkAttribute(expression: Attribute, at: Spot, upgrade: Upgrade
   return [{ ...effect, line, mend }];
 }
 
-/** `methods` are the special methods of which the object needs one. */
+/** The object supports the protocol if it has any one of the special methods in `methods`. */
 export function checkProtocol(object: Expression, methods: readonly string[], at: Spot, upgrade: Upgrade): Effect[] {
   const instances = (values: Values) => values.filter(({ kind }) => kind === "instance");
   if (instances(upgrade.old.evaluate(object, at.old)).length === 0) return [];
   const [effect] = methods.flatMap((name) => checkMember(object, name, at, upgrade) ?? []);
-  const hasNone = (value: Value) =>
+  const lacksAll = (value: Value) =>
     methods.every((name) => upgrade.new.attributes.get(value, name).status === "missing");
-  const isLost = effect?.isSure && instances(upgrade.new.evaluate(object, at.new)).every(hasNone);
+  const isLost = effect?.isSure && instances(upgrade.new.evaluate(object, at.new)).every(lacksAll);
   return isLost ? [{ ...effect, line: object.line, error: "TypeError" }] : [];
 }
 
@@ -63,7 +63,7 @@ export function checkMember(
   return isMissing ? { ...returnChanged(producer, upgrade), error: "AttributeError" } : loss;
 }
 
-/** `a, b = f()` or, when `isEntered`, `with f() as (a, b)`, where `f` now gives a tuple of another length. */
+/** Checks `a, b = f()` or, when `isEntered`, `with f() as (a, b)`, for a tuple whose length the update changes. */
 export function checkUnpacking(
   target: Expression,
   value: Expression,
@@ -90,7 +90,7 @@ export function checkUnpacking(
   return isChanged ? [{ ...returnChanged(producer, upgrade), line: value.line, error: "ValueError" }] : [];
 }
 
-/** `object.name = value`. A setting that is gone has no effect, and a property with no setter raises. */
+/** Checks `object.name = value`. Assigning a removed setting has no effect, and a property with no setter raises. */
 export function checkAssignment({ object, name, line }: Attribute, at: Spot, upgrade: Upgrade): Effect[] {
   const old = upgrade.old.evaluate(object, at.old);
   const next = () => newValuesOf(object, at, upgrade);
@@ -107,7 +107,10 @@ export function checkAssignment({ object, name, line }: Attribute, at: Spot, upg
   });
 }
 
-/** Code that is put where the package had code is a shim or a stub, and an object's own state is its own affair. */
+/**
+ * Assigning over the package's code is a shim or a stub, and a private attribute of the client's own object is its own
+ * state. Neither is a setting.
+ */
 function isSetting({ before, holder, name }: Loss, upgrade: Upgrade): boolean {
   if (holder.old.kind === "instance") return upgrade.isOutside(holder.old) || !name.includes("._");
   return (
@@ -148,11 +151,11 @@ function returnChanged(producer: Defined, upgrade: Upgrade): Omit<Effect, "line"
   };
 }
 
-/** The updated function or property whose result an expression is. */
+/** The function or property of an updated package that produced an expression's value. */
 function producerOf(expression: Expression, at: Spot, upgrade: Upgrade): Defined | undefined {
   const { old } = upgrade;
   let [current, place] = [expression, at.old];
-  for (let count = 0; count < MOST_ASSIGNMENTS; count++) {
+  for (let count = 0; count < MAX_ASSIGNMENTS; count++) {
     if (current.kind === "operation" && current.operator === "await") current = current.operands[0] ?? current;
     if (current.kind !== "name") break;
     const [source] = old.names.lookup(current.name, place).sources;

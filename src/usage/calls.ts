@@ -1,4 +1,4 @@
-// Calls that fitted the old release, and are refused by the new or mean something else to it.
+// Finds calls that worked with the old release, and that the new one rejects or interprets differently.
 import { definitionOf, isDefined } from "../compare/definitions.js";
 import { reachOf } from "./guards.js";
 import { type Arguments, isExternal, isNone, type Passed, type Value, type Values } from "../python/semantic/values.js";
@@ -19,10 +19,10 @@ interface Mismatch {
   readonly kind: ApiChangeKind;
   readonly parameter: string;
   readonly signatures: Both<Signature>;
-  /** Absent when it is missing. */
+  /** Absent when the mismatch is a missing argument. */
   readonly argument?: Passed;
   readonly keyword?: string;
-  /** It raises, where others are taken for something else or for nothing. */
+  /** The call raises. Otherwise the argument silently goes to another parameter, or is ignored. */
   readonly isRefused: boolean;
   readonly isSure: boolean;
 }
@@ -30,12 +30,12 @@ interface Mismatch {
 export function checkCall(call: Call, at: Spot, upgrade: Upgrade): Effect[] {
   const [first, ...rest] = call.arguments;
   if (first && upgrade.old.evaluate(call.callee, at.old).some((callee) => isExternal(callee, "functools.partial"))) {
-    // The later call may bring whatever is missing here.
+    // The later call of the partial may supply any argument that is missing here.
     const effects = checkCall({ ...call, callee: first.value, arguments: rest }, at, upgrade);
     return effects.filter(({ kind }) => kind !== "parameter-required");
   }
   const old = upgrade.old.evaluate(call.callee, at.old);
-  const callees = old.filter((callee) => mayLeadOutside(callee, upgrade));
+  const callees = old.filter((callee) => mayCallLibrary(callee, upgrade));
   if (callees.length === 0) return [];
   const next = newCalleesOf(call.callee, at, upgrade);
   if (next.length > 0 && next.every(isNone)) return lostCallee(call, callees, at, upgrade);
@@ -47,7 +47,7 @@ export function checkCall(call: Call, at: Spot, upgrade: Upgrade): Effect[] {
         upgrade.new.signatures.match(now, passed.new),
       ];
       const found =
-        before && after && worked(before, passed.old)
+        before && after && workedBefore(before, passed.old)
           ? mismatches({ old: before, new: after }, passed.new, upgrade.new)
           : [];
       const effects = found.flatMap((mismatch) => effectsOf(mismatch, call, callee, upgrade));
@@ -56,12 +56,12 @@ export function checkCall(call: Call, at: Spot, upgrade: Upgrade): Effect[] {
         : deprecatedCall({ old: callee, new: now }, after, passed.new, call.line, upgrade);
     }),
   );
-  // The name may hold either callee, so the call is sure to fail only if both refuse it.
-  const isCommon = each.every((effects) => effects.length > 0);
-  return each.flat().map((effect) => (isCommon ? effect : { ...effect, isSure: false }));
+  // The name may refer to several callees, so the call is sure to fail only if all of them reject it.
+  const affectsEveryCallee = each.every((effects) => effects.length > 0);
+  return each.flat().map((effect) => (affectsEveryCallee ? effect : { ...effect, isSure: false }));
 }
 
-/** A name that was imported under a guard, and is now left at its `None`. */
+/** Reports a call to a name whose guarded import fails with the new release, which leaves the name set to `None`. */
 function lostCallee({ callee, line }: Call, [old]: Values, at: Spot, upgrade: Upgrade): Effect[] {
   const origin = upgrade.blame(old && originOf(old));
   if (callee.kind !== "name" || origin === undefined || !isDefined(old)) return [];
@@ -70,7 +70,7 @@ function lostCallee({ callee, line }: Call, [old]: Values, at: Spot, upgrade: Up
   const isTested = mentions.some(
     (one) => one.kind === "operation" && one.operands.some((operand) => lastWord(operand) === callee.name),
   );
-  // A flag beside the `None` tells other code not to come here.
+  // A boolean set in the same branch as the `None`, such as `HAS_X = False`, is assumed to guard the call.
   const hasFlag = upgrade.new.names.lookup(callee.name, at.new).sources.some(({ binding, frame }) => {
     return frame.scope.steps.some((step) => {
       const value = step.at.arm === binding.at.arm && step.statement.kind === "assign" ? step.statement.value : null;
@@ -91,15 +91,15 @@ function lostCallee({ callee, line }: Call, [old]: Values, at: Spot, upgrade: Up
   ];
 }
 
-/** A call that the old release refused, or whose arguments it could not give, is written for the new one. */
-function worked({ problems }: Match, { positional }: Arguments): boolean {
+/** A call is taken to be written for the new release if the old one rejects it, or gives no value for an argument. */
+function workedBefore({ problems }: Match, { positional }: Arguments): boolean {
   const isRefused = problems.some(({ kind }) => kind !== "missing");
   return !isRefused && positional.every(({ values }) => values().length > 0);
 }
 
 /** The client's own function matters only if it passes its arguments on. */
-function mayLeadOutside(callee: Value, upgrade: Upgrade): boolean {
-  if (callee.kind === "partial") return callee.callees.some((inner) => mayLeadOutside(inner, upgrade));
+function mayCallLibrary(callee: Value, upgrade: Upgrade): boolean {
+  if (callee.kind === "partial") return callee.callees.some((inner) => mayCallLibrary(inner, upgrade));
   const of = classOf(callee);
   if (upgrade.isOutside(callee) || (of && upgrade.outerClasses(of).length > 0)) return true;
   const parameters = upgrade.old.signatures.of(callee)?.parameters;
@@ -107,20 +107,20 @@ function mayLeadOutside(callee: Value, upgrade: Upgrade): boolean {
 }
 
 function mismatches(match: Both<Match>, passed: Arguments, model: Model): Mismatch[] {
-  const ofArguments = [
+  const argumentMismatches = [
     ...shiftedArguments(match, passed, model),
     ...refusedArguments(match, passed),
     ...swallowedKeywords(match, passed),
   ];
   const missing = newProblems(match).flatMap((problem): Mismatch[] => {
     if (problem.kind !== "missing") return [];
-    const signatures = { old: formerSignature(match, problem.signature), new: problem.signature };
+    const signatures = { old: oldSignatureFor(match, problem.signature), new: problem.signature };
     return [{ kind: "parameter-required", parameter: problem.parameter, signatures, isRefused: true, isSure: true }];
   });
-  // An argument that lost its place, or its name, is also the one that is missing.
-  const unexplained = missing.filter(({ parameter }) => !ofArguments.some((one) => one.parameter === parameter));
-  const renamed = ofArguments.filter(({ keyword, isRefused }) => keyword !== undefined && isRefused).length;
-  return [...ofArguments, ...(unexplained.length > renamed ? unexplained : [])];
+  // A moved or renamed argument also leaves a parameter unfilled, which must not be reported a second time.
+  const unexplained = missing.filter(({ parameter }) => !argumentMismatches.some((one) => one.parameter === parameter));
+  const renamed = argumentMismatches.filter(({ keyword, isRefused }) => keyword !== undefined && isRefused).length;
+  return [...argumentMismatches, ...(unexplained.length > renamed ? unexplained : [])];
 }
 
 /** A call that did not fit before was already broken, or is written for the new release. */
@@ -131,8 +131,8 @@ function newProblems(match: Both<Match>): Match["problems"] {
   return match.new.problems.filter((problem) => !known.has(keyOf(problem)));
 }
 
-/** The old signature that did the work of a new one, which may lie behind the one that is called. */
-function formerSignature(match: Both<Match>, signature: Signature): Signature {
+/** The old signature that corresponds to a new one. It may be that of a function to which the callee forwards. */
+function oldSignatureFor(match: Both<Match>, signature: Signature): Signature {
   if (signature.target.node === match.new.signature.target.node) return match.old.signature;
   const behind = [...match.old.landings.values()].find(
     (landing) => landing.signature.target.node !== match.old.signature.target.node,
@@ -147,7 +147,7 @@ function refusedArguments(match: Both<Match>, passed: Arguments): Mismatch[] {
     const isSame = ({ values }: Passed) => values === argument.values;
     const key = problem.kind === "too-many" ? passed.positional.findIndex(isSame) : problem.parameter;
     const landing = match.old.landings.get(key);
-    const signatures = { old: landing?.signature ?? formerSignature(match, signature), new: signature };
+    const signatures = { old: landing?.signature ?? oldSignatureFor(match, signature), new: signature };
     const extra = `*${signatures.old.parameters.variadic("*")?.name ?? "args"}`;
     const parameter = typeof key === "string" ? key : landing && "parameter" in landing ? landing.parameter : extra;
     const kind =
@@ -164,7 +164,7 @@ function kindOfChange(parameter: string, { parameters }: Signature, isByKeyword:
   return isPositional(now) ? "parameter-moved" : "parameter-keyword-only";
 }
 
-/** A positional argument that now fills another parameter. A mere change of name is none. */
+/** Finds positional arguments that fill a different parameter in the new release. A renamed parameter is ignored. */
 function shiftedArguments(match: Both<Match>, passed: Arguments, model: Model): Mismatch[] {
   if (match.old.problems.length > 0) return [];
   const shifted = passed.positional.flatMap((argument, index) => {
@@ -179,16 +179,16 @@ function shiftedArguments(match: Both<Match>, passed: Arguments, model: Model): 
       return [];
     const isRenamed =
       !before.signature.parameters.named(after.parameter) &&
-      gaveWay(before.parameter, after.parameter, after.signature, model);
+      isReplacedBy(before.parameter, after.parameter, after.signature, model);
     return isRenamed ? [] : { argument, before, after };
   });
-  // Arguments that are named after the new order were written for it.
-  const names = ({ expression }: Passed, parameter: string) =>
+  // If the arguments' names match the new order of parameters, the call is written for the new release.
+  const isNamedAfter = ({ expression }: Passed, parameter: string) =>
     expression !== undefined && lastWord(expression).replace(/^_+/, "") === parameter;
-  const isMended =
-    shifted.some(({ argument, after }) => names(argument, after.parameter)) &&
-    !shifted.some(({ argument, before }) => names(argument, before.parameter));
-  if (isMended && match.new.problems.length === 0) return [];
+  const isWrittenForNew =
+    shifted.some(({ argument, after }) => isNamedAfter(argument, after.parameter)) &&
+    !shifted.some(({ argument, before }) => isNamedAfter(argument, before.parameter));
+  if (isWrittenForNew && match.new.problems.length === 0) return [];
   return shifted.map(({ argument, before: { parameter, signature }, after }) => {
     const signatures = { old: signature, new: after.signature };
     return {
@@ -202,8 +202,11 @@ function shiftedArguments(match: Both<Match>, passed: Arguments, model: Model): 
   });
 }
 
-/** It is gone, or stays as an alias, as `msg` does in `def skip(reason="", *, msg=None): reason = msg or reason`. */
-function gaveWay(name: string, successor: string, { parameters, target }: Signature, model: Model): boolean {
+/**
+ * Whether a parameter is removed, or is kept only as an alias of `successor`, as `msg` is in `def skip(reason="", *,
+ * msg=None): reason = msg or reason`.
+ */
+function isReplacedBy(name: string, successor: string, { parameters, target }: Signature, model: Model): boolean {
   const now = parameters.named(name);
   if (!now || isPositional(now) || target.kind !== "function") return !now;
   return (model.bodyOf(target).scope.bindings.get(successor) ?? []).some((binding) => {
@@ -212,7 +215,7 @@ function gaveWay(name: string, successor: string, { parameters, target }: Signat
   });
 }
 
-/** A keyword that had a parameter, and now falls into a `**kwargs` where nothing is seen to read it. */
+/** Finds keywords that the old release used, and that the new one takes into `**kwargs` and is not seen to read. */
 function swallowedKeywords(match: Both<Match>, passed: Arguments): Mismatch[] {
   return [...passed.keywords].flatMap(([keyword, argument]): Mismatch[] => {
     const [before, after] = [match.old.landings.get(keyword), match.new.landings.get(keyword)];

@@ -11,8 +11,8 @@ import { originOf, type Upgrade, signOf, type Spot } from "./upgrade.js";
 import type { Effect } from "./use.js";
 
 const SETTING = /^[A-Z][A-Z\d_]+$/;
-/** A module is one of settings when it has this many that the framework knows. */
-const FEWEST_SETTINGS = 3;
+/** A module counts as a settings module when it assigns at least this many of the framework's settings. */
+const MIN_SETTINGS = 3;
 
 export function checkSettings(frame: Frame, upgrade: Upgrade): Effect[] {
   const defaults = upgrade.old.environment.module(DJANGO.defaults);
@@ -20,7 +20,7 @@ export function checkSettings(frame: Frame, upgrade: Upgrade): Effect[] {
   const assigned = [...frame.scope.bindings].filter(
     ([name]) => SETTING.test(name) && upgrade.old.modules.bound(defaults, name),
   );
-  if (assigned.length < FEWEST_SETTINGS && !DJANGO.settingsPath.test(frame.module.path ?? "")) return [];
+  if (assigned.length < MIN_SETTINGS && !DJANGO.settingsPath.test(frame.module.path ?? "")) return [];
   return assigned.flatMap(([name, bindings]) => {
     return bindings.flatMap(({ kind, line }) => (kind === "assign" ? lostSetting(name, line, upgrade) : []));
   });
@@ -67,7 +67,7 @@ export function checkOptions(of: ClassValue, upgrade: Upgrade): Effect[] {
   const owner = of.node.name === "Meta" ? ownerOf(of) : null;
   const origin = owner && upgrade.blame(upgrade.old.environment.module(DJANGO.defaults)?.origin);
   if (!owner || !origin) return [];
-  // Forms and serializers have a `Meta` too. A base that is not at hand may well be a model.
+  // Forms and serializers have a `Meta` too. A base class whose source is not available may well be a model.
   const ancestors = upgrade.old.classes.resolutionOrder(owner);
   if (!ancestors.some((one) => !isAtHand(one) || (originOf(one) === origin && one.node.name === "Model"))) return [];
   const [before, after] = [optionsIn(upgrade.old), optionsIn(upgrade.new)];

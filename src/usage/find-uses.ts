@@ -1,4 +1,4 @@
-// The search of one client's modules, be it a repository or a package.
+// Searches the modules of one client: a repository, or a package that depends on what is updated.
 import { distinct } from "../model/group.js";
 import type { Module, Provider } from "../python/semantic/environment.js";
 import type { Problem } from "../python/syntax/tree.js";
@@ -17,7 +17,7 @@ export interface Search {
   readonly client: Client;
   readonly modules: readonly Module[];
   readonly installed: Installed;
-  /** The changes to the public API, for the objects that cannot be traced. */
+  /** The changes to the public API. They are matched by name when an object's type cannot be inferred. */
   readonly changes?: readonly Listed[];
   /** The updates that a module imports. */
   readonly importedBy?: (module: Module) => ReadonlySet<string>;
@@ -32,9 +32,9 @@ export interface Found {
   readonly gaps: ReadonlyMap<Module, Problem>;
 }
 
-/** A tree and what is worked out about it take about a hundred times its text, so they are dropped after this much. */
+/** A syntax tree and its analysis take about 100 times the size of the source, so they are freed in batches. */
 const BATCH_CHARACTERS = 1_000_000;
-/** Beside a very large repository there is less room. */
+/** A repository with more modules than this leaves less memory free, so it gets smaller batches. */
 const MANY_MODULES = 2000;
 
 export function findUses({ client, modules, installed, changes = [], importedBy, focus }: Search): Found {

@@ -5,12 +5,12 @@ export const DJANGO = {
   settingsPath: /settings/,
   defaults: "django.conf.global_settings",
   settings: "django.conf.settings",
-  /** These take settings as keywords. */
+  /** The functions that take settings as keyword arguments. */
   setters: /^(?:configure|override_settings|settings)$/,
   options: "django.db.models.options.DEFAULT_NAMES",
   meta: "django.db.models.Model.Meta",
   appLists: /_APPS\b/,
-  /** An app may be listed by its class of settings. */
+  /** An app may be listed by the path of its `AppConfig` class. */
   appConfig: /\.apps\.\w+$/,
   /** The modules of an installed app that are imported at start-up, and those that only the admin site imports. */
   appModules: /^(?:apps|models|templatetags\.\w+)$/,
@@ -22,13 +22,13 @@ export const PYTEST = {
   pluginPath: /(?:^|\/)conftest\.py$/,
   pluginGroup: "pytest11",
   hookPrefix: "pytest_",
-  /** These are called only when something has gone wrong. */
+  /** The hooks that are called only when something has gone wrong. */
   rareHooks: /_(?:internalerror|keyboard_interrupt|exception_interact|pdb)$/,
-  /** It declares each hook, with the types of its parameters. */
+  /** The module that declares each hook, with the types of its parameters. */
   hooks: "_pytest.hookspec",
 };
 
-/** A framework reads some files by their paths, and these need not name it. */
+/** A framework finds some files by their paths, so those files use the framework even without importing it. */
 export function frameworksReading(path: string): string[] {
   return [
     ...(DJANGO.settingsPath.test(path) ? [DJANGO.name] : []),

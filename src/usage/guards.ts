@@ -1,4 +1,4 @@
-// Whether code that the new release breaks is kept from running with it, or is ready for the error.
+// Decides whether a broken line is guarded: it does not run with the new release, or its error is handled.
 import { isOwn } from "../python/semantic/values.js";
 import { MAYBE, NEVER, RARE } from "../python/semantic/conditions.js";
 import type { Place } from "../python/semantic/frame.js";
@@ -9,11 +9,11 @@ import { descendants, dottedName, lastWord } from "../python/syntax/walk.js";
 
 export type Reach = "never" | "rarely" | "plainly";
 
-/** What a test that could not be evaluated speaks of, when it chooses between releases. */
-const PROBE = /version|^signature$|^getfullargspec$/i;
+/** A condition that cannot be evaluated is taken for a version check if it mentions one of these names. */
+const VERSION_CHECK_NAMES = /version|^signature$|^getfullargspec$/i;
 const EXITS = /^(?:exit|_exit|quit|abort)$/;
-/** How many assignments are followed from a flag to the test behind it. */
-const MOST_FLAGS = 3;
+/** How many assignments are followed from a boolean flag back to the condition that set it. */
+const MAX_FLAG_DEPTH = 3;
 
 /** `error` is what the line raises, if it does. */
 export function reachOf(place: Place, error: string | undefined, model: Model): Reach {
@@ -22,7 +22,11 @@ export function reachOf(place: Place, error: string | undefined, model: Model): 
   for (let current: Place | undefined = place; current; current = current.frame.definition?.place) {
     const likelihood = model.conditions.at(current);
     const flows = flowsTo(current.at);
-    if (likelihood === NEVER || isForTyping(current.at) || flows.some((flow) => isProbe(flow, current as Place, model)))
+    if (
+      likelihood === NEVER ||
+      isForTyping(current.at) ||
+      flows.some((flow) => isVersionGuard(flow, current as Place, model))
+    )
       return "never";
     if (canCatch && error !== undefined && isCaught(error, current, model)) return "never";
     const isFallback = flows.some(
@@ -41,19 +45,19 @@ export function reachOf(place: Place, error: string | undefined, model: Model): 
   return isModuleSkipped(place, model) ? "never" : reach;
 }
 
-function isProbe(flow: Flow, { frame }: Place, model: Model): boolean {
+function isVersionGuard(flow: Flow, { frame }: Place, model: Model): boolean {
   if (flow.kind !== "test") return false;
   const place = { frame, at: flow.at };
-  return model.conditions.truth(flow.test, place) === MAYBE && asksForRelease(flow.test, place, model, MOST_FLAGS);
+  return model.conditions.truth(flow.test, place) === MAYBE && checksVersion(flow.test, place, model, MAX_FLAG_DEPTH);
 }
 
-function asksForRelease(test: Expression, place: Place, model: Model, flags: number): boolean {
-  // `if args.version:` asks for an option of the program.
+function checksVersion(test: Expression, place: Place, model: Model, flags: number): boolean {
+  // `if args.version:` tests a command-line option, not a package's version.
   if (test.kind === "attribute" && test.name === "version") return false;
   return descendants(test).some((part) => {
-    if (part.kind === "call" && lastWord(part.callee) === "hasattr") return probesPackage(part, place, model);
+    if (part.kind === "call" && lastWord(part.callee) === "hasattr") return isFeatureCheck(part, place, model);
     if (part.kind !== "name" && part.kind !== "attribute") return false;
-    if (PROBE.test(part.name)) return true;
+    if (VERSION_CHECK_NAMES.test(part.name)) return true;
     const sources = part.kind === "name" && flags > 0 ? model.names.lookup(part.name, place).sources : [];
     return sources.some(({ binding, frame }) => {
       const [source] =
@@ -63,28 +67,28 @@ function asksForRelease(test: Expression, place: Place, model: Model, flags: num
       if (source?.binding.kind !== "assign" || source.frame.module.origin !== place.frame.module.origin) return false;
       const { value } = source.binding.source;
       const isTest = value?.kind === "operation" || (value?.kind === "call" && lastWord(value.callee) === "hasattr");
-      return isTest && asksForRelease(value, { frame: source.frame, at: source.binding.from }, model, flags - 1);
+      return isTest && checksVersion(value, { frame: source.frame, at: source.binding.from }, model, flags - 1);
     });
   });
 }
 
-function probesPackage({ arguments: [object] }: Call, place: Place, model: Model): boolean {
+function isFeatureCheck({ arguments: [object] }: Call, place: Place, model: Model): boolean {
   return object !== undefined && model.evaluate(object.value, place).some(isOwn);
 }
 
 function isCaught(error: string, place: Place, model: Model): boolean {
   const handler = model.conditions.handlerFor(error, place);
   if (!handler) return isExpected(error, place);
-  // `except Exception` around a call hides the failure, and does not do the work in another way.
+  // `except Exception` around a call only hides the failure, so it does not count as a fallback.
   const isNamed = handler.types.some((type) => !/^(?:Base)?Exception$/.test(lastWord(type)));
-  const isTrial =
+  const isAvailabilityCheck =
     error.endsWith("ImportError") ||
     error === "ModuleNotFoundError" ||
     (!place.frame.isInFunction && error !== "TypeError");
-  return (isNamed || isTrial) && !givesUp(handler, place, model);
+  return (isNamed || isAvailabilityCheck) && !givesUp(handler, place, model);
 }
 
-/** A handler that raises, exits, or has no other way that works. */
+/** Whether a handler raises, exits, or has a fallback that is itself sure to fail. */
 function givesUp(handler: Handler, { frame }: Place, model: Model): boolean {
   return frame.scope.steps.some((step) => {
     const { statement } = step;
@@ -100,7 +104,7 @@ function givesUp(handler: Handler, { frame }: Place, model: Model): boolean {
   });
 }
 
-/** It stands in `with pytest.raises(AttributeError):` or the like. */
+/** Whether the statement is inside `with pytest.raises(AttributeError):` or the like. */
 function isExpected(error: string, { frame, at }: Place): boolean {
   const { steps } = frame.scope;
   const own = steps.find((step) => step.at.order === at.order)?.statement;
@@ -114,18 +118,18 @@ function isExpected(error: string, { frame, at }: Place): boolean {
 }
 
 function skips(decorator: Expression, place: Place, model: Model): boolean {
-  const call = decorator.kind === "call" ? decorator : markBehind(decorator, place, model);
+  const call = decorator.kind === "call" ? decorator : resolveMark(decorator, place, model);
   const kind = lastWord(call?.callee ?? decorator).toLowerCase();
   if (kind === "skip") return true;
   const test = call?.arguments[0]?.value;
   if (!test || (kind !== "skipif" && kind !== "skipunless" && kind !== "xfail")) return false;
   const truth = model.conditions.truth(test, place);
-  if (truth === MAYBE) return asksForRelease(test, place, model, MOST_FLAGS);
+  if (truth === MAYBE) return checksVersion(test, place, model, MAX_FLAG_DEPTH);
   return truth > MAYBE === (kind !== "skipunless");
 }
 
-/** The mark in `needs_old = pytest.mark.skipif(…)`. */
-function markBehind(decorator: Expression, place: Place, model: Model): Call | null {
+/** Resolves a decorator such as `needs_old` to the call in `needs_old = pytest.mark.skipif(…)`. */
+function resolveMark(decorator: Expression, place: Place, model: Model): Call | null {
   const [source] = decorator.kind === "name" ? model.names.lookup(decorator.name, place).sources : [];
   const value = source?.binding.kind === "assign" ? source.binding.source.value : null;
   return value?.kind === "call" ? value : null;

@@ -1,4 +1,4 @@
-// Which files deal with which packages, from their text alone. It errs towards too many.
+// Finds which files may use which packages, from their text alone. It errs towards listing too many.
 import { frameworksReading } from "./frameworks.js";
 import { distinctiveAttributes } from "./member-names.js";
 import { importedWords, writtenImports, wordsOf } from "../compare/import-words.js";
@@ -7,11 +7,11 @@ import { decodeText } from "../python/encoding.js";
 import { firstName } from "../python/syntax/imports.js";
 import { notebookCode } from "./notebook.js";
 
-/** Requests offers its requirements under a second name, which no import statement needs to show. */
+/** `requests.packages.urllib3` is an alias of `urllib3`, which a file can use without importing it. */
 const QUOTED_PATH =
   /["']([A-Za-z_]\w*)\.[A-Za-z_]|(?:(?:import_module|importorskip|__import__)\(["']|\brequests\.packages\.)(\w+)/g;
 
-/** The words of a file's imports, and those of `installed` that begin a dotted string in it. */
+/** The words of a file's imports, and the `installed` modules that its strings name or its path implies. */
 export function wordsIn(path: string, text: string, installed: ReadonlySet<string>): Set<string> {
   // A relative import may name the file's package by dots alone.
   const words = importedWords(text).flatMap((word) => (word === "." ? path.split("/").slice(0, -1) : word));
@@ -24,9 +24,9 @@ function quotedNames(text: string): string[] {
 }
 
 export interface Imports {
-  /** For each top-level module, the positions of the files that import it. */
+  /** For each top-level module, the indexes of the files that import it. */
   readonly importers: Record<string, number[]>;
-  /** What begins a dotted string. */
+  /** The first part of each dotted name that is written as a string. */
   readonly quoted: string[];
   /** The distinctive attributes that are read. */
   readonly attributes: string[];

@@ -21,7 +21,7 @@ export function checkImport(statement: Import | FromImport, importer: Module, up
   const from = located(importedModule(statement, importer));
   const { line } = statement;
   const lost = moduleLoss(lineage(from), upgrade);
-  if (lost) return [{ ...lost, line, mend: () => mendModule(statement, lost, importer, upgrade) }];
+  if (lost) return [{ ...lost, line, mend: () => fixModuleImport(statement, lost, importer, upgrade) }];
   const deprecated = deprecatedModule(from, upgrade);
   const names = statement.names.flatMap((name) =>
     name.name === "*" ? [] : (checkName(statement, name, importer, upgrade) ?? []),
@@ -57,9 +57,9 @@ function checkName(
   return { ...loss, line, error: "ImportError", mend };
 }
 
-/** A module that is gone has a replacement when all that is imported from it is now in one place. */
-function mendModule(statement: FromImport, lost: Omit<Effect, "line">, importer: Module, upgrade: Upgrade) {
-  const mends = new Map(
+/** A removed module has a replacement when all the names imported from it have moved to the same module. */
+function fixModuleImport(statement: FromImport, lost: Omit<Effect, "line">, importer: Module, upgrade: Upgrade) {
+  const fixes = new Map(
     statement.names.flatMap(({ name }): [string, Mend][] => {
       const before = upgrade.old.modules.importName(statement, name, importer);
       return UNKNOWN.flatMap((holder) =>
@@ -67,22 +67,22 @@ function mendModule(statement: FromImport, lost: Omit<Effect, "line">, importer:
       );
     }),
   );
-  const homes = new Set(
+  const newModules = new Set(
     statement.names.map(({ name }) => {
-      const replacement = mends.get(name)?.remedy.replacement ?? "";
+      const replacement = fixes.get(name)?.remedy.replacement ?? "";
       return lastName(replacement) === name ? parentName(replacement) : "";
     }),
   );
-  const [only] = mends.size === 1 && statement.names.length === 1 ? mends.values() : [];
-  const replacement = only?.remedy.replacement ?? (homes.size === 1 ? [...homes][0] : "");
+  const [only] = fixes.size === 1 && statement.names.length === 1 ? fixes.values() : [];
+  const replacement = only?.remedy.replacement ?? (newModules.size === 1 ? [...newModules][0] : "");
   const remedy = { ...only?.remedy, ...lost.mend?.().remedy, ...(replacement && { replacement }) };
-  const isWhole = statement.names.every(({ name }) => mends.get(name)?.isProved);
-  return { remedy, rewrite: isWhole ? importRewrite(statement, mends) : undefined };
+  const areAllProved = statement.names.every(({ name }) => fixes.get(name)?.isProved);
+  return { remedy, rewrite: areAllProved ? importRewrite(statement, fixes) : undefined };
 }
 
-function importRewrite(statement: FromImport, mends: ReadonlyMap<string, Mend>): Rewrite | undefined {
+function importRewrite(statement: FromImport, fixes: ReadonlyMap<string, Mend>): Rewrite | undefined {
   const moves = new Map<string, string>();
-  for (const [name, { remedy, isProved }] of mends)
+  for (const [name, { remedy, isProved }] of fixes)
     if (isProved && remedy.replacement) moves.set(name, remedy.replacement);
   return moves.size > 0 ? { kind: "import", statement, moves } : undefined;
 }
@@ -98,10 +98,10 @@ export function checkStarredName({ name, line }: ExpressionOf<"name">, at: Spot,
     upgrade.old.modules.import(from, module).values(),
     upgrade.new.modules.import(from, module).values(),
   ];
-  // The import of a module that is gone is reported, and not each name that it brought.
+  // A removed module is reported once at its import, and not at each name that it provided.
   if (!isStarred || after.sources.length > 0 || old?.kind !== "module" || next?.kind !== "module") return [];
   const loss = lossBetween({ old, new: next }, name, upgrade);
-  // Another star may bring the name from code that is not at hand.
+  // Another `import *` may provide the name, from a module whose source is not available.
   const isSure = stars.every((star) => upgrade.new.modules.import(star, module).status === "found") && !isBuiltin(name);
   if (loss) return [{ ...loss, line, isSure: isSure && loss.isSure, error: "NameError" }];
   const origin = upgrade.blame(old.module.origin);

@@ -1,4 +1,4 @@
-// A name that the old release had, asked of the new one.
+// Finds names that exist in the old release and are missing from the new one.
 //
 //     client.close()          # `Client` lost the method
 //     encode(x).decode()      # `encode` gave bytes, and now gives a string
@@ -13,7 +13,7 @@ import { isAtHand } from "../python/semantic/classes.js";
 export interface Loss extends Omit<Effect, "line" | "mend"> {
   readonly before: Lookup;
   readonly holder: Both<Value>;
-  /** Set when a replacement does just the same. */
+  /** Looks for a replacement. The result's `isProved` is set when the replacement behaves the same. */
   mend(): ReturnType<Upgrade["remedies"]["forName"]>;
 }
 
@@ -21,12 +21,12 @@ export function wasThere({ status, isListed }: Lookup): boolean {
   return status === "found" || isListed === true;
 }
 
-/** The new values that stand for an old one: those of the same name, or else those that have no match in the old. */
+/** The new values that correspond to an old one: those of the same name, or else those that match no old value. */
 export function counterparts(value: Value, old: Values, next: Values): Values {
   const known = next.filter((one) => isKnown(one) && !isNone(one));
   const same = known.filter((one) => signOf(one) === signOf(value));
-  const signs = new Set(old.map(signOf));
-  return same.length > 0 ? same : known.filter((one) => !signs.has(signOf(one)));
+  const oldKeys = new Set(old.map(signOf));
+  return same.length > 0 ? same : known.filter((one) => !oldKeys.has(signOf(one)));
 }
 
 /** The objects of the old environment that get an attribute from outside the client. */
@@ -36,9 +36,9 @@ export function holdersOf(name: string, objects: Values, upgrade: Upgrade): Valu
     const of = classOf(object);
     if (of && upgrade.outerClasses(of).length === 0) return false;
     const lookup = upgrade.old.attributes.get(object, name);
-    const isClients =
+    const isDefinedByClient =
       lookup.sources.length > 0 && lookup.sources.every(({ frame }) => frame.module.origin === upgrade.client);
-    return wasThere(lookup) && (!isClients || object.kind === "module");
+    return wasThere(lookup) && (!isDefinedByClient || object.kind === "module");
   });
 }
 
@@ -69,7 +69,7 @@ export function lossBetween(holder: Both<Value>, name: string, upgrade: Upgrade)
     originOf(holder.old),
     ...(of ? upgrade.outerClasses(of) : before.values()).map(originOf),
   );
-  if (origin === undefined || named === undefined || (fate !== "removed" && isOrphaned(holder.new, upgrade)))
+  if (origin === undefined || named === undefined || (fate !== "removed" && hasLostBase(holder.new, upgrade)))
     return null;
   return {
     origin,
@@ -84,15 +84,15 @@ export function lossBetween(holder: Both<Value>, name: string, upgrade: Upgrade)
   };
 }
 
-/** A class of the client whose base is gone is reported where it imports that base, and not at each inherited name. */
-function isOrphaned(value: Value, upgrade: Upgrade): boolean {
+/** A client class whose base is removed is reported at the import of that base, and not at each inherited name. */
+function hasLostBase(value: Value, upgrade: Upgrade): boolean {
   const of = classOf(value);
   return (
     of !== undefined && !upgrade.new.classes.resolutionOrder(of).some((one) => isAtHand(one) && upgrade.isOutside(one))
   );
 }
 
-/** What the package calls an object, also when the client reaches it through a subclass or module of its own. */
+/** The package's name for an object, even when the client reaches it through a subclass or module of its own. */
 export function holderName(holder: Value, lookup: Lookup, upgrade: Upgrade): string | undefined {
   if (holder.kind === "module") {
     const inner = upgrade.isOutside(holder) ? [] : upgrade.old.modules.stars(upgrade.old.topLevel(holder.module));
@@ -103,14 +103,14 @@ export function holderName(holder: Value, lookup: Lookup, upgrade: Upgrade): str
   const of = classOf(holder);
   const outer = of ? upgrade.outerClasses(of) : [];
   const { owner } = lookup;
-  const heir = outer.find(
+  const updatedAncestor = outer.find(
     (one) => upgrade.subjects.has(originOf(one) ?? "") && (!owner || upgrade.old.classes.inherits(one, owner)),
   );
-  const named = heir ?? outer[0] ?? owner;
+  const named = updatedAncestor ?? outer[0] ?? owner;
   return isDefined(named) ? upgrade.publicName(named) : undefined;
 }
 
-/** The same for `import name`, where the outermost module that is gone is named. */
+/** Checks whether an import loses its module. `names` ends in that module, and the outermost one lost is reported. */
 export function moduleLoss(names: readonly string[], upgrade: Upgrade): Omit<Effect, "line"> | null {
   const last = names.at(-1);
   const isGone = (name: string) => upgrade.removals.ofModule(name) !== "kept";

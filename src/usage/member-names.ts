@@ -1,8 +1,8 @@
-// The members of classes whose names alone say where they come from.
+// Finds class members whose names are distinctive enough to identify them without knowing the object's type.
 import type { ApiChange } from "../model/api.js";
 import { lastName, parentName } from "../python/syntax/imports.js";
 
-/** Two words at least, as in `cookie_jar` or `getChildren`. */
+/** A distinctive name has at least two words, as in `cookie_jar` or `getChildren`. */
 export function isDistinctive(name: string): boolean {
   return /^(?=\w{7})_?[a-z]+(?:_[a-z]|[A-Z])/.test(name);
 }

@@ -1,4 +1,4 @@
-// A mixin names members that only the classes beside it have.
+// Checks mixins, which use members that only the classes they are combined with define.
 //
 //     class Mixin:
 //         def reset(self): super().clear()     # meant for whatever it is mixed with
@@ -12,7 +12,7 @@ import { reachOf } from "./guards.js";
 import { lossOf } from "./lost-names.js";
 import type { Both, Upgrade } from "./upgrade.js";
 
-/** The members that the client's mixins take from the package's classes, and that those no longer have. */
+/** Finds members that the client's mixins use from the package's classes, and that the new release removes. */
 export function checkMixins(of: Both<ClassValue>, upgrade: Upgrade): Effect[] {
   if (upgrade.outerClasses(of.old).length === 0) return [];
   const ancestors = upgrade.new.classes.resolutionOrder(of.new).filter(isAtHand);
@@ -24,22 +24,22 @@ export function checkMixins(of: Both<ClassValue>, upgrade: Upgrade): Effect[] {
       if (!next || upgrade.isOutside(old) || upgrade.outerClasses(old).length > 0) return [];
       return upgrade.new.search
         .everywhere(upgrade.new.bodyOf(next), ".")
-        .flatMap((use) => lostThrough(use, { old, new: next }, of, upgrade));
+        .flatMap((use) => checkMixinUse(use, { old, new: next }, of, upgrade));
     });
 }
 
-function lostThrough(
+function checkMixinUse(
   { expression, ...place }: Occurrence,
   mixin: Both<ClassValue>,
-  heir: Both<ClassValue>,
+  subclass: Both<ClassValue>,
   upgrade: Upgrade,
 ): Effect[] {
   if (expression.kind !== "attribute") return [];
   const { object, name, line } = expression;
   const isSuper = object.kind === "call" && lastWord(object.callee) === "super";
   if (!isSuper && (object.kind !== "name" || object.name !== "self")) return [];
-  const receiver = (side: keyof typeof heir): Value[] => {
-    const self = instanceOf(heir[side], false);
+  const receiver = (side: keyof typeof subclass): Value[] => {
+    const self = instanceOf(subclass[side], false);
     return [isSuper ? { kind: "super", after: mixin[side], self } : self];
   };
   const loss = lossOf(name, receiver("old"), () => receiver("new"), upgrade);

@@ -7,11 +7,11 @@ export interface Code {
 }
 
 const SOURCE_KEY = /"source"\s*:\s*\[?\s*/g;
-/** The cell magics after which the cell is still Python. */
+/** Matches a cell magic, except those after which the cell is still Python. */
 const OTHER_LANGUAGE = /^\s*%%(?!time|capture|prun)/;
 const MAGIC = /^(\s*)(?:[\w, ]+=\s*)?[%!](?![=\s]).*|^(\s*)(?:[%!] .*|\?.*|[\w.]+\?+\s*)$/;
 
-/** Null when the file is no notebook. One in another language has no code. */
+/** Null when the file is not a notebook. A notebook in another language gives empty code. */
 export function notebookCode(json: string): Code | null {
   let notebook: {
     cells?: { cell_type?: unknown; source?: unknown }[];

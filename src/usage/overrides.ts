@@ -1,4 +1,4 @@
-// What a subclass defines for its base class to use.
+// Checks the members that a client's subclass overrides for its base class to use.
 //
 //     class Sessions(SessionInterface):
 //         def open_session(self, app): ...     # the base now passes `request` too
@@ -47,15 +47,15 @@ export function checkOverrides(of: Both<ClassValue>, upgrade: Upgrade): Effect[]
       const mend = () => ({ remedy: base ? upgrade.remedies.forName(before, base, name).remedy : {} });
       return [{ ...effect, kind: "override-unused", isSure: true, mend }];
     }
-    const standIn = incompatibleDuckType(of, name, upgrade);
-    if (standIn)
+    const duckType = incompatibleDuckType(of, name, upgrade);
+    if (duckType)
       return [
         {
           ...effect,
           kind: "override-mismatch",
           isSure: true,
-          line: standIn.node.line,
-          module: standIn.place.frame.module,
+          line: duckType.node.line,
+          module: duckType.place.frame.module,
         },
       ];
     const mismatch = mismatchOf(of, name, origin, upgrade);
@@ -79,14 +79,14 @@ function isUnused(of: Both<ClassValue>, name: string, origin: string, upgrade: U
   };
   if (inBases(upgrade.new, of.new)) return false;
   const { status } = upgrade.new.classes.member(of.new, name, of.new);
-  // The subclass may call it itself, and then it still has its effect.
-  const family = upgrade.new.classes
+  // An override that the subclass calls itself still has an effect.
+  const clientClasses = upgrade.new.classes
     .resolutionOrder(of.new)
     .filter(isAtHand)
     .filter((one) => !upgrade.isOutside(one));
-  if (status === "unknown" || isCalled(name, family, upgrade.new)) return false;
+  if (status === "unknown" || isCalled(name, clientClasses, upgrade.new)) return false;
   const isCalledByBase = inBases(upgrade.old, of.old);
-  // A method that is still there, and that the base never called, is there for others to call.
+  // A method that still exists, and that the base class never called, is meant for outside callers.
   if (status === "found" && !isCalledByBase) return false;
   const isReadElsewhere = occurrencesIn(origin, name, upgrade.new).some(isRead);
   if (status === "missing" && isCalledByBase) return true;
@@ -94,9 +94,9 @@ function isUnused(of: Both<ClassValue>, name: string, origin: string, upgrade: U
 }
 
 /** A call from a private method that nothing calls, and that overrides nothing, does not count. */
-function isCalled(name: string, family: readonly ClassValue[], model: Model): boolean {
+function isCalled(name: string, clientClasses: readonly ClassValue[], model: Model): boolean {
   const callersOf = (method: string) =>
-    family
+    clientClasses
       .flatMap((one) => model.search.everywhere(model.bodyOf(one), method))
       .filter(({ expression }) => dottedName(expression) === `self.${method}`);
   return callersOf(name).some(({ frame: { definition } }) => {
@@ -135,13 +135,13 @@ function mismatchOf(
   const parameter =
     "parameter" in misfit ? misfit.parameter : after.parameters.positional[own.parameters.positional.length]?.name;
   return {
-    // A report names the argument that is one too many. One that is no longer passed must not read like that.
+    // The report words `parameter` as an extra argument, so it is left out when an argument is missing instead.
     parameter: misfit.kind === "missing" ? undefined : parameter,
     mend: () => ({ remedy: { signature: { from: spell(before.parameters), to: spell(after.parameters) } } }),
   };
 }
 
-/** Why an override refuses the calls that a release makes to the method of its base. */
+/** The ways in which an override rejects the calls that a release makes to the base class's method. */
 function misfitsOf(
   override: Parameters,
   base: { method: FunctionValue; parameters: Parameters },
@@ -158,12 +158,14 @@ function misfitsOf(
     const isTraced = callees.some(
       (callee) => callee.kind === "function" && callee.node === base.method.node && callee.self,
     );
-    // An object that cannot be traced counts when the method's name is too particular to be another's.
+    // A call on an object of unknown type counts only if the method's name is unlikely to belong to another class.
     if (!isTraced && (callees.length > 0 || !/[a-z]_[a-z]/.test(name))) return [];
     const passed = model.calls.argumentsOf(call, place);
-    const isTried = model.conditions
+    const catchesTypeError = model.conditions
       .handlerFor("TypeError", place)
       ?.types.some((type) => lastWord(type) === "TypeError");
-    return isTried || assign(base.parameters, passed).misfits.length > 0 ? [] : assign(override, passed).misfits;
+    return catchesTypeError || assign(base.parameters, passed).misfits.length > 0
+      ? []
+      : assign(override, passed).misfits;
   });
 }

@@ -1,4 +1,4 @@
-// What a parameter with no annotation is given.
+// Infers the value of a parameter that has no annotation.
 //
 //     def open_session(self, app, request): ...   # what the base class declares
 //     def pytest_configure(config): ...           # what the hook's specification declares
@@ -16,15 +16,15 @@ import { decoratorNames } from "../python/syntax/walk.js";
 import { PYTEST } from "./frameworks.js";
 
 type Parameter = Extract<Binding, { kind: "parameter" }>;
-type Defined = FunctionValue & { readonly node: FunctionDefinition };
+type NamedFunction = FunctionValue & { readonly node: FunctionDefinition };
 
 /** The decorators that fill the first parameter, and the class of what they pass. */
 const PASSED_BY_DECORATOR = new Map([["pass_context", "click.Context"]]);
 
 export function inferParameter(parameter: Parameter, frame: Frame, model: Model): Values {
   const { definition, module } = frame;
-  const isClients = module.origin === model.environment.installation.providers[0]?.origin;
-  if (!isClients || definition?.kind !== "function" || definition.node.kind !== "def") return [];
+  const isInClient = module.origin === model.environment.installation.providers[0]?.origin;
+  if (!isInClient || definition?.kind !== "function" || definition.node.kind !== "def") return [];
   for (const infer of [fromBase, fromHook, fromDecorator, fromFixture, fromCalls]) {
     const values = infer(parameter, { ...definition, node: definition.node }, model).filter(isOwn);
     if (values.length > 0) return values;
@@ -32,19 +32,19 @@ export function inferParameter(parameter: Parameter, frame: Frame, model: Model)
   return [];
 }
 
-function fromBase({ name, index }: Parameter, method: Defined, model: Model): Values {
+function fromBase({ name, index }: Parameter, method: NamedFunction, model: Model): Values {
   const owner = ownerOf(method);
   const inherited = owner ? model.classes.member(owner, method.node.name, owner).values() : [];
-  // A constructor need not take what its base does.
+  // A constructor's parameters need not line up with those of its base, so they are matched only by name.
   return declaredBy(inherited, name, method.node.name === "__init__" ? null : index, model);
 }
 
-function fromHook({ name }: Parameter, { node }: Defined, model: Model): Values {
+function fromHook({ name }: Parameter, { node }: NamedFunction, model: Model): Values {
   const isHook = node.name.startsWith(PYTEST.hookPrefix);
   return isHook ? declaredBy(resolve(`${PYTEST.hooks}.${node.name}`, model), name, null, model) : [];
 }
 
-/** What other functions take under a name, or else at a position. */
+/** The values that `functions` declare for the parameter called `name`, or else for the one at `index`. */
 function declaredBy(functions: Values, name: string, index: number | null, model: Model): Values {
   return functions.flatMap((other) => {
     if (other.kind !== "function") return [];
@@ -56,7 +56,7 @@ function declaredBy(functions: Values, name: string, index: number | null, model
   });
 }
 
-function fromDecorator({ index }: Parameter, { node }: Defined, model: Model): Values {
+function fromDecorator({ index }: Parameter, { node }: NamedFunction, model: Model): Values {
   const types =
     index === 0 ? decoratorNames(node.decorators).flatMap((name) => PASSED_BY_DECORATOR.get(name) ?? []) : [];
   return types
@@ -64,7 +64,7 @@ function fromDecorator({ index }: Parameter, { node }: Defined, model: Model): V
     .flatMap((of) => (of.kind === "class" ? instanceOf(of, false) : []));
 }
 
-function fromFixture({ name }: Parameter, test: Defined, model: Model): Values {
+function fromFixture({ name }: Parameter, test: NamedFunction, model: Model): Values {
   if (!test.node.name.startsWith("test") && !isFixture(test.node)) return [];
   const { frame } = test.place;
   const folders = lineage(frame.module.isPackage ? frame.module.name : parentName(frame.module.name)).reverse();
@@ -91,7 +91,7 @@ function isFixture({ decorators }: FunctionDefinition): boolean {
   return decoratorNames(decorators).some((name) => name.endsWith("fixture"));
 }
 
-function fromCalls({ name }: Parameter, callee: Defined, model: Model): Values {
+function fromCalls({ name }: Parameter, callee: NamedFunction, model: Model): Values {
   const owner = ownerOf(callee);
   const word = owner && callee.node.name === "__init__" ? owner.node.name : callee.node.name;
   return model.search.calls(model.topLevel(callee.place.frame.module), word).flatMap(({ expression, ...place }) => {

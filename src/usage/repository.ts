@@ -14,12 +14,12 @@ import { notebookCode } from "./notebook.js";
 export interface SourceFile extends Module {
   readonly path: string;
   readonly size: number;
-  /** The line of the file on which a line of its code is written. They differ in a notebook. */
+  /** Maps a line of the code to its line in the file. The two differ in a notebook. */
   lineOf(line: number): number;
 }
 
-/** No import can name it, so a module is found only through `locate`, or by a relative import. */
-const TOP = "<repository>";
+/** No import can name this root package, so a module is found only through `locate`, or by a relative import. */
+const ROOT_PACKAGE = "<repository>";
 
 export class Repository implements Provider {
   readonly origin = "";
@@ -31,7 +31,7 @@ export class Repository implements Provider {
   readonly #importers = new Map<string, SourceFile[]>();
   readonly #parsed = new Map<SourceFile, Block>();
 
-  /** `installed` has the top-level modules of the releases that are at hand. */
+  /** `installed` has the top-level modules of the releases whose source is available. */
   constructor(files: readonly RepositoryFile[], installed: ReadonlySet<string>, parser: PythonParser) {
     this.#installed = installed;
     for (const { path, bytes } of files) {
@@ -41,25 +41,25 @@ export class Repository implements Provider {
     }
   }
 
-  /** The files that import one of some top-level modules, or name something in it in a string. */
+  /** The files that import any of these top-level modules, or name one of their members in a string. */
   importersOf(names: readonly string[]): Set<SourceFile> {
     return new Set(names.flatMap((name) => this.#importers.get(name) ?? []));
   }
 
-  /** The files that may be given an object from some top-level modules, or read one of some attributes. */
+  /** The files that may receive an object from these top-level modules, or that read any of `attributes`. */
   reachedBy(names: readonly string[], attributes: ReadonlySet<string>): SourceFile[] {
     const reached = new Set<SourceFile>();
     const words = new Set(names);
-    const fixtures = new Set<string>();
+    const conftestFolders = new Set<string>();
     for (const word of words) {
       for (const file of this.#importers.get(word) ?? []) {
         reached.add(file);
         words.add(stemOf(file.path).replace(/.*\//, ""));
-        if (/(?:^|\/)conftest\.py$/.test(file.path)) fixtures.add(foldersOf(file.path)[0] ?? "");
+        if (/(?:^|\/)conftest\.py$/.test(file.path)) conftestFolders.add(foldersOf(file.path)[0] ?? "");
       }
     }
     const takesFixtures = ({ path }: SourceFile) =>
-      /test[^/]*$/.test(path) && [...foldersOf(path), ""].some((folder) => fixtures.has(folder));
+      /test[^/]*$/.test(path) && [...foldersOf(path), ""].some((folder) => conftestFolders.has(folder));
     const reads = (file: SourceFile) =>
       attributes.size > 0 && [...distinctiveAttributes(file.text())].some((name) => attributes.has(name));
     return [...this.files.values()].filter((file) => reached.has(file) || takesFixtures(file) || reads(file));
@@ -71,12 +71,12 @@ export class Repository implements Provider {
   }
 
   /**
-   * A name that an installed package has too is ours only where Python would look first: in a folder that is no
-   * package, such as the root or the folder of a script.
+   * If an installed package has the same name, the repository's module wins only where Python would look first: in a
+   * folder that is not a package, such as the root or the folder of a script.
    */
   locate(name: string, { path }: Module): string | null {
     const first = firstName(name);
-    if (path === null || first === TOP) return null;
+    if (path === null || first === ROOT_PACKAGE) return null;
     for (const root of this.#roots(foldersOf(path)[0] ?? "")) {
       const stem = join(root, name.replaceAll(".", "/"));
       if (!this.#installed.has(first)) {
@@ -85,7 +85,7 @@ export class Repository implements Provider {
       }
       const file = this.#fileOf(join(root, first)) ?? this.#fileOf(stem);
       if (!file || (root !== "" && this.files.has(join(root, "__init__.py")))) continue;
-      // A lone `redis.py` that imports `redis` wraps the package, and so cannot be what the name finds.
+      // A lone `redis.py` that imports `redis` wraps the package, so that import cannot resolve to the file itself.
       if (file.isPackage || !importedWords(file.text()).includes(first)) return moduleName(stem);
     }
     return null;
@@ -126,24 +126,24 @@ export class Repository implements Provider {
     for (const name of [...foldersOf(path), ""].map(moduleName)) {
       if (!this.modules.has(name)) this.modules.set(name, { ...FOLDER, name });
     }
-    // A part of a string keeps the whole of it in memory, so each word is copied.
+    // A substring keeps the whole source string in memory, so each word is copied.
     for (const word of wordsIn(path, text(), this.#installed))
       append(this.#importers, this.#importers.has(word) ? word : structuredClone(word), file);
   }
 }
 
-const NOTHING = { statements: [], docstring: null, omission: null, problem: null };
-const FOLDER = { isPackage: true, origin: "", path: null, isCompiled: false, text: () => "", parse: () => NOTHING };
+const EMPTY_BLOCK = { statements: [], docstring: null, omission: null, problem: null };
+const FOLDER = { isPackage: true, origin: "", path: null, isCompiled: false, text: () => "", parse: () => EMPTY_BLOCK };
 
 function moduleName(stem: string): string {
-  return stem === "" ? TOP : `${TOP}.${stem.replaceAll(".", "·").replaceAll("/", ".")}`;
+  return stem === "" ? ROOT_PACKAGE : `${ROOT_PACKAGE}.${stem.replaceAll(".", "·").replaceAll("/", ".")}`;
 }
 
 function join(folder: string, name: string): string {
   return folder ? `${folder}/${name}` : name;
 }
 
-/** The nearest first. */
+/** The folders that contain a path, the innermost first. */
 function foldersOf(path: string): string[] {
   const folders = [];
   for (let end = path.lastIndexOf("/"); end > 0; end = path.lastIndexOf("/", end - 1)) folders.push(path.slice(0, end));

@@ -1,4 +1,4 @@
-// What some updates do to a repository, in the form in which it is reported.
+// Finds what the updates do to a repository, and puts it in the form that is reported.
 import { lostMembers } from "./member-names.js";
 import type { Release } from "../compare/release.js";
 import type { ApiChange, Deprecation, Edit, Impact, SourceLine } from "../model/api.js";
@@ -29,7 +29,7 @@ export interface Releases extends Installed {
 export interface Usage {
   readonly impact: Impact[];
   readonly possibleImpact: Impact[];
-  /** Only what is used. */
+  /** Only the deprecations that the repository uses. */
   readonly deprecated: Deprecation[];
   readonly edits: Edit[];
   readonly modules: string[];
@@ -63,9 +63,9 @@ export function searchRepository(
     file: path ?? "",
     line: repository.files.get(path ?? "")?.lineOf(line) ?? line,
   });
-  const inOrder = uses.toSorted((a, b) => byText(a.module.path ?? "", b.module.path ?? "") || a.line - b.line);
+  const sortedUses = uses.toSorted((a, b) => byText(a.module.path ?? "", b.module.path ?? "") || a.line - b.line);
   const packages = updates.map(({ old: { origin } }): Usage => {
-    const own = inOrder.filter((use) => use.origin === origin);
+    const own = sortedUses.filter((use) => use.origin === origin);
     const { edits, mended, left } = planEdits(own, parser);
     const impactOf = (use: Use): Impact[] => {
       const { name, kind, parameter, definition, remedy } = use;
@@ -107,7 +107,7 @@ export function searchRepository(
     };
   });
 
-  const partly = [...groupBy(gaps, ([, problem]) => problem)].map(([problem, list]) => ({
+  const partlySearched = [...groupBy(gaps, ([, problem]) => problem)].map(([problem, list]) => ({
     what: `some uses in ${quoteSome(list.map(([{ path }]) => path ?? ""))}`,
     why: `the source is ${explainProblem(problem)}`,
   }));
@@ -121,5 +121,5 @@ export function searchRepository(
     left > 0
       ? [{ what: `uses in ${plural(left, "Python file")}`, why: pastLimit("evaluatedBytes"), hidesUses: true }]
       : [];
-  return { packages, notChecked: [...rest, ...partly, ...notebooks] };
+  return { packages, notChecked: [...rest, ...partlySearched, ...notebooks] };
 }

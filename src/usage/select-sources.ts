@@ -11,10 +11,10 @@ export interface SelectedSources {
 }
 
 const SUFFIX = /\.(?:pyw?|ipynb)$/;
-const LARGEST_SCRIPT = 200_000;
+const MAX_SCRIPT_BYTES = 200_000;
 const INSTALLED =
   /(?:^|\/)(?:site-packages|dist-packages|node_modules|__pypackages__|\.venv|\.tox|\.nox|\.eggs|\.ipynb_checkpoints)\//;
-/** What marks the folder above it as an environment, or as the target of `pip install --target`. */
+/** These files mark the folder above them as an environment, or as the target of `pip install --target`. */
 const ENVIRONMENT_MARK = /\/(?:pyvenv\.cfg|conda-meta\/history|[^/]{1,255}\.dist-info\/RECORD)$/;
 
 /** The repository's own Python files, as far as the limits allow. */
@@ -34,10 +34,10 @@ export function selectSources(tree: Tree, isIgnoredPath: (path: string) => boole
   const skipped = new Map<LimitName, string[]>();
   let bytes = 0;
   for (const entry of candidates) {
-    const passed = limitPassed(entry, paths.length, bytes);
-    // Nothing says that a file with no suffix is Python, so one that is left out is no gap.
-    if (passed && rankOf(entry) < 2) append(skipped, passed, entry.path);
-    else if (!passed) {
+    const exceeded = exceededLimit(entry, paths.length, bytes);
+    // A file with no suffix may not be Python, so skipping it is not reported as a gap.
+    if (exceeded && rankOf(entry) < 2) append(skipped, exceeded, entry.path);
+    else if (!exceeded) {
       paths.push(entry.path);
       bytes += entry.size;
     }
@@ -58,10 +58,10 @@ export function isPython({ path, bytes }: RepositoryFile): boolean {
 }
 
 function mayBePython({ path, size }: TreeEntry): boolean {
-  return SUFFIX.test(path) || (/(?:^|\/)[a-z_][\w-]*$/.test(path) && size <= LARGEST_SCRIPT);
+  return SUFFIX.test(path) || (/(?:^|\/)[a-z_][\w-]*$/.test(path) && size <= MAX_SCRIPT_BYTES);
 }
 
-/** Modules come first, then notebooks, then what may be a script. */
+/** Modules come first, then notebooks, then files that may be scripts. */
 function rankOf({ path }: TreeEntry): number {
   return path.endsWith(".ipynb") ? 1 : SUFFIX.test(path) ? 0 : 2;
 }
@@ -73,8 +73,8 @@ function isInside(path: string, folders: ReadonlySet<string>): boolean {
   return false;
 }
 
-function limitPassed({ path, size }: TreeEntry, files: number, bytes: number): LimitName | null {
-  // Most of a notebook is its output. The parser refuses code that is too long.
+function exceededLimit({ path, size }: TreeEntry, files: number, bytes: number): LimitName | null {
+  // Notebooks are exempt because most of their size is output. The parser still refuses code that is too long.
   if (size > limit("pythonFileBytes") && !path.endsWith(".ipynb")) return "pythonFileBytes";
   if (files >= limit("repositoryFiles")) return "repositoryFiles";
   return bytes + size > limit("repositoryBytes") ? "repositoryBytes" : null;

@@ -1,4 +1,4 @@
-// Names that the client puts back into a package.
+// Tracks names that the client patches into a package, so that their removal is not reported.
 //
 //     werkzeug.urls.url_quote = quote
 //     sys.modules["jinja2._compat"] = compat
@@ -12,10 +12,10 @@ import { dottedName } from "../python/syntax/walk.js";
 import type { Upgrade } from "./upgrade.js";
 import { outermostFunction, type Use } from "./use.js";
 
-type Extent = Partial<Pick<Use, "module" | "within">>;
+type ShimScope = Partial<Pick<Use, "module" | "within">>;
 
 export class Shims {
-  readonly #extents = new Map<string, Extent[]>();
+  readonly #scopes = new Map<string, ShimScope[]>();
 
   /** `expression` is the target of an assignment, or any call. */
   note(expression: Expression, place: Place, upgrade: Upgrade): void {
@@ -24,16 +24,16 @@ export class Shims {
     const within = outermostFunction(place.frame);
     const isTest =
       isInTestSuite(module.path ?? "") || /(?:^|[/_])(?:conf)?tests?(?:_\w+)?\.py$/.test(module.path ?? "");
-    const isForAll = !isTest || (within === null && module.name.endsWith(".conftest"));
+    const isGlobal = !isTest || (within === null && module.name.endsWith(".conftest"));
     const isOneTest = within !== null && /\.test[^.]*$/.test(within);
-    for (const name of names) append(this.#extents, name, isOneTest ? { module, within } : isForAll ? {} : { module });
+    for (const name of names) append(this.#scopes, name, isOneTest ? { module, within } : isGlobal ? {} : { module });
   }
 
   /** A stub that a test assigns covers that test alone. */
   covers({ name, kind, module, within, isAssignment }: Use): boolean {
     if (kind !== "removed" || isAssignment) return false;
-    const extents = lineage(name).flatMap((part) => this.#extents.get(part) ?? []);
-    return extents.some((extent) => (extent.module ?? module) === module && (extent.within ?? within) === within);
+    const scopes = lineage(name).flatMap((part) => this.#scopes.get(part) ?? []);
+    return scopes.some((scope) => (scope.module ?? module) === module && (scope.within ?? within) === within);
   }
 }
 

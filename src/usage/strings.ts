@@ -13,7 +13,7 @@ import type { Effect } from "./use.js";
 
 const PATH = /^[A-Za-z_]\w{0,99}(?:[.:][A-Za-z_]\w{0,99}){0,12}$/;
 const IMPORTERS = /^(?:import_module|importorskip|__import__)$/;
-/** These take a dotted name, and do not mind if nothing has it. */
+/** These functions take a dotted name, and do not fail if it resolves to nothing. */
 const TOLERANT =
   /^(?:get_?[lL]ogger|assert(?:No)?Logs|find_spec|find_loader|startswith|endswith|filterwarnings|at_level|set_level|get|pop|setdefault|replace)$/;
 
@@ -35,7 +35,7 @@ export function checkString(
     const holders = next;
     const loss = effect ? null : lossOf(name, old, () => holders, upgrade);
     const lookups = old.map((holder) => upgrade.old.attributes.get(holder, name));
-    // A string that led nowhere before is a file's name or the like.
+    // A string that does not resolve with the old release is a file name or the like.
     if (!lookups.some(({ status }) => status === "found")) return [];
     old = lookups.flatMap(({ values }) => values());
     next = holders.flatMap((holder) => upgrade.new.attributes.get(holder, name).values());
@@ -45,7 +45,7 @@ export function checkString(
   return effect ? [{ ...effect, line }] : [];
 }
 
-/** A key, or one side of a comparison, is not looked up. */
+/** A string that is a key, or one side of a comparison, is not resolved as a name. */
 function mayResolve(value: string, parent: Expression): boolean {
   if (parent.kind === "dict") return !parent.entries.some(({ key }) => key?.kind === "string" && key.value === value);
   if (parent.kind === "call") return !TOLERANT.test(lastWord(parent.callee)) && !mayCreate(parent);

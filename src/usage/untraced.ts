@@ -1,4 +1,4 @@
-// A member that is gone, on an object that could not be traced.
+// Guesses at uses of removed members on objects whose type could not be inferred.
 //
 //     jar = client.cookie_jar                      # nothing else here has that name
 //     r.status, r.reason, r.headers, r.strict      # together they describe one class
@@ -15,8 +15,8 @@ import { isDistinctive, isOfMember } from "./member-names.js";
 import { modulesOf, type Spot, type Upgrade } from "./upgrade.js";
 import type { Effect } from "./use.js";
 
-/** An object is taken for one of a class when this many of its other attributes are read, and the class has them all. */
-const FEWEST_ATTRIBUTES = 4;
+/** An object counts as an instance of a class if this many of its other attributes are read, and the class has all. */
+const MIN_ATTRIBUTES = 4;
 
 export interface Listed extends ApiChange {
   readonly origin: string;
@@ -77,7 +77,10 @@ export class Untraced {
   }
 }
 
-/** What comes out of a package that is not at hand may be anything, but that package's own names are not ours. */
+/**
+ * A call into a package whose source is not available may return anything, so its result counts as untraced. A name
+ * defined by that package does not.
+ */
 function isUntraced(object: Expression, at: Spot, upgrade: Upgrade): boolean {
   const values = upgrade.old.evaluate(object, at.old).filter((value) => !isNone(value));
   const isResult = (value: Value) => value.kind === "external" && value.name.includes("()") && value.name.includes(".");
@@ -87,16 +90,16 @@ function isUntraced(object: Expression, at: Spot, upgrade: Upgrade): boolean {
 /** `self.test_client` is likely to be a `Client`, unless it was made by a class of another package. */
 function isNamedAfter(object: Expression, { name }: Listed, at: Spot, upgrade: Upgrade): boolean {
   const noun = /[A-Z][a-z]+$/.exec(parentName(name))?.[0].toLowerCase();
-  const isAnothers = upgrade.old
+  const isFromOtherPackage = upgrade.old
     .evaluate(object, at.old)
     .some((value) => value.kind === "external" && /\.[A-Z]\w*\(\)$/.test(value.name));
-  return !isAnothers && lastWord(object).toLowerCase().split("_").at(-1) === noun;
+  return !isFromOtherPackage && lastWord(object).toLowerCase().split("_").at(-1) === noun;
 }
 
 function hasShapeOf({ name }: Listed, object: Expression, at: Spot, { old }: Upgrade): boolean {
   const read = old.remember(at.old.frame, "attributes read", () => attributesRead(at.old.frame, old), new Map());
   const names = [...(read.get(dottedName(object)) ?? [])];
-  const [of] = names.length > FEWEST_ATTRIBUTES ? resolve(parentName(name), old) : [];
+  const [of] = names.length > MIN_ATTRIBUTES ? resolve(parentName(name), old) : [];
   return of?.kind === "class" && names.every((one) => old.attributes.get(instanceOf(of, true), one).status === "found");
 }
 
@@ -109,7 +112,7 @@ function attributesRead(frame: Frame, model: Model): Map<string | null, Set<stri
   return new Map([...byObject].map(([object, list]) => [object, new Set(list.map(({ name }) => name))]));
 }
 
-/** The words that a text may define. Finding too many only makes the search quieter. */
+/** The names that a source text may define. Finding too many is safe, since it only means fewer reports. */
 function definedWords(text: string): string[] {
   return [...text.matchAll(/(?:\bdef |\bself\.(?=\w+ ?[:=][^=])|^[ \t]*(?=\w+(?: =|: )))(\w+)/gm)].map(
     ([, word = ""]) => structuredClone(word),

@@ -1,4 +1,4 @@
-// Some code in two environments: with the old releases of what is updated, and with the new.
+// Models the client (the code that is searched) twice: with the old releases of the updates, and with the new.
 import { type Defined, publicName } from "../compare/definitions.js";
 import { Remedies } from "../compare/remedies/remedies.js";
 import { Removals } from "../compare/removals.js";
@@ -25,7 +25,7 @@ export interface Installed {
   readonly updates: readonly Both<Provider>[];
   /** Releases that only the new environment has. */
   readonly added?: readonly Provider[];
-  /** Releases that both have. */
+  /** Releases that both environments have. */
   readonly kept?: readonly Provider[];
   /** The versions of the other pins. */
   readonly versions?: ReadonlyMap<string, string>;
@@ -57,7 +57,7 @@ export class Upgrade implements Both<Model> {
     return (originOf(value) ?? this.client) !== this.client;
   }
 
-  /** The first of some distributions that is updated. */
+  /** The first of `origins` that is being updated. */
   blame(...origins: (string | undefined)[]): string | undefined {
     return origins.find((origin) => origin !== undefined && this.subjects.has(origin));
   }
@@ -82,7 +82,7 @@ export function classOf(value: Value): ClassValue | undefined {
   return value.kind === "instance" ? value.of : value.kind === "class" ? value : undefined;
 }
 
-/** Equal for a value of the old environment and the one that stands for it in the new. */
+/** A key that is equal for a value of the old environment and its counterpart in the new. */
 export function signOf(value: Value): string {
   switch (value.kind) {
     case "module":
@@ -105,7 +105,7 @@ export function modulesOf(origin: string, model: Model): Module[] {
   return [...(model.environment.provider(origin)?.modules.values() ?? [])];
 }
 
-/** The expressions of a distribution that may hold a word. */
+/** The expressions of a distribution that may contain `word`. */
 export function occurrencesIn(origin: string, word: string, model: Model): Occurrence[] {
   const modules = modulesOf(origin, model).filter((module) => mayContain(module.text(), word));
   return modules.flatMap((module) => model.search.everywhere(model.topLevel(module), word));

@@ -9,15 +9,15 @@ import type { Spot, Upgrade } from "./upgrade.js";
 export function modulesBehind(statement: Import | FromImport, importer: Module, upgrade: Upgrade): Module[] {
   const { modules } = upgrade.old;
   if (statement.kind === "import")
-    return homesOf(
+    return definingModules(
       statement.names.flatMap(({ name }) => modules.import(name, importer).values()),
       upgrade,
     );
-  const from = homesOf(modules.import(importedModule(statement, importer), importer).values(), upgrade);
+  const from = definingModules(modules.import(importedModule(statement, importer), importer).values(), upgrade);
   const names = from.length > 0 ? statement.names.filter(({ name }) => name !== "*") : [];
   return [
     ...from,
-    ...homesOf(
+    ...definingModules(
       names.flatMap(({ name }) => modules.importName(statement, name, importer).values()),
       upgrade,
     ),
@@ -28,10 +28,10 @@ export function modulesOfAttribute(expression: ExpressionOf<"attribute">, at: Sp
   const isOfModule = upgrade.old
     .evaluate(expression.object, at.old)
     .some((holder) => holder.kind === "module" && upgrade.isOutside(holder));
-  return isOfModule ? homesOf(upgrade.old.evaluate(expression, at.old), upgrade) : [];
+  return isOfModule ? definingModules(upgrade.old.evaluate(expression, at.old), upgrade) : [];
 }
 
-function homesOf(values: Values, { subjects }: Upgrade): Module[] {
+function definingModules(values: Values, { subjects }: Upgrade): Module[] {
   const modules = values.flatMap((value) =>
     value.kind === "module" ? value.module : isDefined(value) ? value.place.frame.module : [],
   );

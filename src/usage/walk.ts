@@ -1,4 +1,4 @@
-// Goes through one module of the client in both environments at once, and asks of each use what has become of it.
+// Walks one module of the client in the old and new environments at once, and checks each use for a change.
 import { RARE } from "../python/semantic/conditions.js";
 import { checkMixins } from "./mixins.js";
 import { LateStatement } from "../python/syntax/late.js";
@@ -28,7 +28,7 @@ export interface Searching {
   readonly focus?: Focus;
 }
 
-/** Tells whether some code is evaluated. */
+/** Decides which functions and statements are evaluated. */
 export interface Focus {
   hasFunction(body: string, module: Module): boolean;
   hasStep(step: Step, module: Module): boolean;
@@ -39,48 +39,48 @@ const ITERATE = ["__iter__", "__aiter__", "__getitem__"];
 
 export class Walk {
   readonly uses: Use[] = [];
-  /** The modules of the updates that it imports or takes names from. */
+  /** The modules of the updated packages that the walked module imports or takes names from. */
   readonly imported = new Set<Module>();
-  /** Some statements could not be parsed. */
+  /** Set when some statements could not be parsed. */
   omission: Frame["scope"]["omission"] = null;
-  readonly #searching: Searching;
+  readonly #context: Searching;
   readonly #upgrade: Upgrade;
   readonly #bodies: Both<Frame>[];
-  readonly #hasStar: boolean;
+  readonly #hasStarImport: boolean;
 
-  constructor(module: Module, searching: Searching) {
-    const { upgrade } = searching;
-    this.#searching = searching;
+  constructor(module: Module, context: Searching) {
+    const { upgrade } = context;
+    this.#context = context;
     this.#upgrade = upgrade;
     this.#bodies = [{ old: upgrade.old.topLevel(module), new: upgrade.new.topLevel(module) }];
-    this.#hasStar = upgrade.old.topLevel(module).scope.bindings.has("*");
+    this.#hasStarImport = upgrade.old.topLevel(module).scope.bindings.has("*");
     for (const body of this.#bodies) this.#body(body);
   }
 
   #body(body: Both<Frame>): void {
     const { steps, omission } = body.old.scope;
     this.omission ??= omission;
-    const spotOf = ({ at }: Pick<Step, "at">) => ({ old: { frame: body.old, at }, new: { frame: body.new, at } });
-    for (const step of steps) this.#step(step, spotOf(step));
+    const placesOf = ({ at }: Pick<Step, "at">) => ({ old: { frame: body.old, at }, new: { frame: body.new, at } });
+    for (const step of steps) this.#step(step, placesOf(step));
 
     const [old, next] = [body.old.definition, body.new.definition];
     const isClass = old?.kind === "class" && next?.kind === "class";
-    const ofClass = isClass
+    const classEffects = isClass
       ? [
           ...checkOverrides({ old, new: next }, this.#upgrade),
           ...checkMixins({ old, new: next }, this.#upgrade),
           ...checkOptions(old, this.#upgrade),
         ]
       : [];
-    for (const effect of [...ofClass, ...checkSettings(body.old, this.#upgrade)]) {
-      this.#report([effect], spotOf(steps.find(({ statement }) => statement.line === effect.line) ?? body.old.end));
+    for (const effect of [...classEffects, ...checkSettings(body.old, this.#upgrade)]) {
+      this.#report([effect], placesOf(steps.find(({ statement }) => statement.line === effect.line) ?? body.old.end));
     }
   }
 
   #step(step: Step, at: Spot): void {
     const { statement } = step;
     const upgrade = this.#upgrade;
-    if (this.#searching.focus?.hasStep(step, at.old.frame.module) === false) return;
+    if (this.#context.focus?.hasStep(step, at.old.frame.module) === false) return;
     if (statement instanceof LateStatement) this.omission ??= statement.problem;
     let targets: readonly Expression[] = [];
     switch (statement.kind) {
@@ -122,7 +122,7 @@ export class Walk {
   }
 
   #target(target: Expression, at: Spot): void {
-    this.#searching.shims.note(target, at.old, this.#upgrade);
+    this.#context.shims.note(target, at.old, this.#upgrade);
     if (target.kind === "sequence") for (const item of target.items) this.#target(item, at);
     else if (target.kind === "attribute") {
       this.#report(checkAssignment(target, at, this.#upgrade), at, true);
@@ -144,10 +144,10 @@ export class Walk {
   }
 
   #effectsOf(expression: Expression, parent: Expression | null, at: Spot): Effect[] {
-    const { upgrade, shims, untraced, imported } = this.#searching;
+    const { upgrade, shims, untraced, imported } = this.#context;
     switch (expression.kind) {
       case "name":
-        return this.#hasStar ? checkStarredName(expression, at, upgrade) : [];
+        return this.#hasStarImport ? checkStarredName(expression, at, upgrade) : [];
       case "attribute":
         for (const module of modulesOfAttribute(expression, at, upgrade)) this.imported.add(module);
         return [
@@ -174,8 +174,7 @@ export class Walk {
   }
 
   #enter(node: Definition, at: Spot): void {
-    if (node.kind === "def" && this.#searching.focus?.hasFunction(node.body.text, at.old.frame.module) === false)
-      return;
+    if (node.kind === "def" && this.#context.focus?.hasFunction(node.body.text, at.old.frame.module) === false) return;
     this.#bodies.push({ old: this.#upgrade.old.inside(node, at.old), new: this.#upgrade.new.inside(node, at.new) });
   }
 

@@ -6,7 +6,7 @@ import { descendants, lastWord } from "../python/syntax/walk.js";
 import type { Expression } from "../python/syntax/tree.js";
 import { signOf, type Spot, type Upgrade } from "./upgrade.js";
 
-/** What an expression is in the new environment. */
+/** Evaluates an expression in the new environment, and narrows a widened type back to the old class. */
 export function newValuesOf(expression: Expression, at: Spot, upgrade: Upgrade): Values {
   const old = upgrade.old.evaluate(expression, at.old);
   return upgrade.new.evaluate(expression, at.new).flatMap((value) => {
@@ -15,7 +15,7 @@ export function newValuesOf(expression: Expression, at: Spot, upgrade: Upgrade):
   });
 }
 
-/** The same for what is called, which may be a method of such an object. */
+/** Like `newValuesOf`, for a callee, which may be a method of an object whose type is widened. */
 export function newCalleesOf(callee: Expression, at: Spot, upgrade: Upgrade): Values {
   if (callee.kind !== "attribute") return newValuesOf(callee, at, upgrade);
   const old = upgrade.old.evaluate(callee.object, at.old);
@@ -30,8 +30,8 @@ function narrowed(value: Value, old: Values, { new: model }: Upgrade): Values {
   return old
     .flatMap((one) => (one.kind === "instance" ? resolve(qualifiedName(one.of), model) : []))
     .flatMap((of) => {
-      const isOne = of.kind === "class" && (model.classes.inherits(of, value.of) || isProtocol(value.of));
-      return isOne ? instanceOf(of, false) : [];
+      const isSubtype = of.kind === "class" && (model.classes.inherits(of, value.of) || isProtocol(value.of));
+      return isSubtype ? instanceOf(of, false) : [];
     });
 }
 

@@ -1,4 +1,4 @@
-// The functions that some code can lead to.
+// Finds the functions that are reachable from some code. Each kind of expression reaches the following:
 //
 //     Client()              # its constructor
 //     self.send()           # that method, and its overrides in the classes that are instantiated
@@ -22,18 +22,18 @@ const PROTOCOLS = ["__enter__", "__exit__", "__aenter__", "__aexit__", "__iter__
 const DELEGATING = /^(?:str|repr|bytes|int|bool|len|hash|next)$/;
 
 export class CallGraph {
-  /** By qualified name. */
+  /** The qualified names of the functions reached. */
   readonly functions = new Set<string>();
   readonly #model: Model;
   readonly #bodies = new Set<Frame>();
   readonly #pending: Frame[] = [];
-  /** For each class, the instantiated classes that are it or inherit from it. */
+  /** For each class, the instantiated classes among itself and its subclasses. */
   readonly #instantiated = new Map<ClassValue, ClassValue[]>();
   readonly #called = new Map<ClassValue, Set<string>>();
   /** For each distinctive name, the instantiated classes that have it, and the package that defines it there. */
-  readonly #holders = new Map<string, { of: ClassValue; definer: string }[]>();
+  readonly #classesByMember = new Map<string, { of: ClassValue; definer: string }[]>();
   /** For each such name, the packages whose code calls it on an object of unknown type. */
-  readonly #blindCallers = new Map<string, Set<string>>();
+  readonly #untypedCallers = new Map<string, Set<string>>();
 
   constructor(model: Model) {
     this.#model = model;
@@ -50,9 +50,9 @@ export class CallGraph {
     if (body.definition?.kind === "function") this.functions.add(qualifiedName(body.definition));
   }
 
-  /** Follows what was added, the nearest first, for as long as `goesOn` says. True when nothing is left. */
-  follow(goesOn: () => boolean): boolean {
-    while (goesOn()) {
+  /** Follows calls breadth first while `shouldContinue` returns true. Returns true when nothing is left to follow. */
+  follow(shouldContinue: () => boolean): boolean {
+    while (shouldContinue()) {
       const frame = this.#pending.shift();
       if (!frame) return true;
       this.#body(frame);
@@ -68,7 +68,7 @@ export class CallGraph {
       for (const expression of expressionsIn(step)) this.#expression(expression, place);
       if (!isDefinition(statement)) continue;
       for (const decorator of statement.decorators) this.#callAll(decorator, place);
-      // Any function of the repository may run, and a function inside another is there to be run.
+      // Any function of the repository may run, and a nested function is assumed to be called.
       if (statement.kind === "class" || frame.module.origin === "" || frame.isInFunction)
         this.add(this.#model.inside(statement, place));
       if (statement.kind === "class" && frame.module.origin === "")
@@ -90,13 +90,13 @@ export class CallGraph {
     const valuesOf = (expression: Expression) => this.#model.evaluate(expression, place);
     this.#callAll(callee, place);
     if (callee.kind === "attribute" && !valuesOf(callee.object).some(isOwn))
-      this.#callBlindly(callee.name, place.frame.module.origin);
+      this.#callByName(callee.name, place.frame.module.origin);
     if (callee.kind === "name" && DELEGATING.test(callee.name) && passed[0]) {
       for (const object of valuesOf(passed[0].value))
         if (object.kind === "instance") this.#member(object.of, `__${callee.name}__`);
     }
     const named = passed.filter(({ value }) => value.kind === "name" || value.kind === "attribute");
-    // `isinstance` and its like are given a class and do not make one.
+    // Functions such as `isinstance` take a class without instantiating it.
     const mayInstantiate = valuesOf(callee).some(isOwn);
     for (const value of named.flatMap((one) => valuesOf(one.value)))
       if (value.kind === "function" || (value.kind === "class" && mayInstantiate)) this.#call(value);
@@ -122,18 +122,19 @@ export class CallGraph {
       const definer = ancestor.place.frame.module.origin;
       for (const name of this.#model.bodyOf(ancestor).scope.bindings.keys()) {
         if (!firstDefiners.has(name)) firstDefiners.set(name, definer);
-        if (isDistinctive(name)) append(this.#holders, name, { of, definer });
-        const isCalled = [...(this.#blindCallers.get(name) ?? [])].some((caller) => mayMean(caller, definer));
+        if (isDistinctive(name)) append(this.#classesByMember, name, { of, definer });
+        const isCalled = [...(this.#untypedCallers.get(name) ?? [])].some((caller) => mayCall(caller, definer));
         if (isCalled || firstDefiners.get(name) !== definer) this.#method(of, name);
       }
     }
   }
 
-  #callBlindly(name: string, caller: string): void {
-    const callers = this.#blindCallers.get(name) ?? new Set();
+  #callByName(name: string, caller: string): void {
+    const callers = this.#untypedCallers.get(name) ?? new Set();
     if (!isDistinctive(name) || callers.has(caller)) return;
-    this.#blindCallers.set(name, callers.add(caller));
-    for (const { of, definer } of this.#holders.get(name) ?? []) if (mayMean(caller, definer)) this.#method(of, name);
+    this.#untypedCallers.set(name, callers.add(caller));
+    for (const { of, definer } of this.#classesByMember.get(name) ?? [])
+      if (mayCall(caller, definer)) this.#method(of, name);
   }
 
   #member(of: ClassValue, name: string): void {
@@ -150,7 +151,7 @@ export class CallGraph {
   }
 }
 
-/** A package is taken to mean a method of its own. The repository may mean any. */
-function mayMean(caller: string, definer: string): boolean {
+/** On an object of unknown type, a package is assumed to call only its own methods. The repository may call any. */
+function mayCall(caller: string, definer: string): boolean {
   return caller === definer || caller === "";
 }

@@ -7,7 +7,7 @@ import type { Expression } from "../../python/syntax/tree.js";
 import { descendants, lastWord } from "../../python/syntax/walk.js";
 import { DJANGO } from "../frameworks.js";
 
-/** Those of `names` that are imported when a site with these files starts. */
+/** The modules in `names` that Django imports when a site with these files starts. */
 export function appModules(names: readonly string[], files: readonly Module[], model: Model): string[] {
   const listed = new Set(files.flatMap((file) => appsIn(file, model)));
   const apps = new Set([...listed].map((app) => app.replace(DJANGO.appConfig, "")));
@@ -20,21 +20,21 @@ export function appModules(names: readonly string[], files: readonly Module[], m
 function appsIn(file: Module, model: Model): string[] {
   if (!mayContain(file.text(), DJANGO.appLists)) return [];
   const parts = model.search.everywhere(model.topLevel(file), DJANGO.appLists);
-  const naming = new Set(parts.filter(({ expression }) => namesList(expression)).map(({ step }) => step));
+  const appListSteps = new Set(parts.filter(({ expression }) => isAppList(expression)).map(({ step }) => step));
   return parts
     .flatMap(({ expression, step }) =>
-      naming.has(step) ? expression : givenAsList(expression).flatMap((list) => descendants(list)),
+      appListSteps.has(step) ? expression : appListValues(expression).flatMap((list) => descendants(list)),
     )
     .flatMap((part) => (part.kind === "string" ? part.value : []));
 }
 
 /** `INSTALLED_APPS`, `settings.INSTALLED_APPS` or `options["INSTALLED_APPS"]` */
-function namesList(expression: Expression): boolean {
+function isAppList(expression: Expression): boolean {
   return expression.kind === "subscript" ? isListKey(expression.index) : DJANGO.appLists.test(lastWord(expression));
 }
 
-/** The values in `configure(INSTALLED_APPS=…)` and `{"INSTALLED_APPS": …}`, which stand among other settings. */
-function givenAsList(expression: Expression): Expression[] {
+/** The values in `configure(INSTALLED_APPS=…)` and `{"INSTALLED_APPS": …}`, without the other settings beside them. */
+function appListValues(expression: Expression): Expression[] {
   if (expression.kind === "dict") return expression.entries.flatMap(({ key, value }) => (isListKey(key) ? value : []));
   const passed = expression.kind === "call" ? expression.arguments : [];
   return passed.flatMap(({ keyword, value }) => (DJANGO.appLists.test(keyword ?? "") ? value : []));

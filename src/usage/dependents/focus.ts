@@ -10,23 +10,23 @@ import { isTestModule } from "../../compare/api/public-names.js";
 import type { Focus } from "../walk.js";
 
 export interface Sought {
-  /** What code that breaks is likely to spell out. `name=` stands for a keyword, or for a key that may become one. */
+  /** Words that broken code is likely to contain. `name=` means a keyword argument, or a key that may become one. */
   readonly words: readonly string[];
-  /** `Choice` explains the first two. `words` is `spelled`, in just the modules that hold one of the words. */
+  /** See `FocusChoice` for the first two. `words` is `spelled`, limited to modules that contain one of the words. */
   readonly effort: "thorough" | "spelled" | "words";
 }
 
-/** Evaluating this much takes a few seconds. */
-const MOST_CHARACTERS = 600_000;
+/** Evaluating this much source takes a few seconds. */
+const MAX_CHARACTERS = 600_000;
 const KEYWORD = /\b\w+(?= ?=[^=]|["'])/g;
 
 export interface Choice {
   readonly modules: readonly Module[];
-  /** Imports, subclasses, and the statements that hold a sought word. */
+  /** Selects imports, classes, and the statements that contain one of the search words. */
   readonly spelled: Focus;
   /**
-   * Also the whole of every function that names the update, or something imported from it. Null where that was not
-   * asked for, or would be too much, as for pandas under numpy.
+   * Also selects the whole of every function that names the update, or something imported from it. Null when that was
+   * not requested, or would be too much code, as for pandas in an update of numpy.
    */
   readonly thorough: Focus | null;
 }
@@ -41,7 +41,7 @@ export function focusOn(
 ): Choice {
   const sought = new Set(words);
   const imports = memoize((module: Module) => namesImportedFrom(packages, module));
-  const holds = (text: string, more: ReadonlySet<string>) =>
+  const containsWord = (text: string, more: ReadonlySet<string>) =>
     passesFilter(
       wordsOf(text).some((word) => sought.has(word) || more.has(word)) ||
         (text.match(KEYWORD) ?? []).some((word) => sought.has(`${word}=`)),
@@ -51,19 +51,21 @@ export function focusOn(
     (module: Module) => new Set(imports(module).flatMap(([name = "", ...alias]) => (sought.has(name) ? alias : []))),
   );
   const focusWith = (names: typeof aliases, isAlwaysChecked: (step: Step) => boolean): Focus => ({
-    // Nobody runs the tests of a dependency, so only what they do on import is told.
-    hasFunction: (text, module) => !isTestModule(module.name) && holds(text, names(module)),
-    hasStep: (step, module) => isAlwaysChecked(step) || holds(textOf(step), names(module)),
+    // Nobody runs the tests of a dependency, so only what they do on import is reported.
+    hasFunction: (text, module) => !isTestModule(module.name) && containsWord(text, names(module)),
+    hasStep: (step, module) => isAlwaysChecked(step) || containsWord(textOf(step), names(module)),
   });
 
-  const modules = candidates.filter((module) => holds(module.text(), effort === "words" ? aliases(module) : packages));
+  const modules = candidates.filter((module) =>
+    containsWord(module.text(), effort === "words" ? aliases(module) : packages),
+  );
   const size = modules.reduce((sum, module) => sum + (isTestModule(module.name) ? 0 : module.text().length), 0);
-  const isThorough = effort === "thorough" && size <= MOST_CHARACTERS;
+  const isThorough = effort === "thorough" && size <= MAX_CHARACTERS;
   const isWanted = (module: Module) =>
-    isThorough || !isTestModule(module.name) || holds(module.text(), aliases(module));
+    isThorough || !isTestModule(module.name) || containsWord(module.text(), aliases(module));
   return {
     modules: modules.filter(isWanted),
-    // An import may name what is private, and a subclass may break without spelling anything.
+    // An import may name something private, and a subclass may break without containing any search word.
     spelled: focusWith(aliases, (step) => isImport(step) || step.statement.kind === "class"),
     thorough: isThorough ? focusWith(anyImport, ({ statement }) => statement.kind !== "def") : null,
   };

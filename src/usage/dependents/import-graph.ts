@@ -5,7 +5,7 @@ import type { Model } from "../../python/semantic/model.js";
 import { isForTyping } from "../../python/semantic/scope.js";
 import { importedModule, lineage } from "../../python/syntax/imports.js";
 
-/** An import that is ready to fail is left out, since a break behind it stops nothing. */
+/** An import whose `ImportError` is caught is left out, since a break in that module stops nothing. */
 export function loadedWith(names: readonly string[], model: Model): Set<Module> {
   const modulesOf = (name: string) => lineage(name).flatMap((part) => model.environment.module(part) ?? []);
   const loaded = new Set(names.flatMap(modulesOf));
@@ -28,7 +28,7 @@ function importsOf(module: Module, model: Model): string[] {
   });
 }
 
-/** The module that a lazy package loads for a name. */
+/** The module that a package's `__getattr__` loads lazily to provide a name. */
 export function servedFrom(from: string, name: string, model: Model): string[] {
   const holder = model.environment.module(from);
   if (!holder || !model.topLevel(holder).scope.bindings.has("__getattr__") || model.modules.bound(holder, name))

@@ -1,4 +1,4 @@
-// What an update does to a package that depends on it. The answer holds for every repository.
+// Finds what an update does to a package that depends on it. The result is the same for every repository.
 import { isInTestSuite } from "../../compare/api/public-names.js";
 import type { Release } from "../../compare/release.js";
 import type { DependentUse } from "../../model/api.js";
@@ -16,13 +16,13 @@ import { focusOn, IMPORTS, type Sought } from "./focus.js";
 
 export interface BrokenUse extends Omit<DependentUse, "reached"> {
   readonly module: string;
-  /** The qualified name of the function in which it fails. */
+  /** The qualified name of the function in which the use fails. */
   readonly within: string | null;
-  /** Its module is loaded with the package's top level, a plugin or a command. */
+  /** The use is in a module that is loaded with the package's top level, a plugin or a command. */
   readonly isEager: boolean;
-  /** It passes a keyword only under some condition, which is usually that its own caller gave one. */
+  /** The call passes the keyword only under some condition, usually that its own caller supplied it. */
   readonly isConditional?: boolean;
-  /** The name that is gone, when the use spells it out. */
+  /** The removed name, when it appears literally in the module's text. */
   readonly word?: string;
 }
 
@@ -34,14 +34,14 @@ export interface DependentSearch {
 }
 
 /** Folders that some wheels install by accident, and that nobody imports. */
-const STRAY = /^(?:tests?|docs?|examples?|samples?|benchmarks?|scripts|setup|conftest)$/;
+const STRAY_FOLDERS = /^(?:tests?|docs?|examples?|samples?|benchmarks?|scripts|setup|conftest)$/;
 
 export function searchDependent(dependent: Release, installed: Releases, sought: Sought): DependentSearch {
   const names = new Set(installed.updates.flatMap(({ old }) => old.importNames.map(firstName)));
   const { modules, spelled, thorough } = focusOn(sought, names, modulesUsing(names, dependent));
   const eager = once(() => eagerModules(dependent, installed));
   const search = (focus: Focus) => findUses({ client: dependent, modules, installed, focus });
-  // A failing import is all that a report says of a package, so subtler breaks beside it are not worth the search.
+  // If a package fails on import, the report shows only that, so a thorough search would be wasted.
   const failsOnLoad = () =>
     search(IMPORTS).uses.some(({ isSure, raises, module }) => isSure && raises && eager().has(module));
   const { uses, gaps } = search(thorough && !failsOnLoad() ? thorough : spelled);
@@ -69,19 +69,21 @@ export function searchDependent(dependent: Release, installed: Releases, sought:
   };
 }
 
-/** Those that import one of some top-level modules, and those that import one of these. */
+/** The modules that import any of the top-level modules in `names`, and the modules that import those. */
 function modulesUsing(names: ReadonlySet<string>, dependent: Release): Module[] {
   const all = [...dependent.modules.values()].filter(({ isCompiled, path }) => path !== null && !isCompiled);
   const words = new Map(all.map((module) => [module, [...wordsIn(module.path ?? "", module.text(), names)]]));
   const direct = new Set(all.filter((module) => words.get(module)?.some((word) => names.has(word))));
-  const through = new Set([...direct].map(({ name }) => lastName(name)));
+  const directNames = new Set([...direct].map(({ name }) => lastName(name)));
   const isIndirect = (module: (typeof all)[number]) =>
-    !isInTestSuite(module.name) && words.get(module)?.some((word) => through.has(word));
+    !isInTestSuite(module.name) && words.get(module)?.some((word) => directNames.has(word));
   return all.filter((module) => direct.has(module) || isIndirect(module));
 }
 
 function eagerModules(dependent: Release, installed: Installed): ReadonlySet<Module> {
   const entries = requiredEntryPoints(dependent).map(({ target }) => target.replace(/:.*/, ""));
-  const tops = dependent.importNames.filter((name) => !STRAY.test(firstName(name)) && !name.startsWith("_"));
-  return loadedWith([...tops, ...entries], new Upgrade(dependent, installed).new);
+  const topModules = dependent.importNames.filter(
+    (name) => !STRAY_FOLDERS.test(firstName(name)) && !name.startsWith("_"),
+  );
+  return loadedWith([...topModules, ...entries], new Upgrade(dependent, installed).new);
 }

@@ -13,16 +13,16 @@ import { PYTEST } from "../frameworks.js";
 import { metadataText } from "../../compare/content.js";
 import { type EntryPoint, parseEntryPoints } from "../../python/entry-points.js";
 
-/** Whether a line of a function, given by its qualified name, is one of those. */
+/** Whether a line runs at start-up. `within` is the qualified name of the line's function. */
 export type RunsAtStart = (within: string, line: number) => boolean;
 
 const COMMANDS = new Set(["console_scripts", "gui_scripts"]);
-const MOST_BODIES = 500;
+const MAX_BODIES = 500;
 
-/** What lies behind a condition is left out, since a command has many options that nobody here may use. */
+/** Conditional code is left out, since a command has many options that the repository may never use. */
 export function runsAtStart(releases: readonly Release[], model: Model): RunsAtStart {
   const bodies = new Map<string, Frame>();
-  /** A line is sure when all that it holds is. */
+  /** A line is sure to run only if every statement and expression on it is. */
   const lines = new Map<Frame, Map<number, boolean>>();
   const isSure = (place: Place) => model.conditions.at(place) > MAYBE;
 
@@ -33,7 +33,7 @@ export function runsAtStart(releases: readonly Release[], model: Model): RunsAtS
 
   function call([callee, ...others]: Values): void {
     const target = callee && others.length === 0 ? model.signatures.of(callee)?.target : undefined;
-    if (target?.kind === "function" && bodies.size < MOST_BODIES)
+    if (target?.kind === "function" && bodies.size < MAX_BODIES)
       bodies.set(qualifiedName(target), model.bodyOf(target));
   }
 

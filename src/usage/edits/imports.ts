@@ -8,7 +8,7 @@ import type { FromImport } from "../../python/syntax/tree.js";
 import { type Outcome, replace, type Source, type Splice } from "./source.js";
 
 /** One name of an import statement. */
-interface Item {
+interface ImportItem {
   readonly node: SyntaxNode;
   readonly name: string;
   readonly alias: string | undefined;
@@ -22,36 +22,37 @@ export function moveImports(source: Source, { line, module }: FromImport, moves:
   if (!statement || others.length > 0) return "the line imports from that module more than once";
 
   const items = itemsOf(source, statement);
-  const targetOf = ({ name }: Item) => moves.get(name) ?? `${module}.${name}`;
-  const written = (item: Item) => {
+  const targetOf = ({ name }: ImportItem) => moves.get(name) ?? `${module}.${name}`;
+  const written = (item: ImportItem) => {
     const [name, bound] = [lastName(targetOf(item)), item.alias ?? item.name];
     // `a as a` marks a re-export, and stays.
     return name === bound && item.alias !== item.name ? name : `${name} as ${bound}`;
   };
-  const homes = groupBy(items, (item) => parentName(targetOf(item)));
-  const home = homes.has(module) ? module : [...homes.keys()].find((one) => one !== "");
-  if (home === undefined) return [replace(statement, importOf("", items.map(written)) + commentsIn(source, statement))];
+  const byModule = groupBy(items, (item) => parentName(targetOf(item)));
+  const targetModule = byModule.has(module) ? module : [...byModule.keys()].find((one) => one !== "");
+  if (targetModule === undefined)
+    return [replace(statement, importOf("", items.map(written)) + commentsIn(source, statement))];
 
-  const staying: readonly Item[] = homes.get(home) ?? [];
+  const staying: readonly ImportItem[] = byModule.get(targetModule) ?? [];
   const removals = new Map(
     items.flatMap((item) => (staying.includes(item) ? [] : [[item, removalOf(source, item, items, staying)]])),
   );
-  const added = [...homes]
-    .filter(([other]) => other !== home)
+  const added = [...byModule]
+    .filter(([other]) => other !== targetModule)
     .map(([other, own]) => importOf(other, own.map(written)) + own.map((item) => removals.get(item)?.comment).join(""));
   const addition = added.length > 0 ? addAfter(source, statement, added) : [];
   if (typeof addition === "string") return addition;
   return [
-    ...(home === module ? [] : [replace(field(statement, "module_name"), home)]),
+    ...(targetModule === module ? [] : [replace(field(statement, "module_name"), targetModule)]),
     ...staying.flatMap((item) => (lastName(targetOf(item)) === item.name ? [] : replace(item.node, written(item)))),
     ...[...removals.values()].flatMap(({ splices }) => splices),
     ...addition,
   ];
 }
 
-/** Makes the last word of `dotted` a name at `use`, beside the imports that give it the name `neighbour`. */
+/** Imports `dotted` so that its last part is in scope at `use`. The new import goes after that of `neighbour`. */
 export function addImport(source: Source, dotted: string, use: SyntaxNode, neighbour: string): Outcome {
-  const [home, name] = [parentName(dotted), lastName(dotted)];
+  const [targetModule, name] = [parentName(dotted), lastName(dotted)];
   const statements = [...source.all("import_statement"), ...source.all("import_from_statement")];
   const binding = (wanted: string) =>
     statements.flatMap((statement) =>
@@ -61,7 +62,7 @@ export function addImport(source: Source, dotted: string, use: SyntaxNode, neigh
     );
   const existing = binding(name);
   const isSame = ({ statement, item }: (typeof existing)[number]) =>
-    moduleOf(source, statement) === home && item.name === name;
+    moduleOf(source, statement) === targetModule && item.name === name;
   const variables = source.all("identifier").filter((node) => source.textOf(node) === name && isVariable(source, node));
   const isTaken =
     existing.length > 0 ? !existing.every(isSame) || variables.some((node) => !isRead(source, node)) : variables.length;
@@ -78,14 +79,16 @@ export function addImport(source: Source, dotted: string, use: SyntaxNode, neigh
   if (!anchors) return `\`${neighbour}\` does not come from an import that another could stand beside`;
   const first = anchors.toSorted((a, b) => a.start - b.start).slice(0, 1);
   const isUnconditional = first.every((statement) => source.parentOf(statement)?.type === "module");
-  const outcomes = (isUnconditional ? first : anchors).map((one) => addAfter(source, one, [importOf(home, [name])]));
+  const outcomes = (isUnconditional ? first : anchors).map((one) =>
+    addAfter(source, one, [importOf(targetModule, [name])]),
+  );
   return (
     outcomes.find((one) => typeof one === "string") ?? outcomes.flatMap((one) => (typeof one === "string" ? [] : one))
   );
 }
 
-function importOf(home: string, names: readonly string[]): string {
-  return `${home && `from ${home} `}import ${names.join(", ")}`;
+function importOf(targetModule: string, names: readonly string[]): string {
+  return `${targetModule && `from ${targetModule} `}import ${names.join(", ")}`;
 }
 
 /** "" for a plain `import`. */
@@ -94,20 +97,20 @@ function moduleOf(source: Source, statement: SyntaxNode): string {
   return module ? source.nameOf(module) : "";
 }
 
-function itemsOf(source: Source, statement: SyntaxNode): Item[] {
+function itemsOf(source: Source, statement: SyntaxNode): ImportItem[] {
   return fields(statement, "name").map((node) => {
     const alias = optionalField(node, "alias");
     return { node, name: source.nameOf(alias ? field(node, "name") : node), alias: alias && source.textOf(alias) };
   });
 }
 
-/** An import statement holds no string, so every `#` in it starts a comment. */
+/** An import statement contains no string, so every `#` in it starts a comment. */
 function commentsIn(source: Source, statement: SyntaxNode): string {
   return (source.textOf(statement).match(/#.*/g) ?? []).map((comment) => `  ${comment}`).join("");
 }
 
-/** A name that has a line to itself takes that line along, and the comment on it. */
-function removalOf(source: Source, item: Item, items: readonly Item[], staying: readonly Item[]) {
+/** Removing a name that is alone on its line removes the line too. The line's comment is returned to be kept. */
+function removalOf(source: Source, item: ImportItem, items: readonly ImportItem[], staying: readonly ImportItem[]) {
   const { start, end } = item.node;
   const { before, after } = source.around(item.node);
   const alone = /^\s*$/.test(before) && !source.text.endsWith("\\\n", start - before.length);
@@ -135,12 +138,12 @@ function addAfter(source: Source, statement: SyntaxNode, added: readonly string[
     const end = statement.end + after.length;
     return [replace({ start: end, end }, added.map((text) => `\n${before}${text}`).join(""))];
   }
-  // The statement shares its line, as after `if x:`, and so must those that run with it.
+  // The statement shares its line, as after `if x:`, so the added imports must go on that line too.
   if (added.some((text) => text.includes("#"))) return "a comment in the import could not be kept";
   return [replace({ start: statement.end, end: statement.end }, added.map((text) => `; ${text}`).join(""))];
 }
 
-/** It is neither an attribute, a keyword nor a part of an import. */
+/** Whether an identifier is a variable, and not an attribute, a keyword argument or a part of an import. */
 function isVariable(source: Source, node: SyntaxNode): boolean {
   const type = source.parentOf(node)?.type;
   if (node.field === "attribute" || (type === "keyword_argument" && node.field === "name")) return false;
@@ -148,7 +151,7 @@ function isVariable(source: Source, node: SyntaxNode): boolean {
   return !statement?.type.includes("import");
 }
 
-/** The places in which a name is surely not bound. */
+/** True only in positions where an identifier is certainly read and not assigned. */
 function isRead(source: Source, node: SyntaxNode): boolean {
   const type = source.parentOf(node)?.type ?? "";
   return /^(?:function|object|right|value)$/.test(node.field ?? "") || /^(?:argument_list|decorator|type)$/.test(type);

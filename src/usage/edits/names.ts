@@ -1,4 +1,4 @@
-// Edits to an attribute or a keyword. A use knows its line and no column, so a line that could mean two things is left.
+// Edits to an attribute or a keyword. A use has a line but no column, so an ambiguous line is left unchanged.
 import { field, type SyntaxNode } from "../../python/syntax/grammar.js";
 import { firstName, lastName } from "../../python/syntax/imports.js";
 import { dottedName } from "../../python/syntax/walk.js";

@@ -12,12 +12,12 @@ import { type Outcome, Source, type Splice, spliced } from "./source.js";
 export interface Plan {
   readonly edits: Edit[];
   readonly mended: Set<Use>;
-  /** Why a rewrite that is proved is not made. */
+  /** For each use whose proved rewrite is not applied, the reason. */
   readonly left: Map<Use, string>;
 }
 
 /** A splice, and the lines of the uses that need it. */
-interface Needed extends Splice {
+interface PlannedSplice extends Splice {
   readonly mends: number[];
 }
 
@@ -35,7 +35,7 @@ export function planEdits(uses: readonly Use[], parser: PythonParser): Plan {
   return plan;
 }
 
-/** Adds to `plan`, or says why the whole file is left. */
+/** Adds a file's edits to `plan`, or returns the reason that the whole file is skipped. */
 function planFile(module: Module, uses: readonly Use[], parser: PythonParser, plan: Plan): string | undefined {
   const file = module.path ?? "";
   if (file.endsWith(".ipynb")) return "notebooks are not edited";
@@ -44,8 +44,8 @@ function planFile(module: Module, uses: readonly Use[], parser: PythonParser, pl
   if (typeof root === "string") return `the file is ${explainProblem(root)}`;
 
   const source = new Source(text, root);
-  const needed: Needed[] = [];
-  // The names of one statement move together.
+  const needed: PlannedSplice[] = [];
+  // The names of one import statement are rewritten together.
   for (const group of groupBy(uses, (use) => keyOf(use.rewrite) ?? use).values()) {
     const outcome = outcomeOf(source, group);
     const why = typeof outcome === "string" ? outcome : add(needed, outcome, group);
@@ -73,25 +73,25 @@ function outcomeOf(source: Source, uses: readonly [Use, ...Use[]]): Outcome {
   return moveImports(source, rewrite.statement, new Map(moves));
 }
 
-/** Takes all of the splices or none. Many uses may need the same import. */
-function add(needed: Needed[], splices: readonly Splice[], uses: readonly Use[]): string | undefined {
-  const twinOf = ({ start, end, text }: Splice) =>
+/** Adds all of the splices or none. Duplicates are merged, since many uses may need the same import. */
+function add(needed: PlannedSplice[], splices: readonly Splice[], uses: readonly Use[]): string | undefined {
+  const duplicateOf = ({ start, end, text }: Splice) =>
     needed.find((one) => one.start === start && one.end === end && one.text === text);
   const collides = (splice: Splice) =>
-    !twinOf(splice) && needed.some((one) => one.start < splice.end && splice.start < one.end);
+    !duplicateOf(splice) && needed.some((one) => one.start < splice.end && splice.start < one.end);
   if (splices.some(collides)) return "another edit changes the same words";
   const lines = uses.map(({ line }) => line);
   for (const splice of splices) {
-    const twin = twinOf(splice);
-    if (twin) twin.mends.push(...lines);
+    const duplicate = duplicateOf(splice);
+    if (duplicate) duplicate.mends.push(...lines);
     else needed.push({ ...splice, mends: [...lines] });
   }
   return undefined;
 }
 
 /** Splices that touch a line in common make one edit. */
-function editsOf(source: Source, splices: readonly Needed[]): Omit<Edit, "file">[] {
-  const runs: { first: number; last: number; own: Needed[] }[] = [];
+function editsOf(source: Source, splices: readonly PlannedSplice[]): Omit<Edit, "file">[] {
+  const runs: { first: number; last: number; own: PlannedSplice[] }[] = [];
   for (const splice of splices) {
     const [first, last] = [source.lineAt(splice.start), source.lineAt(splice.end)];
     const run = runs.at(-1);

@@ -1,4 +1,4 @@
-// A file as its concrete syntax, which knows where each word stands.
+// A file's text with its concrete syntax tree, which gives the position of each token.
 import { append } from "../../model/group.js";
 import type { SyntaxNode } from "../../python/syntax/grammar.js";
 
@@ -9,11 +9,11 @@ export interface Splice {
   readonly text: string;
 }
 
-/** The splices that mend a use, or a clause that says why it is left. */
+/** The splices that fix a use, or a clause that says why it cannot be fixed. */
 export type Outcome = readonly Splice[] | string;
 
 export class Source {
-  /** Its line ends are "\n". */
+  /** The text, with "\n" line endings. */
   readonly text: string;
   readonly #lineStarts = [0];
   readonly #byType = new Map<string, SyntaxNode[]>();
@@ -52,12 +52,12 @@ export class Source {
     return this.text.slice(start, end);
   }
 
-  /** Without the spaces and line continuations that may stand between the parts of a dotted name. */
+  /** A dotted name's text, without the spaces and line continuations that may be between its parts. */
   nameOf(node: SyntaxNode): string {
     return this.textOf(node).replaceAll(/[\s\\]/g, "");
   }
 
-  /** The offset at which a line starts, counted from 1. */
+  /** The offset at which a line starts. Lines are counted from 1. */
   startOf(line: number): number {
     return this.#lineStarts[line - 1] ?? this.text.length + 1;
   }
@@ -76,7 +76,7 @@ export class Source {
     return low;
   }
 
-  /** What stands before a node on its first line, and after it on its last. */
+  /** The text before a node on its first line, and after it on its last. */
   around({ start, end }: SyntaxNode): { before: string; after: string } {
     return {
       before: this.text.slice(this.startOf(this.lineAt(start)), start),
