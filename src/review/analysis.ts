@@ -13,9 +13,9 @@ import { Release } from "../compare/release.js";
 export async function analyse(update: Update) {
   const sources = createSources(await loadPythonParser());
   const metadata = compareMetadata(update);
-  const passed = limitPassed(update);
-  const api = passed ? unreadApi(update, sources, passed) : compareApi(update, sources);
-  const content = findContent(update, sources, { calls: !passed });
+  const exceeded = exceededLimit(update);
+  const api = exceeded ? skippedApi(update, sources, exceeded) : compareApi(update, sources);
+  const content = findContent(update, sources, { calls: !exceeded });
   const { repositories, ...notes } = statedOrigins(update);
   const unscanned = content.notChecked.map((gap): NotChecked => ({ ...gap, unscanned: true }));
   const steps = [{ ...content, notChecked: unscanned }, metadata, api];
@@ -33,8 +33,8 @@ export async function analyse(update: Update) {
   };
 }
 
-/** The model takes some thirty times the size of the modified source. Refusing at once is better than running out of heap. */
-function limitPassed({ pairs }: Update): LimitName | null {
+/** The model takes about 30 times the size of the modified source. Refusing early beats running out of heap. */
+function exceededLimit({ pairs }: Update): LimitName | null {
   const sizes = pairs.flatMap(({ status, old, new: now }) =>
     status !== "unchanged" && old && now?.path.endsWith(".py") && now.size <= limit("pythonFileBytes") ? now.size : [],
   );
@@ -42,9 +42,9 @@ function limitPassed({ pairs }: Update): LimitName | null {
   return sizes.reduce((sum, size) => sum + size, 0) > limit("changedSourceBytes") ? "changedSourceBytes" : null;
 }
 
-function unreadApi(update: Update, sources: Sources, passed: LimitName): ApiComparison {
+function skippedApi(update: Update, sources: Sources, exceeded: LimitName): ApiComparison {
   return {
     ...withoutChanges(new Release(update.new, sources)),
-    notChecked: [{ what: "its API, what it breaks, and its calls", why: pastLimit(passed), unscanned: true }],
+    notChecked: [{ what: "its API, what it breaks, and its calls", why: pastLimit(exceeded), unscanned: true }],
   };
 }

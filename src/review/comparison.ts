@@ -6,7 +6,7 @@ import type { PackageReview, Parts } from "../model/review.js";
 import { completeSides, type Sides, withOpened } from "../wheel/open-pair.js";
 import type { ArchiveInput } from "../wheel/open.js";
 
-/** All that follows from the two archives alone. It is the same for every repository, and so can be cached. */
+/** The results that depend only on the two archives. They are the same for every repository, so they are cached. */
 export interface Comparison {
   readonly name: string;
   readonly versions: Sides<string>;

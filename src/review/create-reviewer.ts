@@ -24,19 +24,19 @@ export interface ReviewerParts {
     close(): unknown;
   };
   readonly source: SourceConfig;
-  /** Stands in for a request that brings no token of its own. */
+  /** The token to use when a request has none of its own. */
   readonly token?: ReviewToken | undefined;
-  /** Holds finished comparisons. */
+  /** Caches finished comparisons. */
   readonly store: Store;
   /** Worker threads; with none, comparisons run in this thread. */
   readonly threads: number;
-  /** The threads give way to the main thread. */
+  /** Runs the worker threads at a lower priority than the main thread. */
   readonly background?: boolean;
-  /** A wheel of this many bytes or more is read by ranges. */
+  /** A wheel of this many bytes or more is read with HTTP range requests. */
   readonly rangesFrom?: number;
 }
 
-/** Below this a download takes seconds, and buys a verified result. */
+/** Below this size a full download takes only seconds, and lets the file's hash be verified. */
 const RANGES_FROM = 64_000_000;
 
 export function createReviewer(options: ReviewerParts): Reviewer {

@@ -40,13 +40,13 @@ export async function addImpact(
     };
   } catch (error) {
     context.signal?.throwIfAborted();
-    // The caller must wait as long as the server asks, so it has to hear of this.
+    // A rate limit is rethrown, because the caller must wait as long as the server asks.
     if (error instanceof WheelwatchError && error.code === "rate-limited") throw error;
     return { drafts, notChecked: [{ ...gapFrom(WHAT, error), hidesUses: true }] };
   }
 }
 
-/** An environment holds one release of a package, so a package that moves in two ways is searched twice. */
+/** An environment has one release of each package, so two different updates of a package need separate searches. */
 function roundsOf(all: readonly ComparedUpdate[]): ComparedUpdate[][] {
   const byName = [...groupBy(all, ({ subject }) => subject.name).values()];
   const count = Math.max(...byName.map(({ length }) => length));
@@ -54,13 +54,15 @@ function roundsOf(all: readonly ComparedUpdate[]): ComparedUpdate[][] {
 }
 
 async function search(round: readonly ComparedUpdate[], code: OwnCode, { pool, store }: ReviewContext) {
-  // The repository may be given an update's objects by a package that it imports.
-  const bearersOf = ({ dependents = [] }: ComparedUpdate) =>
+  // The repository may receive an updated package's objects through another package that it imports.
+  const intermediariesOf = ({ dependents = [] }: ComparedUpdate) =>
     dependents.filter(({ importNames }) => code.mentions(importNames));
   const isMentioned = (one: ComparedUpdate) => {
     const { code: change, contents } = one.comparison;
     return (
-      code.mentions(change?.importNames ?? []) || code.reads(lostMembers(contents.api)) || bearersOf(one).length > 0
+      code.mentions(change?.importNames ?? []) ||
+      code.reads(lostMembers(contents.api)) ||
+      intermediariesOf(one).length > 0
     );
   };
   const searched = round.filter((one) => one.comparison.code?.hasChanges && isMentioned(one));
@@ -70,26 +72,32 @@ async function search(round: readonly ComparedUpdate[], code: OwnCode, { pool, s
   const moved = [...searched, ...round.filter((one) => !one.files.old && isMentioned(one))];
   const isMoved = ({ importNames }: { importNames: readonly string[] }) =>
     moved.some(({ comparison }) => comparison.code?.importNames.join() === importNames.join());
-  const bearers = distinct(searched.flatMap(bearersOf), ({ importNames }) => importNames.join())
+  const intermediaries = distinct(searched.flatMap(intermediariesOf), ({ importNames }) => importNames.join())
     .filter((one) => !isMoved(one))
     .map(({ wheel }) => wheel);
-  const versions = pinnedBeside(first);
+  const versions = otherPinnedVersions(first);
   const { python } = first.target;
   const run = async () => {
     const updates = await Promise.all(
       moved.map(async ({ archives, comparison }) => ({ archives: await archives(), changes: comparison.contents.api })),
     );
-    const kept = await Promise.all(bearers.map((wheel) => wheel.archive()));
+    const kept = await Promise.all(intermediaries.map((wheel) => wheel.archive()));
     return pool.run("searchRepository", { files: code.files, installation: { updates, kept, versions, python } });
   };
-  const inputs = ["usage", code.digest, [...moved, ...bearers].map(({ identity }) => identity), [...versions], python];
+  const inputs = [
+    "usage",
+    code.digest,
+    [...moved, ...intermediaries].map(({ identity }) => identity),
+    [...versions],
+    python,
+  ];
   return {
     searched,
     ...(await cached(store, inputs, run, ({ notChecked }) => !notChecked.some(({ retryable }) => retryable))),
   };
 }
 
-function pinnedBeside({ subject: { sites } }: ComparedUpdate): Map<string, string> {
+function otherPinnedVersions({ subject: { sites } }: ComparedUpdate): Map<string, string> {
   const neighbours = [...(sites[0]?.neighbours ?? [])];
   return new Map(
     neighbours.flatMap(([name, [only, ...others]]) => (only && others.length === 0 ? [[name, only.version]] : [])),
@@ -115,19 +123,19 @@ function withUsage(draft: Draft, usage: Usage | undefined, code: OwnCode): Draft
 }
 
 function usageFindings({ impact, possibleImpact, deprecated }: Usage): Finding[] {
-  const tell = (named: readonly Pick<Impact, "name">[], uses: readonly SourceLine[]) => {
+  const describe = (named: readonly Pick<Impact, "name">[], uses: readonly SourceLine[]) => {
     const lines = new Set(uses.map(({ file, line }) => `${file}:${line}`)).size;
     return `${quoteSome([...new Set(named.map(({ name }) => name))])}, used on ${plural(lines, "line")} here.`;
   };
   return [
-    impact.length > 0 && finding("breaks-usage", "high", `Breaks ${tell(impact, impact)}`),
+    impact.length > 0 && finding("breaks-usage", "high", `Breaks ${describe(impact, impact)}`),
     possibleImpact.length > 0 &&
-      finding("may-break-usage", "medium", `May break ${tell(possibleImpact, possibleImpact)}`),
+      finding("may-break-usage", "medium", `May break ${describe(possibleImpact, possibleImpact)}`),
     deprecated.length > 0 &&
       finding(
         "deprecated-usage",
         "info",
-        `Deprecates ${tell(
+        `Deprecates ${describe(
           deprecated,
           deprecated.flatMap(({ uses }) => uses),
         )}`,

@@ -6,12 +6,12 @@ import { withContext } from "./archives/patch-context.js";
 import { compareArchives } from "./comparison.js";
 import { blankReview, observe, reviewOfOne } from "./package/result.js";
 
-/** Two archives on disk. It needs no index, no cache and no worker, and starts none. */
+/** Compares two archives on disk, without an index, a cache or a worker thread. */
 export async function compareLocalFiles(oldPath: string, newPath: string, parts: Parts): Promise<Review> {
   const old = { path: oldPath, filename: basename(oldPath) };
   const next = { path: newPath, filename: basename(newPath) };
   const comparison = await compareArchives({ archives: { old, new: next }, parts });
-  // A plain diff should start quickly, so only the page loads the tasks.
+  // A plain diff should start quickly, so the tasks are loaded only for the HTML page.
   const { name, versions, contents } = parts.context
     ? await withContext(comparison, old, (await import("./workers/tasks.js")).runTask)
     : comparison;

@@ -34,14 +34,14 @@ export async function withReleases<T>(
   ];
   async function openNext(): Promise<T> {
     const next = archives[opened.length];
-    if (!next) return use({ ...rest, ...sorted(), parser: sources.parser });
+    if (!next) return use({ ...rest, ...byRole(), parser: sources.parser });
     return withOpened(next, async (sides) => {
       await completeSides(sides);
       opened.push({ old: sides.old && new Release(sides.old, sources), new: new Release(sides.new, sources) });
       return openNext();
     });
   }
-  function sorted() {
+  function byRole() {
     const moved = opened.slice(0, updates.length);
     return {
       updates: moved.flatMap(({ old, new: next }, index): Updated[] =>

@@ -13,14 +13,14 @@ import type { ReviewRequest } from "./reviewer.js";
 /** The Python files of the reviewed repository. */
 export interface OwnCode {
   readonly files: readonly RepositoryFile[];
-  /** Of all paths and contents. */
+  /** A hash of all the paths and contents. */
   readonly digest: string;
   readonly notChecked: readonly NotChecked[];
-  /** How many files import one of some modules. */
+  /** How many files import any of `modules`. */
   importersOf(modules: readonly string[]): number;
-  /** Whether any file imports one of some modules, or names something in it in a string. */
+  /** Whether a file imports any of `modules`, or names one of their members in a string. */
   mentions(modules: readonly string[]): boolean;
-  /** Whether any file reads one of some distinctive attributes. */
+  /** Whether a file reads any of `attributes`. Only names that pass `isDistinctive` are recorded. */
   reads(attributes: readonly string[]): boolean;
 }
 
@@ -43,13 +43,13 @@ export async function readOwnCode(
   const imports: Imports = await cached(store, ["imports", digest], () => pool.run("listImports", files));
   const [importers, quoted] = [new Map(Object.entries(imports.importers)), new Set(imports.quoted)];
   const attributes = new Set(imports.attributes);
-  const tops = (modules: readonly string[]) => modules.map((module) => module.replace(/\..*/, ""));
+  const topModules = (modules: readonly string[]) => modules.map((module) => module.replace(/\..*/, ""));
   return {
     files,
     digest,
     notChecked: [...notChecked, ...gaps],
-    importersOf: (modules) => new Set(tops(modules).flatMap((top) => importers.get(top) ?? [])).size,
-    mentions: (modules) => tops(modules).some((top) => importers.has(top) || quoted.has(top)),
+    importersOf: (modules) => new Set(topModules(modules).flatMap((top) => importers.get(top) ?? [])).size,
+    mentions: (modules) => topModules(modules).some((top) => importers.has(top) || quoted.has(top)),
     reads: (names) => names.some((name) => attributes.has(name)),
   };
 }

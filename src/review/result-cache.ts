@@ -2,7 +2,7 @@ import type { Store } from "../index/store.js";
 import { asBuffer } from "../model/bytes.js";
 import { analysisVersion } from "./archives/compare-files.js";
 
-/** The result of some analysis, from the store when `inputs` have been seen before. It must survive as JSON. */
+/** Runs `compute`, or returns the stored result for the same `inputs`. The result must be serialisable as JSON. */
 export async function cached<T>(
   store: Store,
   inputs: unknown,

@@ -40,33 +40,33 @@ import { tryAll, tryNamed } from "./updates/trial.js";
 export async function reviewChange(request: ReviewRequest, context: ReviewContext, pool: Pool): Promise<Review> {
   const { settings, audience, parts } = request;
   const isIgnored = globMatcher(settings.ignorePackages);
-  const heeded = <T extends { name: string | null }>(list: readonly T[]) =>
+  const withoutIgnored = <T extends { name: string | null }>(list: readonly T[]) =>
     list.filter(({ name }) => !isIgnored(name ?? ""));
-  const turns = createTurns();
+  const limiters = createTurns();
 
   // With no cache, as on a CI runner, every update is compared, so a thread may as well start now.
   if (parts.analysis && context.store.isNew()) void pool.warmUp();
   const bumps = await bumpsOf(request, context, pool);
-  const ranges = await reviewRanges(heeded(bumps.ranges), bumps.changes, context.catalog, turns.toResolve);
+  const ranges = await reviewRanges(withoutIgnored(bumps.ranges), bumps.changes, context.catalog, limiters.toResolve);
   const updates = mergeSubjects(
-    heeded(bumps.changes),
+    withoutIgnored(bumps.changes),
     ranges.flatMap(({ subject }) => subject ?? []),
   );
-  const widened = new Set<Subject>(heeded(bumps.repins.flatMap((repin) => repin.widened ?? [])));
+  const widened = new Set<Subject>(withoutIgnored(bumps.repins.flatMap((repin) => repin.widened ?? [])));
   const subjects = [...updates, ...widened];
 
-  const surplus = new Set(subjects.filter(({ to }) => to).slice(limit("packages")));
+  const overLimit = new Set(subjects.filter(({ to }) => to).slice(limit("packages")));
   const draftOf = async (subject: Subject): Promise<Draft> =>
-    surplus.has(subject)
+    overLimit.has(subject)
       ? unreviewed(subject, { what: "its files", why: pastLimit("packages") })
-      : (widened.has(subject) ? reviewAddedFiles : reviewPackage)(subject, context, turns);
+      : (widened.has(subject) ? reviewAddedFiles : reviewPackage)(subject, context, limiters);
   const budget = createPatchBudget();
   const graphsOf = createPinGraphs(context);
   const analysed = parts.analysis
-    ? updates.filter((subject) => subject.from && subject.to && !surplus.has(subject))
+    ? updates.filter((subject) => subject.from && subject.to && !overLimit.has(subject))
     : [];
   const ownCode = once(() => readOwnCode(request, context));
-  // The search of the repository tells why its code could not be read.
+  // The error can be dropped here, because `addImpact` reports why the code could not be read.
   const ownCodeIfAny = () => ownCode().catch(() => null);
   const comparing = subjects.map(async (subject) => budget.add(await draftOf(subject)));
   const [budgeted, relations] = await Promise.all([
@@ -92,7 +92,7 @@ export async function reviewChange(request: ReviewRequest, context: ReviewContex
       .map((each) => withCooldown(each, settings.minAgeDays, Date.now()))
       .map((each) => disclose(ignoreFindings(each, settings.ignoreFindings), audience)),
     ranges: ranges.map(({ range }) => range),
-    other: heeded(bumps.other),
+    other: withoutIgnored(bumps.other),
     findings: repinFindings(bumps.repins, isIgnored, settings.ignoreFindings),
     ignored: [...new Set(changedNames.filter(isIgnored))].sort(byText),
     notChecked: [...bumps.notChecked, ...unreadRanges, ...searched.notChecked],
@@ -114,7 +114,7 @@ async function bumpsOf(request: ReviewRequest, context: ReviewContext, pool: Poo
   return only ? onlyPackages(bumps, only.map(normalizeName)) : bumps;
 }
 
-/** A range often stands for the very releases that a pin or another range does. */
+/** Merges duplicates, since a range often resolves to the same releases as a pin or another range. */
 function mergeSubjects(pinned: readonly Subject[], ranged: readonly Subject[]): Subject[] {
   const keyOf = ({ name, from, to }: Subject) =>
     JSON.stringify([name, from?.source, to?.source, ...[from, to].map((pin) => pin && versionKey(pin.version))]);

@@ -3,9 +3,9 @@ import type { RepositoryChange } from "../model/repository.js";
 import type { RepositorySettings, Target } from "../model/settings.js";
 import type { ReviewToken } from "../model/source.js";
 
-/** The pipeline. One serves a whole process, and shares its workers and caches among reviews. */
+/** The pipeline. One instance serves a whole process, and shares its workers and caches among reviews. */
 export interface Reviewer {
-  /** One package's failure is a `notChecked` entry. This rejects only when the repository cannot be read, or on abort. */
+  /** A package's failure is a `notChecked` entry. Rejects only on abort, or when the repository cannot be read. */
   review(request: ReviewRequest): Promise<Review>;
   /** Two named releases, as a review of one package. */
   compare(request: CompareRequest): Promise<Review>;
@@ -25,7 +25,7 @@ interface Request {
 export interface ReviewRequest extends Request {
   readonly change: RepositoryChange;
   readonly settings: RepositorySettings;
-  /** Reviews the head as if it took these updates, in place of what `change.files` lists; "all" is whatever is behind. */
+  /** Reviews these updates as if applied to the head, instead of `change.files`. "all" is every outdated package. */
   readonly updates?: readonly WantedUpdate[] | "all" | undefined;
   /** Leaves out the changes to every other package. A name that is not among the changes is refused. */
   readonly only?: readonly string[] | undefined;
@@ -33,11 +33,11 @@ export interface ReviewRequest extends Request {
 
 export interface WantedUpdate {
   readonly name: string;
-  /** The latest, unless given. */
+  /** Defaults to the latest version. */
   readonly version?: string | undefined;
 }
 
-/** A release as a review describes it. With a `filename`, that very file is read. */
+/** A release as a review describes it. If `filename` is set, exactly that file is read. */
 export type NamedRelease = Pick<ReleaseInfo, "version" | "filename" | "index" | "lockedUrl">;
 
 export interface PackageRequest extends Request {

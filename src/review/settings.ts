@@ -26,7 +26,7 @@ export async function findSettings(read: (path: string) => Promise<Uint8Array | 
   return DEFAULT_SETTINGS;
 }
 
-/** A mistake costs only the entry that holds it. `now` decides which entries have run out. */
+/** An invalid entry is dropped, and the others still apply. `now` decides which entries have expired. */
 export async function loadSettings(
   bytes: Uint8Array | null,
   path = SETTINGS_PATH,

@@ -37,7 +37,7 @@ const LF = 0x0a;
 export function createComparisons(store: Store, pool: Pool, rangesFrom: number): CompareFiles {
   const share = createShare<Compared>();
 
-  /** The analysis and the patches are stored apart, so that every format uses what another has worked out. */
+  /** The analysis and the patches are cached separately, so that each output format can reuse another's work. */
   async function compareOnce(identity: unknown, fetch: () => Promise<Sides<Fetched>>, parts: Parts): Promise<Compared> {
     if (!parts.patches) return comparePart(identity, fetch, parts);
     if (!parts.analysis) return diff(identity, fetch, parts);
@@ -48,38 +48,38 @@ export function createComparisons(store: Store, pool: Pool, rangesFrom: number):
     const { contents } = analysed.comparison;
     const { patches, notChecked } = diffed.comparison.contents;
     const joined = { ...contents, patches, notChecked: [...contents.notChecked, ...notChecked] };
-    // When only one part was stored, the other read the files just now, and may have found one that fails its hash.
-    const { readings } = isLasting(diffed) ? analysed : diffed;
+    // If only one part was cached, the other has just read the files, and may have found a hash mismatch.
+    const { readings } = isCacheable(diffed) ? analysed : diffed;
     return { readings, comparison: { ...analysed.comparison, contents: joined } };
   }
 
   async function diff(identity: unknown, fetch: () => Promise<Sides<Fetched>>, { context }: Parts): Promise<Compared> {
     const diffed = await comparePart(identity, fetch, { analysis: false, patches: true });
-    // Without the unchanged lines a page still has its hunks, and says what it lacks.
+    // If the context lines cannot be read, the page still shows the hunks, and says what is missing.
     return context && diffed.readings.old ? addContext(diffed, fetch).catch(() => diffed) : diffed;
   }
 
   async function addContext(diffed: Compared, fetch: () => Promise<Sides<Fetched>>): Promise<Compared> {
     const { old } = await fetch();
-    // Stored hunks do not fit a file that has since failed its hash.
-    if (!old || (old.trust === "mismatched" && isLasting(diffed))) return diffed;
+    // Cached hunks do not apply to a file that has since failed its hash check.
+    if (!old || (old.trust === "mismatched" && isCacheable(diffed))) return diffed;
     return { ...diffed, comparison: await withContext(diffed.comparison, old.archive, pool.run) };
   }
 
   async function comparePart(identity: unknown, fetch: () => Promise<Sides<Fetched>>, parts: Parts): Promise<Compared> {
     const wanted = [parts.patches, parts.analysis];
     const key = JSON.stringify(["comparison", await analysisVersion(), rangesFrom, wanted, identity]);
-    let isOwn = false;
+    let startedHere = false;
     const work = () => {
-      isOwn = true;
+      startedHere = true;
       return loadOrCompare(key, fetch, parts);
     };
     // The review that started the work may be cancelled, or have a wrong hash in its lock, so a failure is not shared.
     try {
       const compared = await share(key, undefined, work);
-      if (isOwn || isLasting(compared)) return compared;
+      if (startedHere || isCacheable(compared)) return compared;
     } catch (error) {
-      if (isOwn) throw error;
+      if (startedHere) throw error;
     }
     return work();
   }
@@ -91,7 +91,7 @@ export function createComparisons(store: Store, pool: Pool, rangesFrom: number):
     const json = await pool.run("compare", { archives: archivesOf(fetched), parts });
     const entry = Buffer.concat([Buffer.from(`${JSON.stringify(readingsOf(fetched))}\n`), json]);
     const compared = decode(entry);
-    if (isLasting(compared)) await store.put(key, entry);
+    if (isCacheable(compared)) await store.put(key, entry);
     return compared;
   }
 
@@ -102,21 +102,21 @@ export function createComparisons(store: Store, pool: Pool, rangesFrom: number):
       const hashes = [identify(files.old, files.old?.sha256), identify(files.new, files.new.sha256)];
       return { ...(await compareOnce(hashes, fetch, parts)), identity: hashes, archives };
     }
-    // With no hash to go by, only the bytes can say whether this work was done before.
+    // Without a stated hash, the cache key has to come from the downloaded bytes.
     const fetched = await fetch();
-    const identity = [identify(files.old, contentOf(fetched.old)), identify(files.new, contentOf(fetched.new))];
+    const identity = [identify(files.old, contentHashOf(fetched.old)), identify(files.new, contentHashOf(fetched.new))];
     const { comparison } = await compareOnce(["fetched", identity], fetch, parts);
     return { readings: readingsOf(fetched), comparison, identity, archives };
   };
 }
 
-/** The scope keeps a private index's results from those who merely know a hash. */
+/** Including the scope stops someone who only knows a hash from reading a private index's cached results. */
 function identify(file: RemoteFile | null, content: string | undefined): unknown {
   return file && [file.scope, file.filename, content];
 }
 
-/** The ranges that were read hold the zip directory, and with it every member's checksum. */
-function contentOf(side: Fetched | null): string | undefined {
+/** Hashing only the fetched ranges is enough, since they include the zip directory with every member's checksum. */
+function contentHashOf(side: Fetched | null): string | undefined {
   if (!side || "path" in side.archive) return side?.sha256;
   return side.archive.chunks.reduce((hash, { bytes }) => hash.update(bytes), createHash("sha256")).digest("hex");
 }
@@ -139,8 +139,8 @@ function decode(entry: Uint8Array): Compared {
   };
 }
 
-/** A time-out, or a file that failed its hash, may turn out otherwise next time. */
-function isLasting({ readings, comparison }: Compared): boolean {
-  const isWhole = [readings.old, readings.new].every((reading) => reading?.trust !== "mismatched");
-  return isWhole && !comparison.contents.notChecked.some(({ retryable }) => retryable);
+/** A time-out or a hash mismatch may not happen next time, so such a result is not cached. */
+function isCacheable({ readings, comparison }: Compared): boolean {
+  const hashesMatch = [readings.old, readings.new].every((reading) => reading?.trust !== "mismatched");
+  return hashesMatch && !comparison.contents.notChecked.some(({ retryable }) => retryable);
 }

@@ -7,7 +7,7 @@ import type { Sides } from "../../wheel/open-pair.js";
 import type { ArchiveInput } from "../../wheel/open.js";
 import type { Pool } from "../workers/pool.js";
 
-/** One side's bytes, and what is known of them. */
+/** The bytes of the old or the new file, and how far they were verified. */
 export interface Fetched {
   readonly archive: ArchiveInput;
   readonly trust: Trust;
@@ -18,7 +18,7 @@ export interface Fetched {
 export interface Fetcher {
   readonly catalog: Catalog;
   readonly pool: Pool;
-  /** A wheel of this size or more is read by ranges. */
+  /** A wheel of this size or more is read with HTTP range requests. */
   readonly rangesFrom: number;
 }
 
@@ -29,7 +29,7 @@ interface Side {
   readonly fetched: Fetched;
 }
 
-/** Downloads both files, or of a large wheel only the parts that the comparison will read. */
+/** Downloads both files. For a large wheel, it fetches only the ranges that the comparison will read. */
 export async function fetchSides(files: Sides<RemoteFile>, fetcher: Fetcher): Promise<Sides<Fetched>> {
   let [old, next] = await Promise.all([files.old && begin(files.old, fetcher), begin(files.new, fetcher)]);
   while (old?.reader || next.reader) {
@@ -41,7 +41,7 @@ export async function fetchSides(files: Sides<RemoteFile>, fetcher: Fetcher): Pr
   return { old: old?.fetched ?? null, new: next.fetched };
 }
 
-/** Downloads a small wheel, and of a larger one only what it takes to read METADATA. */
+/** Downloads a small wheel whole. For a larger one, it fetches only the ranges needed to read METADATA. */
 export async function fetchForMetadata(file: RemoteFile, fetcher: Fetcher): Promise<Fetched> {
   let side = await begin(file, fetcher);
   while (side.reader) {
@@ -68,15 +68,15 @@ async function download(file: RemoteFile, catalog: Catalog): Promise<Side> {
 async function extend(side: Side, spans: readonly Span[], { catalog }: Fetcher): Promise<Side> {
   const { file, reader, fetched } = side;
   if (!reader || !("chunks" in fetched.archive)) return side;
-  const held = fetched.archive.chunks;
+  const existing = fetched.archive.chunks;
   const total =
-    held.reduce((sum, { bytes }) => sum + bytes.length, 0) +
+    existing.reduce((sum, { bytes }) => sum + bytes.length, 0) +
     spans.reduce((sum, { start, end }) => sum + end - start, 0);
-  // When most of it is needed anyway, the whole file costs little more, and can be verified.
+  // When most of the file is needed anyway, a full download costs little more, and can be verified.
   if (total > Math.min(reader.size / 2, limit("rangedBytes"))) return download(file, catalog);
 
   const read = async ({ start, end }: Span): Promise<Chunk> => ({ start, bytes: await reader.read(start, end) });
   const chunks = await Promise.all(spans.map(read)).catch(() => null);
   if (!chunks) return download(file, catalog);
-  return { file, reader, fetched: { ...fetched, archive: { ...fetched.archive, chunks: [...held, ...chunks] } } };
+  return { file, reader, fetched: { ...fetched, archive: { ...fetched.archive, chunks: [...existing, ...chunks] } } };
 }

@@ -4,7 +4,7 @@ import type { ArchiveInput } from "../../wheel/open.js";
 import type { Comparison } from "../comparison.js";
 import type { Pool } from "../workers/pool.js";
 
-/** The comparison with the unchanged lines around its hunks. They are not cached, since the old archive holds them. */
+/** Adds the unchanged lines around the hunks. They are not cached, since they can be read from the old archive. */
 export async function withContext(comparison: Comparison, old: ArchiveInput, run: Pool["run"]): Promise<Comparison> {
   const { contents } = comparison;
   const contexts = await run("readContexts", { old, patches: contents.patches.map(rangesOf) });
@@ -12,7 +12,7 @@ export async function withContext(comparison: Comparison, old: ArchiveInput, run
   return { ...comparison, contents: { ...contents, patches } };
 }
 
-/** Spares copying the hunks' lines to the thread. */
+/** Keeps only the positions, so that the hunks' lines are not copied to the worker thread. */
 function rangesOf({ oldPath, newPath, hunks }: FilePatch): PatchRanges {
   return { oldPath, newPath, hunks: hunks.map(({ oldStart, oldLines }) => ({ oldStart, oldLines })) };
 }

@@ -8,18 +8,18 @@ import { normalizeName } from "../../python/name.js";
 import { type Fetcher, fetchForMetadata } from "./fetching.js";
 
 export interface WheelMetadata {
-  /** Its `Requires-Dist` lines. Null when the release has only an sdist. */
+  /** The wheel's `Requires-Dist` lines. Null when the release has only an sdist. */
   readonly requirements: readonly string[] | null;
-  /** The name belongs to an index that is not open to everyone. */
+  /** The package comes from a private index. */
   readonly private: boolean;
 }
 
 type Context = Pick<Fetcher, "catalog" | "pool"> & { readonly store: Store };
 
-/** Below this, one download is quicker than the two or three ranges that reach METADATA. */
+/** Below this size, one download is quicker than the two or three range requests needed to read METADATA. */
 const RANGES_FROM = 500_000;
 
-/** From the METADATA of the wheel that a pin installs. It is cached by version, so a second review makes no request. */
+/** Reads the METADATA of the wheel that a pin installs. It is cached by version, so later reviews make no request. */
 export async function wheelMetadata(request: PinRequest, context: Context): Promise<WheelMetadata> {
   const { name, pin, target } = request;
   const { catalog, store } = context;

@@ -11,7 +11,7 @@ import { type Broken, type Survey, surveyDependents } from "./broken-dependents.
 import type { PinGraph, PinGraphs } from "./pin-graph.js";
 import { type Requirers, requirersOf } from "./requirers.js";
 
-/** What the pins beside an update have to do with it, or why that is not known. */
+/** How the other pins depend on an update, or why that could not be found out. */
 export type Relations =
   | {
       readonly graphs: readonly PinGraph[];
@@ -80,7 +80,7 @@ export function addDependents(
   });
 }
 
-/** A pin that moves too may tell of the same conflict from its own side. */
+/** A pin that is also updated may already report the same conflict in its own review. */
 function reportsConflict(pin: string, { subject }: ComparedUpdate, drafts: readonly Draft[]): boolean {
   const findings = drafts.flatMap(({ review }) => (review.name === pin ? review.findings : []));
   return findings.some(
@@ -120,8 +120,8 @@ function dependentOf({ pin: { name, version }, uses, fixedIn }: Broken): Depende
 function findingOf(broken: readonly Broken[]): Finding[] {
   const severity = broken[0] && SEVERITIES[rankOf(broken[0])];
   if (!severity) return [];
-  const told = broken.filter((one) => severity === "info" || rankOf(one) < 2);
-  const names = told.map(
+  const reported = broken.filter((one) => severity === "info" || rankOf(one) < 2);
+  const names = reported.map(
     ({ pin, fixedIn }) => `${quote(pin.name)} ${quote(pin.version)}${fixedIn ? ` (mended in ${quote(fixedIn)})` : ""}`,
   );
   const listed = names.length > 3 ? `${names.slice(0, 3).join(", ")} and ${names.length - 3} more` : joinWords(names);

@@ -1,4 +1,4 @@
-// The pins of one file that an update breaks, and whether the repository runs into that.
+// Finds the pins of one file that an update breaks, and whether the repository reaches the broken code.
 import { limit, pastLimit } from "../../model/limits.js";
 import type { NotChecked } from "../../model/finding.js";
 import { quoteSome } from "../../model/text.js";
@@ -27,7 +27,7 @@ export interface Survey {
 const UNDECLARED = new Set(["setuptools"]);
 const WHEELS_AT_ONCE = 6;
 
-/** Without `code`, only what fails as soon as a package is loaded counts as reached. */
+/** When `code` gives null, only uses that fail as soon as their package is imported count as reached. */
 export async function surveyDependents(
   update: ComparedUpdate,
   graph: PinGraph,
@@ -35,9 +35,9 @@ export async function surveyDependents(
   context: ReviewContext,
 ): Promise<Survey> {
   const failures = new Map<string, unknown>();
-  const inTurn = createLimiter(WHEELS_AT_ONCE);
-  async function each<T>(pins: readonly Pinned[], read: (pin: Pinned) => Promise<T>): Promise<T[]> {
-    const results = await Promise.allSettled(pins.map((pin) => inTurn(() => read(pin))));
+  const limiter = createLimiter(WHEELS_AT_ONCE);
+  async function readEach<T>(pins: readonly Pinned[], read: (pin: Pinned) => Promise<T>): Promise<T[]> {
+    const results = await Promise.allSettled(pins.map((pin) => limiter(() => read(pin))));
     context.signal?.throwIfAborted();
     return results.flatMap((result, index) => {
       if (result.status === "rejected") failures.set(pins[index]?.name ?? "", result.reason);
@@ -46,11 +46,11 @@ export async function surveyDependents(
   }
 
   const candidates = await candidatesFor(update.subject.name, graph);
-  const surplus = candidates.splice(limit("dependents")).map(({ name }) => name);
-  const searched = await each(candidates, (pin) => searchPin(pin, update, graph, context));
+  const overLimit = candidates.splice(limit("dependents")).map(({ name }) => name);
+  const searched = await readEach(candidates, (pin) => searchPin(pin, update, graph, context));
   const affected = searched.filter(({ uses }) => uses.length > 0);
-  const doubtful = affected.flatMap(({ uses }) => doubtfulAmong(uses));
-  const own = doubtful.length > 0 ? await code() : null;
+  const undecided = affected.flatMap(({ uses }) => needingReachCheck(uses));
+  const own = undecided.length > 0 ? await code() : null;
 
   const reachedUses = new Set<BrokenUse>();
   const notChecked: NotChecked[] = [];
@@ -59,7 +59,7 @@ export async function surveyDependents(
     const others = ancestors.filter(({ name }) => name !== update.subject.name).slice(0, limit("dependents"));
     const wheels = [
       ...affected.map(({ wheel }) => wheel),
-      ...(await each(others, (pin) => wheelOf(pin, graph, context))),
+      ...(await readEach(others, (pin) => wheelOf(pin, graph, context))),
     ];
     const { python } = graph.target;
     const versions = new Map([...graph.pins].map(([name, { version }]) => [name, version]));
@@ -70,21 +70,21 @@ export async function surveyDependents(
       ];
       return context.pool.run("findReach", {
         files: own.files,
-        uses: doubtful,
+        uses: undecided,
         installation: { updates, kept, versions, python },
       });
     };
     const inputs = [
       "reach",
       own.digest,
-      doubtful,
+      undecided,
       update.identity,
       wheels.map(({ identity }) => identity),
       [...versions],
       python,
     ];
     const { reached, isComplete } = await cached(context.store, inputs, run);
-    for (const use of doubtful.filter((_, index) => reached[index])) reachedUses.add(use);
+    for (const use of undecided.filter((_, index) => reached[index])) reachedUses.add(use);
     const names = quoteSome(affected.map(({ pin }) => pin.name));
     if (!isComplete)
       notChecked.push({
@@ -99,7 +99,7 @@ export async function surveyDependents(
       const reached = uses.filter((use) => use.reached);
       const atImport = reached.filter(({ when }) => when === "import");
       const raising = atImport.length > 0 ? atImport : reached;
-      // The way out is only advice, so the break is told without it when a later release cannot be read.
+      // The fixed version is only advice, so the break is still reported when a later release cannot be read.
       const fixedIn =
         raising.length > 0
           ? await firstMended(one.pin, raising, update, graph, context).catch(() => undefined)
@@ -110,8 +110,12 @@ export async function surveyDependents(
   const unread = searched.flatMap(({ pin, unread: files }) => (files.length > 0 ? pin.name : []));
   if (unread.length > 0)
     notChecked.push({ what: `some of its uses in ${quoteSome(unread)}`, why: "part of the source could not be read" });
-  if (surplus.length > 0)
-    notChecked.push({ what: `what it does to ${quoteSome(surplus)}`, why: pastLimit("dependents"), names: surplus });
+  if (overLimit.length > 0)
+    notChecked.push({
+      what: `what it does to ${quoteSome(overLimit)}`,
+      why: pastLimit("dependents"),
+      names: overLimit,
+    });
   return { searched, broken, failures, notChecked };
 }
 
@@ -119,8 +123,8 @@ function failsOnLoad({ when, isEager, isConditional }: BrokenUse): boolean {
   return when === "import" && isEager && !isConditional;
 }
 
-/** The uses that fail only if the repository leads to them. Calls into a package that fails on import are left out. */
-function doubtfulAmong(uses: readonly BrokenUse[]): BrokenUse[] {
+/** The uses that fail only if the repository reaches them. Calls into a package that fails on import are left out. */
+function needingReachCheck(uses: readonly BrokenUse[]): BrokenUse[] {
   const canBeLoaded = !uses.some(failsOnLoad);
   return uses.filter((use) => !failsOnLoad(use) && !use.isConditional && (canBeLoaded || use.when === "import"));
 }

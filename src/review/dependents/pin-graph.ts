@@ -1,4 +1,4 @@
-// Who requires whom among the pins of one file.
+// The dependency graph of the pins in one file.
 import { WheelwatchError } from "../../model/errors.js";
 import { mayApply, pythonEnvironment, LATEST_PATCH } from "../../compare/metadata/environments.js";
 import { parseRequirements } from "../../compare/metadata/requirements.js";
@@ -18,7 +18,7 @@ export interface Pinned extends Neighbour {
 }
 
 export interface Need extends Requirement {
-  /** Only an extra asks for it. */
+  /** The requirement applies only with an extra. */
   readonly isOptional: boolean;
 }
 
@@ -33,7 +33,7 @@ export class PinGraph {
   readonly #context: ReviewContext;
   readonly #environment: MarkerEnvironment;
   readonly #needs = new Map<string, Promise<readonly Need[]>>();
-  readonly #inTurn = createLimiter(PINS_AT_ONCE);
+  readonly #limiter = createLimiter(PINS_AT_ONCE);
 
   constructor({ file, neighbours }: Site, target: Target, context: ReviewContext) {
     this.file = file;
@@ -48,7 +48,7 @@ export class PinGraph {
     );
   }
 
-  /** The pins that require one of some packages. An extra counts, since what it asks for is pinned. */
+  /** The pins that require any of `names`. A requirement under an extra counts, since its package is pinned. */
   async requirersOf(names: readonly string[]): Promise<Pinned[]> {
     const required = await this.edges();
     return [...this.pins.values()].filter(
@@ -56,21 +56,21 @@ export class PinGraph {
     );
   }
 
-  /** What each pin requires, in their order. One cache entry for the whole file spares reading one for each pin. */
+  /** What each pin requires, in the order of `pins`. It is cached per file, to avoid one cache read for each pin. */
   readonly edges = once(async () => {
     const { catalog, store } = this.#context;
     const pins = [...this.pins.values()];
-    // A pin whose index may not be asked has no scope. Reading it fails, so nothing is cached.
+    // A pin whose index is not allowed has no scope. Reading its metadata fails, so nothing is cached.
     const scopes = await Promise.allSettled(pins.map(async ({ name, pin }) => catalog.scopeOf(name, pin.source)));
     const inputs = ["edges", pins, scopes.map((scope) => scope.status === "fulfilled" && scope.value), this.target];
     const read = () => Promise.all(pins.map((pin) => this.requiredBy(pin)));
     return cached(store, inputs, read, () => this.failures.size === 0);
   });
 
-  /** The pins from which plain requirements lead to one of some packages, the nearest first. */
-  async ancestorsOf(names: readonly string[], mostLevels = Infinity): Promise<Pinned[]> {
+  /** The pins that depend on any of `names`, directly or not, the nearest first. Optional requirements do not count. */
+  async ancestorsOf(names: readonly string[], maxDepth = Infinity): Promise<Pinned[]> {
     const found: Pinned[] = [];
-    for (let level = 0, count = -1; level < mostLevels && found.length > count; level++) {
+    for (let level = 0, count = -1; level < maxDepth && found.length > count; level++) {
       const known = [...names, ...found.map(({ name }) => name)];
       count = found.length;
       for (const pin of await this.requirersOf(known)) {
@@ -81,14 +81,14 @@ export class PinGraph {
     return found;
   }
 
-  /** From the lock's graph where there is one, which costs no request. */
+  /** The names that a pin requires. They come from the lock file when it lists them, which saves a request. */
   async requiredBy(pin: Pinned): Promise<readonly string[]> {
     return pin.requires ?? (await this.needsOf(pin)).map(({ name }) => name);
   }
 
-  /** From its metadata, without what no environment of the target's Python needs. */
+  /** The requirements in a pin's metadata, without those whose markers never apply to the target's Python. */
   needsOf(pinned: Pinned): Promise<readonly Need[]> {
-    const needs = this.#needs.get(pinned.name) ?? this.#inTurn(() => this.#read(pinned));
+    const needs = this.#needs.get(pinned.name) ?? this.#limiter(() => this.#read(pinned));
     this.#needs.set(pinned.name, needs);
     return needs;
   }

@@ -13,8 +13,8 @@ export interface Searched extends DependentSearch {
   readonly wheel: PinnedArchive;
 }
 
-/** A search by halves finds the first of 255 releases in this many reads. */
-const MOST_LATER_RELEASES = 8;
+/** A binary search covers 255 releases in this many reads. */
+const MAX_RELEASES_READ = 8;
 
 /** Searching a small wheel takes less time than a new thread needs to start and to read the update again. */
 const SMALL_WHEEL_BYTES = 200_000;
@@ -52,7 +52,7 @@ export async function searchPin(
   const required = await graph.requiredBy(pin);
   // A package that does not declare the update seldom takes more than a few names from it, and there may be hundreds.
   const effort = words ? "words" : required.includes(update.subject.name) ? "thorough" : "spelled";
-  // Only the versions that it may test are given, so that other repositories share the result.
+  // Only the versions of its own requirements are passed, so that other repositories can share the cached result.
   const versions = new Map(
     required.toSorted().flatMap((name) => {
       const version = graph.pins.get(name)?.version;
@@ -75,7 +75,7 @@ export async function searchPin(
   return { ...found, pin, wheel };
 }
 
-/** The first later release without some uses. Undefined when the latest still has one. */
+/** The first later release that has none of `uses`. Undefined when the latest still has one. */
 export async function firstMended(
   pinned: Pinned,
   uses: readonly BrokenUse[],
@@ -94,11 +94,11 @@ export async function firstMended(
         old.parameter === use.parameter &&
         (old.file === use.file || (use.isEager && use.when === "import")),
     );
-  // Looking only for the names that are gone spares reading most of each release.
-  const spelled = uses.flatMap(({ word }) => word ?? []);
-  const words = spelled.length === uses.length ? [...new Set(spelled)].sort() : undefined;
+  // Searching only for the removed names avoids reading most of each release.
+  const removedNames = uses.flatMap(({ word }) => word ?? []);
+  const words = removedNames.length === uses.length ? [...new Set(removedNames)].sort() : undefined;
   let [low, high] = [0, later.length];
-  for (let reads = 0; low < high && reads < MOST_LATER_RELEASES; reads++) {
+  for (let reads = 0; low < high && reads < MAX_RELEASES_READ; reads++) {
     const middle = (low + high) >> 1;
     const candidate = later[middle] ?? version;
     const release = { ...pinned, version: candidate, pin: { source: pin.source, version: candidate, files: [] } };

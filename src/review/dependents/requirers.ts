@@ -7,7 +7,7 @@ import type { PinGraph } from "./pin-graph.js";
 
 export interface Requirers {
   readonly names: readonly string[];
-  /** By the name of the pin that rules the update out. */
+  /** Keyed by the name of the pin whose requirement excludes the new version. */
   readonly conflicts: ReadonlyMap<string, Finding>;
 }
 
@@ -18,8 +18,8 @@ export async function requirersOf({ name, from, to }: PinChange, graph: PinGraph
       return { pin, needs };
     }),
   );
-  // Many packages name a test runner under an extra, and that is not why it is here.
-  const plain = all.filter(({ pin, needs }) => pin.requires !== undefined || needs.length > 0);
+  // Non-optional requirements are preferred, since an extra that lists a test runner is seldom why it is pinned.
+  const nonOptional = all.filter(({ pin, needs }) => pin.requires !== undefined || needs.length > 0);
   const conflicts = all.flatMap(({ pin, needs }): [string, Finding][] => {
     const isAdmitted = (version: string) => needs.some(({ specifier }) => admits(specifier, version));
     const [need] = needs;
@@ -28,5 +28,8 @@ export async function requirersOf({ name, from, to }: PinChange, graph: PinGraph
     const message = `${quote(graph.file)} pins ${quote(`${pin.name}==${pin.version}`)}, which requires ${wanted}.`;
     return [[pin.name, finding("pin-conflict", "medium", message)]];
   });
-  return { names: (plain.length > 0 ? plain : all).map(({ pin }) => pin.name), conflicts: new Map(conflicts) };
+  return {
+    names: (nonOptional.length > 0 ? nonOptional : all).map(({ pin }) => pin.name),
+    conflicts: new Map(conflicts),
+  };
 }

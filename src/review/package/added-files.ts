@@ -19,20 +19,20 @@ const UNLISTED = { what: WHAT, why: "the index lists no such file for this versi
  * A pin that keeps its version and accepts one more file can install other code. So the added file that is nearest to
  * the target is compared with one that was accepted before, like any update.
  */
-export async function reviewAddedFiles(subject: Subject, context: ReviewContext, turns: Turns): Promise<Draft> {
+export async function reviewAddedFiles(subject: Subject, context: ReviewContext, limiters: Turns): Promise<Draft> {
   const { name, from, to } = subject;
-  if (!from || !to) return reviewPackage(subject, context, turns);
+  if (!from || !to) return reviewPackage(subject, context, limiters);
   const request = { name, from, to: onlyAdded(from, to), target: targetOf(subject, context), filesOnly: true };
   try {
-    const choice = await turns.toResolve(() => context.catalog.resolve(request), context.signal);
+    const choice = await limiters.toResolve(() => context.catalog.resolve(request), context.signal);
     if (choice.outcome === "failed") return unreviewed(subject, choice.notChecked[0] ?? UNLISTED);
-    // When the index lists none of the added files, the choice falls on one that the pin does not newly accept.
+    // When the index lists none of the added files, `resolve` picks some other file, which must not be reviewed.
     const isAdded =
       choice.from?.filename !== choice.to.filename && request.to.files.some((file) => isFile(file, choice.to));
     if (!choice.from || !isAdded) return unreviewed(subject, UNLISTED);
 
     const filenames = { from: choice.from.filename, to: choice.to.filename };
-    const draft = await reviewPackage({ ...subject, filenames }, context, turns);
+    const draft = await reviewPackage({ ...subject, filenames }, context, limiters);
     const others = request.to.files.length - 1;
     const note =
       `The version is unchanged. The pin now also accepts ${quote(filenames.to)}, which is compared with ` +

@@ -9,7 +9,7 @@ export const NOT_ASKED = {
   byChoice: true,
 } as const;
 
-/** Asks about all public packages in one batch. A private name is never sent. */
+/** Looks up the advisories of all public packages in one batch. A private package's name is never sent. */
 export async function addAdvisories(drafts: readonly Draft[], catalog: Catalog): Promise<PackageReview[]> {
   const asked = drafts.flatMap(({ review, isPublic }) => {
     const { name, from, to } = review;

@@ -6,7 +6,7 @@ import type { Draft } from "./review-package.js";
 
 interface Entry {
   draft: Draft;
-  /** The size of its diffs before any was dropped. */
+  /** The size of the package's diffs before any was dropped. */
   readonly wanted: number;
   dropped: number;
 }
@@ -15,23 +15,23 @@ interface Entry {
  * Keeps the diffs of one review within a limit, so that no number of packages exhausts memory. A package may use
  * whatever the others leave. The function that `add` returns gives the draft as it stands after all have been added.
  */
-export function createPatchBudget(mostBytes = limit("reviewPatchBytes")): { add(draft: Draft): () => Draft } {
+export function createPatchBudget(maxBytes = limit("reviewPatchBytes")): { add(draft: Draft): () => Draft } {
   const entries: Entry[] = [];
   return {
     add(draft) {
       const entry = { draft, wanted: sum(draft.review.patches.map(sizeOf)), dropped: 0 };
       entries.push(entry);
       // The cap only falls as packages arrive, so their order does not change the result.
-      const cap = capFor(entries, mostBytes);
+      const cap = capFor(entries, maxBytes);
       for (const each of entries) if (each.wanted > cap) trim(each, cap);
       return () => withGap(entry);
     },
   };
 }
 
-/** The most that one package may keep, when those that want less than that get all they want. */
-function capFor(entries: readonly Entry[], mostBytes: number): number {
-  let left = mostBytes;
+/** The most bytes that one package may keep, given that packages below this cap keep all their diffs. */
+function capFor(entries: readonly Entry[], maxBytes: number): number {
+  let left = maxBytes;
   for (const [at, size] of entries
     .map(({ wanted }) => wanted)
     .sort((a, b) => a - b)

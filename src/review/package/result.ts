@@ -58,7 +58,7 @@ export function reviewOfOne(only: PackageReview): Review {
   return { packages: [only], ranges: [], other: [], findings: [], ignored: [], notChecked: [] };
 }
 
-/** A step's failure, as the line that says what was not checked. */
+/** Turns a step's error into a "not checked" entry. */
 export function gapFrom(what: Sentence, error: unknown): NotChecked {
   if (!(error instanceof WheelwatchError)) return { what, why: `Wheelwatch itself failed: ${quote(messageOf(error))}` };
   return { what, why: explain(error).replace(/\.$/, ""), ...(error.retryable && { retryable: true }) };

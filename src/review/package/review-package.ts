@@ -16,7 +16,7 @@ import { blankReview, failedReview, gapFrom, observe } from "./result.js";
 import type { Pool } from "../workers/pool.js";
 import type { SourceAccess } from "./source.js";
 
-/** An update to review: a pin that changed, or the releases that stand for a range. */
+/** An update to review: a pin that changed, or the releases chosen to represent a changed range. */
 export type Subject = PinChange & Pick<ResolveRequest, "filenames">;
 
 export interface ReviewContext {
@@ -25,28 +25,28 @@ export interface ReviewContext {
   readonly source: SourceAccess;
   readonly store: Store;
   readonly pool: Pool;
-  /** A wheel of this many bytes or more is read by ranges. */
+  /** A wheel of this many bytes or more is read with HTTP range requests. */
   readonly rangesFrom: number;
   readonly parts: Parts;
   readonly target: Partial<Target>;
   readonly signal: AbortSignal | undefined;
 }
 
-/** A package's review so far, with what the steps that span all packages still need. */
+/** A compared update, with the data that the steps spanning all packages still need. */
 export interface ComparedUpdate {
   readonly subject: Subject;
   readonly target: Target;
   readonly files: Sides<RemoteFile>;
   readonly comparison: Comparison;
-  /** What tells these two files from all others, for cache keys. */
+  /** Identifies these two files in cache keys. */
   readonly identity: unknown;
   readonly archives: () => Promise<Sides<ArchiveInput>>;
-  /** The other pins that were searched for their uses of it. */
+  /** The other pins that were searched for uses of this package. */
   readonly dependents?: readonly { readonly importNames: readonly string[]; readonly wheel: PinnedArchive }[];
 }
 
 export interface PinnedArchive {
-  /** What tells this file from all others, for cache keys. */
+  /** Identifies this file in cache keys. */
   readonly identity: unknown;
   readonly isPrivate: boolean;
   /** In bytes, where the index states it. */
@@ -62,7 +62,7 @@ export interface Draft {
   readonly isPublic: boolean;
 }
 
-/** How the packages of one review take turns. */
+/** Limits how many packages of one review are resolved, and how many are compared, at once. */
 export interface Turns {
   readonly toResolve: Limiter;
   readonly toCompare: Limiter;
@@ -75,8 +75,12 @@ export function createTurns(): Turns {
   return { toResolve: createLimiter(PACKAGES_AT_ONCE), toCompare: createLimiter(PACKAGES_AT_ONCE) };
 }
 
-/** Never rejects but on abort: whatever goes wrong becomes the package's "not checked" line. */
-export async function reviewPackage(subject: Subject, context: ReviewContext, turns = createTurns()): Promise<Draft> {
+/** Rejects only on abort. Any other error becomes the package's "not checked" entry. */
+export async function reviewPackage(
+  subject: Subject,
+  context: ReviewContext,
+  limiters = createTurns(),
+): Promise<Draft> {
   const { name, from, to, filenames } = subject;
   const started = startReview(subject);
   if (!to) return { review: started, isPublic: false };
@@ -84,14 +88,18 @@ export async function reviewPackage(subject: Subject, context: ReviewContext, tu
   const { catalog, signal } = context;
   const target = targetOf(subject, context);
   try {
-    const resolution = await turns.toResolve(() => catalog.resolve({ name, from, to, target, filenames }), signal);
+    const resolution = await limiters.toResolve(() => catalog.resolve({ name, from, to, target, filenames }), signal);
     const { findings, notChecked } = resolution;
     const review = observe(started, { private: resolution.private, findings, notChecked });
     if (resolution.outcome === "failed") {
       return { review: { ...review, outcome: "failed" }, isPublic: !resolution.private && resolution.isOnDefaultIndex };
     }
-    // Of those that wait, the largest goes next, so that a review does not end with one thread at work and the others idle.
-    return await turns.toCompare(() => reviewFiles(subject, resolution, review, context), signal, resolution.to.size);
+    // The largest waiting package goes next, so that a review does not end with one thread busy and the rest idle.
+    return await limiters.toCompare(
+      () => reviewFiles(subject, resolution, review, context),
+      signal,
+      resolution.to.size,
+    );
   } catch (error) {
     signal?.throwIfAborted();
     return { review: failedReview(started, gapFrom("its files", error)), isPublic: false };
@@ -131,7 +139,7 @@ async function reviewFiles(
       const { reviewSource } = await import("./source.js");
       review = observe(review, await reviewSource({ ...compared, files, private: resolution.private }, context));
     }
-    // The review alone holds the patches, so that dropping one from it frees the memory.
+    // Only the review keeps the patches, so that dropping a patch from it frees the memory.
     const withoutPatches = { ...comparison, contents: { ...comparison.contents, patches: [] } };
     return { review, compared: { subject, target, files, comparison: withoutPatches, identity, archives }, isPublic };
   } catch (error) {

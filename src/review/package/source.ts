@@ -16,9 +16,9 @@ import { gapFrom } from "./result.js";
 import type { ReviewContext } from "./review-package.js";
 
 export interface SourceAccess {
-  /** Sigstore's, as JSON. */
+  /** Sigstore's trusted root, as JSON. */
   readonly trustedRoot: string;
-  /** Null when no source may be asked for. */
+  /** Null when looking up source on GitHub is turned off. */
   readonly github: { readonly url: string; openSession(): Session } | null;
 }
 
@@ -26,8 +26,8 @@ type Update = Awaited<ReturnType<CompareFiles>> & { readonly files: Sides<Remote
 
 type Result = Required<Pick<PackageReview, "source" | "releaseNotes" | "findings" | "notes" | "notChecked">>;
 
-/** Tags and releases on GitHub can change, so even a quiet result is kept for only so long. */
-const FRESH_MS = 86_400_000;
+/** Tags and releases on GitHub can change, so even a clean result is cached for only a day. */
+const CACHE_TTL_MS = 86_400_000;
 
 /** Verifies the new release's attestations, compares it with its commit, and finds its release notes. */
 export async function reviewSource(update: Update, context: ReviewContext): Promise<Result> {
@@ -39,16 +39,16 @@ export async function reviewSource(update: Update, context: ReviewContext): Prom
   });
   const key = JSON.stringify(["source", await analysisVersion(), source, update.private, identity]);
   const hasHashes = [readings.old, readings.new].every((reading) => !reading || reading.sha256);
-  const isCached = hasHashes && (source.github !== null || files.new.provenance !== undefined);
+  const isCacheable = hasHashes && (source.github !== null || files.new.provenance !== undefined);
 
-  const stored = isCached && (await store.get(key));
+  const stored = isCacheable && (await store.get(key));
   const { at, result: known }: { at: number; result?: Result } = stored ? JSON.parse(asBuffer(stored).toString()) : {};
-  if (known && Math.abs(Date.now() - at) < FRESH_MS) return known;
+  if (known && Math.abs(Date.now() - at) < CACHE_TTL_MS) return known;
 
   const result = await examine(update, context);
   // A maintainer may yet push the missing tag, and a re-run must then turn the check green.
-  const isQuiet = result.findings.every(({ severity }) => severity === "info") && result.notChecked.length === 0;
-  if (isCached && isQuiet) await store.put(key, Buffer.from(JSON.stringify({ at: Date.now(), result })));
+  const isClean = result.findings.every(({ severity }) => severity === "info") && result.notChecked.length === 0;
+  if (isCacheable && isClean) await store.put(key, Buffer.from(JSON.stringify({ at: Date.now(), result })));
   return result;
 }
 
@@ -59,8 +59,8 @@ async function examine(update: Update, context: ReviewContext): Promise<Result> 
     attestationsOf(files.new, readings.new.sha256, context, true),
   ]);
   const signers = { old: old && verifiedSigner(old), new: verifiedSigner(next) };
-  const result = await holdToCommit(update, signers, context);
-  // Of a wheel read by ranges, only the hash that the index declares was signed, and we have not seen all its bytes.
+  const result = await compareWithCommit(update, signers, context);
+  // For a wheel read by ranges, the signature covers only the index's declared hash, which we could not verify.
   const attested = signers.new !== undefined && readings.new.trust !== "declared";
   const hasSameIndex = files.old?.index === files.new.index;
   return {
@@ -129,7 +129,7 @@ function attestationGaps(old: Attestations | null, next: Attestations): NotCheck
   return isUnknown ? [{ what: "a change of publisher", why: "the old release's attestation names none" }] : [];
 }
 
-async function holdToCommit(
+async function compareWithCommit(
   { files, comparison, archives, private: isPrivate }: Update,
   signers: Sides<Signer | undefined>,
   { source: { github }, pool, signal }: ReviewContext,

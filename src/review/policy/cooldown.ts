@@ -7,8 +7,8 @@ const MINUTE_MS = 60_000;
 const DAY_MS = 86_400_000;
 
 /**
- * Holds back a release that is younger than `min-age`, direct or transitive. The age is that of the file that was
- * read, since a file can be added to an old release.
+ * Flags a release that is younger than `min-age`, whether the dependency is direct or transitive. The age is that of
+ * the file that was read, since a file can be added to an old release.
  */
 export function withCooldown(review: PackageReview, days: number, now: number): PackageReview {
   const { to } = review;

@@ -14,13 +14,13 @@ const WHY = "the details would show a private package in a public repository";
 export function disclose(review: PackageReview, audience: Audience): PackageReview {
   if (!review.private || audience.kind !== "repository" || !audience.public) return review;
   const wasOpened = review.outcome !== "failed" || review.to?.filename !== null;
-  const findings = review.findings.map(outline);
-  const ignoredFindings = review.ignoredFindings.map((each) => ({ ...outline(each), reason: each.reason }));
-  // The reason that no file was found holds no text from the package, so it can stay. A finding's message may, so it
-  // cannot.
+  const findings = review.findings.map(redact);
+  const ignoredFindings = review.ignoredFindings.map((each) => ({ ...redact(each), reason: each.reason }));
+  // The reason that no file was found contains no text from the package, so it stays. Findings may quote the package,
+  // so they are still redacted.
   if (!wasOpened) return { ...review, findings, ignoredFindings };
 
-  // Built up from nothing, so that a field added later stays private until it is listed here.
+  // This starts from a blank review, so that a field added later stays private until it is listed here.
   const { name, from, to, outcome, role, locations, summary, notChecked } = review;
   return {
     ...blankReview(name, from, to),
@@ -32,20 +32,20 @@ export function disclose(review: PackageReview, audience: Audience): PackageRevi
     withheld: true,
     findings,
     ignoredFindings,
-    notChecked: outlineGaps(notChecked),
+    notChecked: redactGaps(notChecked),
   };
 }
 
-function outline({ rule, category, severity, until }: Finding): Finding {
+function redact({ rule, category, severity, until }: Finding): Finding {
   return { rule, category, severity, message: `It ${RULES[rule][1]}.`, ...(until && { until }) };
 }
 
-function outlineGaps(gaps: readonly NotChecked[]): NotChecked[] {
+function redactGaps(gaps: readonly NotChecked[]): NotChecked[] {
   const hidden = gaps.filter((gap) => gap !== NOT_ASKED);
   const kept = gaps.filter((gap) => gap === NOT_ASKED);
   if (hidden.length === 0) return kept;
   const flags = (["retryable", "unscanned", "hidesUses"] as const).filter((flag) => hidden.some((gap) => gap[flag]));
   const isRanged = hidden.some((gap) => gap.ranged) && !hidden.some(failsGate);
-  const outlined = Object.fromEntries([...flags, ...(isRanged ? ["ranged"] : [])].map((flag) => [flag, true]));
-  return [{ what: "some of it", why: WHY, ...outlined }, ...kept];
+  const keptFlags = Object.fromEntries([...flags, ...(isRanged ? ["ranged"] : [])].map((flag) => [flag, true]));
+  return [{ what: "some of it", why: WHY, ...keptFlags }, ...kept];
 }

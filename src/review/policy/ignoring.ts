@@ -16,7 +16,7 @@ const USE_RULES = [
 ] as const;
 
 /** What an entry's `name` and `path` are matched against. */
-interface Subject {
+interface IgnoreTarget {
   readonly name?: string | undefined;
   readonly path?: string | undefined;
 }
@@ -24,12 +24,12 @@ interface Subject {
 /** Moves the findings that the repository has accepted to `ignoredFindings`, where they stay visible. */
 export function ignoreFindings(review: PackageReview, ignores: readonly FindingIgnore[]): PackageReview {
   const own = ignores.filter((ignore) => covers(ignore, review.name, review.to?.version));
-  const narrowed = USE_RULES.reduce((sofar, each) => ignoreUses(sofar, each, own), review);
+  const narrowed = USE_RULES.reduce((soFar, each) => ignoreUses(soFar, each, own), review);
   const findings: Finding[] = [];
   const ignoredFindings = [...narrowed.ignoredFindings];
   for (const finding of narrowed.findings) {
-    const subjects = subjectsOf(finding, narrowed);
-    const entries = subjects.map((subject) => entryFor(own, finding.rule, subject));
+    const targets = targetsOf(finding, narrowed);
+    const entries = targets.map((target) => entryFor(own, finding.rule, target));
     const [first] = entries;
     const ended = entries.find((entry) => entry?.ended)?.ended;
     if (ended)
@@ -43,9 +43,9 @@ export function ignoreFindings(review: PackageReview, ignores: readonly FindingI
 }
 
 /** A finding is ignored only when every name and path that it is about is ignored. */
-function subjectsOf({ rule, path }: Finding, review: PackageReview): Subject[] {
-  const subjects = [
-    ...USE_RULES.flatMap((each) => (each.rule === rule ? review[each.list].map(subjectOfUse) : [])),
+function targetsOf({ rule, path }: Finding, review: PackageReview): IgnoreTarget[] {
+  const targets = [
+    ...USE_RULES.flatMap((each) => (each.rule === rule ? review[each.list].map(targetOfUse) : [])),
     ...(rule === "deprecated-usage" ? review.deprecated : []).flatMap(({ name, uses }) =>
       uses.map(({ file }) => ({ name, path: file })),
     ),
@@ -53,10 +53,10 @@ function subjectsOf({ rule, path }: Finding, review: PackageReview): Subject[] {
       .filter(({ uses }) => uses.some(({ reached }) => reached))
       .map(({ name }) => ({ name })),
   ];
-  return subjects.length > 0 ? subjects : [{ path }];
+  return targets.length > 0 ? targets : [{ path }];
 }
 
-function subjectOfUse({ name, file }: Impact): Subject {
+function targetOfUse({ name, file }: Impact): IgnoreTarget {
   return { name, path: file };
 }
 
@@ -67,7 +67,7 @@ function ignoreUses(
   ignores: readonly FindingIgnore[],
 ): PackageReview {
   const narrow = ignores.filter(({ name, path, ended }) => !ended && (name ?? path) !== undefined);
-  const byEntry = groupBy(review[list], (use) => entryFor(narrow, rule, subjectOfUse(use)));
+  const byEntry = groupBy(review[list], (use) => entryFor(narrow, rule, targetOfUse(use)));
   const finding = review.findings.find((each) => each.rule === rule);
   const left = byEntry.get(undefined) ?? [];
   if (!finding || left.length === review[list].length) return review;
@@ -91,7 +91,7 @@ function ignoreUses(
   };
 }
 
-/** The gap is still told, and no longer fails the gate. */
+/** An accepted gap is still reported, but does not fail the check. */
 function accepted(gap: NotChecked, { reason }: FindingIgnore): NotChecked {
   const { unscanned, ...rest } = gap;
   return unscanned ? { ...rest, why: `${gap.why}. This repository's settings accept that: ${quote(reason)}` } : gap;
@@ -101,15 +101,15 @@ function accepted(gap: NotChecked, { reason }: FindingIgnore): NotChecked {
 export function entryFor(
   ignores: readonly FindingIgnore[],
   rule: FindingIgnore["rule"],
-  subject: Subject,
+  target: IgnoreTarget,
 ): FindingIgnore | undefined {
   const matching = ignores.filter(
-    (ignore) => ignore.rule === rule && matchesName(ignore, subject.name) && matchesPath(ignore, subject.path),
+    (ignore) => ignore.rule === rule && matchesName(ignore, target.name) && matchesPath(ignore, target.path),
   );
   return matching.find(({ ended }) => !ended) ?? matching[0];
 }
 
-/** A class or a module covers what is in it. */
+/** An entry that names a class or a module also matches its members. */
 function matchesName({ rule, name: wanted }: FindingIgnore, name: string | undefined): boolean {
   if (wanted === undefined || name === undefined) return wanted === undefined;
   return rule === "breaks-dependent" ? normalizeName(wanted) === name : `${name}.`.startsWith(`${wanted}.`);
@@ -129,7 +129,7 @@ export function covers(ignore: FindingIgnore, name: string, version: string | un
   return specifier !== null && version !== undefined && admits(specifier, version);
 }
 
-/** A bare version stands for itself. */
+/** A bare version means `==` that version. */
 export function versionSpecifier(text: string) {
   return parseSpecifier(/^\s*[<>=!~]/.test(text) ? text : `==${text}`);
 }

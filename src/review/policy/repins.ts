@@ -6,7 +6,7 @@ import { quote } from "../../model/text.js";
 import type { Matcher } from "../glob.js";
 import { covers, entryFor } from "./ignoring.js";
 
-/** Relocking adds files and moves URLs all the time. It never changes a known file's hash. */
+/** Relocking often adds files and moves URLs, so those are only `info`. It never changes a known file's hash. */
 const RULE_OF_KIND: Record<Repin["kind"], readonly [RuleId, Severity]> = {
   hash: ["pinned-files-changed", "high"],
   index: ["index-changed", "medium"],
@@ -22,12 +22,12 @@ export function repinFindings(
   return repins.flatMap(({ kind, names, message, unhashed }) => {
     const [rule, usual] = RULE_OF_KIND[kind];
     const severity = unhashed ? "medium" : usual;
-    const heeded = names.filter((name) => !isIgnored(name));
-    const reasons = heeded.map((name) => {
+    const notIgnored = names.filter((name) => !isIgnored(name));
+    const reasons = notIgnored.map((name) => {
       const own = ignores.filter((ignore) => !ignore.ended && covers(ignore, name, undefined));
       return entryFor(own, rule, {})?.reason;
     });
-    if (reasons.includes(undefined)) return finding(rule, severity, message, { names: heeded });
+    if (reasons.includes(undefined)) return finding(rule, severity, message, { names: notIgnored });
     const [reason] = reasons;
     return reason ? finding(rule, "info", `${message} This repository's settings ignore that: ${quote(reason)}.`) : [];
   });

@@ -10,7 +10,7 @@ import { decodeText } from "../../python/encoding.js";
 import { normalizeName } from "../../python/name.js";
 import { keysAt, settingsSchema } from "./settings-schema.js";
 
-const MOST_MISTAKES_NAMED = 5;
+const MAX_MISTAKES_LISTED = 5;
 
 type Path = readonly PropertyKey[];
 
@@ -44,7 +44,7 @@ export function parseSettings(bytes: Uint8Array, path: string, now: number): Rep
     const effect = breaksGate(mistake) ? "A check that goes by it fails until it is mended" : "That entry is left out";
     return `${at(node?.range?.[0])}${mistake.problem}${mistake.problem.endsWith("?") ? "" : "."} ${effect}`;
   });
-  const unnamed = described.splice(MOST_MISTAKES_NAMED).length;
+  const unnamed = described.splice(MAX_MISTAKES_LISTED).length;
   return {
     ...toSettings(rest.data, new Date(now).toISOString().slice(0, 10)),
     ...(found.some(breaksGate) && { failOn: "high", failOnUnreadable: true }),
@@ -64,7 +64,7 @@ function readYaml(bytes: Uint8Array, lineCounter: LineCounter): Document {
     Scalar(_, node) {
       if ((typeof node.value === "number" && node !== days) || node.value instanceof Date) node.value = node.source;
     },
-    // A key with nothing under it, as when its entries are commented out.
+    // A key with no value is dropped, since its entries may just be commented out.
     Pair: (_, { value }) => (isScalar(value) && value.value === null ? visit.REMOVE : undefined),
   });
   return document;
@@ -88,7 +88,7 @@ function suggestion(written: unknown, names: readonly string[]): Sentence {
   return name === undefined ? "" : `. Did you mean ${quote(name)}?`;
 }
 
-/** The name that the fewest insertions and deletions lead to, if they are few for its length. */
+/** The closest name by edit distance (insertions and deletions), if that distance is small for the name's length. */
 function nearest(written: unknown, names: readonly string[]): string | undefined {
   if (typeof written !== "string") return undefined;
   const close = names.flatMap((name) => {
@@ -101,7 +101,7 @@ function nearest(written: unknown, names: readonly string[]): string | undefined
   return close.sort((a, b) => a.edits - b.edits)[0]?.name;
 }
 
-/** A list's item goes whole: without its misspelt `package`, it would silence every package. */
+/** An invalid list item is dropped whole. Dropping only a misspelt `package` key would make it match every package. */
 function entryOf(path: Path): Path {
   const index = path.findIndex((part) => typeof part === "number");
   return index === -1 ? path : path.slice(0, index + 1);

@@ -3,8 +3,8 @@ import { RULES, type RuleId } from "../../model/rules.js";
 import { PLATFORM_TAG, PYTHON_TARGET, UNSCANNED } from "../../model/settings.js";
 import { versionSpecifier } from "./ignoring.js";
 
-/** Each is tried on every path of the repository. */
-const MOST_GLOBS = 500;
+/** The number of globs is limited because each is tried on every path of the repository. */
+const MAX_GLOBS = 500;
 
 const glob = z.string().min(1).max(200);
 const until = z.iso
@@ -12,11 +12,11 @@ const until = z.iso
   .optional()
   .describe("The last day on which the entry holds, in UTC.");
 
-/** Each item is a glob, or a map that gives one an end. */
+/** Each item is a glob, or a map with a glob and an optional expiry date. */
 function globs<Shape extends z.ZodRawShape>(shape: Shape) {
   const expected = `expected a glob, or a map of \`${Object.keys(shape).join()}\` and an \`until\` date`;
   const entry = z.strictObject({ ...shape, until, reason: z.string().optional() });
-  return z.array(z.union([glob, entry], expected)).max(MOST_GLOBS);
+  return z.array(z.union([glob, entry], expected)).max(MAX_GLOBS);
 }
 
 const ruleIds = Object.keys(RULES).filter((id): id is RuleId => id in RULES);

@@ -14,34 +14,34 @@ interface RangeOutcome {
   readonly gap?: NotChecked;
 }
 
-/** Picks the releases that stand for each changed range, unless a pin already decides what is installed. */
+/** Picks the releases that represent each changed range, unless a pin already decides what is installed. */
 export function reviewRanges(
   ranges: readonly RangeChange[],
   pins: readonly PinChange[],
   catalog: Catalog,
-  inTurn: Limiter,
+  limiter: Limiter,
 ): Promise<RangeOutcome[]> {
   const moved = new Set(pins.map(({ name }) => name));
   let lookups = 0;
 
   async function review(change: RangeChange): Promise<RangeOutcome> {
     const { name, from, to, admits, source, oldSource = source, sites } = change;
-    const noting = (note: string) => ({ range: { name, from, to, note, locations: locationsOf(sites) } });
+    const withNote = (note: string) => ({ range: { name, from, to, note, locations: locationsOf(sites) } });
     const wanted = admits.to;
-    if (wanted === null) return noting("it is no longer required");
+    if (wanted === null) return withNote("it is no longer required");
     if (change.locked) {
-      return noting(moved.has(name) ? "its locked version is the one compared" : "its locked version is unchanged");
+      return withNote(moved.has(name) ? "its locked version is the one compared" : "its locked version is unchanged");
     }
 
     try {
       if (++lookups > limit("packages")) throw limitError("packages", "it");
-      const { versions, note } = await inTurn(() => releasesOf(change, wanted, catalog));
-      if (!versions) return noting(note);
+      const { versions, note } = await limiter(() => releasesOf(change, wanted, catalog));
+      if (!versions) return withNote(note);
       const old = versions.from === null ? null : pinOf(versions.from, oldSource);
-      return { ...noting(`read ${note}`), subject: { name, from: old, to: pinOf(versions.to, source), sites } };
+      return { ...withNote(`read ${note}`), subject: { name, from: old, to: pinOf(versions.to, source), sites } };
     } catch (error) {
       const gap = gapFrom(`the releases that the range of ${quote(name)} admits`, error);
-      return { ...noting("its releases could not be compared"), gap };
+      return { ...withNote("its releases could not be compared"), gap };
     }
   }
 
@@ -52,7 +52,7 @@ async function releasesOf(change: RangeChange, to: readonly string[], catalog: C
   const { name, admits, source, oldSource } = change;
   if (!oldSource || !admits.from) return catalog.releasesFor({ name, from: admits.from, to, source });
 
-  // Each range is asked of its own index, the old one first: a name that it keeps private must go nowhere else.
+  // Each range is looked up on its own index. The old goes first, so that a name private to it is sent nowhere else.
   const before = await catalog.releasesFor({ name, from: null, to: admits.from, source: oldSource });
   const after = await catalog.releasesFor({ name, from: null, to, source });
   if (!before.versions || !after.versions) return after;

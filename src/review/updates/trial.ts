@@ -13,13 +13,13 @@ import { latestVersion } from "./latest.js";
 import { type ReviewContext, targetOf } from "../package/review-package.js";
 import type { WantedUpdate } from "../reviewer.js";
 
-/** A pin, or with no version a range or a package that the repository lacks. */
+/** A pin. When `version` is null, it is a range, or a package that the repository does not have. */
 interface Dependency {
   readonly name: string;
   readonly version: string | null;
   readonly source: PackageSource;
   readonly sites: readonly Site[];
-  /** A range's alternatives. */
+  /** For a range, the specifiers of which a version must match at least one. */
   readonly admits?: readonly string[];
 }
 
@@ -33,7 +33,7 @@ interface Failure {
   readonly error: unknown;
 }
 
-/** The bumps that these updates would be. `current` lists the repository's dependencies as they stand. */
+/** Expresses the wanted updates as bumps. `current` lists the repository's dependencies as they stand. */
 export async function tryNamed(
   current: Bumps,
   wanted: readonly WantedUpdate[],
@@ -61,7 +61,7 @@ export async function tryNamed(
   return { ...bumps, changes: [...bumps.changes, ...added] };
 }
 
-/** The bumps that would bring every pin, and every range that rules it out, to the latest release. */
+/** The bumps to the latest release, for every pin and for every range that excludes that release. */
 export async function tryAll(
   current: Bumps,
   isIgnored: (name: string) => boolean,
@@ -73,9 +73,9 @@ export async function tryAll(
       remedy: "To see a new one, name it: wheelwatch try NAME",
     });
   }
-  const heeded = all.filter(({ name }) => !isIgnored(name));
+  const notIgnored = all.filter(({ name }) => !isIgnored(name));
   const outcomes = await Promise.all(
-    heeded.map((of) =>
+    notIgnored.map((of) =>
       latestOf(of, context).then(
         (to): Update => ({ of, to }),
         (error: unknown): Failure => ({ name: of.name, error }),
@@ -91,7 +91,7 @@ export async function tryAll(
   return { ...bumps, notChecked: [...bumps.notChecked, ...lookupGaps(failures)] };
 }
 
-/** An index that is down fails every look-up alike, which is one gap. */
+/** An index that is down fails every look-up with the same error, so equal errors are reported as one gap. */
 function lookupGaps(failures: readonly Failure[]): NotChecked[] {
   return Array.from(groupBy(failures, ({ error }) => explain(error)).values(), (group) => {
     const names = [...new Set(group.map(({ name }) => name))];
@@ -99,7 +99,7 @@ function lookupGaps(failures: readonly Failure[]): NotChecked[] {
   });
 }
 
-/** Where a package has both, its pin decides what is installed, and its range does not. */
+/** When a package has both a pin and a range, only the pin decides what is installed. */
 function dependenciesIn({ changes, ranges }: Bumps): Dependency[] {
   const pins = changes.flatMap(({ name, to, sites }) =>
     to ? [{ name, version: to.version, source: to.source, sites }] : [],
@@ -117,7 +117,7 @@ function newDependency(name: string, { other }: Bumps): Dependency {
   throw new WheelwatchError("usage", `${quote(name)} is a ${direct.why} requirement here, so it has no release to try`);
 }
 
-/** A lock may hold one pin for each Python, and each has a latest release of its own. */
+/** A lock file may have one pin for each Python version, and each pin has its own latest release. */
 function latestOf({ name, version, source, sites }: Dependency, context: ReviewContext): Promise<string> {
   return latestVersion(context.catalog, { name, version, source, target: targetOf({ sites }, context) });
 }

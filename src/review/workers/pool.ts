@@ -9,7 +9,7 @@ import type { Reply } from "./worker.js";
 
 export interface Pool {
   readonly run: <Name extends TaskName>(name: Name, input: TaskInput<Name>) => Promise<TaskOutput<Name>>;
-  /** Readies the first thread for an analysis, so that it need not wait for the downloads. It never rejects. */
+  /** Loads the analysis code in the first thread while the downloads are still running. It never rejects. */
   warmUp(): Promise<void>;
   close(): Promise<void>;
 }
@@ -17,14 +17,14 @@ export interface Pool {
 const IDLE_MS = 30_000;
 
 /**
- * With no threads, tasks run in this one. Threads start when first needed, and end when idle.
- * `background` threads give way to the main thread, which in a server has webhooks to answer.
+ * With zero threads, tasks run in the calling thread. Threads start when first needed, and end when idle. `background`
+ * threads run at a lower priority than the main thread, which in a server has webhooks to answer.
  */
 export function createPool(threads: number, background = false): Pool {
-  if (threads === 0) return { run: runTask, warmUp: warmingUp(runTask), close: async () => undefined };
+  if (threads === 0) return { run: runTask, warmUp: createWarmUp(runTask), close: async () => undefined };
   let started: Promise<Piscina> | undefined;
-  // Queueing here lets a task's clock start when the task does.
-  const inTurn = createLimiter(threads);
+  // Tasks queue here and not in Piscina, so that the time spent waiting does not count towards their time-out.
+  const limiter = createLimiter(threads);
 
   async function run<Name extends TaskName>(name: Name, input: TaskInput<Name>): Promise<TaskOutput<Name>> {
     const workers = await (started ??= startWorkers(threads, background));
@@ -37,12 +37,12 @@ export function createPool(threads: number, background = false): Pool {
     throw new WheelwatchError(reply.code, reply.message);
   }
 
-  const queue: Pool["run"] = (name, input) => inTurn(() => run(name, input));
-  return { run: queue, warmUp: warmingUp(queue), close: async () => (await started)?.destroy() };
+  const queue: Pool["run"] = (name, input) => limiter(() => run(name, input));
+  return { run: queue, warmUp: createWarmUp(queue), close: async () => (await started)?.destroy() };
 }
 
-/** If this fails, so does the first analysis, which tells why. */
-function warmingUp(run: Pool["run"]): Pool["warmUp"] {
+/** A failure is ignored here, because the first analysis fails in the same way and reports it. */
+function createWarmUp(run: Pool["run"]): Pool["warmUp"] {
   return once(() => run("loadAnalysis", null).catch(() => {}));
 }
 

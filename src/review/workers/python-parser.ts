@@ -8,7 +8,7 @@ import { createGrammar } from "../../python/syntax/grammar.js";
 import { createPythonParser } from "../../python/syntax/parser.js";
 import type { PythonParser } from "../../python/syntax/tree.js";
 
-/** One parser serves a thread. */
+/** Each thread loads one parser and reuses it. */
 export const loadPythonParser = once(load);
 
 async function load(): Promise<PythonParser> {
@@ -18,7 +18,7 @@ async function load(): Promise<PythonParser> {
   return createPythonParser(createGrammar(new Parser().setLanguage(language), language, () => performance.now()));
 }
 
-/** An analysis lasts seconds, and by default V8 spends a third of them compiling, which it never earns back. */
+/** An analysis lasts only seconds, and by default V8 spends a third of that on optimisation that does not pay off. */
 function optimiseLess(): void {
   setFlagsFromString("--max-inlined-bytecode-size-cumulative=100");
   // Later versions of V8 lack this flag.

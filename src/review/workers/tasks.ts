@@ -5,9 +5,9 @@ import type { ComparisonTask } from "../comparison.js";
 import { SOURCE_TASKS } from "./source-tasks.js";
 import { USAGE_TASKS } from "../usage-tasks.js";
 
-/** The work that would hold up the event loop. Each task takes and gives plain data, and loads only what it needs. */
+/** The work that would block the event loop. Each task takes and returns plain data, and loads only what it needs. */
 const TASKS = {
-  /** Gives JSON, which is what the cache stores, and quicker to hand between threads than the objects. */
+  /** Returns JSON, which is what the cache stores, and is quicker than objects to pass between threads. */
   async compare(task: ComparisonTask): Promise<Uint8Array> {
     const { compareArchives } = await import("../comparison.js");
     return new TextEncoder().encode(JSON.stringify(await compareArchives(task)));

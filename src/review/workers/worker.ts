@@ -11,7 +11,7 @@ if (argv.includes("--background") && platform() === "linux") {
   setPriority(Math.min(getPriority() + PRIORITY_STEPS, constants.priority.PRIORITY_LOW));
 }
 
-/** An error loses its class and fields on the way between threads, so ours travel as values. */
+/** An error loses its class and fields between threads, so a `WheelwatchError` is returned as a plain value. */
 export type Reply<Name extends TaskName> =
   { readonly output: TaskOutput<Name> } | { readonly code: ErrorCode; readonly message: string };
 
