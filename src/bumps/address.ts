@@ -39,7 +39,7 @@ export function filenameIn(address: string): string {
   }
 }
 
-/** "https://host:port", in lower case; null for a path. */
+/** Returns "https://host:port" in lower case, or null for a local path. */
 export function originOf(address: string): string | null {
   return /^[a-z][a-z\d+.-]*:\/\/[^/?#]+/i.exec(address)?.[0].toLowerCase() ?? null;
 }
@@ -63,7 +63,7 @@ interface Checkout {
   readonly subdirectory?: string | undefined;
 }
 
-/** Spells a checkout as pip does, so that every format gives one address for it. */
+/** Writes a version control URL in pip's syntax, so that every file format gives the same address for it. */
 export function checkoutAddress({ system = "git", url, revision, subdirectory }: Checkout): string {
   const repository = url.startsWith(`${system}+`) ? url : `${system}+${url}`;
   return repository + (revision ? `@${revision}` : "") + (subdirectory ? `#subdirectory=${subdirectory}` : "");
@@ -87,7 +87,7 @@ function githubRevision(address: string): { repository: string; revision: string
   return { repository: repository.replace(/\.git$/, ""), revision };
 }
 
-/** GitHub's page for the commits between two addresses in one repository there. */
+/** The URL of GitHub's comparison page, when both addresses are revisions of the same GitHub repository. */
 export function compareUrl(from: string, to: string): string | undefined {
   const [old, next] = [githubRevision(from), githubRevision(to)];
   if (!old || !next || old.revision === next.revision) return undefined;

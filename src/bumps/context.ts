@@ -7,23 +7,23 @@ import { type IncludeGraph, counterpartOf } from "./includes.js";
 import { memoize, once } from "../model/memo.js";
 import { sourceAt, sourceOfFiles, strictest } from "./package-source.js";
 
-type Indexed = Pinned | Ranged;
+type IndexDependency = Pinned | Ranged;
 
-/** What other files add to the entries of one file. */
+/** What the project's other files say about the entries of one file. */
 export interface Context {
-  readonly sourceOf: (dependency: Indexed) => PackageSource;
+  readonly sourceOf: (dependency: IndexDependency) => PackageSource;
   /** Whether a lock or a compiled file of the same project pins the package. */
   isLocked(name: string): boolean;
   /** Whether a manifest's entry names a member of its own workspace. */
-  isMember(dependency: Indexed): boolean;
+  isMember(dependency: IndexDependency): boolean;
   /** How the project uses the package, completed from the manifest where a lock does not say. */
-  describe(dependency: Indexed): Pick<Dependency, "role" | "marker" | "extras" | "development">;
+  describe(dependency: IndexDependency): Pick<Dependency, "role" | "marker" | "extras" | "development">;
 }
 
-/** A file that may list the same packages, and where it takes each from. */
+/** Another file of the project, which may list the same packages and say where they come from. */
 export interface Companion {
   readonly content: DependencyFile;
-  /** Its pins decide what is installed. */
+  /** Whether this file's pins decide what is installed. */
   readonly locks: boolean;
   /** The source for entries that do not name one. */
   readonly source?: PackageSource;
@@ -36,7 +36,7 @@ export function lockContext(lock: DependencyFile, manifests: readonly FileVersio
     manifests.some(({ content }) => content.dependencies.some(({ isolated }) => !isolated)) &&
     manifests.every(({ content }) => !content.fault && !content.directives?.length);
   const undeclaredRole = listsAll ? "transitive" : undefined;
-  const general = generalSource(manifests);
+  const fallback = fallbackSource(manifests);
   const forDevelopment = once(() => {
     const hasGraph = lock.dependencies.every(({ requires }) => requires !== undefined);
     const roots = manifests.flatMap(({ content }) => content.dependencies).filter(isDeclared);
@@ -45,7 +45,7 @@ export function lockContext(lock: DependencyFile, manifests: readonly FileVersio
   return {
     sourceOf(dependency) {
       const files = dependency.kind === "pin" ? dependency.files : [];
-      return dependency.source ?? sourceOfFiles(files, singledOut(manifests, dependency.name) ?? general);
+      return dependency.source ?? sourceOfFiles(files, assignedSource(manifests, dependency.name) ?? fallback);
     },
     isLocked: () => false,
     isMember: () => false,
@@ -69,19 +69,19 @@ export function manifestContext(
   locks: readonly Companion[],
   requirements: readonly Companion[],
 ): Context {
-  const general = generalSource(manifests);
+  const fallback = fallbackSource(manifests);
   return {
     sourceOf({ name, source }) {
-      // A lock has seen the indexes, and knows which of them holds the package.
+      // The tool that wrote a lock queried the indexes, so the lock knows which of them has the package.
       const locked = recordedSources(locks, name);
-      const inferred = locked.length > 0 ? locked : [general, ...recordedSources(requirements, name)];
-      return source ?? singledOut(manifests, name) ?? strictest(inferred);
+      const inferred = locked.length > 0 ? locked : [fallback, ...recordedSources(requirements, name)];
+      return source ?? assignedSource(manifests, name) ?? strictest(inferred);
     },
-    isLocked: (name) => [...locks, ...requirements].some((companion) => pins(companion, name)),
+    isLocked: (name) => [...locks, ...requirements].some((companion) => pinsPackage(companion, name)),
     isMember({ name, isolated }) {
-      const tie = singledOut(manifests, name);
-      const isTied = tie?.kind === "index" && tie.url === ".";
-      return !isolated && (isTied || locks.some(({ content }) => content.own?.has(name)));
+      const assigned = assignedSource(manifests, name);
+      const isInWorkspace = assigned?.kind === "index" && assigned.url === ".";
+      return !isolated && (isInWorkspace || locks.some(({ content }) => content.own?.has(name)));
     },
     describe: (dependency) => dependency,
   };
@@ -98,7 +98,7 @@ export function requirementsContext(
   locks: readonly Companion[],
 ): Context {
   const own = graph.sourceOf(file.path);
-  const general = file.content.compiled ? generalSource(manifests) : DEFAULT_SOURCE;
+  const fallback = file.content.compiled ? fallbackSource(manifests) : DEFAULT_SOURCE;
   const related = graph.relativesOf(file.path).flatMap((path) => [path, counterpartOf(path) ?? path]);
   const relatives = [...new Set(related)].flatMap((path) => {
     const content = graph.files.get(path);
@@ -110,22 +110,25 @@ export function requirementsContext(
       const recorded = recordedSources(locks, name);
       return strictest([
         own,
-        singledOut(manifests, name) ?? DEFAULT_SOURCE,
-        ...(recorded.length > 0 ? recorded : [general]),
+        assignedSource(manifests, name) ?? DEFAULT_SOURCE,
+        ...(recorded.length > 0 ? recorded : [fallback]),
       ]);
     },
-    isLocked: (name) => relatives.some((relative) => pins(relative, name)),
+    isLocked: (name) => relatives.some((relative) => pinsPackage(relative, name)),
     isMember: () => false,
     describe: (dependency) => dependency,
   };
 }
 
-function singledOut(manifests: readonly FileVersion[], name: string): PackageSource | undefined {
+function assignedSource(manifests: readonly FileVersion[], name: string): PackageSource | undefined {
   return manifests.map(({ content }) => content.policy?.sourceOf(name)).find(Boolean);
 }
 
-/** A manifest that cannot be read may name any index, so PyPI must not stand in for it. */
-function generalSource(manifests: readonly FileVersion[]): PackageSource {
+/**
+ * The source for packages that have none of their own. An unreadable manifest may name any index, so PyPI is not
+ * assumed for it.
+ */
+function fallbackSource(manifests: readonly FileVersion[]): PackageSource {
   return strictest(
     manifests.flatMap(({ path, content }) =>
       content.fault && path.endsWith(".toml") ? sourceAt(path) : (content.policy?.otherwise ?? []),
@@ -140,7 +143,7 @@ function recordedSources(companions: readonly Companion[], name: string): Packag
   });
 }
 
-function pins({ content, locks }: Companion, name: string): boolean {
+function pinsPackage({ content, locks }: Companion, name: string): boolean {
   return locks && entriesOf(content, name).some(({ kind }) => kind === "pin");
 }
 

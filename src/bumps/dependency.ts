@@ -7,11 +7,13 @@ interface Entry {
   readonly marker?: string | undefined;
   readonly extras?: readonly string[] | undefined;
   readonly role?: Role | undefined;
-  /** It stands in a group that is for development alone. */
+  /** The entry is in a group that is only for development. */
   readonly development?: boolean | undefined;
-  /** It goes into an environment of its own, such as a build's or a hook's, which the project's lock does not cover. */
+  /**
+   * The package is installed in a separate environment, such as a build's or a hook's, which the lock does not cover.
+   */
   readonly isolated?: boolean | undefined;
-  /** The names of the packages that it requires, where the file records a graph. */
+  /** The names of the packages that this one requires, if the file records a dependency graph. */
   readonly requires?: readonly string[] | undefined;
   /** Set when the entry itself says where the package comes from. */
   readonly source?: PackageSource | undefined;
@@ -28,25 +30,25 @@ export interface Ranged extends Entry {
   readonly kind: "range";
   readonly name: string;
   readonly written: string;
-  /** PEP 440 specifiers, of which a release must match one. */
+  /** PEP 440 specifiers. A release is allowed if it matches any one of them. */
   readonly admits: readonly string[];
 }
 
-/** Taken from a repository, a URL or a folder, and not from an index. */
+/** A dependency that is installed from a repository, a URL or a folder instead of an index. */
 export interface Direct extends Entry {
   readonly kind: "direct";
   readonly name: string | null;
   readonly why: OtherChange["why"];
-  /** In pip's spelling, without credentials. */
+  /** In pip's syntax, without credentials. */
   readonly address: string;
   readonly files: readonly LockedFile[];
 }
 
-/** An entry that names no release that we can tell. If it changes, the gate fails. */
+/** An entry whose release cannot be determined. If it changes, the gate fails. */
 export interface Unread extends Entry {
   readonly kind: "unread";
   readonly name: string | null;
-  /** What is compared between the two versions of the file. It is never shown, since it may hold credentials. */
+  /** The text that is compared to detect a change. It is never shown, since it may contain credentials. */
   readonly written: string;
   readonly why: Sentence;
   /**
@@ -58,50 +60,52 @@ export interface Unread extends Entry {
 
 export type Dependency = Pinned | Ranged | Direct | Unread;
 
-/** A line that steers pip, in the order in which pip meets it. */
+/** An include or an index option for pip. A file's directives are kept in the order in which pip reads them. */
 export type Directive =
   | { readonly kind: "include"; readonly target: string; readonly line?: number | undefined }
   | { readonly kind: "index" | "extra-index"; readonly url: string }
   | { readonly kind: "no-index" };
 
 export interface Fault {
-  /** `foreign`: plainly another kind of file, such as prose. `missing`: it is listed, and has no content. */
+  /**
+   * `foreign` means clearly another kind of file, such as prose. `missing` means listed, but with no content to read.
+   */
   readonly kind: "broken" | "foreign" | "limit" | "missing";
   readonly why: string;
   readonly line?: number | undefined;
 }
 
-/** Where a manifest sends the packages of its project. */
+/** The indexes that a manifest configures for its project's packages. */
 export interface IndexPolicy {
-  /** For a package that is singled out, by name or by pattern. */
+  /** The source that is assigned to this particular package, by name or by pattern. */
   readonly sourceOf: (name: string) => PackageSource | undefined;
   readonly otherwise?: PackageSource | undefined;
-  /** The indexes that are declared, to tell quickly whether they changed. Empty when there are none. */
+  /** The declared indexes as one string, to tell quickly whether they changed. Empty when there are none. */
   readonly settings: string;
 }
 
-/** What one file says. Every format is read into this. */
+/** The parsed content of a dependency file, which has the same shape for every format. */
 export interface DependencyFile {
   readonly dependencies: readonly Dependency[];
   readonly directives?: readonly Directive[];
   readonly policy?: IndexPolicy;
   /** The supported Python versions, as a PEP 440 specifier. */
   readonly python?: string | undefined;
-  /** The series that a `.python-version` names first. */
+  /** The first Python version in a `.python-version` file, as major.minor. */
   readonly usualPython?: string | undefined;
-  /** In a lock, the project itself and the members of its workspace, which are no dependencies. */
+  /** In a lock, the project itself and the members of its workspace, which do not count as dependencies. */
   readonly own?: ReadonlySet<string>;
-  /** A manifest whose settings and lock serve the projects below it too. */
+  /** Whether this manifest is a workspace root, whose settings and lock also apply to the projects below it. */
   readonly workspace?: boolean;
-  /** In a lock, the packages that its entries cannot do without. */
+  /** In a lock, the packages that must be present because its entries refer to them. */
   readonly required?: ReadonlySet<string>;
-  /** A requirements file that a tool wrote. */
+  /** Whether this is a requirements file that a tool such as pip-compile generated. */
   readonly compiled?: boolean;
-  /** Set when the file could not be read in full. The other fields then hold what could be. */
+  /** Set when the file could not be read in full. The other fields then hold the part that was read. */
   readonly fault?: Fault | undefined;
 }
 
-/** The Python parser is loaded from disk, which is the caller's business. */
+/** The caller supplies the Python parser, since loading it reads the disk. */
 export type LoadPython = () => Promise<PythonParser>;
 
 export interface Format {
@@ -109,11 +113,11 @@ export interface Format {
   /** A file of this format can name requirements files, which are then read with it. */
   readonly hasIncludes?: true;
   matches(path: string): boolean;
-  /** Every line of the text ends in a bare newline. Throws a `bad-file` or `limit` error, or sets `fault`. */
+  /** `text` must use `\n` line endings. For a bad file, this throws a `bad-file` or `limit` error, or sets `fault`. */
   parse(text: string, path: string, loadPython: LoadPython): DependencyFile | Promise<DependencyFile>;
 }
 
-/** Joins markers. An absent one holds always. */
+/** Joins markers with `or`. An undefined marker is always true, so it makes the result undefined. */
 export function anyMarker(markers: readonly (string | undefined)[]): string | undefined {
   return markers.includes(undefined) ? undefined : joinMarkers(markers, "or");
 }

@@ -17,7 +17,7 @@ export interface Place extends Context {
   readonly neighbours: Site["neighbours"];
 }
 
-interface Places {
+interface FileContexts {
   readonly old: Place | null;
   readonly next: Place | null;
 }
@@ -35,8 +35,8 @@ export function neighboursIn({ content }: FileVersion, { sourceOf }: Context): S
   return new Map(Array.from(pins, ([name, entries]) => [name, entries.map(neighbourOf)]));
 }
 
-/** A version that a lock takes from two indexes is two changes. */
-export function pinChanges({ from, to }: Move<Pinned>, { old, next }: Places): PinChange[] {
+/** A version that a lock takes from two indexes counts as two changes. */
+export function pinChanges({ from, to }: Move<Pinned>, { old, next }: FileContexts): PinChange[] {
   const [before, after] = [pinsBySource(from, old), pinsBySource(to, next)];
   const [first] = before.values();
   if (after.size === 0) return Array.from(before.values(), ({ pin, ...rest }) => ({ ...rest, from: pin, to: null }));
@@ -64,7 +64,7 @@ function pinsBySource(
   );
 }
 
-export function rangeChanges({ from, to }: Move<Pinned | Ranged>, { old, next }: Places): RangeChange[] {
+export function rangeChanges({ from, to }: Move<Pinned | Ranged>, { old, next }: FileContexts): RangeChange[] {
   const [entries, place] = to ? [to, next] : [from, old];
   if (entries === null || place === null) return [];
   const [before, after] = [from && rangeOf(from[0]), to && rangeOf(to[0])];

@@ -10,8 +10,8 @@ const PRODUCTION_WORDS = new Set(["prod", "production", "runtime", "deploy"]);
 const DEVELOPMENT_FOLDER = /(?:^|\/)(?:docs?|tests?|testing|benchmarks?|\.?ci|\.github|\.devcontainer)\//i;
 
 /**
- * Whether a group, an extra or a file is named for development. Projects deploy from groups too, so one with any
- * other name, such as `worker`, is not taken to be.
+ * Whether the name of a group, an extra or a file marks it as being for development. Projects deploy from groups too,
+ * so an unknown name such as `worker` counts as production.
  */
 export function isDevelopmentName(name: string): boolean {
   const words = name
@@ -21,19 +21,19 @@ export function isDevelopmentName(name: string): boolean {
   return words.some((word) => DEVELOPMENT_WORDS.has(word)) && !words.some((word) => PRODUCTION_WORDS.has(word));
 }
 
-/** `requirements-dev.txt`, `requirements/test.txt`, `docs/requirements.txt` and the like. */
+/** Matches `requirements-dev.txt`, `requirements/test.txt`, `docs/requirements.txt` and the like. */
 export function isDevelopmentFile(path: string): boolean {
   return DEVELOPMENT_FOLDER.test(path) || isDevelopmentName(posix.basename(path));
 }
 
-/** For a lock that lists the groups of each package. */
+/** Whether all the groups that a lock lists for a package are for development. */
 export function areDevelopmentGroups(groups: readonly string[]): boolean {
   return groups.length > 0 && groups.every(isDevelopmentName);
 }
 
 type Root = Pick<Dependency, "name" | "development">;
 
-/** The packages that a project's development roots lead to, and its other roots do not. */
+/** The packages that are reachable from a project's development dependencies, but not from its other dependencies. */
 export function developmentOnly(
   roots: readonly Root[],
   packages: readonly Pick<Dependency, "name" | "requires">[],
@@ -41,7 +41,7 @@ export function developmentOnly(
   const byName = groupBy(packages, ({ name }) => name);
   const reachedFrom = (start: readonly Root[]) => {
     const reached = new Set(start.map(({ name }) => name));
-    // The set grows as it is walked.
+    // The loop also visits the names that it adds to the set.
     for (const name of reached) {
       for (const { requires = [] } of byName.get(name) ?? []) requires.forEach((each) => reached.add(each));
     }

@@ -17,7 +17,7 @@ export function isSound(pair: FilePair): boolean {
 }
 
 /**
- * Explains why a file's changes are unknown. There is no gap for a readable file, or for prose in which no version
+ * Explains why a file's changes are unknown. Returns nothing for a readable file, or for prose in which no version
  * changed.
  */
 export function unreadFile(pair: FilePair): NotChecked[] {
@@ -33,7 +33,7 @@ export function unreadFile(pair: FilePair): NotChecked[] {
 function faultIn({ old, next }: FilePair): { fault: Fault; file: FileVersion } | null {
   const newFault = faultOf(next, old);
   if (next && newFault) return { fault: newFault, file: next };
-  // An old lock with no packages is a project's first, and not one that was cut short.
+  // An old lock with no packages is taken to be the project's first lock, not a truncated file.
   const oldFault = old?.content.dependencies.length === 0 ? old.content.fault : faultOf(old, next);
   return old && oldFault ? { fault: oldFault, file: old } : null;
 }
@@ -42,9 +42,9 @@ function faultIn({ old, next }: FilePair): { fault: Fault; file: FileVersion } |
  * A requirements file could be mistaken for prose, so any new line that looks like a requirement counts as a change.
  */
 function isUnrelated(pair: FilePair): boolean {
-  const holdsNoList = ({ content }: FileVersion) =>
+  const hasNoRequirements = ({ content }: FileVersion) =>
     content.fault ? content.fault.kind === "foreign" : content.dependencies.length === 0;
-  if (!versionsOf(pair).every(holdsNoList)) return false;
+  if (!versionsOf(pair).every(hasNoRequirements)) return false;
   const { pins, ranges, directs, unread } = pairDependencies(
     pair.old?.content.dependencies ?? [],
     pair.next?.content.dependencies ?? [],
@@ -73,7 +73,7 @@ export function unreadEntries(path: string, entries: readonly Unread[]): NotChec
   ];
 }
 
-/** The new includes that cannot be followed. What they pin is not known. */
+/** Reports the newly added includes that cannot be followed, since what they pin is unknown. */
 export async function lostIncludes({ old, next }: FilePair, head: Side): Promise<NotChecked[]> {
   const known = new Set(includesOf(old));
   const added = [...new Set(includesOf(next))].filter((target) => !known.has(target));
@@ -81,9 +81,9 @@ export async function lostIncludes({ old, next }: FilePair, head: Side): Promise
   const { entries, complete } = await head.listing();
   return added.flatMap((target) => {
     const path = resolveInclude(next.path, target);
-    const lost = (why: string) => [{ what: `${quote(target)}, which ${quote(next.path)} includes`, why }];
-    if (path === null) return lost("it lies outside the repository");
-    if (head.isIgnored(path)) return lost("its path is ignored");
-    return entries.has(path) || !complete ? [] : lost("the repository has no such file");
+    const notFollowed = (why: string) => [{ what: `${quote(target)}, which ${quote(next.path)} includes`, why }];
+    if (path === null) return notFollowed("it lies outside the repository");
+    if (head.isIgnored(path)) return notFollowed("its path is ignored");
+    return entries.has(path) || !complete ? [] : notFollowed("the repository has no such file");
   });
 }

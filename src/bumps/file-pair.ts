@@ -11,7 +11,7 @@ export interface FileVersion {
   readonly content: DependencyFile;
 }
 
-/** A dependency file and its own old version. Null for an absent side. */
+/** The old and the new version of a dependency file. A version is null when the file does not exist on that side. */
 export interface FilePair {
   readonly old: FileVersion | null;
   readonly next: FileVersion | null;
@@ -26,11 +26,11 @@ export function includesOf(file: FileVersion | null): string[] {
   return file?.content.directives?.flatMap((directive) => (directive.kind === "include" ? directive.target : [])) ?? [];
 }
 
-/** `unnamed` is the format to use when the file's name does not identify one. */
+/** `defaultFormat` is used when the file's name does not identify a format. */
 export async function readPairs(
   files: readonly ChangedFile[],
   { base, head }: Sides,
-  unnamed = requirements,
+  defaultFormat = requirements,
 ): Promise<FilePair[]> {
   const paths = files.map(({ status, path, oldPath = path }) => ({
     old: status === "added" || base.isIgnored(oldPath) ? null : oldPath,
@@ -43,8 +43,8 @@ export async function readPairs(
   return Promise.all(
     paths.map(async (path) => {
       const [old, next] = await Promise.all([
-        readVersion(base, path.old, path.next, unnamed),
-        readVersion(head, path.next, path.old, unnamed),
+        readVersion(base, path.old, path.next, defaultFormat),
+        readVersion(head, path.next, path.old, defaultFormat),
       ]);
       return { old, next };
     }),
@@ -56,10 +56,10 @@ async function readVersion(
   side: Side,
   path: string | null,
   otherPath: string | null,
-  unnamed: Format,
+  defaultFormat: Format,
 ): Promise<FileVersion | null> {
   if (path === null) return null;
-  const format = formatOf(path) ?? formatOf(otherPath ?? path) ?? unnamed;
+  const format = formatOf(path) ?? formatOf(otherPath ?? path) ?? defaultFormat;
   const content = await side.file(path, format);
   return {
     path,

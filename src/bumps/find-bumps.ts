@@ -17,8 +17,8 @@ import { type BySide, type Side, type Sides, sidesOf } from "./sides.js";
 import { type RelatedFiles, relatedFilesOf } from "./related-files.js";
 
 /**
- * The dependency changes of a pull request. A file that cannot be read is a `notChecked` entry; this rejects only
- * when the repository itself cannot be.
+ * Finds the dependency changes of a pull request. An unreadable file becomes a `notChecked` entry. The promise rejects
+ * only when the repository itself cannot be read.
  */
 export async function findBumps(
   change: RepositoryChange,
@@ -27,15 +27,17 @@ export async function findBumps(
 ): Promise<Bumps> {
   try {
     const bumps = await compareSides(change, sidesOf(change, isIgnoredPath, parse));
-    return { ...bumps, notChecked: [...change.notChecked.map(hidingUpdates), ...bumps.notChecked] };
+    return { ...bumps, notChecked: [...change.notChecked.map(markHidesUpdates), ...bumps.notChecked] };
   } catch (error) {
     if (!(error instanceof WheelwatchError) || error.code !== "limit" || error.retryable) throw error;
-    const notChecked = [...change.notChecked, { what: "the dependency files", why: error.message }].map(hidingUpdates);
+    const notChecked = [...change.notChecked, { what: "the dependency files", why: error.message }].map(
+      markHidesUpdates,
+    );
     return { changes: [], ranges: [], other: [], repins: [], notChecked };
   }
 }
 
-function hidingUpdates(gap: NotChecked): NotChecked {
+function markHidesUpdates(gap: NotChecked): NotChecked {
   return { ...gap, hidesUpdates: true };
 }
 
@@ -45,7 +47,7 @@ const NO_FILES: Snapshot = {
   async *readMany() {},
 };
 
-/** Every dependency of one snapshot, as if all its files were new: each of `changes` is an exact pin, from null. */
+/** Lists a snapshot's dependencies as if all its files were new, so each of `changes` is a pin whose `from` is null. */
 export async function listDependencies(
   snapshot: Snapshot,
   isIgnoredPath: (path: string) => boolean,
@@ -59,14 +61,14 @@ export async function listDependencies(
 
 async function compareSides(change: RepositoryChange, sides: Sides): Promise<Bumps> {
   const selected = await selectFiles(change.files, sides);
-  const sound = selected.filter(isSound);
+  const comparable = selected.filter(isSound);
   const pipFiles = new Set(
-    sound.flatMap(versionsOf).flatMap(({ path, format }) => (format.kind === "requirements" ? path : [])),
+    comparable.flatMap(versionsOf).flatMap(({ path, format }) => (format.kind === "requirements" ? path : [])),
   );
-  const around = { base: relatedFilesOf(sides.base, pipFiles), head: relatedFilesOf(sides.head, pipFiles) };
-  const indexChange = await indexChangeOf(sound, sides, around);
+  const related = { base: relatedFilesOf(sides.base, pipFiles), head: relatedFilesOf(sides.head, pipFiles) };
+  const indexChange = await indexChangeOf(comparable, sides, related);
   const files = await Promise.all(
-    [...sound, ...indexChange.pairs].map((pair) => compareFile(pair, { sides, around, indexChange })),
+    [...comparable, ...indexChange.pairs].map((pair) => compareFile(pair, { sides, related, indexChange })),
   );
 
   const bumps = {
@@ -74,72 +76,82 @@ async function compareSides(change: RepositoryChange, sides: Sides): Promise<Bum
     ranges: mergeRangeChanges(files.flatMap((file) => file.ranges)),
     other: mergeOtherChanges(files.flatMap((file) => file.other)),
     repins: mergeRepins(files.flatMap((file) => file.repins)),
-    notChecked: [...selected.flatMap(unreadFile), ...files.flatMap((file) => file.notChecked)].map(hidingUpdates),
+    notChecked: [...selected.flatMap(unreadFile), ...files.flatMap((file) => file.notChecked)].map(markHidesUpdates),
   };
   // An unchanged malformed line cannot hide an update, so by itself it causes no report and fails no gate.
-  const hasNews = Object.values(bumps).some((list) => list.length > 0);
-  return hasNews
-    ? { ...bumps, notChecked: [...bumps.notChecked, ...files.flatMap((file) => file.oldMistakes)] }
+  const hasReport = Object.values(bumps).some((list) => list.length > 0);
+  return hasReport
+    ? { ...bumps, notChecked: [...bumps.notChecked, ...files.flatMap((file) => file.alreadyMalformed)] }
     : bumps;
 }
 
 interface Repository {
   readonly sides: Sides;
-  readonly around: BySide<RelatedFiles>;
+  readonly related: BySide<RelatedFiles>;
   readonly indexChange: IndexChange;
 }
 
 async function compareFile(
   pair: FilePair,
-  { sides, around, indexChange }: Repository,
-): Promise<Omit<Bumps, "repins"> & { repins: RepinEvent[]; oldMistakes: NotChecked[] }> {
+  { sides, related, indexChange }: Repository,
+): Promise<Omit<Bumps, "repins"> & { repins: RepinEvent[]; alreadyMalformed: NotChecked[] }> {
   const { old, next } = pair;
   const { pins, ranges, directs, unread, sameUnread, samePins, sameRanges } = pairDependencies(
     old?.content.dependencies ?? [],
     next?.content.dependencies ?? [],
   );
-  const [oldSourceOf, newSourceOf, lost] = await Promise.all([
+  const [oldSourceOf, newSourceOf, includeGaps] = await Promise.all([
     indexChange.sourcesIn("base", old),
     indexChange.sourcesIn("head", next),
     lostIncludes(pair, sides.head),
   ]);
   const path = next?.path ?? "";
-  // A manifest's ranges are left to its lock, which knows the index that each package is really taken from.
+  // A manifest's unchanged ranges are skipped, since its lock records the index that each package really comes from.
   const listsRanges = next?.format.kind === "requirements";
-  const stays = [...samePins, ...(listsRanges ? sameRanges : [])]
-    .map((stay) => ({ ...stay, seen: observeSameVersion(stay, oldSourceOf, newSourceOf) }))
-    .filter(({ seen }) => seen.length > 0);
+  const unchanged = [...samePins, ...(listsRanges ? sameRanges : [])]
+    .map((entryPair) => ({ ...entryPair, observations: observeSameVersion(entryPair, oldSourceOf, newSourceOf) }))
+    .filter(({ observations }) => observations.length > 0);
 
   // Other files are read only for a release that will be compared.
-  const compared = [...pins, ...ranges, ...stays.filter(({ seen }) => seen.some(({ addsFiles }) => addsFiles))];
-  const [oldPlace, newPlace] = await Promise.all([
-    old && compared.some(({ from }) => from) ? placeOf(old, around.base, null) : null,
-    next && compared.some(({ to }) => to) ? placeOf(next, around.head, sides.head) : null,
+  const compared = [
+    ...pins,
+    ...ranges,
+    ...unchanged.filter(({ observations }) => observations.some(({ addsFiles }) => addsFiles)),
+  ];
+  const [oldContext, newContext] = await Promise.all([
+    old && compared.some(({ from }) => from) ? fileContextOf(old, related.base, null) : null,
+    next && compared.some(({ to }) => to) ? fileContextOf(next, related.head, sides.head) : null,
   ]);
-  const places = { old: oldPlace, next: newPlace };
-  // A member of the workspace is the repository's own code, whichever version another member asks of it.
+  const contexts = { old: oldContext, next: newContext };
+  // A workspace member is the repository's own code, whichever version of it another member requires.
   const isExternal = ({ from, to }: Move<Pinned | Ranged>) =>
-    (from !== null && !oldPlace?.isMember(from[0])) || (to !== null && !newPlace?.isMember(to[0]));
-  const [pinMoves, rangeMoves] = [pins.filter(isExternal), ranges.filter(isExternal)];
-  const moves = (old ? [...pinMoves, ...rangeMoves] : []).map((move) => ({
-    ...move,
-    seen: observeNewVersion(move, oldSourceOf, newSourceOf),
+    (from !== null && !oldContext?.isMember(from[0])) || (to !== null && !newContext?.isMember(to[0]));
+  const [changedPins, changedRanges] = [pins.filter(isExternal), ranges.filter(isExternal)];
+  const changed = (old ? [...changedPins, ...changedRanges] : []).map((entryPair) => ({
+    ...entryPair,
+    observations: observeNewVersion(entryPair, oldSourceOf, newSourceOf),
   }));
-  const eventsOf = ({ from, to, seen }: Move<Pinned | Ranged> & { seen: Observation[] }, keepsVersion: boolean) =>
-    seen.flatMap((observation): RepinEvent[] => {
+  const eventsOf = (
+    { from, to, observations }: Move<Pinned | Ranged> & { observations: Observation[] },
+    keepsVersion: boolean,
+  ) =>
+    observations.flatMap((observation): RepinEvent[] => {
       if (to === null) return [];
-      const widened = observation.addsFiles && arePins(from) && arePins(to) ? pinChanges({ from, to }, places) : [];
+      const widened = observation.addsFiles && arePins(from) && arePins(to) ? pinChanges({ from, to }, contexts) : [];
       return [{ ...observation, name: to[0].name, location: locationOf(path, to[0]), keepsVersion, widened }];
     });
 
-  const oldMistakes = old === next ? [] : sameUnread.filter(({ malformed }) => malformed);
+  const alreadyMalformed = old === next ? [] : sameUnread.filter(({ malformed }) => malformed);
   return {
-    changes: pinMoves.flatMap((move) => pinChanges(move, places)),
-    ranges: rangeMoves.flatMap((move) => rangeChanges(move, places)),
-    other: directs.flatMap((move) => otherChanges(move, pair)),
-    repins: [...stays.flatMap((stay) => eventsOf(stay, true)), ...moves.flatMap((move) => eventsOf(move, false))],
-    notChecked: [...unreadEntries(path, unread), ...lost],
-    oldMistakes: unreadEntries(path, oldMistakes),
+    changes: changedPins.flatMap((entryPair) => pinChanges(entryPair, contexts)),
+    ranges: changedRanges.flatMap((entryPair) => rangeChanges(entryPair, contexts)),
+    other: directs.flatMap((entryPair) => otherChanges(entryPair, pair)),
+    repins: [
+      ...unchanged.flatMap((entryPair) => eventsOf(entryPair, true)),
+      ...changed.flatMap((entryPair) => eventsOf(entryPair, false)),
+    ],
+    notChecked: [...unreadEntries(path, unread), ...includeGaps],
+    alreadyMalformed: unreadEntries(path, alreadyMalformed),
   };
 }
 
@@ -147,10 +159,10 @@ function arePins(entries: EqualEntries<Pinned | Ranged> | null): entries is Equa
   return entries?.every(({ kind }) => kind === "pin") ?? false;
 }
 
-/** Compatibility is judged at the head alone. */
-async function placeOf(file: FileVersion, around: RelatedFiles, head: Side | null): Promise<Place> {
+/** `head` is null for the old version of a file, since compatibility is checked only at the head. */
+async function fileContextOf(file: FileVersion, related: RelatedFiles, head: Side | null): Promise<Place> {
   const [context, python, usual] = await Promise.all([
-    around.contextOf(file),
+    related.contextOf(file),
     head ? supportedPython(head, file) : undefined,
     head ? usualPython(head, file) : undefined,
   ]);

@@ -14,11 +14,11 @@ export interface IncludeGraph {
   readonly files: ReadonlyMap<string, DependencyFile>;
   /** The files that include this one or that it includes, and its `.in` or `.txt` counterpart. */
   relativesOf(path: string): readonly string[];
-  /** Index options hold for a whole run of pip, so this is the strictest of all the runs that read the file. */
+  /** Index options apply to a whole run of pip, so this is the strictest source among the runs that read the file. */
   sourceOf(path: string): PackageSource;
 }
 
-/** The path of an included file; null when it lies outside the repository, or hangs on a variable. */
+/** The path of an included file. Null when it is outside the repository, or contains a variable. */
 export function resolveInclude(includer: string, target: string): string | null {
   if (originOf(target) !== null || /^(?:[/\\~]|[a-z]:|file:)|\$\{/i.test(target)) return null;
   const path = posix.join(posix.dirname(includer), target.replaceAll("\\", "/"));
@@ -36,7 +36,7 @@ export function formatOfIncluded(path: string): Format {
   return formatOf(path) ?? requirements;
 }
 
-/** Reads the files that `isRoot` picks from the listing, then what they include, a level at a time. */
+/** Reads the files that `isRoot` selects from the listing, then the files that they include, breadth first. */
 export async function walkIncludes(side: Side, isRoot: (path: string) => boolean): Promise<IncludeGraph> {
   const { entries } = await side.listing();
   const files = new Map<string, DependencyFile>();
@@ -69,31 +69,32 @@ function graphOf(
   files: ReadonlyMap<string, DependencyFile>,
   links: readonly { from: string; to: string }[],
 ): IncludeGraph {
-  const [up, down] = [groupBy(links, ({ to }) => to), groupBy(links, ({ from }) => from)];
-  const includersOf = (path: string) => up.get(path)?.map(({ from }) => from) ?? [];
-  const includedBy = (path: string) => down.get(path)?.map(({ to }) => to) ?? [];
-  const twinsOf = (path: string) => [counterpartOf(path) ?? []].flat().filter((counterpart) => files.has(counterpart));
+  const [linksTo, linksFrom] = [groupBy(links, ({ to }) => to), groupBy(links, ({ from }) => from)];
+  const includersOf = (path: string) => linksTo.get(path)?.map(({ from }) => from) ?? [];
+  const includesIn = (path: string) => linksFrom.get(path)?.map(({ to }) => to) ?? [];
+  const counterpartsOf = (path: string) =>
+    [counterpartOf(path) ?? []].flat().filter((counterpart) => files.has(counterpart));
 
-  const runs = new Map<string | null, Run>();
-  for (const path of leavesFirst(files.keys(), includedBy)) {
+  const effects = new Map<string | null, Run>();
+  for (const path of leavesFirst(files.keys(), includesIn)) {
     const steps = files
       .get(path)
-      ?.directives?.map((directive) => runs.get(targetOf(path, directive)) ?? runOfOption(directive));
-    runs.set(path, (steps ?? []).reduce(followedBy, NO_OPTIONS));
+      ?.directives?.map((directive) => effects.get(targetOf(path, directive)) ?? runOfOption(directive));
+    effects.set(path, (steps ?? []).reduce(followedBy, NO_OPTIONS));
   }
   const sources = new Map<string, PackageSource>();
   for (const path of leavesFirst(files.keys(), includersOf)) {
-    // A compiled file often leaves out the options of its input, or holds some that the input lacks.
-    const own = [path, ...twinsOf(path)].flatMap((each) => runs.get(each)?.source ?? []);
+    // A compiled file often omits the options of its input file, or has options that the input lacks.
+    const own = [path, ...counterpartsOf(path)].flatMap((each) => effects.get(each)?.source ?? []);
     const inherited = includersOf(path).flatMap(
-      (includer) => sources.get(includer) ?? runs.get(includer)?.source ?? [],
+      (includer) => sources.get(includer) ?? effects.get(includer)?.source ?? [],
     );
     sources.set(path, strictest([...own, ...inherited]));
   }
   return {
     files,
     sourceOf: (path) => sources.get(path) ?? DEFAULT_SOURCE,
-    relativesOf: (path) => [...twinsOf(path), ...includersOf(path), ...includedBy(path)],
+    relativesOf: (path) => [...counterpartsOf(path), ...includersOf(path), ...includesIn(path)],
   };
 }
 

@@ -11,42 +11,45 @@ import type { RelatedFiles } from "./related-files.js";
  * Changing the index in one file changes where the pins of other files come from, though their versions stay the same.
  */
 export interface IndexChange {
-  /** The unchanged files that a change of index may reach. */
+  /** The unchanged files that a change of index may affect. */
   readonly pairs: readonly FilePair[];
-  /** The sources to compare for a pin that stays. Other files count only where they set another index than before. */
+  /**
+   * The sources to compare for a pin whose version is unchanged. Other files count only if their index settings
+   * changed.
+   */
   sourcesIn(side: keyof Sides, file: FileVersion | null): Promise<SourceOf>;
 }
 
 export async function indexChangeOf(
   changed: readonly FilePair[],
   sides: Sides,
-  around: BySide<RelatedFiles>,
+  related: BySide<RelatedFiles>,
 ): Promise<IndexChange> {
-  const rerouted = changed
+  const reconfigured = changed
     .filter(({ old, next }) => indexSettingsOf(old) !== indexSettingsOf(next))
     .flatMap(versionsOf);
   const folders = new Set(
-    rerouted.flatMap(({ path, format }) => (format.kind === "manifest" ? posix.dirname(path) : [])),
+    reconfigured.flatMap(({ path, format }) => (format.kind === "manifest" ? posix.dirname(path) : [])),
   );
   const readGraphs = async () => {
-    const [base, head] = await Promise.all([around.base.includes(), around.head.includes()]);
+    const [base, head] = await Promise.all([related.base.includes(), related.head.includes()]);
     return { base, head };
   };
   const [graphs, locks] = await Promise.all([
-    rerouted.some(({ format }) => format.kind === "requirements") ? readGraphs() : null,
+    reconfigured.some(({ format }) => format.kind === "requirements") ? readGraphs() : null,
     Promise.all([...folders].map((folder) => locksIn(sides.head, folder))),
   ]);
-  const reached = [...(graphs ? movedFiles(graphs) : []), ...locks.flat()];
+  const affected = [...(graphs ? filesWithNewSource(graphs) : []), ...locks.flat()];
   return {
-    pairs: reached
+    pairs: affected
       .filter(({ path, content }) => !sides.head.isChanged(path) && !content.fault)
       .map((file) => ({ old: file, next: file })),
     async sourcesIn(side, file) {
       if (file?.format.kind === "lock" && folders.has(posix.dirname(file.path)))
-        return (await around[side].contextOf(file)).sourceOf;
+        return (await related[side].contextOf(file)).sourceOf;
       const policy = file?.content.policy;
-      const general = file?.format.kind === "requirements" ? graphs?.[side].sourceOf(file.path) : policy?.otherwise;
-      return (pin) => pin.source ?? policy?.sourceOf(pin.name) ?? general ?? DEFAULT_SOURCE;
+      const fallback = file?.format.kind === "requirements" ? graphs?.[side].sourceOf(file.path) : policy?.otherwise;
+      return (pin) => pin.source ?? policy?.sourceOf(pin.name) ?? fallback ?? DEFAULT_SOURCE;
     },
   };
 }
@@ -56,10 +59,10 @@ function indexSettingsOf(file: FileVersion | null): string {
   return (file.content.directives ?? []).map((directive) => JSON.stringify({ ...directive, line: undefined })).join("");
 }
 
-function movedFiles({ base, head }: BySide<IncludeGraph>): FileVersion[] {
-  const isMoved = (path: string) =>
+function filesWithNewSource({ base, head }: BySide<IncludeGraph>): FileVersion[] {
+  const hasNewSource = (path: string) =>
     base.files.has(path) && JSON.stringify(base.sourceOf(path)) !== JSON.stringify(head.sourceOf(path));
   return [...head.files].flatMap(([path, content]) =>
-    isMoved(path) ? { path, format: formatOfIncluded(path), content } : [],
+    hasNewSource(path) ? { path, format: formatOfIncluded(path), content } : [],
   );
 }

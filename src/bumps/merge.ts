@@ -7,7 +7,7 @@ import { distinct, groupBy } from "../model/group.js";
 import { admitsKey } from "./pairing.js";
 import { sourceKey, strictest } from "./package-source.js";
 
-/** The same change in many files is one entry. The lists are sorted by name. */
+/** Merges the same change in several files into one entry, and sorts the result by name. */
 export function mergePinChanges(changes: readonly PinChange[]): PinChange[] {
   const pinKey = (pin: Pin | null) => pin && [versionKey(pin.version), sourceKey(pin.source)];
   const groups = groupBy(changes, ({ name, from, to }) => JSON.stringify([name, pinKey(from), pinKey(to)]));
@@ -55,12 +55,12 @@ export function mergeRangeChanges(changes: readonly RangeChange[]): RangeChange[
  */
 export function mergeOtherChanges(changes: readonly OtherChange[]): OtherChange[] {
   const fileOf = ({ locations }: OtherChange) => locations[0]?.file ?? "";
-  const placeOf = (change: OtherChange) => `${change.name} ${posix.dirname(fileOf(change))}`;
-  const byOrigin = groupBy(changes, (change) => formatOf(fileOf(change))?.kind === "lock");
-  const [locked, declared] = [byOrigin.get(true) ?? [], byOrigin.get(false) ?? []];
-  const lockedAt = groupBy(locked, placeOf);
+  const nameAndFolder = (change: OtherChange) => `${change.name} ${posix.dirname(fileOf(change))}`;
+  const byIsLock = groupBy(changes, (change) => formatOf(fileOf(change))?.kind === "lock");
+  const [locked, declared] = [byIsLock.get(true) ?? [], byIsLock.get(false) ?? []];
+  const lockedAt = groupBy(locked, nameAndFolder);
   const exact = declared.map((change) => ({
-    ...(lockedAt.get(placeOf(change))?.[0] ?? change),
+    ...(lockedAt.get(nameAndFolder(change))?.[0] ?? change),
     locations: change.locations,
   }));
   const groups = groupBy([...locked, ...exact], ({ name, from, to }) => JSON.stringify([name, from, to]));

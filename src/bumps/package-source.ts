@@ -3,10 +3,10 @@ import { originOf, withoutCredentials } from "./address.js";
 
 const PYPI = /^https?:\/\/(?:(?:www\.)?pypi\.(?:python\.)?org|pypi\.io|files\.pythonhosted\.org)(?::443)?(?:\/|$)/i;
 
-/** Far more than any project lists. Without a bound, long chains of includes would take quadratic time. */
+/** This is far more than any project lists. Without a limit, long chains of includes would take quadratic time. */
 const MOST_EXTRA_INDEXES = 100;
 
-/** The source for an index's URL. PyPI stands for the default index. */
+/** The source for an index's URL. A PyPI URL gives the default source. */
 export function sourceAt(url: string): PackageSource {
   const address = withoutCredentials(url);
   return PYPI.test(address) ? DEFAULT_SOURCE : { kind: "index", url: address };
@@ -34,7 +34,9 @@ export function extraIndexesOf(source: PackageSource): readonly string[] {
   return source.kind === "default" ? source.extraIndexes : [];
 }
 
-/** For a lock that names no index, the host of a package's files decides among those that its project declares. */
+/**
+ * Infers a package's index from the host of its files, for a lock that names no index. A declared index is preferred.
+ */
 export function sourceOfFiles(files: readonly LockedFile[], declared: PackageSource): PackageSource {
   const urls = files.flatMap(({ url }) => url ?? []);
   const elsewhere = urls.find((url) => !PYPI.test(url));
@@ -45,7 +47,7 @@ export function sourceOfFiles(files: readonly LockedFile[], declared: PackageSou
   return sourceAt(declared.extraIndexes.find((url) => originOf(url) === origin) ?? `${origin}/simple`);
 }
 
-/** Equal for two spellings of one index. Extra indexes do not count. */
+/** A key that is the same for two spellings of one index URL. Extra indexes are ignored. */
 export function sourceKey(source: PackageSource): string {
   return source.kind === "default" ? "" : indexKey(source.url);
 }

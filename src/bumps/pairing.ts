@@ -20,10 +20,10 @@ export interface Stay<Entry> {
 /** How the entries of one file changed. */
 export interface Differences {
   readonly pins: Move<Pinned>[];
-  /** One side may be a pin. */
+  /** Changed ranges, including a pin that became a range and the reverse. */
   readonly ranges: Move<Pinned | Ranged>[];
   readonly directs: Move<Direct>[];
-  /** Those that are new or changed. */
+  /** The unread entries that are new or changed. */
   readonly unread: Unread[];
   readonly sameUnread: Unread[];
   readonly samePins: Stay<Pinned>[];
@@ -46,13 +46,13 @@ export function pairDependencies(old: readonly Dependency[], next: readonly Depe
   }
   // A package whose entry can no longer be read has not been removed. An entry with no name may be that of any package.
   const names = new Set(differences.unread.map(({ name }) => name));
-  const counts = ({ from, to }: Move<Dependency>) =>
+  const isRealChange = ({ from, to }: Move<Dependency>) =>
     to !== null || !(names.has(null) || names.has(from?.[0].name ?? null));
   const { pins, ranges } = differences;
-  return { ...differences, pins: pins.filter(counts), ranges: ranges.filter(counts) };
+  return { ...differences, pins: pins.filter(isRealChange), ranges: ranges.filter(isRealChange) };
 }
 
-/** A bare URL has no name, and is known by its host and the first two segments of its path. */
+/** A bare URL has no name, so it is identified by its host and the first two segments of its path. */
 function identityOf(dependency: Dependency): string {
   if (dependency.name !== null) return dependency.name;
   return dependency.kind === "direct"
@@ -64,52 +64,52 @@ function identityOf(dependency: Dependency): string {
 }
 
 function pairPackage(old: readonly Dependency[], next: readonly Dependency[], into: Differences): void {
-  const sortOut = <Entry extends Dependency>(
+  const diffKind = <Entry extends Dependency>(
     is: (entry: Dependency) => entry is Entry,
     keyOf: (entry: Entry) => string,
-  ) => cancel(old.filter(is), next.filter(is), keyOf);
-  const pins = sortOut(
+  ) => diffByKey(old.filter(is), next.filter(is), keyOf);
+  const pins = diffKind(
     (entry) => entry.kind === "pin",
     ({ version }) => versionKey(version),
   );
-  const ranges = sortOut(
+  const ranges = diffKind(
     (entry) => entry.kind === "range",
     ({ admits }) => admitsKey(admits),
   );
-  const directs = sortOut(
+  const directs = diffKind(
     (entry) => entry.kind === "direct",
     ({ address }) => address.replace(/#egg=[^&#]*$/, ""),
   );
-  const unread = sortOut(
+  const unread = diffKind(
     (entry) => entry.kind === "unread",
     ({ written }) => written,
   );
 
   const ascending = ([a]: EqualEntries<Pinned>, [b]: EqualEntries<Pinned>) => compareVersionTexts(a.version, b.version);
-  const pinMoves = zip(pins.gone.toSorted(ascending), pins.come.toSorted(ascending));
-  const rangeMoves = zipByMarker(ranges.gone, ranges.come);
-  const [lonePins, loneRanges] = [pinMoves.filter(isOneSided), rangeMoves.filter(isOneSided)];
-  // A pin that goes while a range comes is one change, and so is the reverse.
-  const opposed =
+  const pinPairs = zip(pins.removed.toSorted(ascending), pins.added.toSorted(ascending));
+  const rangePairs = zipByMarker(ranges.removed, ranges.added);
+  const [lonePins, loneRanges] = [pinPairs.filter(isOneSided), rangePairs.filter(isOneSided)];
+  // A removed pin and an added range are one change, and so are a removed range and an added pin.
+  const conversions =
     (lonePins[0]?.from === null) !== (loneRanges[0]?.from === null) ? Math.min(lonePins.length, loneRanges.length) : 0;
-  const converted = new Map(loneRanges.slice(0, opposed).map((move, position) => [move, lonePins[position]]));
+  const converted = new Map(loneRanges.slice(0, conversions).map((pair, position) => [pair, lonePins[position]]));
   const convertedPins = new Set(converted.values());
 
-  for (const move of pinMoves) if (!convertedPins.has(move)) into.pins.push(move);
-  for (const move of rangeMoves) {
-    const pin = converted.get(move);
-    into.ranges.push({ from: move.from ?? pin?.from ?? null, to: move.to ?? pin?.to ?? null });
+  for (const pair of pinPairs) if (!convertedPins.has(pair)) into.pins.push(pair);
+  for (const pair of rangePairs) {
+    const pin = converted.get(pair);
+    into.ranges.push({ from: pair.from ?? pin?.from ?? null, to: pair.to ?? pin?.to ?? null });
   }
-  for (const move of [...zip(directs.gone, directs.come), ...directs.same.filter(hasNewContent)])
-    into.directs.push(move);
-  for (const [entry] of unread.come) into.unread.push(entry);
+  for (const pair of [...zip(directs.removed, directs.added), ...directs.same.filter(hasNewContent)])
+    into.directs.push(pair);
+  for (const [entry] of unread.added) into.unread.push(entry);
   for (const { to } of unread.same) into.sameUnread.push(to[0]);
-  for (const stay of pins.same) into.samePins.push(stay);
-  for (const stay of ranges.same) into.sameRanges.push(stay);
+  for (const unchanged of pins.same) into.samePins.push(unchanged);
+  for (const unchanged of ranges.same) into.sameRanges.push(unchanged);
 }
 
 /** Separates the entries that are the same before and after from those that changed. */
-function cancel<Entry>(old: readonly Entry[], next: readonly Entry[], keyOf: (entry: Entry) => string) {
+function diffByKey<Entry>(old: readonly Entry[], next: readonly Entry[], keyOf: (entry: Entry) => string) {
   const [before, after] = [groupBy(old, keyOf), groupBy(next, keyOf)];
   const onlyIn = (one: typeof before, other: typeof before): EqualEntries<Entry>[] =>
     [...one].flatMap(([key, entries]) => (other.has(key) ? [] : [entries]));
@@ -117,7 +117,7 @@ function cancel<Entry>(old: readonly Entry[], next: readonly Entry[], keyOf: (en
     const from = before.get(key);
     return from ? [{ from, to }] : [];
   });
-  return { gone: onlyIn(before, after), come: onlyIn(after, before), same };
+  return { removed: onlyIn(before, after), added: onlyIn(after, before), same };
 }
 
 export function admitsKey(admits: readonly string[]): string {
@@ -127,27 +127,27 @@ export function admitsKey(admits: readonly string[]): string {
     .join("||");
 }
 
-function zip<Entry>(gone: readonly EqualEntries<Entry>[], come: readonly EqualEntries<Entry>[]): Move<Entry>[] {
-  return Array.from({ length: Math.max(gone.length, come.length) }, (_, at) => ({
-    from: gone[at] ?? null,
-    to: come[at] ?? null,
+function zip<Entry>(removed: readonly EqualEntries<Entry>[], added: readonly EqualEntries<Entry>[]): Move<Entry>[] {
+  return Array.from({ length: Math.max(removed.length, added.length) }, (_, at) => ({
+    from: removed[at] ?? null,
+    to: added[at] ?? null,
   }));
 }
 
-/** Ranges have no order, so those under the same marker are paired first, and the rest as they are written. */
-function zipByMarker(gone: readonly EqualEntries<Ranged>[], come: readonly EqualEntries<Ranged>[]): Move<Ranged>[] {
-  const markers = cancel(gone, come, ([{ marker }]) => marker ?? "");
-  const matched = markers.same.flatMap(({ from, to }) => zip(from, to)).filter((move) => !isOneSided(move));
+/** Ranges cannot be sorted, so those with the same marker are paired first, and the rest in file order. */
+function zipByMarker(removed: readonly EqualEntries<Ranged>[], added: readonly EqualEntries<Ranged>[]): Move<Ranged>[] {
+  const markers = diffByKey(removed, added, ([{ marker }]) => marker ?? "");
+  const matched = markers.same.flatMap(({ from, to }) => zip(from, to)).filter((pair) => !isOneSided(pair));
   const taken = new Set(matched.flatMap(({ from, to }) => [from, to]));
-  const isLeft = (entries: EqualEntries<Ranged>) => !taken.has(entries);
-  return [...matched, ...zip(gone.filter(isLeft), come.filter(isLeft))];
+  const isUnpaired = (entries: EqualEntries<Ranged>) => !taken.has(entries);
+  return [...matched, ...zip(removed.filter(isUnpaired), added.filter(isUnpaired))];
 }
 
 function isOneSided({ from, to }: Move<Dependency>): boolean {
   return from === null || to === null;
 }
 
-/** The same URL may serve another file, and then only its hash tells. */
+/** The same URL may serve a different file, which only the hash reveals. */
 function hasNewContent({ from, to }: Stay<Direct>): boolean {
   const digestsOf = (entries: EqualEntries<Direct>) =>
     entries.flatMap(({ files }) => files.flatMap(({ hashes }) => hashes.sha256 ?? []));

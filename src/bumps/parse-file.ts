@@ -8,7 +8,7 @@ import { groupBy } from "../model/group.js";
 
 export type ParseFile = (bytes: Uint8Array, path: string, format: Format) => Promise<DependencyFile>;
 
-/** Never rejects for what the bytes hold: a file that cannot be read comes back with a `fault`. */
+/** Bad content never causes a rejection. A file that cannot be read is returned with a `fault`. */
 export async function parseFile(
   bytes: Uint8Array,
   path: string,
@@ -16,15 +16,15 @@ export async function parseFile(
   loadPython: LoadPython,
 ): Promise<DependencyFile> {
   const text = textOf(bytes);
-  const accident = accidentIn(text);
+  const damage = damageIn(text);
   try {
     const file = await format.parse(text, path, loadPython);
     checkRepeats(file);
-    return accident ? { ...file, fault: accident } : file;
+    return damage ? { ...file, fault: damage } : file;
   } catch (error) {
     if (!(error instanceof WheelwatchError)) throw error;
     return faulty(
-      accident ?? { kind: error.code === "limit" ? "limit" : "broken", why: error.message, line: error.line },
+      damage ?? { kind: error.code === "limit" ? "limit" : "broken", why: error.message, line: error.line },
     );
   }
 }
@@ -43,8 +43,8 @@ export function faulty(fault: Fault): DependencyFile {
   return { dependencies: [], fault };
 }
 
-/** Damage that can happen to a file of any format. Naming it helps more than a syntax error would. */
-function accidentIn(text: string): Fault | undefined {
+/** Detects damage that can happen to a file of any format. Naming it helps more than a syntax error would. */
+function damageIn(text: string): Fault | undefined {
   if (text.startsWith("version https://git-lfs.")) {
     return { kind: "broken", why: "it is a Git LFS pointer, not the file itself", line: 1 };
   }
@@ -58,8 +58,8 @@ function accidentIn(text: string): Fault | undefined {
 }
 
 /**
- * A lock that is cut between two entries still parses. Locks are sorted by name, so the sign is a package past the
- * last one, which the other version has and this one still needs.
+ * Detects a lock that was truncated between two entries, which still parses. Locks are sorted by name, so the sign is a
+ * package that sorts after the last entry, is in the other version, and is still needed by this one.
  */
 export function truncationOf(lock: DependencyFile, other: DependencyFile): Fault | undefined {
   if (lock.required === undefined) return undefined;

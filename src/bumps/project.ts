@@ -14,7 +14,7 @@ import { setupPy } from "./formats/setup-py.js";
 import { uvToml } from "./formats/uv-toml.js";
 import { fileIfListed, type Side } from "./sides.js";
 
-/** The files around a dependency file that bear on its meaning. */
+/** The files near a dependency file that affect its meaning. */
 export interface Project {
   /** The nearest folder with a manifest or a lock, then the root of its workspace. */
   readonly folders: readonly string[];
@@ -37,7 +37,7 @@ export async function projectOf(side: Side, folder: string): Promise<Project> {
     lockPathsIn(side, nearest).then((paths) => paths.length > 0),
   ]);
   for (const root of hasLock ? [] : above) {
-    const manifest = await versionAt(side, posix.join(root, "pyproject.toml"), pyproject);
+    const manifest = await readFileAt(side, posix.join(root, "pyproject.toml"), pyproject);
     if (manifest?.content.workspace)
       return { folders: [nearest, root], manifests: [...manifests, ...(await manifestsIn(side, root))] };
   }
@@ -60,7 +60,7 @@ function foldersUpFrom(folder: string): string[] {
 
 async function manifestsIn(side: Side, folder: string): Promise<FileVersion[]> {
   const versions = await Promise.all(
-    Array.from(MANIFESTS, ([name, format]) => versionAt(side, posix.join(folder, name), format)),
+    Array.from(MANIFESTS, ([name, format]) => readFileAt(side, posix.join(folder, name), format)),
   );
   return versions.filter((version) => version !== null);
 }
@@ -69,7 +69,7 @@ function isProjectLock(path: string): boolean {
   return formatOf(path)?.kind === "lock" && !isScriptLock(path);
 }
 
-/** It serves one script, and has nothing to do with the project around it. */
+/** A script's lock covers only that script, and is unrelated to the project around it. */
 export function isScriptLock(path: string): boolean {
   return path.endsWith(".py.lock");
 }
@@ -80,36 +80,39 @@ async function lockPathsIn(side: Side, folder: string): Promise<string[]> {
 
 export async function locksIn(side: Side, folder: string): Promise<FileVersion[]> {
   const versions = await Promise.all(
-    (await lockPathsIn(side, folder)).map((path) => versionAt(side, path, formatOf(path))),
+    (await lockPathsIn(side, folder)).map((path) => readFileAt(side, path, formatOf(path))),
   );
   return versions.filter((version) => version !== null);
 }
 
-async function versionAt(side: Side, path: string, format: Format | undefined): Promise<FileVersion | null> {
+async function readFileAt(side: Side, path: string, format: Format | undefined): Promise<FileVersion | null> {
   const content = format && (await fileIfListed(side, path, format));
   return format && content ? { path, format, content } : null;
 }
 
-/** The nearest folder that states its Pythons decides: by pyproject.toml, setup.cfg, setup.py, a lock or .python-version. */
+/**
+ * The supported Python versions, from the nearest folder that states them in pyproject.toml, setup.cfg, setup.py, a
+ * lock or .python-version, in that order.
+ */
 export async function supportedPython(side: Side, file: FileVersion): Promise<Site["python"]> {
   if (isScriptLock(file.path) || file.format === inlineScript) return pythonIn([file]);
   for (const folder of foldersUpFrom(posix.dirname(file.path))) {
-    const named = async (name: string, format: Format) =>
-      pythonIn([await versionAt(side, posix.join(folder, name), format)]);
+    const statedIn = async (name: string, format: Format) =>
+      pythonIn([await readFileAt(side, posix.join(folder, name), format)]);
     const isOwnLock = file.format.kind === "lock" && posix.dirname(file.path) === folder;
     const python =
-      (await named("pyproject.toml", pyproject)) ??
-      (await named("setup.cfg", setupCfg)) ??
-      (await named("setup.py", setupPy)) ??
+      (await statedIn("pyproject.toml", pyproject)) ??
+      (await statedIn("setup.cfg", setupCfg)) ??
+      (await statedIn("setup.py", setupPy)) ??
       (isOwnLock ? pythonIn([file]) : undefined) ??
       pythonIn(await locksIn(side, folder)) ??
-      (await named(".python-version", pythonVersion));
+      (await statedIn(".python-version", pythonVersion));
     if (python) return python;
   }
   return undefined;
 }
 
-/** A library supports many Pythons, and is worked on with one. pyenv and uv take the nearest file, too. */
+/** The Python version that the project is developed with. As in pyenv and uv, the nearest `.python-version` decides. */
 export async function usualPython(side: Side, file: FileVersion): Promise<Site["usualPython"]> {
   for (const folder of foldersUpFrom(posix.dirname(file.path))) {
     const content = await fileIfListed(side, posix.join(folder, ".python-version"), pythonVersion);

@@ -15,10 +15,10 @@ export interface RelatedFiles {
   contextOf(file: FileVersion): Promise<Context>;
 }
 
-/** `alsoRoots` are requirements files that cannot be recognised by their names. */
-export function relatedFilesOf(side: Side, alsoRoots: ReadonlySet<string>): RelatedFiles {
+/** `extraRoots` are requirements files that cannot be recognised by their names. */
+export function relatedFilesOf(side: Side, extraRoots: ReadonlySet<string>): RelatedFiles {
   const isRoot = (path: string) =>
-    formatOf(path)?.kind === "requirements" || alsoRoots.has(path) || alsoRoots.has(counterpartOf(path) ?? "");
+    formatOf(path)?.kind === "requirements" || extraRoots.has(path) || extraRoots.has(counterpartOf(path) ?? "");
   const includes = once(() => walkIncludes(side, isRoot));
   const projects = memoize((folder: string) => projectOf(side, folder));
 
@@ -27,7 +27,7 @@ export function relatedFilesOf(side: Side, alsoRoots: ReadonlySet<string>): Rela
     return locks.flat().map(({ content }) => ({ content, locks: true }));
   }
 
-  /** Those beside a manifest, or in its `requirements` folder. */
+  /** The requirements files beside a manifest, or in the `requirements` folder next to it. */
   async function requirementsFiles(folder: string): Promise<Companion[]> {
     const { folders } = await side.listing();
     const paths = [folder, posix.join(folder, "requirements")]

@@ -7,7 +7,7 @@ import { mergePinChanges } from "./merge.js";
 import type { EqualEntries, Move, Stay } from "./pairing.js";
 import { extraIndexesOf, indexKey, sourceKey } from "./package-source.js";
 
-/** One thing that happened to one entry. Those with the same `what` are reported together. */
+/** One change to the index or the files of one entry. Events with the same `what` are reported together. */
 export interface RepinEvent extends Observation {
   readonly name: string;
   readonly location: Location;
@@ -79,14 +79,14 @@ const NO_HASHES: Observation = {
 };
 
 function fileChanges(from: readonly LockedFile[], to: readonly LockedFile[]): Observation[] {
-  // Hashes that come for the first time only narrow what is accepted.
+  // Adding hashes for the first time only narrows what is accepted.
   if (from.length === 0 || areSame(from, to)) return [];
   if (from.some(hasHash) && !to.some(hasHash)) return [NO_HASHES];
   const areNamed = [from, to].every((files) => files.every(({ filename }) => filename !== undefined));
   return areNamed ? namedFileChanges(from, to) : bareHashChanges(from, to);
 }
 
-/** A shortcut for nearly every package of a lock. */
+/** A fast path, since nearly every package in a lock keeps the same files. */
 function areSame(from: readonly LockedFile[], to: readonly LockedFile[]): boolean {
   const isSame = ({ filename, url, hashes: { sha256 } }: LockedFile, other: LockedFile | undefined) =>
     sha256 !== undefined && sha256 === other?.hashes.sha256 && filename === other.filename && url === other.url;
@@ -119,7 +119,7 @@ function namedFileChanges(from: readonly LockedFile[], to: readonly LockedFile[]
   return distinct(observations, ({ what }) => what);
 }
 
-/** With no file names, a hash that comes while another goes is taken to replace it. */
+/** Without file names, an added hash is taken to replace a removed one, if any was removed. */
 function bareHashChanges(from: readonly LockedFile[], to: readonly LockedFile[]): Observation[] {
   const algorithmsOf = (files: readonly LockedFile[]) => new Set(files.flatMap(({ hashes }) => Object.keys(hashes)));
   const [oldAlgorithms, newAlgorithms] = [algorithmsOf(from), algorithmsOf(to)];
@@ -134,7 +134,7 @@ function bareHashChanges(from: readonly LockedFile[], to: readonly LockedFile[])
   return [[...old].every((digest) => next.has(digest)) ? MORE_FILES : ANOTHER_HASH];
 }
 
-const GRAVEST_FIRST: readonly Repin["kind"][] = ["hash", "index", "url", "file"];
+const MOST_SEVERE_FIRST: readonly Repin["kind"][] = ["hash", "index", "url", "file"];
 
 export function mergeRepins(events: readonly RepinEvent[]): Repin[] {
   const repins = Array.from(groupBy(events, ({ what }) => what).values(), (group): Repin => {
@@ -149,5 +149,5 @@ export function mergeRepins(events: readonly RepinEvent[]): Repin[] {
     const widened = mergePinChanges(group.flatMap((event) => event.widened));
     return { kind, names, message, locations, ...(unhashed && { unhashed }), ...(widened.length > 0 && { widened }) };
   });
-  return repins.toSorted((a, b) => GRAVEST_FIRST.indexOf(a.kind) - GRAVEST_FIRST.indexOf(b.kind));
+  return repins.toSorted((a, b) => MOST_SEVERE_FIRST.indexOf(a.kind) - MOST_SEVERE_FIRST.indexOf(b.kind));
 }

@@ -12,19 +12,19 @@ const FEW_INCLUDERS = 8;
 /** Selects the changed dependency files: by their name, by their content, or because another file includes them. */
 export async function selectFiles(files: readonly ChangedFile[], sides: Sides): Promise<FilePair[]> {
   const changed = files.filter(({ path }) => !sides.head.isIgnored(path)).toSorted((a, b) => byText(a.path, b.path));
-  const unnamed = changed.filter((file) => !isNamed(file));
+  const unknown = changed.filter((file) => !hasKnownName(file));
   const [named, { recognised, plausible }] = await Promise.all([
-    readPairs(changed.filter(isNamed), sides),
-    sniff(unnamed, sides),
+    readPairs(changed.filter(hasKnownName), sides),
+    sniff(unknown, sides),
   ]);
   const known = [...named, ...recognised];
   const knownPaths = new Set(known.flatMap(versionsOf).map(({ path }) => path));
-  const rest = unnamed.filter(({ path }) => !knownPaths.has(path));
+  const rest = unknown.filter(({ path }) => !knownPaths.has(path));
   const mayBeIncluded =
     rest.length > 0 &&
     (plausible || known.some(({ next }) => includesOf(next).length > 0) || (await hasFewIncluders(sides.head)));
   if (!mayBeIncluded && !known.some(hasNewInclude)) return known;
-  return [...known, ...(await readPairs(await reachedFiles(rest, knownPaths, sides), sides))];
+  return [...known, ...(await readPairs(await includedFiles(rest, knownPaths, sides), sides))];
 }
 
 async function hasFewIncluders(head: Side): Promise<boolean> {
@@ -35,8 +35,11 @@ function mayInclude(path: string): boolean {
   return formatOf(path)?.hasIncludes === true;
 }
 
-/** Those of the files that something includes, the links that may lead to one of them, and what is newly included. */
-async function reachedFiles(
+/**
+ * Returns those of `files` that another file includes, the included symbolic links (whose target may have changed), and
+ * the newly included files.
+ */
+async function includedFiles(
   files: readonly ChangedFile[],
   knownPaths: ReadonlySet<string>,
   sides: Sides,
@@ -48,14 +51,14 @@ async function reachedFiles(
   return [
     ...files.filter(({ path, oldPath = path }) => base.files.has(oldPath) || head.files.has(path)),
     ...unchanged.flatMap((path): ChangedFile[] => {
-      // Under such a name, its pins were not reviewed when the file came.
+      // A file without one of these extensions did not have its pins reviewed when it was added.
       if (!base.files.has(path) && !/\.(?:txt|in)$/.test(path)) return [{ status: "added", path }];
       return entries.get(path)?.symlink ? [{ status: "modified", path }] : [];
     }),
   ];
 }
 
-function isNamed({ path, oldPath = path }: ChangedFile): boolean {
+function hasKnownName({ path, oldPath = path }: ChangedFile): boolean {
   return (formatOf(path) ?? formatOf(oldPath)) !== undefined;
 }
 

@@ -14,12 +14,12 @@ interface Listing {
   readonly complete: boolean;
 }
 
-/** The repository at the base or at the head, less its ignored paths. */
+/** The repository at the base or at the head, without its ignored paths. */
 export interface Side extends Reader {
   listing(): Promise<Listing>;
   isIgnored(path: string): boolean;
   isChanged(path: string): boolean;
-  /** Files to look into, which count against no limit on dependency files. */
+  /** Gives direct access to files. These reads do not count against the limits on dependency files. */
   readonly snapshot: Snapshot;
 }
 
@@ -28,7 +28,10 @@ export type Sides = BySide<Side>;
 
 const VENDORED = /(?:^|\/)(?:node_modules|site-packages|dist-packages|\.venv|\.tox)\//;
 
-/** The sides differ only in the changed files, so one tree lists both, and any other file is read once, at the head. */
+/**
+ * The sides differ only in the changed files, so both are listed from the head's tree, and an unchanged file is read
+ * once, at the head.
+ */
 export function sidesOf(change: RepositoryChange, isIgnoredPath: (path: string) => boolean, parse: ParseFile): Sides {
   const isIgnored = (path: string) => VENDORED.test(path) || isIgnoredPath(path);
   const oldPaths = new Set(
@@ -74,7 +77,7 @@ export function sidesOf(change: RepositoryChange, isIgnoredPath: (path: string) 
   };
 }
 
-/** A file that the listing has, or may have when it is not complete. */
+/** Reads a file only if the listing has it, or if the listing is incomplete and so may have missed it. */
 export async function fileIfListed(side: Side, path: string, format: Format): Promise<DependencyFile | null> {
   const { entries, complete } = await side.listing();
   return entries.has(path) || (!complete && !side.isIgnored(path)) ? side.file(path, format) : null;

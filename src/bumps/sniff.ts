@@ -29,63 +29,67 @@ const LARGEST_FILE_SAMPLED = 2_000_000;
 /** How many characters are parsed when only the start of a file is. */
 const PREVIEW_LENGTH = 4096;
 
-interface Sample {
-  /** Scripts with a header, lists of pins, and what pip-tools or uv plainly reads or writes. */
+interface SniffResult {
+  /**
+   * Scripts with a PEP 723 header, lists of pins, and files that are clearly the input or output of pip-tools or uv.
+   */
   readonly recognised: readonly FilePair[];
-  /** Some other file may hold requirements, and counts if something includes it. */
+  /** Whether another changed file may hold requirements. Such a file counts only if something includes it. */
   readonly plausible: boolean;
 }
 
-/** Looks into files of no known name, which is cheaper than reading every file that might include them. */
-export async function sniff(unnamed: readonly ChangedFile[], sides: Sides): Promise<Sample> {
+/**
+ * Inspects the content of files with unknown names, which is cheaper than reading every file that might include them.
+ */
+export async function sniff(unnamed: readonly ChangedFile[], sides: Sides): Promise<SniffResult> {
   if (unnamed.length === 0) return { recognised: [], plausible: false };
   const { entries } = await sides.head.listing();
   const isSmall = ({ path }: ChangedFile) => (entries.get(path)?.size ?? 0) <= LARGEST_FILE_SAMPLED;
-  const suspects = unnamed.filter(({ path }) => mayHoldRequirements(path));
-  const first = new Set(suspects.filter(isSmall).slice(0, MOST_FILES_SAMPLED));
+  const candidates = unnamed.filter(({ path }) => mayHoldRequirements(path));
+  const first = new Set(candidates.filter(isSmall).slice(0, MOST_FILES_SAMPLED));
   const others = unnamed.filter((file) => mayBeScript(file.path) || (isSmall(file) && !first.has(file)));
-  const { scripts, lists } = await glanceAt(others, sides.head);
+  const { scripts, lists } = await classifyFiles(others, sides.head);
 
   const later = lists.filter((file) => mayHoldRequirements(file.path) && !first.has(file));
   const sampled = await readPairs([...first, ...later], sides);
-  // A link that leads nowhere is no dependency file, but a file that could not be fetched may be one.
-  const isLost = ({ path, content }: FileVersion) =>
+  // A broken symbolic link is not a dependency file, but a file that could not be fetched may be one.
+  const isUnfetched = ({ path, content }: FileVersion) =>
     content.fault?.kind === "missing" && /\.(?:txt|in|py)$/.test(path) && !entries.get(path)?.symlink;
-  const lost = sampled.filter((pair) => versionsOf(pair).some(isLost));
+  const unfetched = sampled.filter((pair) => versionsOf(pair).some(isUnfetched));
   const readable = sampled.filter((pair) => versionsOf(pair).some(({ content }) => readsAsRequirements(content)));
   const verdicts = await Promise.all(readable.map((pair) => isRequirementsFile(pair, sides.head)));
   const recognised = readable.filter((_, position) => verdicts[position]);
-  const isDoubtful = (pair: FilePair) =>
+  const isPlausible = (pair: FilePair) =>
     !recognised.includes(pair) &&
     versionsOf(pair).some(({ content }) => readsAsRequirements(content) || content.dependencies.some(statesVersion));
-  const hasHeader = (file: FileVersion) => isLost(file) || !isEmpty(file.content);
-  const headed = (await readPairs(scripts, sides, inlineScript)).filter((pair) => versionsOf(pair).some(hasHeader));
+  const hasHeader = (file: FileVersion) => isUnfetched(file) || !isEmpty(file.content);
+  const withHeader = (await readPairs(scripts, sides, inlineScript)).filter((pair) => versionsOf(pair).some(hasHeader));
   return {
-    recognised: [...new Set([...recognised, ...lost, ...headed])],
-    plausible: sampled.some(isDoubtful) || later.length < lists.length || !suspects.every(isSmall),
+    recognised: [...new Set([...recognised, ...unfetched, ...withHeader])],
+    plausible: sampled.some(isPlausible) || later.length < lists.length || !candidates.every(isSmall),
   };
 }
 
-/** Sorts files by their patch, or else by their new content. One that is removed brings nothing in. */
-async function glanceAt(
+/** Classifies files by their patch, or else by their new content. Removed files are skipped, since they add nothing. */
+async function classifyFiles(
   files: readonly ChangedFile[],
   head: Side,
 ): Promise<Record<"scripts" | "lists", ChangedFile[]>> {
   const [scripts, lists] = [new Set<ChangedFile>(), new Set<ChangedFile>()];
   const present = files.filter(({ status }) => status !== "removed");
-  const sortOut = (file: ChangedFile, text: string, header: RegExp) => {
+  const classify = (file: ChangedFile, text: string, header: RegExp) => {
     if (mayBeScript(file.path) && header.test(text)) scripts.add(file);
     if (looksLikeRequirements(text)) lists.add(file);
   };
   const unseen = new Map<string, ChangedFile>();
   for (const file of present) {
     // A hunk may show only the middle of a script header, so any unindented comment is a reason to read the whole file.
-    if (file.patch !== undefined) sortOut(file, file.patch.replaceAll(/^(?:[@\\].*|.)/gm, ""), /^#/m);
+    if (file.patch !== undefined) classify(file, file.patch.replaceAll(/^(?:[@\\].*|.)/gm, ""), /^#/m);
     else unseen.set(file.path, file);
   }
   for await (const { path, bytes } of unseen.size > 0 ? head.snapshot.readMany([...unseen.keys()]) : []) {
     const file = unseen.get(path);
-    if (file && unseen.delete(path)) sortOut(file, textOf(bytes), SCRIPT_HEADER);
+    if (file && unseen.delete(path)) classify(file, textOf(bytes), SCRIPT_HEADER);
   }
   // A file that the bulk read did not return is read on its own, to get an error that says why.
   for (const file of unseen.values()) (mayBeScript(file.path) ? scripts : lists).add(file);
@@ -116,18 +120,18 @@ function mayHoldRequirements(path: string): boolean {
 
 function readsAsRequirements({ fault, dependencies, directives = [] }: DependencyFile): boolean {
   const malformed = dependencies.filter(isMalformed).length;
-  const sound = dependencies.length - malformed + directives.length;
-  return fault === undefined && sound > 0 && malformed <= dependencies.filter(statesVersion).length;
+  const valid = dependencies.length - malformed + directives.length;
+  return fault === undefined && valid > 0 && malformed <= dependencies.filter(statesVersion).length;
 }
 
-/** A compiled file says so. A `.txt` or `.in` file, or its counterpart, must state a version somewhere. */
+/** Accepts a file with a compiler's header, or a `.txt` or `.in` file if it or its counterpart states a version. */
 async function isRequirementsFile(pair: FilePair, head: Side): Promise<boolean> {
   const versions = versionsOf(pair);
   if (versions.some(({ content }) => content.compiled)) return true;
   const path = versions.at(-1)?.path ?? "";
-  const twinPath = counterpartOf(path);
+  const counterpart = counterpartOf(path);
   // `x.txt.in` is a template.
-  if (twinPath === null || /\.[a-z]+\.in$/.test(path)) return false;
+  if (counterpart === null || /\.[a-z]+\.in$/.test(path)) return false;
   if (versions.some(({ content }) => content.dependencies.some(statesVersion))) return true;
-  return (await fileIfListed(head, twinPath, requirements))?.dependencies.some(statesVersion) ?? false;
+  return (await fileIfListed(head, counterpart, requirements))?.dependencies.some(statesVersion) ?? false;
 }

@@ -6,9 +6,9 @@ import { versionKey } from "../python/version.js";
 import { mergePinChanges } from "./merge.js";
 
 /**
- * The bumps of a pull request that would pin some packages to other versions. `current` is what `listDependencies`
- * gave. `versionFor` is asked with a normalised name and the pinned version, or null for a range. A package that is
- * already there, or in no file, gives nothing.
+ * The bumps of a hypothetical pull request that pins some packages to other versions. `current` is the result of
+ * `listDependencies`. `versionFor` receives a normalised name and the pinned version, or null for a range. A package
+ * that is already at that version, or is in no file, gives no bump.
  */
 export function bumpsTo(
   current: Bumps,
@@ -44,7 +44,9 @@ export function bumpsTo(
   return { changes: mergePinChanges(changes), ranges, other: [], repins: [], notChecked: current.notChecked };
 }
 
-/** The part of a change that concerns these packages, by normalised name. An unread file may concern any. */
+/**
+ * Keeps only the bumps of these packages, by normalised name. Unread files are kept, since they may affect any package.
+ */
 export function onlyPackages(bumps: Bumps, names: readonly string[]): Bumps {
   if (!bumps.notChecked.some(({ hidesUpdates }) => hidesUpdates)) checkChanged(bumps, names);
   const isWanted = (name: string | null) => name !== null && names.includes(name);
@@ -59,7 +61,7 @@ export function onlyPackages(bumps: Bumps, names: readonly string[]): Bumps {
   };
 }
 
-/** A mistyped name must not read as "no dependency changes". */
+/** Throws for a name that did not change, so that a typo is not reported as "no dependency changes". */
 function checkChanged({ changes, ranges, other, repins }: Bumps, names: readonly string[]): void {
   const changed = new Set([
     ...[...changes, ...ranges, ...other].flatMap(({ name }) => name ?? []),

@@ -60,7 +60,7 @@ export function valuesAt(table: Table, pattern: string): { keys: string[]; value
   return found;
 }
 
-/** A value as text, to tell whether it changed. */
+/** Serialises a value, so that it can be compared with its earlier version. */
 export function fingerprint(value: unknown): string {
   return JSON.stringify(value, (_, each: unknown) => (typeof each === "bigint" ? String(each) : each));
 }
@@ -87,7 +87,7 @@ export function requiredTextAt(table: Table, key: string): string {
   return text;
 }
 
-/** The text of the first of these fields that is there. */
+/** The first non-empty string among these fields. */
 export function firstTextAt(table: Table, ...keys: readonly string[]): string | undefined {
   return keys.map((key) => textAt(table, key)).find(Boolean);
 }

@@ -21,10 +21,10 @@ export function lineAt(text: string, offset: number): number {
   return line;
 }
 
-/** Gives the line of a key or a string under a TOML header. Asked again, it gives the next such line. */
+/** Returns the line of a key or a string under a TOML header. Each repeated call returns the next occurrence. */
 export type LineFinder = (header: string, token: string) => number | undefined;
 
-/** A table may be written inline or with dotted keys, and then stands under the header of one of its parents. */
+/** Searches the parent headers too, since a table that is inline or has dotted keys has no header of its own. */
 export function lineUnder(lineOf: LineFinder, keys: readonly string[], token: string): number | undefined {
   for (let length = keys.length; length >= 0; length--) {
     const line = lineOf(keys.slice(0, length).join("."), token);
@@ -38,11 +38,13 @@ const KEY = /^\s*([\w.-]+)\s*=/;
 const STRING = /"(?:[^"\\]|\\.)*"?|'[^']*'?/g;
 const LONGEST_LINE_SEARCHED = 10_000;
 
-/** The TOML and JSON parsers keep no positions, so lines are found in the text. JSON has the one header "". */
+/**
+ * The TOML and JSON parsers keep no positions, so lines are found by searching the text. For JSON, the header is "".
+ */
 export function lineFinder(text: string): LineFinder {
-  const found = new Map<string, { lines: number[]; asked: number }>();
-  const note = (header: string, token: string, line: number) => {
-    const entry = found.get(`${header}\n${token}`) ?? { lines: [], asked: 0 };
+  const found = new Map<string, { lines: number[]; lookups: number }>();
+  const record = (header: string, token: string, line: number) => {
+    const entry = found.get(`${header}\n${token}`) ?? { lines: [], lookups: 0 };
     entry.lines.push(line);
     found.set(`${header}\n${token}`, entry);
   };
@@ -52,16 +54,16 @@ export function lineFinder(text: string): LineFinder {
     const keys = HEADER.exec(line.text)?.[1]?.replaceAll(/["' ]/g, "").slice(0, 200).split(".");
     if (keys) {
       header = keys.join(".");
-      note(keys.slice(0, -1).join("."), keys.at(-1) ?? "", line.number);
+      record(keys.slice(0, -1).join("."), keys.at(-1) ?? "", line.number);
       continue;
     }
     const key = KEY.exec(line.text)?.[1];
-    if (key !== undefined) note(header, key, line.number);
+    if (key !== undefined) record(header, key, line.number);
     for (const [string] of line.text.matchAll(STRING))
-      note(header, string.slice(1, -1).replaceAll('\\"', '"'), line.number);
+      record(header, string.slice(1, -1).replaceAll('\\"', '"'), line.number);
   }
   return (under, token) => {
     const entry = found.get(`${under}\n${token}`);
-    return entry?.lines[Math.min(entry.asked++, entry.lines.length - 1)];
+    return entry?.lines[Math.min(entry.lookups++, entry.lines.length - 1)];
   };
 }

@@ -1,4 +1,4 @@
-// The strings that an expression holds, as far as that can be told without running it:
+// Finds the strings in a Python expression, as far as that is possible without running it:
 //
 //     BASE = ["click>=8"]
 //     extras = {"test": BASE + ["pytest==8.3.2"]}     # "click>=8" and "pytest==8.3.2", under the key "test"
@@ -10,19 +10,19 @@ import type { PythonScript } from "./python-script.js";
 export interface Item {
   /** The literal, or the expression that could not be followed. */
   readonly node: Expression;
-  /** Null when it is computed. */
+  /** Null when the value is computed at run time. */
   readonly text: string | null;
-  /** Its key in the innermost dict that holds it. */
+  /** The item's key in the innermost dict that contains it. */
   readonly key?: string | undefined;
-  /** Its key in the outermost one. */
+  /** The item's key in the outermost dict that contains it. */
   readonly outerKey?: string | undefined;
-  /** It is an item of a list, a tuple or a set, so it cannot be a fragment of a longer string. */
+  /** The item is in a list, a tuple or a set, so it cannot be a fragment of a longer string. */
   readonly listed?: true;
 }
 
 /** Calls that pass on the strings in their arguments unchanged. */
-const COLLECTORS = new Set(["list", "tuple", "set", "frozenset", "sorted", "sum"]);
-const KEEPING_METHODS = new Set(["copy", "values", "strip", "splitlines"]);
+const PASS_THROUGH_FUNCTIONS = new Set(["list", "tuple", "set", "frozenset", "sorted", "sum"]);
+const PASS_THROUGH_METHODS = new Set(["copy", "values", "strip", "splitlines"]);
 
 export class Literals {
   readonly #script: PythonScript;
@@ -34,7 +34,7 @@ export class Literals {
     this.#script = script;
   }
 
-  /** The value of an expression that can be only one string. */
+  /** The value of an expression that evaluates to exactly one string, or else null. */
   textOf(node: Expression): string | null {
     const [item, other] = this.itemsOf(node);
     return item && !other && !item.listed && item.key === undefined ? item.text : null;
@@ -48,7 +48,7 @@ export class Literals {
     return items;
   }
 
-  #all(nodes: readonly Expression[]): Item[] {
+  #evaluateAll(nodes: readonly Expression[]): Item[] {
     return nodes.flatMap((node) => this.itemsOf(node));
   }
 
@@ -58,32 +58,32 @@ export class Literals {
       case "string":
         return [{ node, text: node.value }];
       case "template":
-        return this.#joined(node, node.parts);
+        return this.#concatenate(node, node.parts);
       case "constant":
         return node.text === "None" ? [] : null;
       case "name":
-        return this.#named(node.name, node);
+        return this.#evaluateName(node.name, node);
       case "sequence":
-        return this.#all(node.items).map((item) => ({ ...item, listed: true }));
+        return this.#evaluateAll(node.items).map((item) => ({ ...item, listed: true }));
       case "dict":
-        return node.entries.flatMap(({ key, value }) => keyed(this.itemsOf(value), key ? this.textOf(key) : null));
+        return node.entries.flatMap(({ key, value }) => withKey(this.itemsOf(value), key ? this.textOf(key) : null));
       case "starred":
       case "named":
         return this.itemsOf(node.value);
       case "conditional":
-        return this.#all([node.value, node.otherwise]);
+        return this.#evaluateAll([node.value, node.otherwise]);
       case "subscript":
-        return this.#selected(node.object, node.index);
+        return this.#evaluateSubscript(node.object, node.index);
       case "operation":
-        return this.#combined(node, node.operator, node.operands);
+        return this.#evaluateOperation(node, node.operator, node.operands);
       case "call":
-        return this.#called(node);
+        return this.#evaluateCall(node);
       default:
         return null;
     }
   }
 
-  #named(name: string, node: Expression): readonly Item[] | null {
+  #evaluateName(name: string, node: Expression): readonly Item[] | null {
     const known = this.#names.get(name);
     if (known) return known;
     const bindings = this.#script.bindingsOf(name);
@@ -92,16 +92,16 @@ export class Literals {
     this.#names.set(name, []);
     const items = bindings.flatMap(({ how, value, key }): readonly Item[] => {
       if (how === "opaque") return [{ node, text: null }];
-      const found = keyed(this.itemsOf(value), key);
+      const found = withKey(this.itemsOf(value), key);
       return how === "part" ? found.map((item) => ({ ...item, listed: true })) : found;
     });
-    // A string that `+=` makes longer is computed.
-    const isGrown = bindings.some(({ how }) => how === "part") && items.some(isBareString);
-    this.#names.set(name, isGrown ? [{ node, text: null }] : items);
+    // A string that is extended with `+=` counts as computed.
+    const isExtendedString = bindings.some(({ how }) => how === "part") && items.some(isBareString);
+    this.#names.set(name, isExtendedString ? [{ node, text: null }] : items);
     return this.#names.get(name) ?? null;
   }
 
-  #selected(object: Expression, index: Expression): readonly Item[] | null {
+  #evaluateSubscript(object: Expression, index: Expression): readonly Item[] | null {
     const [items, key] = [this.itemsOf(object), this.textOf(index)];
     if (key === null) return items.some(isBareString) ? null : items;
     const selected = items.filter(
@@ -110,30 +110,30 @@ export class Literals {
     return selected.map((item) => ({ ...item, key: item.key === key ? undefined : item.key, outerKey: undefined }));
   }
 
-  #combined(node: Expression, operator: string, operands: readonly Expression[]): readonly Item[] | null {
+  #evaluateOperation(node: Expression, operator: string, operands: readonly Expression[]): readonly Item[] | null {
     if (!["+", "|", "or"].includes(operator)) return null;
-    const items = this.#all(operands);
-    return operator === "+" && items.some(isBareString) ? this.#joined(node, operands) : items;
+    const items = this.#evaluateAll(operands);
+    return operator === "+" && items.some(isBareString) ? this.#concatenate(node, operands) : items;
   }
 
-  #joined(node: Expression, parts: readonly Expression[]): Item[] | null {
+  #concatenate(node: Expression, parts: readonly Expression[]): Item[] | null {
     const texts = parts.map((part) => this.textOf(part));
     const length = texts.reduce((sum, text) => sum + (text?.length ?? Infinity), 0);
     return length > limit("requirementBytes") ? null : [{ node, text: texts.join("") }];
   }
 
-  #called({ callee, arguments: given }: Call): readonly Item[] | null {
+  #evaluateCall({ callee, arguments: given }: Call): readonly Item[] | null {
     const values = given.filter(({ keyword }) => keyword === null).map(({ value }) => value);
-    if (callee.kind === "name" && COLLECTORS.has(callee.name)) return this.#all(values);
+    if (callee.kind === "name" && PASS_THROUGH_FUNCTIONS.has(callee.name)) return this.#evaluateAll(values);
     if (callee.kind === "name" && callee.name === "dict")
-      return given.flatMap(({ keyword, value }) => keyed(this.itemsOf(value), keyword));
-    if (callee.kind !== "attribute" || !KEEPING_METHODS.has(callee.name) || given.length > 0) return null;
+      return given.flatMap(({ keyword, value }) => withKey(this.itemsOf(value), keyword));
+    if (callee.kind !== "attribute" || !PASS_THROUGH_METHODS.has(callee.name) || given.length > 0) return null;
     const items = this.itemsOf(callee.object);
     return callee.name === "splitlines" ? items.map((item) => ({ ...item, listed: true })) : items;
   }
 }
 
-function keyed(items: readonly Item[], key: string | null | undefined): readonly Item[] {
+function withKey(items: readonly Item[], key: string | null | undefined): readonly Item[] {
   return typeof key === "string" ? items.map((item) => ({ ...item, key: item.key ?? key, outerKey: key })) : items;
 }
 

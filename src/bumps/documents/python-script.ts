@@ -2,9 +2,12 @@ import { append } from "../../model/group.js";
 import type { Block, Call, Expression, Problem, Statement } from "../../python/syntax/tree.js";
 import { boundNames, descendants, dottedName, expressionsOf, flatten, isDefinition } from "../../python/syntax/walk.js";
 
-/** One way in which a name gets a value, or gains one. */
+/** One place where a name is assigned a value, or has a value added to it. */
 export interface Binding {
-  /** `whole`: it is assigned. `part`: it is added, as by `+=` or `append`. `opaque`: it only feeds the name. */
+  /**
+   * `whole`: the value is assigned. `part`: it is added, as by `+=` or `append`. `opaque`: the name depends on it in
+   * some other way.
+   */
   readonly how: "whole" | "part" | "opaque";
   readonly value: Expression;
   /** For `name["key"] = value`. */
@@ -22,10 +25,10 @@ export class PythonScript {
   problem: Problem | null = null;
   readonly #bindings = new Map<string, Binding[]>();
   readonly #calls = new Map<string, Call[]>();
-  /** The functions of which a name is a parameter. */
-  readonly #owners = new Map<string, string[]>();
+  /** For each parameter name, the functions that have such a parameter. */
+  readonly #functionsByParameter = new Map<string, string[]>();
   /** Values that are stored under a fixed key, as in `options["install_requires"] = …`. */
-  readonly #stored = new Map<string, Expression[]>();
+  readonly #valuesByKey = new Map<string, Expression[]>();
 
   constructor(module: Block) {
     this.#readBlock(module, null);
@@ -35,14 +38,14 @@ export class PythonScript {
     return this.#bindings.get(name) ?? [];
   }
 
-  /** Whatever is given under this word: as a keyword argument, a key of a dict, or an attribute. */
+  /** The values given for `word` as a keyword argument, a dict key or an attribute. */
   valuesOf(word: string, callee?: string): Expression[] {
     const calls = callee === undefined ? this.expressions : (this.#calls.get(callee) ?? []);
     const given = calls.flatMap((node): readonly { value: Expression }[] => {
       if (node.kind === "call") return node.arguments.filter(({ keyword }) => keyword === word);
       return node.kind === "dict" ? node.entries.filter(({ key }) => key?.kind === "string" && key.value === word) : [];
     });
-    return [...given.map(({ value }) => value), ...(callee === undefined ? (this.#stored.get(word) ?? []) : [])];
+    return [...given.map(({ value }) => value), ...(callee === undefined ? (this.#valuesByKey.get(word) ?? []) : [])];
   }
 
   unpackedInto(callee: string): Expression[] {
@@ -50,11 +53,11 @@ export class PythonScript {
     return calls.flatMap((call) => call.arguments.flatMap(({ unpack, value }) => (unpack === "**" ? value : [])));
   }
 
-  /** These expressions and all that feeds them, through names, functions and their arguments. */
+  /** These expressions and everything that they depend on, through names, functions and their arguments. */
   inputsOf(roots: readonly Expression[]) {
     const [inputs, names] = [new Set(roots), new Set<string>()];
     const listItems: Expression[] = [];
-    // The set grows as it is walked.
+    // The loop also visits the expressions that it adds to the set.
     for (const input of inputs) {
       for (const node of descendants(input)) {
         if (node.kind === "sequence") node.items.forEach((item) => listItems.push(item));
@@ -62,11 +65,14 @@ export class PythonScript {
         if (node.kind !== "name" || names.has(node.name)) continue;
         names.add(node.name);
         for (const { value } of this.bindingsOf(node.name)) inputs.add(value);
-        for (const owner of this.#owners.get(node.name) ?? [])
+        for (const owner of this.#functionsByParameter.get(node.name) ?? [])
           this.#calls.get(owner)?.forEach((call) => inputs.add(call));
       }
     }
-    /** Equal for code that differs only in layout, in comments, and in the `ignored` items of its lists. */
+    /**
+     * The result is the same for code that differs only in layout, in comments, and in the `ignored` items of its
+     * lists.
+     */
     const fingerprint = (ignored: ReadonlySet<unknown>) =>
       JSON.stringify([...inputs], (key, value: unknown) => {
         if (Array.isArray(value)) return value.filter((item) => !ignored.has(item));
@@ -75,7 +81,7 @@ export class PythonScript {
     return { listItems, fingerprint };
   }
 
-  /** `owner` is the function or class that the block belongs to. All of its code feeds its name. */
+  /** `owner` is the function or class that the block belongs to. Its name is taken to depend on all the code inside. */
   #readBlock(block: Block, owner: string | null): void {
     this.problem ??= block.problem;
     for (const statement of flatten(block.statements)) {
@@ -103,7 +109,7 @@ export class PythonScript {
     } else if (isDefinition(statement)) {
       const parameters = statement.kind === "def" ? (statement.signature.parse()?.parameters ?? []) : [];
       for (const { name, default: value } of parameters) {
-        append(this.#owners, name, statement.name);
+        append(this.#functionsByParameter, name, statement.name);
         if (value) append(this.#bindings, name, { how: "opaque", value });
       }
       this.#readBlock(statement.body.parse(), statement.name);
@@ -128,7 +134,7 @@ export class PythonScript {
     } else if (target.kind === "subscript" || target.kind === "attribute") {
       const key =
         target.kind === "attribute" ? target.name : target.index.kind === "string" ? target.index.value : undefined;
-      if (key !== undefined) append(this.#stored, key, binding.value);
+      if (key !== undefined) append(this.#valuesByKey, key, binding.value);
       this.#bind(target.object, { ...binding, how: binding.how === "opaque" ? "opaque" : "part", key });
     } else if (target.kind === "call" && target.callee.kind === "attribute") {
       // As in `extras.setdefault("test", []).append(…)`.

@@ -26,13 +26,13 @@ export function checkStructure(text: string): void {
   }
 }
 
-/** Where the string or comment ends that `opener` began. */
+/** The offset just after the string or comment that `opener` began. */
 function endOf(opener: string, text: string, start: number): number {
   const closer = opener === "#" ? "\n" : opener;
   let end = text.indexOf(closer, start);
   while (end !== -1 && opener.startsWith('"') && isEscaped(text, end)) end = text.indexOf(closer, end + 1);
   if (end === -1) return text.length;
-  // A multi-line string may end in quotes of its own.
+  // A multi-line string may have extra quotes just before its closing delimiter.
   while (closer.length === 3 && text.startsWith(closer, end + 1)) end++;
   return end + closer.length;
 }

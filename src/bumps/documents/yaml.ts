@@ -6,13 +6,13 @@ import { badFile, isTable, type Table } from "./fields.js";
 import { nestedTooDeeply } from "./structure.js";
 
 export interface YamlDocument {
-  /** Every scalar is text, so that `3.10` stays what it is. */
+  /** Every scalar is a string, so that `3.10` does not become the number 3.1. */
   readonly root: Table;
   /** The line of each item of the list at this path. */
   readonly linesAt: (key: string, ...path: readonly (string | number)[]) => readonly (number | undefined)[];
 }
 
-/** YAML forbids tabs in indentation, but editors put them there, for four spaces or for two. */
+/** YAML forbids tabs in indentation, but editors insert them, so a tab is tried as four spaces and then as two. */
 export async function parseYaml(text: string): Promise<YamlDocument> {
   if (!/^ *\t/m.test(text)) return parseStrictly(text);
   const withTabsOf = (spaces: string) =>
@@ -26,7 +26,7 @@ async function parseStrictly(text: string): Promise<YamlDocument> {
   lines.addNewLine(0);
   const lineAt = (offset: number) => lines.linePos(offset).line;
 
-  // The parser is fed by hand, to stop it before it exhausts the stack or the memory.
+  // The parser gets one token at a time, so that it can be stopped before it exhausts the stack or the memory.
   const parser = new Parser(lines.addNewLine);
   const tokens: CST.Token[] = [];
   let [count, aliases, previous] = [0, 0, ""];

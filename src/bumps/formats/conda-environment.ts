@@ -5,20 +5,20 @@ import { atLine, isTable, listAt, textsAt } from "../documents/fields.js";
 import { parseYaml } from "../documents/yaml.js";
 import { readPipList } from "../pip/read-lines.js";
 
-/** Conda hands the `pip:` list to pip as a requirements file that lies beside the YAML. */
+/** Conda passes the `pip:` list to pip as a requirements file in the same folder as the YAML file. */
 export const condaEnvironment: Format = {
   kind: "requirements",
   hasIncludes: true,
   matches(path) {
-    const isNamed = /(?:^|[-_.])(?:environment|conda|env)[-_.]/i.test(posix.basename(path));
-    const isPlaced = /^(?:envs|conda(?:[-_]envs?)?)$/.test(posix.basename(posix.dirname(path)));
-    return /\.ya?ml$/.test(path) && (isNamed || isPlaced) && !path.startsWith(".github/workflows/");
+    const hasCondaName = /(?:^|[-_.])(?:environment|conda|env)[-_.]/i.test(posix.basename(path));
+    const isInCondaFolder = /^(?:envs|conda(?:[-_]envs?)?)$/.test(posix.basename(posix.dirname(path)));
+    return /\.ya?ml$/.test(path) && (hasCondaName || isInCondaFolder) && !path.startsWith(".github/workflows/");
   },
   async parse(text) {
     try {
       return await readPipLists(text);
     } catch (error) {
-      // Deployment templates and the like go by the same names.
+      // Unrelated files, such as deployment templates, have the same names.
       if (!(error instanceof WheelwatchError) || /\bpip["']?\s*:/.test(text)) throw error;
       return { dependencies: [], fault: { kind: "foreign", why: error.message, line: error.line } };
     }

@@ -17,7 +17,7 @@ import { toxIni, toxToml } from "./tox.js";
 import { uvLock } from "./uv-lock.js";
 import { uvToml } from "./uv-toml.js";
 
-/** The first match wins. Requirements files come last, since a folder's name is enough to make one. */
+/** The first match wins. Requirements files come last, since they can match by their folder's name alone. */
 const FORMATS = [
   uvLock,
   poetryLock,

@@ -4,18 +4,18 @@ import { lineFinder } from "../documents/lines.js";
 import { parseToml } from "../documents/toml.js";
 import { readLists, type RequirementList } from "./toml-lists.js";
 
-const OF_ENVIRONMENTS = ["envs.*", "envs.*.overrides.*.*"].flatMap((table) => [
+const ENVIRONMENT_LISTS = ["envs.*", "envs.*.overrides.*.*"].flatMap((table) => [
   `${table}.dependencies`,
   `${table}.extra-dependencies`,
 ]);
-const OF_BUILDS = ["build.hooks.*", "build.targets.*", "build.targets.*.hooks.*"].map(
+const BUILD_LISTS = ["build.hooks.*", "build.targets.*", "build.targets.*.hooks.*"].map(
   (table) => `${table}.dependencies`,
 );
 
-/** Under `[tool.hatch]`, or at the top of hatch.toml. */
+/** These paths are relative to `[tool.hatch]`, or to the top of hatch.toml. */
 export const HATCH_LISTS: readonly RequirementList[] = [
-  ...["env.requires", ...OF_ENVIRONMENTS].map((path) => ({ path, isolated: true, development: true }) as const),
-  ...OF_BUILDS.map((path) => ({ path, isolated: true }) as const),
+  ...["env.requires", ...ENVIRONMENT_LISTS].map((path) => ({ path, isolated: true, development: true }) as const),
+  ...BUILD_LISTS.map((path) => ({ path, isolated: true }) as const),
 ];
 
 export const hatchToml: Format = {

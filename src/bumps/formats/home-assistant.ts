@@ -5,7 +5,7 @@ import { parseJson } from "../documents/json.js";
 import { lineFinder } from "../documents/lines.js";
 import { readEntry } from "../pip/requirement.js";
 
-/** An integration's manifest. Web apps and browser extensions use the same file name, and neither of these keys. */
+/** Web apps and browser extensions also have a manifest.json, but theirs has neither `domain` nor `requirements`. */
 export const homeAssistantManifest: Format = {
   kind: "manifest",
   matches: (path) => posix.basename(path) === "manifest.json",

@@ -27,8 +27,8 @@ export const inlineScript: Format = {
 };
 
 /**
- * The first block's TOML, after as many empty lines as keep its line numbers. It ends at the last `# ///` of its run
- * of comments. One that is never closed is an ordinary comment.
+ * Returns the TOML of the first script block, padded with empty lines to keep its line numbers. A block ends at the
+ * last `# ///` among its consecutive comment lines. An unclosed block is an ordinary comment.
  */
 function metadataIn(text: string): string {
   let block: { start: number; lines: string[] } | null = null;

@@ -22,7 +22,9 @@ export interface LockEntry {
   readonly fields: Table;
 }
 
-/** Reads each `[[key]]` table of a TOML lock. An entry's line is that of its version, which is the one that changes. */
+/**
+ * Reads each `[[key]]` table of a TOML lock. An entry is located at its `version` line, since an update changes that.
+ */
 export function readEntries<Result>(
   text: string,
   lock: Table,
@@ -71,7 +73,7 @@ export function hashesOf(hash: string | undefined): LockedFile["hashes"] {
   return first.length === 64 ? { sha256: first } : {};
 }
 
-/** A file of a package, under the field names of any of the locks. */
+/** Reads one file of a package, accepting the field names of every lock format. */
 export function lockedFile(fields: Table): LockedFile {
   const url = textAt(fields, "url");
   const address = url ?? textAt(fields, "path");
@@ -96,7 +98,7 @@ export function distributionsOf(fields: Table): readonly Table[] {
     : [...tablesAt(fields, "wheels"), tableAt(fields, "sdist")];
 }
 
-/** What follows the project's name in the name of a wheel or an sdist. */
+/** The version in the file name of a wheel or an sdist. */
 export function versionIn(filename: string, name: string): string {
   const rest = filename.slice(name.length + 1);
   return rest.replace(rest.endsWith(".whl") ? /-.*/s : /\.(?:tar\.\w+|tgz|zip)$/, "");

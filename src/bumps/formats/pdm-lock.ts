@@ -34,10 +34,10 @@ export const pdmLock: Format = {
         line,
         marker: textAt(fields, "marker"),
         extras: extrasAt(fields, "extras"),
-        requires: requiredNames(fields).filter((other) => other !== name),
+        requires: dependencyNames(fields).filter((other) => other !== name),
         development: areDevelopmentGroups(textsAt(fields, "groups")),
       };
-      return { dependency: { ...dependencyOf(entry, files), ...details }, needs: needsOf(fields) };
+      return { dependency: { ...dependencyOf(entry, files), ...details }, needs: unconditionalDependencies(fields) };
     });
     const pythons = tablesAt(metadata, "targets").map((target) => textAt(target, "requires_python") ?? "");
     return {
@@ -71,12 +71,12 @@ function filesInMetadata(files: Table): Map<string, LockedFile[]> {
   );
 }
 
-function requiredNames(fields: Table): string[] {
+function dependencyNames(fields: Table): string[] {
   return textsAt(fields, "dependencies").map((text) => normalizeName(/^[\w.-]*/.exec(text)?.[0] ?? ""));
 }
 
-/** A requirement with a marker may rightly be absent from the lock. */
-function needsOf(fields: Table): string[] {
+/** The dependencies that must be in the lock. One with a marker may legitimately be absent. */
+function unconditionalDependencies(fields: Table): string[] {
   return textsAt(fields, "dependencies").flatMap((text) =>
     text.includes(";") ? [] : (parseRequirement(text)?.name ?? []),
   );

@@ -82,12 +82,12 @@ function readCategories(document: Table, sources: readonly Table[], lineOf: Line
   );
 }
 
-/** A package that names no index takes the first. Older releases of Pipenv tried the others too. */
+/** A package that names no index uses the first source. Older releases of Pipenv tried the other sources too. */
 function sourceLookup(sources: readonly Table[]): (name: string | undefined) => PackageSource {
   const urls = sources.map((source) => requiredTextAt(source, "url"));
   const byName = new Map(sources.map((source) => [textAt(source, "name"), sourceAt(requiredTextAt(source, "url"))]));
-  const unnamed = withExtraIndexes(urls[0] === undefined ? DEFAULT_SOURCE : sourceAt(urls[0]), urls.slice(1));
-  return (name) => (name ? (byName.get(name) ?? (name === "pypi" ? unnamed : sourceAt(name))) : unnamed);
+  const fallback = withExtraIndexes(urls[0] === undefined ? DEFAULT_SOURCE : sourceAt(urls[0]), urls.slice(1));
+  return (name) => (name ? (byName.get(name) ?? (name === "pypi" ? fallback : sourceAt(name))) : fallback);
 }
 
 function dependencyOf(key: string, fields: Table): Dependency {

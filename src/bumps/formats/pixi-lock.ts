@@ -19,7 +19,7 @@ import { parseYaml } from "../documents/yaml.js";
 import { sourceAt } from "../package-source.js";
 import { checkLockVersion, hashesOf, lockedFile, pinned } from "./lock-entries.js";
 
-/** Its PyPI packages, of which each entry is one file. Conda's packages are no wheels. */
+/** Only the PyPI packages are read, since conda packages are not wheels. Each entry is one file. */
 export const pixiLock: Format = {
   kind: "lock",
   matches: (path) => posix.basename(path) === "pixi.lock",

@@ -11,7 +11,7 @@ import { constrained } from "./poetry-constraint.js";
 import { pixiPolicy } from "./pyproject-indexes.js";
 import { addressIn } from "./pyproject-poetry.js";
 
-/** The other tables of dependencies hold conda's packages, which are no wheels. */
+/** The other dependency tables list conda packages, which are not wheels. */
 const TABLES = ["", "feature.*.", "environments.*."].flatMap((owner) =>
   ["pypi-dependencies", "target.*.pypi-dependencies", "pypi-options.dependency-overrides"].map((path) => owner + path),
 );
@@ -25,7 +25,7 @@ export const pixiToml: Format = {
   },
 };
 
-/** `prefix` leads to pixi's tables: "tool.pixi." in pyproject.toml. */
+/** `prefix` is the path to pixi's tables, which is "tool.pixi." in pyproject.toml. */
 export function pixiDependencies(document: Table, prefix: string, lineOf: LineFinder): Dependency[] {
   return TABLES.flatMap((table) => valuesAt(document, `${prefix}${table}.*`)).flatMap(({ keys, value }) => {
     const [parents, key = ""] = [keys.slice(0, -1), keys.at(-1)];

@@ -41,13 +41,13 @@ function clausesOf(term: string): Clause[] | null {
   return lenient && [lenient];
 }
 
-/** `^` holds the first number that is not zero; `~` holds the minor version, when one is given. */
+/** `^` keeps the first non-zero number fixed. `~` keeps the minor version fixed, when one is given. */
 function upToNextRelease(operator: string, written: string): Clause[] | null {
   const release = parseVersion(written)?.exactRelease;
   if (release === undefined) return null;
   const firstNonZero = release.findIndex((number) => number !== 0n);
-  const held = Math.min(release.length - 1, operator !== "^" ? 1 : firstNonZero === -1 ? 2 : firstNonZero);
-  const next = release.slice(0, held + 1).map((number, at) => (at === held ? number + 1n : number));
+  const lastFixed = Math.min(release.length - 1, operator !== "^" ? 1 : firstNonZero === -1 ? 2 : firstNonZero);
+  const next = release.slice(0, lastFixed + 1).map((number, at) => (at === lastFixed ? number + 1n : number));
   const epoch = written.slice(0, written.indexOf("!") + 1);
   return [
     { operator: ">=", version: written.replace(/\+.*/, "") },

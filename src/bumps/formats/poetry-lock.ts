@@ -90,7 +90,7 @@ function filesInMetadata(metadata: Table): (entry: LockEntry) => readonly Locked
   };
 }
 
-/** One marker, or one for each of the groups that needs one. */
+/** `markers` is either one marker, or a table with a marker for each group that needs one. */
 function markerOf(fields: Table): string | undefined {
   const { markers } = fields;
   if (!isTable(markers)) return textAt(fields, "markers");

@@ -15,7 +15,7 @@ import {
   versionIn,
 } from "./lock-entries.js";
 
-/** PEP 751. */
+/** The standard lock file of PEP 751. */
 export const pylock: Format = {
   kind: "lock",
   matches: (path) => /^pylock\.(?:[^.]+\.)?toml$/.test(posix.basename(path)),
@@ -26,7 +26,7 @@ export const pylock: Format = {
       dependency: { ...dependencyOf(entry), line: entry.line, marker: textAt(entry.fields, "marker") },
       needs: tablesAt(entry.fields, "dependencies").map((other) => normalizeName(textAt(other, "name") ?? "")),
     }));
-    // The graph is optional, and a package that requires nothing leaves the key out.
+    // The dependency graph is optional, and a package that requires nothing omits the `dependencies` key.
     const hasGraph = entries.some(({ needs }) => needs.length > 0);
     return {
       dependencies: entries
@@ -52,7 +52,7 @@ function dependencyOf({ name, fields }: LockEntry): Dependency {
   const index = textAt(fields, "index");
   const path = distributions.map((file) => textAt(file, "path")).find(Boolean);
   const source = index ? sourceAt(index) : path ? sourceAt(posix.dirname(path)) : undefined;
-  // The version is optional, and a wheel's name holds it too.
+  // The `version` field is optional, so the file names are the fallback.
   const version =
     textAt(fields, "version") ?? files.map(({ filename }) => versionIn(filename ?? "", name)).find(Boolean);
   return { ...pinned(name, version ?? requiredTextAt(fields, "version"), files), source };

@@ -17,10 +17,10 @@ import { sourceAt, strictest, withExtraIndexes } from "../package-source.js";
 import { poetryEntries } from "./pyproject-poetry.js";
 import { uvSources } from "./pyproject-uv.js";
 
-/** Each of PDM's patterns is tried on every package. */
+/** PDM's patterns are limited in number, since each is tried on every package. */
 const MOST_PATTERNS = 200;
 
-/** Where uv, Poetry, PDM and pixi are told to look. A package from a folder is on no index at all. */
+/** Combines the index settings of uv, Poetry, PDM and pixi. A package from a local path is on no index at all. */
 export function indexPolicy(tool: Table, dependencies: readonly Dependency[]): IndexPolicy {
   const unindexed = new Map(
     dependencies.flatMap((entry) =>
@@ -33,10 +33,10 @@ export function indexPolicy(tool: Table, dependencies: readonly Dependency[]): I
     pdmPolicy(tableAt(tool, "pdm")),
     pixiPolicy(tableAt(tool, "pixi")),
   ];
-  const general = policies.flatMap(({ otherwise }) => otherwise ?? []);
+  const fallbacks = policies.flatMap(({ otherwise }) => otherwise ?? []);
   return {
     sourceOf: (name) => policies.map((policy) => policy.sourceOf(name)).find(Boolean) ?? unindexed.get(name),
-    otherwise: general.length === 0 ? undefined : strictest(general),
+    otherwise: fallbacks.length === 0 ? undefined : strictest(fallbacks),
     settings: policies.map(({ settings }) => settings).join(""),
   };
 }
@@ -49,32 +49,34 @@ function settingsOf(indexes: readonly Table[]): string {
 
 function sourceOfIndex(index: Table): PackageSource {
   const url = textAt(index, "url");
-  return url === undefined ? sourceCalled(textAt(index, "name") ?? "") : sourceAt(url);
+  return url === undefined ? sourceForIndexName(textAt(index, "name") ?? "") : sourceAt(url);
 }
 
 /**
  * A package is tied to the index that it names even when that index is defined elsewhere, such as in the user's
  * settings.
  */
-function sourceCalled(name: string): PackageSource {
+function sourceForIndexName(name: string): PackageSource {
   return name.toLowerCase() === "pypi" ? DEFAULT_SOURCE : sourceAt(name);
 }
 
-function lookUp(indexes: readonly Table[]): (name: string) => PackageSource {
+function indexLookup(indexes: readonly Table[]): (name: string) => PackageSource {
   const byName = new Map(indexes.map((index) => [textAt(index, "name")?.toLowerCase(), sourceOfIndex(index)]));
-  return (name) => byName.get(name.toLowerCase()) ?? sourceCalled(name);
+  return (name) => byName.get(name.toLowerCase()) ?? sourceForIndexName(name);
 }
 
-/** The first index decides; when that is PyPI, the others are asked as well. */
-function firstOf(indexes: readonly Table[]): PackageSource | undefined {
+/** The first index is the source. When that is PyPI, the others become extra indexes. */
+function sourceOfIndexes(indexes: readonly Table[]): PackageSource | undefined {
   const [first] = indexes;
   const urls = indexes.flatMap((index) => textAt(index, "url") ?? []);
   return first && withExtraIndexes(sourceOfIndex(first), urls);
 }
 
 /** A package may have several entries, under different markers. */
-function strictestByName(ties: readonly (readonly [name: string, source: PackageSource])[]): IndexPolicy["sourceOf"] {
-  const byName = groupBy(ties, ([name]) => name);
+function strictestByName(
+  assignments: readonly (readonly [name: string, source: PackageSource])[],
+): IndexPolicy["sourceOf"] {
+  const byName = groupBy(assignments, ([name]) => name);
   return (name) => {
     const sources = byName.get(name)?.map(([, source]) => source);
     return sources && strictest(sources);
@@ -84,8 +86,8 @@ function strictestByName(ties: readonly (readonly [name: string, source: Package
 /** uv takes a package from the first index that has it, so an index ahead of PyPI may hold any name. */
 export function uvPolicy(uv: Table): IndexPolicy {
   const indexes = tablesAt(uv, "index");
-  const named = lookUp(indexes);
-  const ties = [...uvSources(uv)].flatMap(([name, sources]) =>
+  const named = indexLookup(indexes);
+  const assignments = [...uvSources(uv)].flatMap(([name, sources]) =>
     sources
       .filter((source) => source.workspace === true || "index" in source)
       .map((source) => [name, source.workspace ? sourceAt(".") : named(requiredTextAt(source, "index"))] as const),
@@ -93,24 +95,26 @@ export function uvPolicy(uv: Table): IndexPolicy {
   const settings = [uv, tableAt(uv, "pip")];
   const searched = indexes.filter((index) => index.explicit !== true);
   const main = settings.flatMap((table) => ("index-url" in table ? [{ url: table["index-url"] }] : []));
-  const first = firstOf([
+  const first = sourceOfIndexes([
     ...searched.filter((index) => index.default !== true),
     ...searched.filter((index) => index.default === true),
     ...main,
   ]);
   const extra = settings.flatMap((table) => textsAt(table, "extra-index-url"));
   return {
-    sourceOf: strictestByName(ties),
+    sourceOf: strictestByName(assignments),
     otherwise: extra.length > 0 ? withExtraIndexes(first ?? DEFAULT_SOURCE, extra) : first,
     settings: settingsOf([...indexes, ...main]) + extra.join(),
   };
 }
 
-/** A primary source turns PyPI off, unless PyPI is listed too. Supplemental ones come after it. */
+/**
+ * In Poetry, a primary source disables PyPI unless PyPI is listed too. Supplemental sources are searched afterwards.
+ */
 function poetryPolicy(poetry: Table): IndexPolicy {
   const indexes = tablesAt(poetry, "source");
-  const named = lookUp(indexes);
-  const ties = poetryEntries(poetry).flatMap(({ key, constraints }) =>
+  const named = indexLookup(indexes);
+  const assignments = poetryEntries(poetry).flatMap(({ key, constraints }) =>
     constraints
       .filter((fields) => "source" in fields)
       .map((fields) => [normalizeName(key), named(requiredTextAt(fields, "source"))] as const),
@@ -119,15 +123,18 @@ function poetryPolicy(poetry: Table): IndexPolicy {
   const withPriority = (...priorities: string[]) => priorities.flatMap((priority) => byPriority.get(priority) ?? []);
   const [primary, later] = [withPriority("default", "primary"), withPriority("secondary", "supplemental")];
   const order = primary.length === 0 && later.length > 0 ? [{ name: "pypi" }, ...later] : [...primary, ...later];
-  return { sourceOf: strictestByName(ties), otherwise: firstOf(order), settings: settingsOf(indexes) };
+  return { sourceOf: strictestByName(assignments), otherwise: sourceOfIndexes(order), settings: settingsOf(indexes) };
 }
 
-/** Before Poetry 1.5, flags stood for priorities. */
+/** Before Poetry 1.5, the priority was set with the flags `default` and `secondary`. */
 function priorityOf(index: Table): string {
   return textAt(index, "priority") ?? ["default", "secondary"].find((flag) => index[flag] === true) ?? "primary";
 }
 
-/** PDM pools its sources as pip does. One called "pypi" replaces PyPI, and `include_packages` binds names to one. */
+/**
+ * PDM searches all its sources together, as pip does. A source called "pypi" replaces PyPI, and `include_packages` ties
+ * packages to a source.
+ */
 function pdmPolicy(pdm: Table): IndexPolicy {
   const indexes = tablesAt(pdm, "source");
   const bindings = indexes.flatMap((index) => {
@@ -139,12 +146,13 @@ function pdmPolicy(pdm: Table): IndexPolicy {
   const inOrder = pypi !== undefined && tableAt(pdm, "resolution")["respect-source-order"] === true;
   return {
     sourceOf: (name) => bindings.find(({ pattern }) => mayMatch(pattern, name))?.source,
-    otherwise: indexes.length === 0 ? undefined : firstOf(inOrder ? indexes : [pypi ?? { name: "pypi" }, ...indexes]),
+    otherwise:
+      indexes.length === 0 ? undefined : sourceOfIndexes(inOrder ? indexes : [pypi ?? { name: "pypi" }, ...indexes]),
     settings: settingsOf(indexes) + bindings.map(({ pattern }) => pattern).join(),
   };
 }
 
-/** The indexes of one feature are taken to hold for all of them. */
+/** An index that one pixi feature sets is assumed to apply to all features. */
 export function pixiPolicy(pixi: Table): IndexPolicy {
   const options = ["", "workspace.", "project.", "feature.*."]
     .flatMap((prefix) => valuesAt(pixi, `${prefix}pypi-options`))

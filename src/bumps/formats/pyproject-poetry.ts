@@ -57,7 +57,7 @@ function dependencyOf(name: string, fields: Table): Dependency {
   return address === undefined ? constrained(name, textAt(fields, "version") ?? "*") : direct(name, address);
 }
 
-/** Poetry and uv spell a repository, a URL and a path alike. */
+/** Poetry and uv use the same keys for a repository, a URL and a path. */
 export function addressIn(fields: Table): string | undefined {
   const url = textAt(fields, "git");
   if (url === undefined) return firstTextAt(fields, "url", "path", "file");

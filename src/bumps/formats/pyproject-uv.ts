@@ -6,7 +6,7 @@ import { groupBy } from "../../model/group.js";
 import { addressIn } from "./pyproject-poetry.js";
 import type { RequirementList } from "./toml-lists.js";
 
-/** Under `[tool.uv]`, or at the top of uv.toml. */
+/** These paths are relative to `[tool.uv]`, or to the top of uv.toml. */
 export const UV_LISTS: readonly RequirementList[] = [
   { path: "dev-dependencies" },
   { path: "constraint-dependencies", constrains: true },
@@ -21,7 +21,7 @@ export function uvSources(uv: Table): Map<string, Table[]> {
   return new Map(entries.map(([name, value]) => [normalizeName(name), [value].flat().filter(isTable)]));
 }
 
-/** Puts a repository, URL or path in the place of the requirement that it overrides, and drops workspace members. */
+/** Replaces each requirement with the repository, URL or path that overrides it, and drops workspace members. */
 export function withUvSources(dependencies: readonly Dependency[], uv: Table): Dependency[] {
   const sources = uvSources(uv);
   return [...groupBy(dependencies, ({ name }) => name)].flatMap(([name, entries]) => {
@@ -33,7 +33,7 @@ export function withUvSources(dependencies: readonly Dependency[], uv: Table): D
         ? [{ ...direct(name, address), line, role, marker: everyMarker([marker, textAt(source, "marker")]) }]
         : [];
     });
-    // Where no override's marker holds, the requirement stands.
+    // If every override has a marker, the original requirement still applies where none of the markers is true.
     return overrides.some((source) => !("marker" in source)) ? directs : [...entries, ...directs];
   });
 }

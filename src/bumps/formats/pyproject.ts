@@ -24,7 +24,7 @@ const LISTS: readonly RequirementList[] = [
   ...under("tool.hatch", HATCH_LISTS),
 ];
 
-/** Where setuptools, and Hatch's plugin for it, are told to read requirements files. */
+/** The settings that tell setuptools, or Hatch's requirements plugin, to read requirements files. */
 const FILE_LISTS = [
   "tool.setuptools.dynamic.dependencies.file",
   "tool.setuptools.dynamic.optional-dependencies.*.file",

@@ -3,7 +3,7 @@ import type { Format } from "../dependency.js";
 import { linesOf } from "../documents/lines.js";
 import { pythonSpecifier } from "./poetry-constraint.js";
 
-/** pyenv's and uv's file: `3.12`, `3.13t`, `pypy3.10-7.3.17`, one or more. It holds no dependencies. */
+/** The file of pyenv and uv that lists Python versions, such as `3.12`, `3.13t` or `pypy3.10-7.3.17`. */
 export const pythonVersion: Format = {
   kind: "manifest",
   matches: (path) => posix.basename(path) === ".python-version",

@@ -37,9 +37,9 @@ export const setupCfg: Format = {
 
 function dependenciesOf({ key, values }: Setting): Dependency[] {
   return values.flatMap(({ number, text }) => {
-    // On the key's own line, a semicolon parts requirements, unless a marker plainly follows it.
+    // On the key's own line, a semicolon separates requirements, unless quotes show that it starts a marker.
     const parts = values.length === 1 && !/["']/.test(text) ? text.split(";") : [text];
-    // `%(key)s` repeats another setting, which is read in its own place.
+    // `%(key)s` refers to another setting, which is read where it is defined.
     const requirements = parts.filter((part) => part.trim() !== "" && !part.includes("%("));
     return requirements
       .flatMap((part) => atLine(number, () => readEntry(part)))

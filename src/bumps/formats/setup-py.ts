@@ -10,20 +10,20 @@ import { PythonScript } from "../documents/python-script.js";
 import { readEntry } from "../pip/requirement.js";
 
 const KEYWORDS = ["install_requires", "extras_require", "setup_requires", "tests_require"];
-const OF_INTEREST = new RegExp([...KEYWORDS, "python_requires", String.raw`\*\*\w`].join("|"));
+const MAY_DECLARE_REQUIREMENTS = new RegExp([...KEYWORDS, "python_requires", String.raw`\*\*\w`].join("|"));
 /** Matches text that is almost certainly a requirement. A constraint on Python itself does not count. */
 const VERSIONED = /^(?!python\b(?![-.]))[a-z\d][\w.-]*(?:\[[\w, .-]*\])? ?(?:[=~!<>]=|[<>]|===) ?\d[^\n]*$/i;
 
-/** Read without being run: literals, the names bound to them, and their sums. */
+/** The script is never run. Only literals, the names bound to them and their concatenations are read. */
 export const setupPy: Format = {
   kind: "manifest",
   matches: (path) => posix.basename(path) === "setup.py",
   async parse(text, _, loadPython) {
-    if (!OF_INTEREST.test(text)) return { dependencies: [] };
+    if (!MAY_DECLARE_REQUIREMENTS.test(text)) return { dependencies: [] };
     const script = new PythonScript((await loadPython()).parse(text));
     const literals = new Literals(script);
     const keyed = KEYWORDS.flatMap((keyword) => script.valuesOf(keyword).map((value) => ({ keyword, value })));
-    // With `setup(**options)` and no keyword in sight, the options come from somewhere else.
+    // If none of the keywords appears, the requirements may come from elsewhere through `setup(**options)`.
     const given = keyed.length > 0 ? keyed : script.unpackedInto("setup").map((value) => ({ keyword: "", value }));
     if (given.length === 0 && !/setuptools|distutils|_requires?\b/.test(text)) return { dependencies: [] };
 
@@ -65,8 +65,8 @@ function dependenciesOf({ node: { line }, text, key = "" }: Item, keyword: strin
 }
 
 /**
- * Code that computes requirements is one unread entry, which changes when that code or anything that feeds it does.
- * A whole requirement in one of its lists is read all the same, so that bumping it is an ordinary update.
+ * Code that computes requirements becomes one unread entry, which changes when that code or any of its inputs does. A
+ * complete requirement in one of its lists is still read, so that bumping it is an ordinary update.
  */
 function computedDependencies(
   script: PythonScript,
@@ -80,7 +80,7 @@ function computedDependencies(
     .filter((node) => !read.has(node))
     .flatMap((node) => (node.kind === "string" ? dependenciesOf({ node, text: node.value }, "") : []));
   // A list can also be filled in ways that are not followed, such as by a function that it is passed to.
-  const strays = script.expressions.filter((node) => isVersioned(node) && !read.has(node) && !listed.has(node));
+  const unreached = script.expressions.filter((node) => isVersioned(node) && !read.has(node) && !listed.has(node));
 
   const unread = (written: string, { line }: Expression): Dependency => {
     return { kind: "unread", name: null, written, line, why: "it computes a requirement, and is never run" };
@@ -89,6 +89,6 @@ function computedDependencies(
   return [
     ...found,
     ...(first ? [unread(inputs.fingerprint(listed), first)] : []),
-    ...strays.flatMap((node) => (node.kind === "string" ? unread(node.value, node) : [])),
+    ...unreached.flatMap((node) => (node.kind === "string" ? unread(node.value, node) : [])),
   ];
 }

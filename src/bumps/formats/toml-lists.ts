@@ -9,14 +9,14 @@ import { readEntry, readRequirement, withVariable } from "../pip/requirement.js"
 export interface RequirementList {
   /** Dotted keys, in which `*` stands for any key. */
   readonly path: string;
-  /** It bounds the versions of packages that something else brings in. */
+  /** The list only constrains the versions of packages that something else requires. */
   readonly constrains?: true;
   readonly isolated?: true;
-  /** It is for development, whatever its name. */
+  /** The list is for development, whatever its name. */
   readonly development?: true;
 }
 
-/** Hatch fills in `{env:NAME}` and `{matrix:NAME}`. Its `{root:uri}` only makes a path. */
+/** Hatch substitutes `{env:NAME}` and `{matrix:NAME}`. `{root:uri}` is not matched, since it only forms a path. */
 const HATCH_FIELD = /\{(?:env|matrix)[:_]/;
 
 export function under(prefix: string, lists: readonly RequirementList[]): RequirementList[] {
@@ -44,7 +44,7 @@ export function readLists(document: Table, lists: readonly RequirementList[], li
 /** An item may be a table: uv's `requirement`, the `dependencies` of a scoped override, or Hatch's `value`. */
 function textsIn(item: unknown): string[] {
   if (typeof item === "string") return [item];
-  // `{ include-group = … }` names a list that is read in its own place.
+  // `{ include-group = … }` refers to another list, which is read where it is defined.
   if (isTable(item) && "include-group" in item) return [];
   const inner = isTable(item) ? (item.requirement ?? item.dependencies ?? item.value) : undefined;
   return inner === undefined ? [fingerprint([item])] : [inner].flat().flatMap(textsIn);

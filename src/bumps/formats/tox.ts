@@ -38,7 +38,7 @@ export function readToxIni(settings: readonly Setting[]): ToxLists {
     settings.filter(({ section, key }) => key === "deps" || (key === "requires" && /^tox(?::tox)?$/.test(section))),
   );
 
-  /** A line that is only a reference stands for a whole list, which is read in its own place. */
+  /** A line that is only a reference stands for a whole list, which is read where it is defined. */
   function expand({ number, text: written }: Line): Line[] {
     const text = written.replace(FACTORS, "");
     const [whole] = text.matchAll(REFERENCE);
@@ -56,11 +56,11 @@ export function readToxIni(settings: readonly Setting[]): ToxLists {
     return [{ number, text: filled }];
   }
 
-  // The set grows as references are met.
+  // `expand` adds referenced lists to the set, and the iteration visits those too.
   return readEnvironments(Array.from(lists.values(), ({ values }) => values.flatMap(expand)));
 }
 
-/** `prefix` leads to tox's tables: "tool.tox." in pyproject.toml. */
+/** `prefix` is the path to tox's tables, which is "tool.tox." in pyproject.toml. */
 export function readToxToml(document: Table, prefix: string, text: string, lineOf: LineFinder): ToxLists {
   const legacy = valuesAt(document, `${prefix}legacy_tox_ini`)[0]?.value;
   if (typeof legacy === "string") {
@@ -80,7 +80,7 @@ export function readToxToml(document: Table, prefix: string, text: string, lineO
   return readEnvironments(lists);
 }
 
-/** Each list is one run of pip, so an index that it names holds for that list alone. */
+/** tox runs pip once for each list, so an index option applies only to the list that contains it. */
 function readEnvironments(lists: readonly (readonly Line[])[]): ToxLists {
   const files = lists.map((list) => {
     const lines = list.map(({ number, text }) => ({ number, text: text.replaceAll(ROOT, ".").replaceAll("{/}", "/") }));

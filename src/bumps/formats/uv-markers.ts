@@ -12,24 +12,24 @@ interface Package {
   readonly edges: readonly Edge[];
 }
 
-/** Past these, a package counts as always installed. They keep the work linear in the size of the lock. */
+/** Past these limits, a package counts as always installed. They keep the work linear in the size of the lock. */
 const MOST_ROUTES = 8;
 const MOST_MARKERS = 4;
 const LONGEST_MARKER = 1000;
 
-/** Markers that must all hold. */
+/** The markers along one path through the graph, which must all be true. */
 type Route = readonly string[];
 
-/** uv puts markers on the edges. A package is installed when all the markers on some route to it hold. */
+/** uv puts markers on the graph's edges. A package is installed when all the markers on some path to it are true. */
 export function markersAlong(roots: readonly Edge[], packages: readonly Package[]): Map<string, string | undefined> {
   const byName = groupBy(packages, ({ name }) => name);
   const routes = new Map<string, Route[]>();
   const pending = roots.map((edge): { edge: Edge; above: Route } => ({ edge, above: [] }));
-  // The list grows as it is walked.
+  // The loop also visits the edges that it appends to the list.
   for (const { edge, above } of pending) {
     const known = routes.get(edge.name) ?? [];
     const markers = edge.marker === undefined || above.includes(edge.marker) ? above : [...above, edge.marker];
-    if (known.some((route) => isWithin(markers, route))) continue;
+    if (known.some((route) => implies(markers, route))) continue;
     const isTooComplex =
       known.length >= MOST_ROUTES || markers.length > MOST_MARKERS || (edge.marker?.length ?? 0) > LONGEST_MARKER;
     const route = isTooComplex ? [] : markers;
@@ -41,7 +41,7 @@ export function markersAlong(roots: readonly Edge[], packages: readonly Package[
   return new Map(Array.from(routes, ([name, known]) => [name, anyMarker(known.map(everyMarker))]));
 }
 
-/** Whether `wider` holds wherever `route` does. */
-function isWithin(route: Route, wider: Route): boolean {
+/** Whether `wider` is true in every environment in which `route` is. */
+function implies(route: Route, wider: Route): boolean {
   return wider.every((marker) => route.includes(marker));
 }

@@ -6,7 +6,7 @@ import { uvPolicy } from "./pyproject-indexes.js";
 import { UV_LISTS } from "./pyproject-uv.js";
 import { readLists } from "./toml-lists.js";
 
-/** `[tool.uv]` in a file of its own. */
+/** uv.toml holds the same settings as `[tool.uv]`. */
 export const uvToml: Format = {
   kind: "manifest",
   matches: (path) => posix.basename(path) === "uv.toml",

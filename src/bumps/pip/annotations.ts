@@ -24,7 +24,10 @@ export function headerDirectives(header: string): Directive[] {
   return directives.toSorted((a, b) => Number(b.kind === "index") - Number(a.kind === "index"));
 }
 
-/** The packages and input files that a `# via` comment names. Constraints and overrides bring in nothing. */
+/**
+ * The packages and input files that a `# via` comment names. Constraints and overrides are skipped, since they add no
+ * package.
+ */
 export function parentsIn(comments: readonly string[]): string[] {
   const start = comments.findIndex((comment) => /^via(?:\s|$)/.test(comment));
   if (start === -1) return [];
@@ -35,7 +38,9 @@ export function parentsIn(comments: readonly string[]): string[] {
     .filter((parent) => parent !== "" && !/^(?:-c|--override) /.test(parent));
 }
 
-/** What each package requires, by the `# via` comments; null unless every named package has one. */
+/**
+ * What each package requires, according to the `# via` comments. Null unless every named package has such a comment.
+ */
 export function graphFrom(
   packages: readonly { name: string | null; parents: readonly string[] }[],
 ): Map<string | null, string[]> | null {
@@ -48,7 +53,7 @@ export function graphFrom(
   return graph;
 }
 
-/** What a package's parents say of its role, given the names of the file's packages. */
+/** Whether a package is direct or transitive, judging by its `# via` parents. `names` are all the file's packages. */
 export function roleFrom(parents: readonly string[], names: ReadonlySet<string | null>): Role | undefined {
   const inputs = parents.filter((parent) => !names.has(normalizeName(parent)));
   if (inputs.length === 0) return parents.length === 0 ? undefined : "transitive";

@@ -2,7 +2,7 @@ import { DEFAULT_SOURCE, type PackageSource } from "../../model/bumps.js";
 import type { Dependency, DependencyFile, Directive } from "../dependency.js";
 import { extraIndexesOf, sourceAt, withExtraIndexes } from "../package-source.js";
 
-/** What a stretch of options does to the indexes that were set before it. */
+/** The effect of a sequence of pip options on the indexes that were set before it. */
 export interface Run {
   readonly effect: "adds" | "replaces" | "ends";
   readonly source: PackageSource;
@@ -30,7 +30,7 @@ export function followedBy(first: Run, second: Run): Run {
     : second;
 }
 
-/** The entries of a list that a tool hands to pip for an environment of its own, each with the list's indexes. */
+/** The entries of a list that a tool installs with pip into a separate environment, each with the list's indexes. */
 export function isolatedEntries({ dependencies, directives = [] }: DependencyFile): Dependency[] {
   const options = directives.filter(({ kind }) => kind !== "include");
   const source = options.length > 0 ? options.map(runOfOption).reduce(followedBy).source : undefined;

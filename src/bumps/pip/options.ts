@@ -18,7 +18,7 @@ const SHORT_FORMS = new Map([
   ["-Z", "always-unzip"],
 ]);
 
-// Options that pip has dropped are among these, since old files still hold them.
+// These include options that pip has dropped, since old files still use them.
 const WITH_VALUE = `requirement constraint editable index-url pypi-url extra-index-url find-links hash config-settings
   no-binary only-binary all-releases only-final trusted-host use-feature
   install-option global-option allow-external allow-unverified allow-insecure`.split(/\s+/);
@@ -42,19 +42,19 @@ export function parseOptions(text: string): Option[] {
   return options;
 }
 
-/** Whether a word is an option whose value is still to come. */
+/** Whether a word is an option that takes the next word as its value. */
 export function takesValue(word: string): boolean {
   const name = word.startsWith("--") ? fullName(word.slice(2)) : SHORT_FORMS.get(word);
   return name !== undefined && WITH_VALUE.includes(name);
 }
 
-/** pip takes any start of a name that fits one option alone, such as `--extra-index`. */
-function fullName(start: string): string | undefined {
-  const fitting = [...WITH_VALUE, ...FLAGS].filter((name) => name.startsWith(start));
-  return fitting.length === 1 ? fitting[0] : fitting.find((name) => name === start);
+/** pip accepts any unambiguous prefix of an option's name, such as `--extra-index`. */
+function fullName(prefix: string): string | undefined {
+  const matching = [...WITH_VALUE, ...FLAGS].filter((name) => name.startsWith(prefix));
+  return matching.length === 1 ? matching[0] : matching.find((name) => name === prefix);
 }
 
-/** Splits as a shell does, but keeps backslashes other than before a space: they are Windows paths. */
+/** Splits as a shell does, but a backslash escapes only a space. Other backslashes are kept for Windows paths. */
 function shellWords(text: string): string[] {
   const words = text.match(/(?:\\ |[^\s"']|"[^"]*"?|'[^']*'?)+/g) ?? [];
   return words.map((word) => word.replaceAll(/"([^"]*)"|'([^']*)'|\\( )/g, "$1$2$3"));

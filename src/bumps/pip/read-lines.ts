@@ -11,10 +11,10 @@ import { type Statement, statementsOf } from "./statements.js";
 
 /** A file with more malformed lines than this is taken to be something other than a requirements file. */
 const MOST_MALFORMED = 1000;
-/** A release of many wheels brings a thousand hashes, which together are far longer than any requirement. */
+/** A release with many wheels can have a thousand hashes, which together are far longer than any requirement. */
 const LONGEST_STATEMENT = 10 * limit("requirementBytes");
 const WORDS = /\p{L}[,.:]? +\p{L}|[^\p{ASCII}]{4}/u;
-/** A template's statements, and what pip and uv print, which a redirection saves along with the pins. */
+/** Matches template syntax, and the messages of pip and uv that end up in a file when their output is redirected. */
 const NOT_PROSE =
   /^\{[%{#]|^(?:Using|Resolved|Audited|Installed|Prepared|Looking in) |^\[?(?:warning|error|notice|deprecation)[:\]]/i;
 
@@ -43,7 +43,7 @@ export function readPipLines(lines: Iterable<Line>): DependencyFile & { readonly
   return { dependencies: [...dependencies, ...malformed], directives, fault: faultOf(malformed, dependencies) };
 }
 
-/** The same for a list inside another file, which is never prose. */
+/** Like `readPipLines`, for a list inside another file. Such a list is never taken for prose. */
 export function readPipList(lines: Iterable<Line>): DependencyFile {
   const file = readPipLines(lines);
   if (file.fault?.kind === "broken") throw badFile(file.fault.why, file.fault.line);
@@ -65,7 +65,7 @@ export function isMalformed(dependency: Dependency): dependency is Unread & { ma
   return dependency.kind === "unread" && dependency.malformed === true;
 }
 
-/** Any word on a line of its own reads as a requirement. One with a version is surely meant as one. */
+/** Any single word parses as a requirement, so only a version shows that a line is really meant as one. */
 export function statesVersion(dependency: Dependency): boolean {
   return dependency.kind === "pin" || (dependency.kind === "range" && dependency.written !== "");
 }
@@ -101,7 +101,7 @@ function directiveOf({ name, value }: Option, line: number): Directive[] {
   if (name === "requirement" || name === "constraint") return [{ kind: "include", target: url, line }];
   if (name === "index-url" || name === "pypi-url") return [{ kind: "index", url }];
   if (name === "extra-index-url") return [{ kind: "extra-index", url }];
-  // pip pools the files that a page links to with those of the indexes.
+  // pip considers the files on a `--find-links` page together with those of the indexes.
   if (name === "find-links" && /^https?:/i.test(url)) return [{ kind: "extra-index", url }];
   return name === "no-index" ? [{ kind: "no-index" }] : [];
 }

@@ -21,7 +21,7 @@ export function readRequirement(text: string, editable = false): Dependency | nu
   return dependency.kind === "direct" && isOwnFolder(dependency.address) ? null : dependency;
 }
 
-/** One entry of a list. If `read` finds it malformed, that costs this entry alone, and the rest of the file is read. */
+/** Reads one entry of a list. A malformed entry becomes `unread`, so that the rest of the file can still be read. */
 export function readEntry(
   written: string,
   read: () => Dependency | null = () => readRequirement(written),
@@ -35,12 +35,12 @@ export function readEntry(
   }
 }
 
-/** The same for `name = { version = "…" }`, as Poetry, Pipenv and pixi write a requirement. */
+/** Like `readEntry`, for the `name = { version = "…" }` form of Poetry, Pipenv and pixi. */
 export function readTableEntry(key: string, fields: Table, read: (fields: Table) => Dependency | null): Dependency[] {
   return readEntry(`${key} = ${fingerprint(fields)}`, () => read(fields));
 }
 
-/** A requirement that only the installing machine can complete. */
+/** The entry for a requirement that contains a variable, whose value is known only at install time. */
 export function withVariable(written: string): Unread {
   const why = `${excerpt(written)} holds a variable, and variables are never expanded`;
   return { kind: "unread", name: leadingName(written), written, why };
@@ -67,7 +67,7 @@ function parseDependency(text: string, editable: boolean): Dependency | null {
 }
 
 /** A pin when the specifier names one version, and else a range. */
-function specified(name: string, specifier: Specifier): Pinned | Ranged {
+function pinOrRange(name: string, specifier: Specifier): Pinned | Ranged {
   const version = pinnedVersion(specifier);
   if (version !== null) return { kind: "pin", name, version, files: [] };
   const written = formatSpecifier(specifier);
@@ -80,7 +80,7 @@ function parseNamed(text: string): Dependency | null {
     parseLegacyRequirement(text) ?? parseLegacyRequirement(text.replace(/;$/, "").replace("; ", " ; "));
   if (requirement === null) return null;
   const { name, extras, specifier, url, marker } = requirement;
-  const dependency = url === undefined ? specified(name, specifier) : direct(name, url);
+  const dependency = url === undefined ? pinOrRange(name, specifier) : direct(name, url);
   return { ...dependency, extras, marker: marker && formatMarker(marker) };
 }
 

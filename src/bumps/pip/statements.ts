@@ -8,7 +8,7 @@ export interface Statement {
   readonly comments: readonly string[];
 }
 
-/** Python's `splitlines` knows more line ends than most. */
+/** The characters at which Python's `splitlines` ends a line. */
 export const PYTHON_LINE_END = new RegExp(String.raw`[\n\v\f\x1c-\x1e\x85\u2028\u2029]`, "g");
 
 export function statementsOf(lines: Iterable<Line>): Statement[] {
@@ -29,7 +29,7 @@ export function statementsOf(lines: Iterable<Line>): Statement[] {
 function* joinContinuations(lines: Iterable<Line>): Generator<Line> {
   let pending: Line | null = null;
   for (const line of lines) {
-    // Spaces after the backslash stop pip, but the writer's meaning is plain.
+    // pip does not accept spaces after the backslash, but the author clearly meant a continuation.
     const text = line.text.trimEnd();
     const isComment = text.trimStart().startsWith("#");
     const continues = !isComment && text.endsWith("\\");
