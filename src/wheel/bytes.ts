@@ -22,8 +22,8 @@ export interface ByteSource {
   close(): void;
 }
 
-/** Up to here, one read of the whole file beats a system call for each member. */
-const READ_AT_ONCE = 32_000_000;
+/** Up to this size, reading the whole file at once is faster than a system call for each member. */
+const WHOLE_READ_BYTES = 32_000_000;
 
 const CAUSES = new Map([
   ["ENOENT", "there is no such file"],
@@ -36,7 +36,7 @@ export function fileSource(path: string): ByteSource {
   try {
     const opened = (descriptor = openSync(path, "r"));
     const { size } = fstatSync(opened);
-    const whole = size <= READ_AT_ONCE ? readSpan(opened, 0, size) : null;
+    const whole = size <= WHOLE_READ_BYTES ? readSpan(opened, 0, size) : null;
     const slice = (start: number, end: number) => whole?.subarray(start, end) ?? readSpan(opened, start, end);
     return { size, partial: false, slice, close: () => closeSync(opened) };
   } catch (error) {
@@ -56,7 +56,7 @@ function readSpan(descriptor: number, start: number, end: number): Buffer {
 }
 
 export function sparseSource(size: number, chunks: readonly Chunk[]): ByteSource {
-  const runs = joinTouching(chunks);
+  const runs = mergeAdjacent(chunks);
   const slice = (start: number, end: number) => {
     const run = runs.find((each) => each.start <= start && end <= each.start + each.bytes.length);
     return run ? asBuffer(run.bytes).subarray(start - run.start, end - run.start) : null;
@@ -64,7 +64,7 @@ export function sparseSource(size: number, chunks: readonly Chunk[]): ByteSource
   return { size, partial: true, slice, close: () => undefined };
 }
 
-function joinTouching(chunks: readonly Chunk[]): Chunk[] {
+function mergeAdjacent(chunks: readonly Chunk[]): Chunk[] {
   const runs: { start: number; end: number; parts: Uint8Array[] }[] = [];
   for (const { start, bytes } of chunks.toSorted((a, b) => a.start - b.start)) {
     const last = runs.at(-1);

@@ -4,7 +4,7 @@ import { limit, limitError } from "../model/limits.js";
 
 export const HEAD_LENGTH = 4096;
 
-/** A member's bytes, however the archive holds them. */
+/** A member's bytes, whichever way the archive stores them. */
 export interface Content {
   readonly size: number;
   read(): Uint8Array | null;
@@ -18,7 +18,7 @@ export interface ArchiveFile {
   readonly content: Content;
 }
 
-/** A zip or tar file, before its members are given their places. */
+/** A zip or tar file, before the install paths of its members are worked out. */
 export interface Archive {
   readonly files: readonly ArchiveFile[];
   readonly faults: readonly ArchiveFault[];

@@ -10,7 +10,9 @@ export class ArchiveMember implements Member {
   readonly size: number;
   readonly executable: boolean;
   content: Content;
-  /** What RECORD says of it. Set only for a ranged read, which has little else to go by. */
+  /**
+   * The member's hash in RECORD. It is set only for a ranged read, where the content may not be available to compare.
+   */
   recordedHash: string | undefined;
 
   constructor({ path, executable, content }: ArchiveFile, { destination, installPath }: Place) {
@@ -54,7 +56,7 @@ function areEqual(a: Uint8Array | null, b: Uint8Array | null): boolean {
   return a !== null && b !== null && Buffer.compare(a, b) === 0;
 }
 
-/** Each member of `side`, with the member that `other` installs in the same place. */
+/** Pairs each member of `side` with the member that `other` installs at the same path. */
 export function withCounterparts(
   side: readonly ArchiveMember[],
   other: readonly ArchiveMember[],

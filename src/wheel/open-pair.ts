@@ -9,7 +9,7 @@ export interface Sides<T> {
   readonly new: T;
 }
 
-/** Opens both releases for the length of `use`. */
+/** Opens both releases, calls `use`, and closes them again. */
 export async function withOpened<T>(
   inputs: Sides<ArchiveInput>,
   use: (sides: Sides<OpenDistribution>) => T | Promise<T>,
@@ -26,7 +26,8 @@ export async function withOpened<T>(
 }
 
 /**
- * Takes an unchanged member that was fetched for one side only from that side, and hashes members too large for memory.
+ * Shares the content of an unchanged member that was fetched for only one side with the other side, and hashes the
+ * members that are too large for memory.
  */
 export async function completeSides(sides: Sides<OpenDistribution>): Promise<void> {
   const [old, next] = [sides.old?.members ?? [], sides.new.members];
@@ -41,7 +42,7 @@ export async function completeSides(sides: Sides<OpenDistribution>): Promise<voi
       else if (!theirs.fetched) counterpart.content = ours;
     } else if (isLarge(member) && ours.fetched) {
       await ours.hashByStreaming();
-      // The same content may only have been packed anew.
+      // The content may be the same and only compressed differently.
       if (theirs instanceof ZipContent && theirs.fetched && theirs.size === ours.size) await theirs.hashByStreaming();
     }
   }

@@ -14,7 +14,7 @@ import { sdistLayout } from "./sdist-layout.js";
 import { wheelLayout } from "./wheel-layout.js";
 import { readZip } from "./zip.js";
 
-/** An archive on disk, or the ranges that were fetched of a remote one. */
+/** An archive on disk, or the fetched byte ranges of a remote archive. */
 export type ArchiveInput =
   | { readonly filename: string; readonly path: string }
   | { readonly filename: string; readonly size: number; readonly chunks: readonly Chunk[] };
@@ -24,13 +24,13 @@ export interface OpenDistribution extends Distribution {
   close(): void;
 }
 
-const ESCAPES = /^[/\\]|^[a-z]:|(^|[/\\])\.\.([/\\]|$)/i;
+const ESCAPING_PATH = /^[/\\]|^[a-z]:|(^|[/\\])\.\.([/\\]|$)/i;
 
 export async function openDistribution(input: ArchiveInput): Promise<OpenDistribution> {
   let source: ByteSource | undefined;
   try {
     source = "path" in input ? fileSource(input.path) : sparseSource(input.size, input.chunks);
-    return arrange(await readArchive(source, input.filename), source, input.filename);
+    return toDistribution(await readArchive(source, input.filename), source, input.filename);
   } catch (error) {
     source?.close();
     if (!(error instanceof WheelwatchError)) throw error;
@@ -49,7 +49,7 @@ async function readArchive(source: ByteSource, filename: string): Promise<Archiv
   throw badArchive("only .whl, .tar.gz, .tar and .zip files are read");
 }
 
-function arrange(archive: Archive, source: ByteSource, filename: string): OpenDistribution {
+function toDistribution(archive: Archive, source: ByteSource, filename: string): OpenDistribution {
   const kind = /\.whl$/i.test(filename) ? "wheel" : "sdist";
   const named = parseFilename(filename);
   const files = new Map(archive.files.map((file) => [file.path, file]));
@@ -63,7 +63,7 @@ function arrange(archive: Archive, source: ByteSource, filename: string): OpenDi
   const entries = archive.files.map((file) => new ArchiveMember(file, layout(normalize(file.path))));
   const members = [...new Map(entries.map((entry) => [entry.path, entry])).values()];
   const metadata = (name: string) => textOf(members.findLast((member) => placeKey(member) === `metadata/${name}`));
-  if (source.partial) noteRecordedHashes(members, metadata("RECORD"));
+  if (source.partial) setRecordedHashes(members, metadata("RECORD"));
   const { name, version } = named ?? identify(metadata("METADATA"));
   const faults = [...archive.faults, ...nameFaults(entries)];
   return { kind, filename, name, version, members, faults, partial: source.partial, close: () => source.close() };
@@ -78,7 +78,7 @@ function textOf(content: Pick<Content, "read"> | undefined): string {
   return bytes ? asBuffer(bytes).toString() : "";
 }
 
-/** For a file that someone renamed. */
+/** Takes the name and version from the metadata, for an archive that someone renamed. */
 function identify(metadata: string): { name: string; version: string } {
   const fields = parseMetadata(metadata);
   const [name, version] = [fields.get("name")?.[0], fields.get("version")?.[0]];
@@ -86,7 +86,7 @@ function identify(metadata: string): { name: string; version: string } {
   return { name: normalizeName(name), version };
 }
 
-function noteRecordedHashes(members: readonly ArchiveMember[], record: string): void {
+function setRecordedHashes(members: readonly ArchiveMember[], record: string): void {
   const digests = new Map(parseRecord(record).map((row) => [row.path, row.algorithm === "sha256" && row.digest]));
   for (const member of members) {
     const digest = digests.get(member.path);
@@ -99,7 +99,7 @@ function nameFaults(entries: readonly ArchiveMember[]): ArchiveFault[] {
   const taken = new Set<string>();
   for (const entry of entries) {
     const { path } = entry;
-    if (ESCAPES.test(path)) faults.push({ kind: "escaping-path", path, detail: "its path leaves its folder" });
+    if (ESCAPING_PATH.test(path)) faults.push({ kind: "escaping-path", path, detail: "its path leaves its folder" });
     const place = placeKey(entry);
     if (taken.has(place)) faults.push({ kind: "duplicate-member", path, detail: "another entry has the same place" });
     taken.add(place);

@@ -17,19 +17,22 @@ const FREE_GAP = 64_000;
 const WANTED_REQUESTS = 10;
 const MOST_REQUESTS = 200;
 /** This share of a wheel may be fetched needlessly, when merging ranges to reduce the number of requests. */
-const WASTE = 0.005;
-/** Content tells text from binary. The name only decides whether a larger member is worth fetching to find out. */
-const SMALL_PACKED = 128_000;
+const WASTE_SHARE = 0.005;
+/**
+ * A member up to this compressed size is fetched whatever its name, since only content tells text from binary. A larger
+ * one is fetched only if its name suggests text.
+ */
+const SMALL_COMPRESSED_BYTES = 128_000;
 const TEXT_NAME =
   /\.(pyi?|pyx|pxd|pth|start|txt|md|rst|json|ya?ml|toml|cfg|ini|xml|html?|css|[cm]?js|ts|sh|[ch](pp|xx|c)?|cuh?)$/i;
 
 /**
- * The next ranges to fetch of two wheels: their tails, then their directories, then their metadata, then the members
- * to read. Ask again with what came, until nothing is left.
+ * The next byte ranges to fetch from two wheels: their tails, then their zip directories, then their metadata, then the
+ * members to read. Call it again with the fetched ranges until it returns none.
  */
 export async function nextRanges(inputs: Sides<ArchiveInput>): Promise<RangePlan> {
-  const outline = { old: missingOutline(inputs.old), new: missingOutline(inputs.new) };
-  if (outline.old.length + outline.new.length > 0) return outline;
+  const directory = { old: missingDirectory(inputs.old), new: missingDirectory(inputs.new) };
+  if (directory.old.length + directory.new.length > 0) return directory;
 
   return withOpened(inputs, (sides) => {
     const [old, next] = [sides.old?.members ?? [], sides.new.members];
@@ -41,22 +44,22 @@ export async function nextRanges(inputs: Sides<ArchiveInput>): Promise<RangePlan
     if (metadata.old.length + metadata.new.length > 0) return metadata;
 
     const [oldChanged, newChanged] = [changed(old, next), changed(next, old)];
-    // Any module may re-export or subclass a changed one. An unchanged one serves both sides.
-    const needsModules = [...oldChanged, ...newChanged].some(bearsOnModules) && !(inputs.old && "path" in inputs.old);
+    // Any module may re-export or subclass from a changed module. An unchanged module is fetched once for both sides.
+    const needsModules = [...oldChanged, ...newChanged].some(affectsImports) && !(inputs.old && "path" in inputs.old);
     const modules = needsModules ? next.filter(isModule) : [];
-    // A file that is both renamed and edited, as a bundled library is, can be told only by its content.
-    const [gone, come] = [maybeRenamed(old, next), maybeRenamed(next, old)];
+    // A file that is both renamed and edited, such as a bundled library, can be recognised only by its content.
+    const [removed, added] = [maybeRenamed(old, next), maybeRenamed(next, old)];
     return plan(
-      [...oldChanged.filter(isWorthFetching), ...(come.length > 0 ? gone : [])],
-      [...[...newChanged, ...modules].filter(isWorthFetching), ...(gone.length > 0 ? come : [])],
+      [...oldChanged.filter(isWorthFetching), ...(added.length > 0 ? removed : [])],
+      [...[...newChanged, ...modules].filter(isWorthFetching), ...(removed.length > 0 ? added : [])],
     );
   });
 }
 
-/** The next ranges to fetch of a wheel of which only METADATA is wanted. */
+/** The next byte ranges to fetch from a wheel when only its METADATA is needed. */
 export async function metadataRanges(input: ArchiveInput): Promise<Span[]> {
-  const outline = missingOutline(input);
-  if (outline.length > 0) return outline;
+  const directory = missingDirectory(input);
+  if (directory.length > 0) return directory;
   return withOpened({ old: null, new: input }, ({ new: { members } }) =>
     spansOf(
       members.filter((member) => placeKey(member) === "metadata/METADATA"),
@@ -65,7 +68,7 @@ export async function metadataRanges(input: ArchiveInput): Promise<Span[]> {
   );
 }
 
-function missingOutline(input: ArchiveInput | null): Span[] {
+function missingDirectory(input: ArchiveInput | null): Span[] {
   if (!input || "path" in input) return [];
   const source = sparseSource(input.size, input.chunks);
   const tail = tailOf(input.size);
@@ -93,13 +96,13 @@ function isModule({ installPath }: ArchiveMember): boolean {
   return /\.pyi?$/.test(installPath);
 }
 
-/** What modules import, or what imports them. */
-function bearsOnModules({ installPath }: ArchiveMember): boolean {
+/** Whether a member can be imported, or is a startup file that can import modules. */
+function affectsImports({ installPath }: ArchiveMember): boolean {
   return /\.(pyi?|so|pyd|pth|start)$/.test(installPath);
 }
 
 function isWorthFetching({ content, path, size }: ArchiveMember): boolean {
-  const isSmall = content instanceof ZipContent && content.entry.compressedSize <= SMALL_PACKED;
+  const isSmall = content instanceof ZipContent && content.entry.compressedSize <= SMALL_COMPRESSED_BYTES;
   return size <= limit("memberBytes") && (isSmall || TEXT_NAME.test(path));
 }
 
@@ -108,10 +111,10 @@ function spansOf(members: readonly ArchiveMember[], input: ArchiveInput | null):
   const spans = [...new Set(members)].flatMap(({ content }) =>
     content instanceof ZipContent && !content.fetched ? content.entry.span : [],
   );
-  return mergeSpans(spans, input.size * WASTE);
+  return mergeSpans(spans, input.size * WASTE_SHARE);
 }
 
-/** Bridges the shortest gaps first. */
+/** Merges spans to save requests, closing the shortest gaps first. */
 function mergeSpans(unsorted: readonly Span[], allowedWaste: number): Span[] {
   const spans = unsorted.toSorted((a, b) => a.start - b.start);
   const gaps = spans.map(({ start }, index) => ({ index, length: start - (spans[index - 1]?.end ?? -Infinity) }));

@@ -6,8 +6,8 @@ const EGG_INFO_METADATA = ["entry_points.txt", "requires.txt"];
 const SUPPORT_FOLDERS = /^(tests?|testing|docs?|examples?|samples?|benchmarks?|scripts|tools|tasks|ci|build)$/;
 
 /**
- * Where an sdist's files would land, told without building it: from the `.egg-info` that setuptools leaves,
- * and otherwise from the usual layouts.
+ * Predicts where an sdist's files would be installed, without building it. It uses the `.egg-info` that setuptools
+ * leaves, or else the usual project layouts.
  */
 export function sdistLayout(paths: readonly string[], name: string, readText: (path: string) => string): Layout {
   const root = commonRoot(paths);
@@ -52,8 +52,8 @@ function guessImportNames(paths: readonly string[], sourceRoot: string, name: st
     const path = fullPath.slice(sourceRoot.length);
     const top = topLevelName(path);
     if (top === "") return [];
-    const isNamesake = `${name}-`.startsWith(`${normalizeName(top)}-`);
+    const matchesProjectName = `${name}-`.startsWith(`${normalizeName(top)}-`);
     const isPackage = path === `${top}/__init__.py` && !SUPPORT_FOLDERS.test(top);
-    return sourceRoot !== "" || isNamesake || isPackage ? top : [];
+    return sourceRoot !== "" || matchesProjectName || isPackage ? top : [];
   });
 }

@@ -11,7 +11,7 @@ const FILE_TYPES = new Set(["File", "OldFile", "ContiguousFile"]);
 const LINK_TYPES = new Set(["SymbolicLink", "Link"]);
 const BLOCK = 64_000;
 
-/** A tar has no index, so it is unpacked into memory. A link becomes a file that holds its target's name. */
+/** A tar has no index, so it is unpacked into memory. A link becomes a file whose content is the target's path. */
 export async function readTar(source: ByteSource, isGzipped: boolean): Promise<Archive> {
   const files: ArchiveFile[] = [];
   let failure: unknown;
@@ -39,7 +39,7 @@ export async function readTar(source: ByteSource, isGzipped: boolean): Promise<A
     const blocks: AsyncIterable<Buffer> = isGzipped ? packed.pipe(createGunzip({ chunkSize: BLOCK })) : packed;
     let unpacked = 0;
     for await (const block of blocks) {
-      // The parser would unpack a second layer by itself, past our count.
+      // The parser would decompress a second layer by itself, which would bypass the size limit.
       if (unpacked === 0 && isCompressed(block))
         throw badArchive(isGzipped ? "it is compressed twice" : "it is compressed, though its name says otherwise");
       unpacked += block.length;

@@ -7,7 +7,10 @@ export type Place = Pick<Member, "destination" | "installPath">;
 /** Says where a normalised archive path is installed. */
 export type Layout = (path: string) => Place;
 
-/** Below `.data/`, the first match decides. `data/` unpacks at the environment's root, so it reaches the others. */
+/**
+ * The folders under `.data/`, of which the first match wins. `data/` unpacks at the environment's root, so it can write
+ * to site-packages and the scripts folder too.
+ */
 const DATA_FOLDERS: readonly (readonly [RegExp, Destination])[] = [
   [/^(purelib|platlib|data\/lib(64)?\/(python[^/]*\/)?site-packages)\//i, "site-packages"],
   [/^(scripts|data\/bin|data\/Scripts)\//, "scripts"],

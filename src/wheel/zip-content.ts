@@ -12,23 +12,23 @@ const DEFLATED = 8;
 /** The flags for traditional and for strong encryption. */
 const ENCRYPTED = 0x41;
 const BLOCK = 1 << 20;
-/** Several steps read the same members, so an archive keeps this much of what it has inflated. */
-const KEPT_BYTES = 64_000_000;
-const SMALL = 64_000;
+/** Several steps read the same members, so each archive caches up to this many inflated bytes. */
+const CACHE_BYTES = 64_000_000;
+const SMALL_MEMBER_BYTES = 64_000;
 
 export class ZipContent implements Content {
   readonly entry: ZipEntry;
   readonly #source: ByteSource;
   readonly #dataStart: number | null;
-  readonly #memory: { kept: number };
+  readonly #cacheUsage: { kept: number };
   #inflated: Uint8Array | undefined;
   #streamedSha256: Uint8Array | undefined;
 
-  constructor(source: ByteSource, entry: ZipEntry, dataStart: number | null, memory: { kept: number }) {
+  constructor(source: ByteSource, entry: ZipEntry, dataStart: number | null, cacheUsage: { kept: number }) {
     this.entry = entry;
     this.#source = source;
     this.#dataStart = dataStart;
-    this.#memory = memory;
+    this.#cacheUsage = cacheUsage;
     if (entry.flags & ENCRYPTED) throw this.#fault("is encrypted");
     if (entry.method !== STORED && entry.method !== DEFLATED) {
       throw this.#fault(`is packed with method ${entry.method}; only stored and deflated members are read`);
@@ -40,26 +40,27 @@ export class ZipContent implements Content {
   }
 
   get fetched(): boolean {
-    return !this.#source.partial || this.#packed(0, this.entry.compressedSize) !== null;
+    return !this.#source.partial || this.#compressedBytes(0, this.entry.compressedSize) !== null;
   }
 
   read(): Uint8Array | null {
     if (this.#inflated) return this.#inflated;
     const { size, compressedSize, crc } = this.entry;
-    const packed = Math.max(size, compressedSize) > limit("memberBytes") ? null : this.#packed(0, compressedSize);
+    const packed =
+      Math.max(size, compressedSize) > limit("memberBytes") ? null : this.#compressedBytes(0, compressedSize);
     if (!packed) return null;
     const bytes = this.#unpack(packed, { chunkSize: Math.max(size + 1, constants.Z_MIN_CHUNK) });
     if (bytes.length !== size || crc32(bytes) !== crc) throw this.#damaged();
-    if (this.#memory.kept + size <= KEPT_BYTES) {
-      this.#memory.kept += size;
+    if (this.#cacheUsage.kept + size <= CACHE_BYTES) {
+      this.#cacheUsage.kept += size;
       this.#inflated = bytes;
     }
     return bytes;
   }
 
   head(): Uint8Array | null {
-    if (this.#inflated || this.size <= SMALL) return this.read()?.subarray(0, HEAD_LENGTH) ?? null;
-    const packed = this.#packed(0, Math.min(HEAD_LENGTH, this.entry.compressedSize));
+    if (this.#inflated || this.size <= SMALL_MEMBER_BYTES) return this.read()?.subarray(0, HEAD_LENGTH) ?? null;
+    const packed = this.#compressedBytes(0, Math.min(HEAD_LENGTH, this.entry.compressedSize));
     const start = packed && this.#unpack(packed, { finishFlush: constants.Z_SYNC_FLUSH });
     // Empty deflate blocks could pad the start, to hide what kind of file this is.
     return (start && start.length < HEAD_LENGTH / 2 ? this.read() : start)?.subarray(0, HEAD_LENGTH) ?? null;
@@ -71,19 +72,19 @@ export class ZipContent implements Content {
     return (algorithm === "sha256" && this.#streamedSha256) || null;
   }
 
-  /** Equal packed bytes prove equal content, with nothing inflated. */
+  /** Equal compressed bytes prove equal content without inflating anything. */
   isPackedLike(other: ZipContent): boolean {
     const { method, compressedSize } = this.entry;
     if (method !== other.entry.method || compressedSize !== other.entry.compressedSize) return false;
     for (let start = 0; start < compressedSize; start += BLOCK) {
       const end = Math.min(start + BLOCK, compressedSize);
-      const [ours, theirs] = [this.#packed(start, end), other.#packed(start, end)];
+      const [ours, theirs] = [this.#compressedBytes(start, end), other.#compressedBytes(start, end)];
       if (!ours || !theirs || !ours.equals(theirs)) return false;
     }
     return true;
   }
 
-  /** Gives a member that is too large for memory its sha256. */
+  /** Computes the sha256 of a member that is too large for memory. */
   async hashByStreaming(): Promise<void> {
     const packed = Readable.from(this.#blocks());
     const hash = createHash("sha256");
@@ -107,10 +108,11 @@ export class ZipContent implements Content {
 
   *#blocks(): Generator<Buffer | null> {
     const { compressedSize } = this.entry;
-    for (let at = 0; at < compressedSize; at += BLOCK) yield this.#packed(at, Math.min(at + BLOCK, compressedSize));
+    for (let at = 0; at < compressedSize; at += BLOCK)
+      yield this.#compressedBytes(at, Math.min(at + BLOCK, compressedSize));
   }
 
-  #packed(start: number, end: number): Buffer | null {
+  #compressedBytes(start: number, end: number): Buffer | null {
     return this.#dataStart === null ? null : this.#source.slice(this.#dataStart + start, this.#dataStart + end);
   }
 

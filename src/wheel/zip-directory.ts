@@ -14,7 +14,7 @@ export const IS_IN_ZIP64_FIELD = 0xffffffff;
 export interface ZipEntry {
   readonly path: string;
   readonly rawName: Buffer;
-  /** Another name, from an extra field that only some installers honour. */
+  /** Whether an extra field gives a different name, which only some installers honour. */
   readonly hasSecondName: boolean;
   readonly flags: number;
   readonly method: number;
@@ -22,13 +22,13 @@ export interface ZipEntry {
   readonly size: number;
   readonly compressedSize: number;
   readonly mode: number;
-  /** From its local header to the next one, or to the directory. */
+  /** The bytes from the entry's local header to the next local header, or to the central directory. */
   readonly span: Span;
 }
 
 /**
- * Every entry that the directory holds, in its order. yauzl's own listing stops at the count that the archive
- * declares, where pip reads on, so only its documented helpers for names and extra fields are used.
+ * Reads every entry of the central directory, in order. yauzl's own listing stops at the count that the archive
+ * declares, whereas pip keeps reading, so only yauzl's documented helpers for names and extra fields are used.
  */
 export function readZipDirectory(directory: Buffer, end: ZipEnd): ZipEntry[] {
   const view = new DataView(directory.buffer, directory.byteOffset, directory.length);
@@ -40,11 +40,11 @@ export function readZipDirectory(directory: Buffer, end: ZipEnd): ZipEntry[] {
     at = next;
   }
 
-  let following = Infinity;
+  let nextStart = Infinity;
   for (const { span } of entries.toSorted((a, b) => b.span.start - a.span.start)) {
-    if (span.start === following) throw badArchive("its entries overlap");
-    span.end = Math.min(following, end.directory.start);
-    following = span.start;
+    if (span.start === nextStart) throw badArchive("its entries overlap");
+    span.end = Math.min(nextStart, end.directory.start);
+    nextStart = span.start;
   }
   return entries;
 }
@@ -63,7 +63,7 @@ function readEntry(directory: Buffer, view: DataView, at: number, shift: number)
   const fields = extraEnd === nameEnd ? [] : extraFields(directory.subarray(nameEnd, extraEnd));
   const path = decodeName(flags, rawName, []);
   // The ZIP64 field holds the numbers that are too large for the header, in the order in which they are read below.
-  const wide = zip64Reader(fields);
+  const orZip64 = zip64Reader(fields);
   const entry = {
     path,
     rawName,
@@ -71,10 +71,10 @@ function readEntry(directory: Buffer, view: DataView, at: number, shift: number)
     flags,
     method: view.getUint16(at + 10, true),
     crc: view.getUint32(at + 16, true),
-    size: wide(view.getUint32(at + 24, true)),
-    compressedSize: wide(view.getUint32(at + 20, true)),
+    size: orZip64(view.getUint32(at + 24, true)),
+    compressedSize: orZip64(view.getUint32(at + 20, true)),
     mode: view.getUint16(at + 40, true),
-    span: { start: wide(view.getUint32(at + 42, true)) + shift, end: 0 },
+    span: { start: orZip64(view.getUint32(at + 42, true)) + shift, end: 0 },
   };
   return { entry, next };
 }
@@ -87,17 +87,17 @@ function extraFields(bytes: Buffer): yauzl.ExtraField[] {
   }
 }
 
-function zip64Reader(fields: readonly yauzl.ExtraField[]): (narrow: number) => number {
+function zip64Reader(fields: readonly yauzl.ExtraField[]): (headerValue: number) => number {
   let used = 0;
-  return (narrow) => {
-    const data = narrow === IS_IN_ZIP64_FIELD && fields.find(({ id }) => id === ZIP64_FIELD)?.data;
-    if (!data) return narrow;
+  return (headerValue) => {
+    const data = headerValue === IS_IN_ZIP64_FIELD && fields.find(({ id }) => id === ZIP64_FIELD)?.data;
+    if (!data) return headerValue;
     if ((used += 8) > data.length) throw damaged("a ZIP64 field is cut short");
     return Number(data.readBigUInt64LE(used - 8));
   };
 }
 
-/** As Python's zipfile does: backslashes stay, and a NUL ends the name. */
+/** Decodes a name as Python's zipfile does: backslashes are kept, and a NUL ends the name. */
 function decodeName(flags: number, raw: Buffer, fields: yauzl.ExtraField[]): string {
   // CP437 and UTF-8 agree on ASCII, and the latter is far quicker to decode.
   const name = yauzl.getFileNameLowLevel(isAscii(raw) ? flags | UTF8_NAME : flags, raw, fields, true);

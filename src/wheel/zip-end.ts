@@ -12,7 +12,7 @@ const LONGEST_COMMENT = 0xffff;
 export interface ZipEnd {
   readonly directory: Span;
   readonly declaredCount: number;
-  /** How far every recorded offset is off, through bytes put before the archive. */
+  /** The number of bytes prepended to the archive, which must be added to every recorded offset. */
   readonly shift: number;
   readonly trailingBytes: number;
 }
@@ -23,8 +23,8 @@ export function tailOf(size: number): Span {
 }
 
 /**
- * Finds the directory as pip does: by its size, back from the end record. yauzl goes by the recorded count and
- * offset, and would miss entries that pip installs.
+ * Finds the central directory as pip does, by subtracting its size from the end record's position. yauzl uses the
+ * recorded count and offset, and would miss entries that pip installs.
  */
 export function readZipEnd(tail: Buffer, size: number): ZipEnd {
   const at = tail.length < END_LENGTH ? -1 : tail.lastIndexOf(END_SIGNATURE, tail.length - END_LENGTH);
@@ -35,9 +35,9 @@ export function readZipEnd(tail: Buffer, size: number): ZipEnd {
     zip64At >= 0 &&
     tail.readUInt32LE(at - LOCATOR_LENGTH) === LOCATOR_SIGNATURE &&
     tail.readUInt32LE(zip64At) === ZIP64_END_SIGNATURE;
-  const wide = (offset: number) => Number(tail.readBigUInt64LE(zip64At + offset));
+  const zip64Field = (offset: number) => Number(tail.readBigUInt64LE(zip64At + offset));
   const [declaredCount, length, offset] = isZip64
-    ? [wide(32), wide(40), wide(48)]
+    ? [zip64Field(32), zip64Field(40), zip64Field(48)]
     : [tail.readUInt16LE(at + 10), tail.readUInt32LE(at + 12), tail.readUInt32LE(at + 16)];
 
   if (declaredCount > limit("archiveMembers")) throw limitError("archiveMembers", "it");

@@ -18,12 +18,12 @@ export function readZip(source: ByteSource): Archive {
   const unpacked = entries.reduce((sum, { size }) => sum + size, 0);
   checkUnpackedSize(unpacked, source.size, "unpackedBytes");
 
-  const faults = outlineFaults(entries, end);
-  const memory = { kept: 0 };
+  const faults = hiddenEntryFaults(entries, end);
+  const cacheUsage = { kept: 0 };
   const files = entries.flatMap((entry) => {
     const dataStart = locateData(source, entry, faults);
     if (entry.path.endsWith("/")) return [];
-    const content = new ZipContent(source, entry, dataStart, memory);
+    const content = new ZipContent(source, entry, dataStart, cacheUsage);
     return { path: entry.path, executable: (entry.mode & 0o111) !== 0, content };
   });
   return { files, faults };
@@ -34,7 +34,7 @@ function required(bytes: Buffer | null): Buffer {
   return bytes;
 }
 
-function outlineFaults(entries: readonly ZipEntry[], end: ZipEnd): ArchiveFault[] {
+function hiddenEntryFaults(entries: readonly ZipEntry[], end: ZipEnd): ArchiveFault[] {
   const leadingBytes = entries.reduce((first, { span }) => Math.min(first, span.start), end.directory.start);
   const details = [
     // Old zip writers let the 16-bit count wrap around.
@@ -47,8 +47,8 @@ function outlineFaults(entries: readonly ZipEntry[], end: ZipEnd): ArchiveFault[
 }
 
 /**
- * Where an entry's data begins, or null when it was not fetched. pip trusts the directory and uv the local header, so
- * the two must agree.
+ * The offset of an entry's data, or null when it was not fetched. pip trusts the central directory and uv trusts the
+ * local header, so the two must agree.
  */
 function locateData(source: ByteSource, entry: ZipEntry, faults: ArchiveFault[]): number | null {
   const { path, span, compressedSize } = entry;
@@ -60,18 +60,18 @@ function locateData(source: ByteSource, entry: ZipEntry, faults: ArchiveFault[])
   if (header.readUInt32LE(0) !== LOCAL_SIGNATURE) throw badArchive("an entry is not where its directory says");
   const nameEnd = span.start + LOCAL_LENGTH + header.readUInt16LE(26);
   const dataStart = nameEnd + header.readUInt16LE(28);
-  const slack = span.end - dataStart - compressedSize;
-  if (slack < 0) throw badArchive("its entries overlap");
+  const unusedBytes = span.end - dataStart - compressedSize;
+  if (unusedBytes < 0) throw badArchive("its entries overlap");
 
-  const field = disagreement(entry, header, source.slice(span.start + LOCAL_LENGTH, nameEnd));
+  const field = mismatchedField(entry, header, source.slice(span.start + LOCAL_LENGTH, nameEnd));
   if (field) faults.push({ kind: "header-mismatch", path, detail: `its two headers give different ${field}` });
-  if (slack > LONGEST_DATA_DESCRIPTOR) {
-    faults.push({ kind: "hidden-entries", path, detail: `${plural(slack, "byte")} after it belong to no entry` });
+  if (unusedBytes > LONGEST_DATA_DESCRIPTOR) {
+    faults.push({ kind: "hidden-entries", path, detail: `${plural(unusedBytes, "byte")} after it belong to no entry` });
   }
   return dataStart;
 }
 
-function disagreement(entry: ZipEntry, header: Buffer, name: Buffer | null): string | null {
+function mismatchedField(entry: ZipEntry, header: Buffer, name: Buffer | null): string | null {
   if (name && !name.equals(entry.rawName)) return "names";
   if (header.readUInt16LE(8) !== entry.method) return "compression methods";
   if (header.readUInt16LE(6) & SIZES_FOLLOW_DATA) return null;
