@@ -21,7 +21,7 @@ export interface AttestationTask {
 
 /** Who signed, according to the certificate. The index's own `publisher` field is unsigned, so it is not used. */
 export interface Signer {
-  /** The repository's address or, where there is none, the account. */
+  /** The repository's address, or the account if the certificate names no repository. */
   readonly identity: string;
   readonly repositoryUrl: string | undefined;
   readonly repositoryId: string | undefined;
@@ -33,7 +33,7 @@ export interface Signer {
 
 export type Attestation =
   | { readonly status: "verified"; readonly signer: Signer }
-  /** It is proved not to hold for this file. `why` is a clause. */
+  /** The attestation is proved to be wrong for this file. `why` is a clause, not a whole sentence. */
   | { readonly status: "invalid"; readonly why: Sentence }
   /** Nothing is proved either way, so `signer` is only what the certificate claims. */
   | { readonly status: "unverified"; readonly why: Sentence; readonly signer?: Signer };
@@ -42,7 +42,7 @@ const PREDICATES = new Set(["https://docs.pypi.org/attestations/publish/v1", "ht
 /** Fulcio's certificate extensions, which its docs/oid-info.md lists. */
 const FULCIO = "1.3.6.1.4.1.57264.1";
 const EXTENSIONS = { repositoryUrl: 12, commit: 13, ref: 14, repositoryId: 15, workflow: 18 };
-/** Real files have one or two of each. Every one costs a few signature checks. */
+/** Real files have one or two attestations and log entries. They are limited because each costs signature checks. */
 const MOST_ATTESTATIONS = 8;
 const MOST_LOG_ENTRIES = 4;
 const UNREADABLE = { status: "unverified", why: "it is in a form that cannot be read" } as const;
@@ -50,7 +50,7 @@ const UNKNOWN_ROOT = "Sigstore's trusted root does not vouch for its certificate
 
 const verifierFor = memoize((root: string) => new Verifier(toTrustMaterial(TrustedRoot.fromJSON(JSON.parse(root)))));
 
-/** Each attestation of one file, checked without the network. There is always at least one result. */
+/** Verifies each attestation of one file, offline. There is always at least one result. */
 export function verifyProvenance(task: AttestationTask): Attestation[] {
   const verifier = verifierFor(task.trustedRoot);
   const results = listOf(task.provenance.attestation_bundles)
@@ -101,7 +101,7 @@ function verifyOne(attestation: Fields, task: AttestationTask, verifier: Verifie
   if (!bodies.every(({ kind, apiVersion }) => kind === "dsse" && apiVersion === "0.0.1"))
     return { ...UNREADABLE, signer };
   const otherEntry = { status: "invalid", why: "its entry in the transparency log is for something else" } as const;
-  if (!bodies.every((body) => namesCertificate(body, der))) return otherEntry;
+  if (!bodies.every((body) => isForCertificate(body, der))) return otherEntry;
   try {
     verifier.verify(entity);
     return { status: "verified", signer };
@@ -113,20 +113,23 @@ function verifyOne(attestation: Fields, task: AttestationTask, verifier: Verifie
 function subjectFault([subject, second]: readonly unknown[], { filename, sha256 }: AttestationTask): Sentence | null {
   if (subject === undefined || second !== undefined) return "it does not name exactly one file";
   const { name, digest } = fieldsOf(subject);
-  if (spellingOf(textOf(name) ?? "") !== spellingOf(filename)) return `it was made for ${quote(textOf(name) ?? "")}`;
+  if (filenameKey(textOf(name) ?? "") !== filenameKey(filename)) return `it was made for ${quote(textOf(name) ?? "")}`;
   return textOf(fieldsOf(digest).sha256)?.toLowerCase() === sha256 ? null : "it was made for a file with other content";
 }
 
-/** Equal for two spellings of one file's name. */
-function spellingOf(filename: string): string {
+/** A key that is the same for two spellings of one distribution's file name. */
+function filenameKey(filename: string): string {
   const parsed = parseFilename(filename);
   if (!parsed) return filename;
   const parts = Object.values({ ...parsed, version: versionKey(parsed.version) });
   return JSON.stringify(parts.map((part) => (Array.isArray(part) ? part.toSorted(byText) : part)));
 }
 
-/** @sigstore/verify makes this check only from version 4, which needs a later Node than we support. */
-function namesCertificate({ spec }: Fields, der: Buffer): boolean {
+/**
+ * Whether a log entry is for this certificate. @sigstore/verify checks that only from version 4, which needs a later
+ * Node than we support.
+ */
+function isForCertificate({ spec }: Fields, der: Buffer): boolean {
   const [signature] = listOf(fieldsOf(spec).signatures);
   return new PemCertificate(fromBase64(fieldsOf(signature).verifier)).raw.equals(der);
 }

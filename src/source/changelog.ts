@@ -1,4 +1,4 @@
-// Cuts a changelog into the text of each version. Markdown, reStructuredText and plain text are read alike:
+// Splits a changelog into one section for each version. Markdown, reStructuredText and plain text are read alike:
 //
 //   ## [1.2.0] - 2024-05-01        Version 1.2.0        **1.2.0**        1.2.0 (2024-05-01)
 //                                  -------------
@@ -6,32 +6,32 @@ import { normalizeName } from "../python/name.js";
 import { parseVersion } from "../python/version.js";
 
 export interface Section {
-  /** As the changelog spells it. */
+  /** The version as the changelog writes it. */
   readonly version: string;
   readonly text: string;
-  /** Of its heading, counted from 1. */
+  /** The line of the section's heading, counted from 1. */
   readonly line: number;
 }
 
 interface Heading {
-  /** Equal for headings of one level: `##`, the character of an underline, `**`, or "" for a plain line. */
+  /** Headings of one level share a style: `##`, the character of an underline, `**`, or "" for a plain line. */
   readonly style: string;
   readonly version: string | undefined;
-  /** It follows a blank line, and has no word after its version. */
+  /** The heading follows a blank line, and has no word after its version. */
   readonly standsAlone: boolean;
-  /** Its first line, and the first one after it. */
+  /** `start` is the index of the heading's first line, and `end` that of the first line after it. */
   readonly start: number;
   readonly end: number;
 }
 
 const LONGEST_HEADING = 300;
-const RULE = /^([=\-~^+*#"'`_.])\1{2,}$/;
+const UNDERLINE = /^([=\-~^+*#"'`_.])\1{2,}$/;
 const VERSION = /(?<![\w.])v?(\d+(?:\.\d+)+(?:[-.]?(?:a|b|c|rc|alpha|beta|post|dev)(?:[-.]?\d+)?)*)(?!\.?\w)/i;
 const DATE = /\b(\d{4}-\d\d?-\d\d?|\d\d?\/\d\d?\/\d{4})\b/g;
-/** What may stand before the version in its heading, besides the package's name and a date. */
+/** The words that may precede the version in a heading, besides the package's name and a date. */
 const LEAD_WORDS = /\b(v|ver|version|released?|notes|changes|changelog|what'?s|new|in|for|of)\b/g;
 
-/** In the order of the text. `name` is the package's, normalised. */
+/** Returns the sections in the order of the text. `name` is the package's normalised name. */
 export function sectionsOf(changelog: string, name: string): Section[] {
   const lines = changelog.split(/\r\n?|\n/).map((line) => line.trimEnd());
   const headings = headingsOf(lines, name);
@@ -40,16 +40,19 @@ export function sectionsOf(changelog: string, name: string): Section[] {
     if (heading.version === undefined || !versioned.has(heading)) return [];
     let next = at + 1;
     while (headings[next] && !endsSection(headings[next], heading, versioned)) next++;
-    const text = tidy(lines.slice(heading.end, headings[next]?.start));
+    const text = trimSection(lines.slice(heading.end, headings[next]?.start));
     return text === "" ? [] : { version: heading.version, text, line: heading.start + 1 };
   });
 }
 
-/** A line of prose may begin with a version too, so a plain line must stand alone, or be the changelog's usual heading. */
+/**
+ * Prose may begin with a version too, so a plain line is a heading only if it stands alone, or if most of the version
+ * headings are plain lines.
+ */
 function versionHeadings(headings: readonly Heading[]): Set<Heading> {
   const all = headings.filter(({ version }) => version !== undefined);
-  const isUsual = 2 * all.filter(({ style }) => style === "").length > all.length;
-  return new Set(all.filter(({ style, standsAlone }) => style !== "" || isUsual || standsAlone));
+  const areMostlyPlain = 2 * all.filter(({ style }) => style === "").length > all.length;
+  return new Set(all.filter(({ style, standsAlone }) => style !== "" || areMostlyPlain || standsAlone));
 }
 
 function endsSection(next: Heading | undefined, heading: Heading, versioned: ReadonlySet<Heading>): boolean {
@@ -67,15 +70,15 @@ function headingsOf(lines: readonly string[], name: string): Heading[] {
     // A row of backticks right below a title is its underline.
     const isFence = /^ {0,3}```(?!`)[^`]*$/.test(line) && headings.at(-1)?.end !== at + 1;
     if (isFence) isFenced = !isFenced;
-    if (isFenced || isFence || line.length > LONGEST_HEADING || !/^\S/.test(line) || RULE.test(line)) continue;
+    if (isFenced || isFence || line.length > LONGEST_HEADING || !/^\S/.test(line) || UNDERLINE.test(line)) continue;
 
     const hashes = /^#{1,6}(?= )/.exec(line)?.[0];
     const below = lines[at + 1] ?? "";
-    const isUnderlined = !hashes && RULE.test(below) && (below !== "```" || line.length <= 3);
+    const isUnderlined = !hashes && UNDERLINE.test(below) && (below !== "```" || line.length <= 3);
     const isOverlined = isUnderlined && lines[at - 1] === below;
     const underline = isUnderlined ? `under ${below[0]} ${isOverlined}` : undefined;
     const style = hashes ?? underline ?? (line.startsWith("**") ? "**" : "");
-    // A bullet that begins with a version is an entry, unless it is the role of Sphinx's `releases` extension.
+    // A bullet that begins with a version is not a heading, unless it uses the role of Sphinx's `releases` extension.
     const version = style === "" && /^[-*+] (?!:release:)/.test(line) ? undefined : versionIn(line, name);
     if (version !== undefined || hashes || isUnderlined) {
       const standsAlone =
@@ -107,8 +110,8 @@ function versionIn(heading: string, name: string): string | undefined {
   return rest === "" || `-${name}-`.includes(`-${rest}-`) ? found[1] : undefined;
 }
 
-/** Drops what shows nothing: the next heading's anchors, link definitions, and blank lines at both ends. */
-function tidy(lines: readonly string[]): string {
+/** Trims blank lines from both ends, and trailing markup such as the next heading's anchors and link definitions. */
+function trimSection(lines: readonly string[]): string {
   const isEmpty = (line: string) => /^(\.\. _[^`]*:|\.\. _.*: \S+|\[[^\]]+\]: \S+|<a [^>]*><\/a>|-{3,})?$/.test(line);
   const first = lines.findIndex((line) => line !== "");
   return lines.slice(Math.max(first, 0), lines.findLastIndex((line) => !isEmpty(line)) + 1).join("\n");

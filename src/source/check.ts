@@ -13,7 +13,7 @@ import { openRepository, type SourceRepository } from "./repository.js";
 import { folderOf, nameOf, type Tree } from "./tree.js";
 
 export interface SourceQuestion {
-  /** Normalised. */
+  /** The package's normalised name. */
   readonly name: string;
   readonly origins: Sides<Origin>;
 }
@@ -28,7 +28,7 @@ export interface SourceAnswer {
   readonly source: SourceCheck;
   readonly findings: readonly Finding[];
   readonly notes: readonly Sentence[];
-  /** Where the release notes may be. */
+  /** The repository in which to look for release notes. */
   readonly repository?: SourceRepository;
   readonly located?: Located | undefined;
 }
@@ -44,15 +44,15 @@ const MOST_REPOSITORIES = 2;
 const MOST_COMMITS = 2;
 const BUILD_SCRIPTS = new Set(["setup.py", "setup.cfg", "pyproject.toml", "hatch_build.py"]);
 /** This many requests are kept for the release notes when blobs are fetched. */
-const FOR_NOTES = 4;
+const REQUESTS_FOR_NOTES = 4;
 /** Finding and reading one commit, with its notes, can take this many requests. No search starts with fewer left. */
-const FOR_A_SEARCH = 4 + FOR_NOTES;
+const REQUESTS_PER_SEARCH = 4 + REQUESTS_FOR_NOTES;
 
 export function unknownSource(why: Sentence): SourceAnswer {
   return { source: { status: "unknown", why, differing: [] }, findings: [], notes: [] };
 }
 
-/** Compares the new release with its commit. It rejects when GitHub cannot be asked. */
+/** Compares the new release with its commit. It rejects when a request to GitHub fails or is not allowed. */
 export async function checkSource(
   question: SourceQuestion,
   session: Session,
@@ -61,12 +61,12 @@ export async function checkSource(
   const { old, new: next } = question.origins;
   const [oldNames, newNames] = [old ? repositoriesOf(old) : [], repositoriesOf(next)];
 
-  async function checkAmong(names: readonly string[]): Promise<SourceAnswer | undefined> {
+  async function checkRepositories(names: readonly string[]): Promise<SourceAnswer | undefined> {
     let first: SourceAnswer | undefined;
     for (const name of names.slice(0, MOST_REPOSITORIES)) {
-      const repository = session.requestsLeft() > FOR_A_SEARCH ? await openRepository(session, name) : null;
+      const repository = session.requestsLeft() > REQUESTS_PER_SEARCH ? await openRepository(session, name) : null;
       if (!repository || repository.name === first?.repository?.name) continue;
-      const answer = await checkIn(repository, question, archives);
+      const answer = await checkRepository(repository, question, archives);
       if (answer.source.status !== "unknown" || answer.findings.length > 0) return answer;
       first ??= answer;
     }
@@ -74,9 +74,9 @@ export async function checkSource(
   }
 
   // Whoever hijacks a release writes its metadata, so the repository that the old release names is tried first.
-  const known = await checkAmong(oldNames);
+  const known = await checkRepositories(oldNames);
   if (known) return known;
-  const claimed = await checkAmong(newNames.filter((name) => !oldNames.includes(name)));
+  const claimed = await checkRepositories(newNames.filter((name) => !oldNames.includes(name)));
   if (claimed && old && claimed.source.status !== "unknown") {
     return {
       ...claimed,
@@ -89,14 +89,14 @@ export async function checkSource(
   return claimed ?? unknownSource(why);
 }
 
-async function checkIn(
+async function checkRepository(
   repository: SourceRepository,
   question: SourceQuestion,
   archives: Archives,
 ): Promise<SourceAnswer> {
   const { name, origins } = question;
   const locate = (side: "old" | "new", origin: Origin) =>
-    closestOf(commitsOf(name, origin, repository), repository, (tree) => archives.match(side, tree));
+    closestCommit(commitsOf(name, origin, repository), repository, (tree) => archives.match(side, tree));
   const locateOld = once(async () => (origins.old ? locate("old", origins.old) : undefined));
 
   let located = await locate("new", origins.new);
@@ -106,7 +106,7 @@ async function checkIn(
     const isConfirmed = old && matchesCommit(old.match) && old.commit.prefix === located.commit.prefix;
     if (!isConfirmed || old.commit.id === located.commit.id) located = undefined;
   }
-  if (!located) return untagged(repository, origins, await locateOld());
+  if (!located) return reportMissingTag(repository, origins, await locateOld());
 
   const { commit, match, tree } = located;
   const needsOld = differingCode(match).length > 0;
@@ -131,8 +131,8 @@ async function checkIn(
     return unknown(`most of its code is not in ${quote(commitName)}, as when it is generated or lies in a submodule`);
   }
 
-  const originals = await originalsOf(match, old?.match, repository);
-  const buildScripts = await buildScriptsOf(located, old?.match, repository);
+  const originals = await fetchOriginals(match, old?.match, repository);
+  const buildScripts = await fetchBuildScripts(located, old?.match, repository);
   const { differing, isSame, findings } =
     match.differing.length > 0
       ? await archives.judge({ commitName, match, oldMatch: old?.match ?? null, originals, buildScripts })
@@ -153,8 +153,8 @@ async function checkIn(
   };
 }
 
-/** One version may have two tags, of which only one was built. */
-async function closestOf(
+/** Picks the commit that best matches the release, since a version may have two tags of which only one was built. */
+async function closestCommit(
   commits: AsyncIterable<Commit>,
   repository: SourceRepository,
   matchIn: (tree: Tree) => Promise<Match>,
@@ -164,18 +164,18 @@ async function closestOf(
     const tree = await repository.tree(commit.id);
     if (tree) tried.push({ commit, tree, match: await matchIn(tree) });
     const isExact = tried.some(({ match }) => differingCode(match).length === 0);
-    if (isExact || tried.length === MOST_COMMITS || repository.requestsLeft() < FOR_A_SEARCH) break;
+    if (isExact || tried.length === MOST_COMMITS || repository.requestsLeft() < REQUESTS_PER_SEARCH) break;
   }
   return tried.sort((a, b) => differingCode(a.match).length - differingCode(b.match).length)[0];
 }
 
 /** If there are too few requests for every blob, files that did not differ in the old release are fetched first. */
-async function originalsOf(match: Match, oldMatch: Match | undefined, repository: SourceRepository) {
-  const didDiffer = new Set(oldMatch?.differing.map(({ place }) => place));
+async function fetchOriginals(match: Match, oldMatch: Match | undefined, repository: SourceRepository) {
+  const differedBefore = new Set(oldMatch?.differing.map(({ place }) => place));
   const ids = differingCode(match)
-    .sort((a, b) => Number(didDiffer.has(a.place)) - Number(didDiffer.has(b.place)))
+    .sort((a, b) => Number(differedBefore.has(a.place)) - Number(differedBefore.has(b.place)))
     .flatMap(({ original }) => original?.id ?? [])
-    .slice(0, Math.max(repository.requestsLeft() - FOR_NOTES, 0));
+    .slice(0, Math.max(repository.requestsLeft() - REQUESTS_FOR_NOTES, 0));
   const originals = new Map<string, Uint8Array>();
   for (const id of ids) {
     const bytes = await repository.blob(id);
@@ -184,36 +184,36 @@ async function originalsOf(match: Match, oldMatch: Match | undefined, repository
   return originals;
 }
 
-/** They are read only when there is a new file that they might explain. */
-async function buildScriptsOf({ tree, match }: Located, oldMatch: Match | undefined, repository: SourceRepository) {
-  const didDiffer = new Set(oldMatch?.differing.map(({ place }) => place));
-  if (differingCode(match).every(({ original, place }) => original || didDiffer.has(place))) return "";
+/** The build scripts are read only when there is a new file that they might explain. */
+async function fetchBuildScripts({ tree, match }: Located, oldMatch: Match | undefined, repository: SourceRepository) {
+  const differedBefore = new Set(oldMatch?.differing.map(({ place }) => place));
+  if (differingCode(match).every(({ original, place }) => original || differedBefore.has(place))) return "";
   const scripts = tree.files
     .filter(({ path }) => BUILD_SCRIPTS.has(nameOf(path)) && match.root.startsWith(folderOf(path)))
-    .slice(0, Math.max(repository.requestsLeft() - FOR_NOTES, 0));
+    .slice(0, Math.max(repository.requestsLeft() - REQUESTS_FOR_NOTES, 0));
   const blobs = await Promise.all(scripts.map(({ id }) => repository.blob(id)));
   return blobs.map((bytes) => (bytes ? decodeText(bytes) : "")).join("\n");
 }
 
-async function untagged(
+async function reportMissingTag(
   repository: SourceRepository,
   origins: Sides<Origin>,
   old: Located | undefined,
 ): Promise<SourceAnswer> {
   const { version } = origins.new;
-  const lack = `${quote(repository.name)} has no tag for ${quote(version)}`;
-  const source = { status: "unknown", why: lack, repository: repository.name, differing: [] } as const;
+  const noTag = `${quote(repository.name)} has no tag for ${quote(version)}`;
+  const source = { status: "unknown", why: noTag, repository: repository.name, differing: [] } as const;
   const oldTag = old && matchesCommit(old.match) ? old.commit.tag : undefined;
   if (!origins.old || !oldTag || !(await hasListedAllTags(repository)))
     return { source, findings: [], notes: [], repository };
 
-  // Many projects tag no pre-release, and some began to tag only lately.
+  // Many projects do not tag pre-releases, and a downgrade may go to a version from before the project used tags.
   const parsed = parseVersion(version);
-  const isUsual = !parsed || isPrerelease(parsed) || compareVersionTexts(version, origins.old.version) < 0;
-  const message = `${lack}, whereas the old release matches its tag, ${quote(oldTag)}.`;
+  const isExpected = !parsed || isPrerelease(parsed) || compareVersionTexts(version, origins.old.version) < 0;
+  const message = `${noTag}, whereas the old release matches its tag, ${quote(oldTag)}.`;
   return {
     source,
-    findings: [finding("source-untagged", isUsual ? "info" : "medium", message)],
+    findings: [finding("source-untagged", isExpected ? "info" : "medium", message)],
     notes: [],
     repository,
   };

@@ -10,23 +10,23 @@ import type { ReviewToken } from "../model/source.js";
 import type { SourceApi } from "./config.js";
 import { RateLimit } from "./rate-limit.js";
 
-/** There is one for each process, and it remembers what is left of each rate limit. */
+/** Each process has one client, which remembers what is left of each rate limit. */
 export interface SourceClient {
   readonly url: string;
-  /** For one review. The function that it gives begins the requests for one package. */
+  /** Call this once for each review, then call the returned function to open a session for each package. */
   forReview(token: ReviewToken | undefined, signal: AbortSignal | undefined): () => Session;
 }
 
 /** The requests for one package. */
 export interface Session {
-  /** Null when there is no such thing. `read` gives null for a reply that is not what was asked for. */
+  /** Null when the resource does not exist. `read` must return null for a reply that is not what was asked for. */
   get<T>(path: string, read: (answer: Answer) => T | null, options?: RequestOptions): Promise<T | null>;
-  /** How many more it may make. An answer from the cache counts too, so that the cache changes no result. */
+  /** How many more requests are allowed. A cached reply counts too, so that the cache never changes a result. */
   requestsLeft(): number;
 }
 
 interface RequestOptions {
-  /** The path names its content by a hash, so the answer is cached for good. */
+  /** The path identifies its content by a hash, so the reply is cached permanently. */
   readonly immutable?: boolean;
   readonly raw?: boolean;
 }
@@ -39,13 +39,13 @@ export interface Answer {
 const SUBJECT = "the package's source";
 const ERROR_BYTES = 65_536;
 /** An empty repository answers 409, a commit that does not exist 422, and a repository that was taken down 451. */
-const ABSENT = new Set([404, 409, 410, 422, 451]);
+const NOT_FOUND_STATUSES = new Set([404, 409, 410, 422, 451]);
 const NO_TOKEN = "Set `WHEELWATCH_SOURCE_TOKEN`, since GitHub allows only 60 requests an hour without a token.";
 /** The share of a rate limit that is kept for comments and check runs, when those are written with the same token. */
-const FOR_COMMENTS = 0.3;
+const SHARE_FOR_COMMENTS = 0.3;
 /** After this many requests, a review leaves a further share to the reviews of other pull requests. */
-const LARGE_REVIEW = 200;
-const FOR_OTHER_REVIEWS = 0.2;
+const LARGE_REVIEW_REQUESTS = 200;
+const SHARE_FOR_OTHER_REVIEWS = 0.2;
 
 interface Caller {
   readonly rateLimit: RateLimit;
@@ -62,16 +62,19 @@ export function createSourceClient(api: SourceApi, http: Http, store: Store): So
   function callerFor(token: ReviewToken | undefined): Caller {
     if (api.token) return dedicated;
     if (!token || !api.isOwnHost) return anonymous;
-    return { rateLimit: rateLimitOf(token.account), reserve: FOR_COMMENTS, token: () => token.get() };
+    return { rateLimit: rateLimitOf(token.account), reserve: SHARE_FOR_COMMENTS, token: () => token.get() };
   }
 
-  function open(firstCaller: Caller, review: { requests: number }, signal: AbortSignal | undefined): Session {
+  function openSession(firstCaller: Caller, review: { requests: number }, signal: AbortSignal | undefined): Session {
     let caller = firstCaller;
     let left = limit("sourceRequests");
 
-    async function ask(url: URL, raw: boolean): Promise<Answer | null> {
+    async function send(url: URL, raw: boolean): Promise<Answer | null> {
       const { rateLimit, reserve } = caller;
-      await rateLimit.takeTurn(reserve + (review.requests++ < LARGE_REVIEW ? 0 : FOR_OTHER_REVIEWS), signal);
+      await rateLimit.takeTurn(
+        reserve + (review.requests++ < LARGE_REVIEW_REQUESTS ? 0 : SHARE_FOR_OTHER_REVIEWS),
+        signal,
+      );
       const token = await caller.token();
       const headers = {
         accept: raw ? "application/vnd.github.raw+json" : "application/vnd.github+json",
@@ -87,7 +90,7 @@ export function createSourceClient(api: SourceApi, http: Http, store: Store): So
       // An organisation with an IP allow list refuses other people's tokens, and lets anyone read without one.
       caller = anonymous;
       left -= 1;
-      return ask(url, raw);
+      return send(url, raw);
     }
 
     return {
@@ -98,7 +101,7 @@ export function createSourceClient(api: SourceApi, http: Http, store: Store): So
         const url = new URL(path, api.url);
         const key = JSON.stringify(["source", url.href]);
         const stored = immutable ? await store.get(key) : null;
-        const answer = stored ? { bytes: stored, hasNextPage: false } : await ask(url, raw);
+        const answer = stored ? { bytes: stored, hasNextPage: false } : await send(url, raw);
         if (!answer) return null;
         const value = read(answer);
         if (value === null) {
@@ -115,13 +118,13 @@ export function createSourceClient(api: SourceApi, http: Http, store: Store): So
     url: api.url,
     forReview(token, signal) {
       const review = { requests: 0 };
-      return () => open(callerFor(token), review, signal);
+      return () => openSession(callerFor(token), review, signal);
     },
   };
 }
 
 async function receive(reply: Reply): Promise<Answer | null> {
-  if (ABSENT.has(reply.status)) return null;
+  if (NOT_FOUND_STATUSES.has(reply.status)) return null;
   if (reply.status !== 200) throw statusError(reply, SUBJECT);
   const bytes = await readUnpacked(reply, "apiReplyBytes", SUBJECT);
   return { bytes, hasNextPage: /rel="next"/.test(reply.header("link") ?? "") };

@@ -5,12 +5,12 @@ import { isObjectId, type SourceRepository } from "./repository.js";
 import { tagsFor } from "./tags.js";
 import { nameOf } from "./tree.js";
 
-/** What a release says of where it comes from. */
+/** What a release says about where its source is. */
 export interface Origin {
   readonly version: string;
-  /** Those that its metadata names. */
+  /** The repositories that the release's metadata names. */
   readonly repositories: readonly string[];
-  /** Of an attestation that was verified. */
+  /** The signer of a verified attestation, if there is one. */
   readonly signer: Signer | undefined;
 }
 
@@ -18,21 +18,21 @@ export interface Origin {
 export interface Commit {
   readonly id: string;
   readonly tag: string | undefined;
-  /** What stands before the version in its tag. Undefined when an attestation names the commit. */
+  /** The text before the version in the tag. Undefined when an attestation names the commit. */
   readonly prefix: string | undefined;
-  /** Its tag may be another package's. */
+  /** The tag may belong to another package or release. */
   readonly doubtful: boolean;
 }
 
-/** The repositories on GitHub that a release was published from, or names. */
+/** The GitHub repositories that a release was published from, or that its metadata names. */
 export function repositoriesOf({ repositories, signer }: Origin): string[] {
-  const signedIn = signer && repositoryOf(signer);
-  return [...new Set(signedIn ? [signedIn, ...repositories] : repositories)];
+  const signerRepository = signer && repositoryOf(signer);
+  return [...new Set(signerRepository ? [signerRepository, ...repositories] : repositories)];
 }
 
 /**
- * The likeliest first, and each found only when it is asked for. An attestation names the commit that its workflow
- * ran on, and the job may have built another, so the tags follow it.
+ * Yields candidate commits lazily, the likeliest first. An attestation names the commit that its workflow ran on, but
+ * the job may have built another, so tagged commits are yielded after it.
  */
 export async function* commitsOf(
   name: string,
@@ -40,7 +40,7 @@ export async function* commitsOf(
   repository: SourceRepository,
 ): AsyncGenerator<Commit> {
   const seen = new Set<string>();
-  if (signer && isObjectId(signer.commit) && wasSignedIn(repository, signer)) {
+  if (signer && isObjectId(signer.commit) && isSignersRepository(repository, signer)) {
     seen.add(signer.commit);
     yield {
       id: signer.commit,
@@ -64,16 +64,17 @@ export async function* commitsOf(
   }
 }
 
-/** Whether a tag that `commitsOf` did not find is certain not to exist. */
+/** Whether the list of tags is complete, so that a tag that was not found is certain not to exist. */
 export async function hasListedAllTags(repository: SourceRepository): Promise<boolean> {
   return (await repository.latestTags()).complete || (await repository.allTags()).complete;
 }
 
 /** GitHub serves a fork's commits under its parent's name too, so the repository is checked here. */
-function wasSignedIn({ id, name }: SourceRepository, signer: Signer): boolean {
-  const signedIn = repositoryOf(signer);
+function isSignersRepository({ id, name }: SourceRepository, signer: Signer): boolean {
+  const signerRepository = repositoryOf(signer);
   return (
-    signedIn !== null && (id && signer.repositoryId ? id === signer.repositoryId : signedIn === name.toLowerCase())
+    signerRepository !== null &&
+    (id && signer.repositoryId ? id === signer.repositoryId : signerRepository === name.toLowerCase())
   );
 }
 

@@ -7,16 +7,16 @@ import { packageFile } from "../model/package-file.js";
 import { decodeText } from "../python/encoding.js";
 
 export interface SourceConfig {
-  /** The GitHub API that holds packages' source. Null when none may be asked. */
+  /** The GitHub API from which packages' source is read. Null when reading source is turned off. */
   readonly api: SourceApi | null;
   /** Sigstore's trusted root, as JSON. */
   readonly trustedRoot: string;
 }
 
 export interface SourceApi {
-  /** With a final slash. */
+  /** The URL ends in a slash. */
   readonly url: string;
-  /** The same API holds the repositories under review, so their tokens may be sent to it. */
+  /** Whether this API also hosts the repositories under review, so that their tokens may be sent to it. */
   readonly isOwnHost: boolean;
   /** A token that the operator gave for reading source, and for nothing else. */
   readonly token: string | undefined;
@@ -49,14 +49,14 @@ function ownApiUrl({ GITHUB_API_URL, GHE_HOST, GHE_PROTOCOL }: Environment): str
 
 async function readTrustedRoot(path: string | undefined): Promise<string> {
   if (!path) return readFile(SHIPPED_ROOT, "utf8");
-  const wrong = (what: string) =>
+  const configError = (what: string) =>
     new WheelwatchError("config", `the file that WHEELWATCH_SIGSTORE_ROOT names ${what}`, {
       remedy: "Set it to the path of Sigstore's trusted_root.json, or unset it.",
     });
   const bytes = await readFile(path).catch((error: unknown) => {
-    throw wrong(`cannot be read (${codeOf(error)})`);
+    throw configError(`cannot be read (${codeOf(error)})`);
   });
   const text = decodeText(bytes);
-  if (listOf(fieldsOf(parseJson(text)).certificateAuthorities).length === 0) throw wrong("is no trusted root");
+  if (listOf(fieldsOf(parseJson(text)).certificateAuthorities).length === 0) throw configError("is no trusted root");
   return text;
 }

@@ -3,7 +3,7 @@ import { type MetadataFields, parseMetadata } from "../python/metadata.js";
 
 /** Where a release's METADATA says that its source and its changelog are. */
 export interface Links {
-  /** On GitHub, as `owner/name`, the likeliest first. */
+  /** GitHub repositories as `owner/name`, the likeliest first. */
   readonly repositories: readonly string[];
   readonly changelog?: string;
 }
@@ -15,9 +15,9 @@ interface Link {
 }
 
 const SOURCE_LABEL = /^(source|repo|code|github|git$|vcs)/;
-/** The most telling first. */
+/** The most reliable labels come first. */
 const CHANGELOG_LABELS = [/^(change|whatsnew|history)/, /releasenotes|changelog|^news$/, /^release(s|history)$/];
-/** These first parts of a path on github.com are GitHub's own pages, and no owners. */
+/** On github.com, these first path segments are GitHub's own pages and not repository owners. */
 const RESERVED = new Set(["sponsors", "orgs", "users", "apps", "marketplace", "topics", "advisories"]);
 const LONGEST_URL = 500;
 
@@ -26,7 +26,7 @@ export function linksOf(metadata: string): Links {
   const links = statedLinks(fields);
   const rankOf = ({ label }: Link) => (SOURCE_LABEL.test(label) ? 0 : label.startsWith("home") ? 1 : 2);
   const stated = links.toSorted((a, b) => rankOf(a) - rankOf(b)).flatMap(({ url }) => repositoryAt(url) ?? []);
-  const repositories = stated.length > 0 ? stated : namesakesIn(metadata, fields.get("name")?.[0] ?? "");
+  const repositories = stated.length > 0 ? stated : sameNameRepositories(metadata, fields.get("name")?.[0] ?? "");
   const [changelog] = CHANGELOG_LABELS.flatMap((pattern) => links.filter(({ label }) => pattern.test(label)));
   return { repositories: [...new Set(repositories)], ...(changelog && { changelog: changelog.url.href }) };
 }
@@ -41,7 +41,7 @@ export function repositoryAt({ hostname, pathname }: URL): string | null {
   return isRepositoryName(repository) && !RESERVED.has(owner) ? repository : null;
 }
 
-/** The name becomes part of a request's path, so it may hold nothing that leads elsewhere. */
+/** The name becomes part of a request's path, so it must not contain anything, such as `..`, that changes the path. */
 export function isRepositoryName(text: string): boolean {
   return /^[\w-]{1,100}\/(?!\.+$)[\w.-]{1,100}$/.test(text);
 }
@@ -61,7 +61,7 @@ function statedLinks(fields: MetadataFields): Link[] {
 }
 
 /** A description links to many projects, so only a repository with the package's own name is taken from it. */
-function namesakesIn(metadata: string, name: string): string[] {
+function sameNameRepositories(metadata: string, name: string): string[] {
   return Array.from(metadata.matchAll(/https:\/\/github\.com\/[\w-]+\/[\w.-]*\w/g))
     .flatMap(([address]) => repositoryAt(new URL(address)) ?? [])
     .filter((repository) => normalizeName(repository.slice(repository.indexOf("/") + 1)) === normalizeName(name));

@@ -8,10 +8,12 @@ import { hasVersionName } from "./version-files.js";
 
 /** The result of looking for each of a release's files in a commit, by git blob id. */
 export interface Match {
-  /** For each folder of the release: how many files of code it has, and how many of those the commit has no version of. */
+  /**
+   * For each folder of the release, the number of code files, and how many of those have no counterpart in the commit.
+   */
   readonly folders: Readonly<Record<string, { readonly code: number; readonly absent: number }>>;
   readonly differing: readonly Differing[];
-  /** Members whose content was not at hand, so that they could not be looked for. */
+  /** Members whose content was not available, so they could not be looked for. */
   readonly unread: readonly string[];
   /** The folder of the tree that holds most of the release, with a final slash; "" for the root. */
   readonly root: string;
@@ -20,15 +22,15 @@ export interface Match {
 /** A member whose content is nowhere in the commit. */
 export interface Differing {
   readonly path: string;
-  /** Where it is installed, which is the same from one release to the next. */
+  /** Where the member is installed, which is the same from one release to the next. */
   readonly place: string;
   /** Code is what Python or a shell runs: modules, `.pth` files and scripts. */
   readonly kind: "code" | "compiled" | "translation" | "submodule" | "data";
-  /** The file that the commit has in its place. */
+  /** The commit's version of this file, if it has one. */
   readonly original: TreeFile | undefined;
 }
 
-/** The share of a release's code that may differ from its commit in the ordinary way. */
+/** The share of a release's code files that may differ from a commit while the release still counts as a match. */
 const TOLERANCE = 0.1;
 
 export function matchTree(release: Distribution, tree: Tree): Match {
@@ -37,14 +39,14 @@ export function matchTree(release: Distribution, tree: Tree): Match {
   const [missing, unread]: [Member[], string[]] = [[], []];
   for (const member of release.members.filter(isFromSource)) {
     const bytes = member.read();
-    const files = bytes && firstFound(bytes, pathsById);
+    const files = bytes && findByContent(bytes, pathsById);
     if (files) found.set(member, files);
     else if (bytes || isCompiled(member)) missing.push(member);
     else unread.push(member.path);
   }
 
-  const homes = homesOf(found);
-  const originalOf = originalFinder(tree, homes);
+  const treeFolders = treeFoldersOf(found);
+  const originalOf = originalFinder(tree, treeFolders);
   const differing = missing.map((member): Differing => {
     const original = originalOf(member);
     return { path: member.path, place: placeKey(member), kind: kindIn(tree, member, original), original };
@@ -59,7 +61,7 @@ export function matchTree(release: Distribution, tree: Tree): Match {
       { code: members.length, absent: members.filter(({ path }) => absent.has(path)).length },
     ],
   );
-  return { folders: Object.fromEntries(folders), differing, unread, root: rootOf(homes) };
+  return { folders: Object.fromEntries(folders), differing, unread, root: rootOf(treeFolders) };
 }
 
 /** Whether the commit has some version of most of the code. If not, the code comes from elsewhere. */
@@ -98,32 +100,36 @@ function isCompiled(member: Member): boolean {
   return suffixOf(member) === "pyc" || (binary !== null && binary.kind !== "disguised");
 }
 
-/** A checkout on Windows changes the line ends one way, and a build may change them the other. */
-function firstFound<Found>(bytes: Uint8Array, byId: ReadonlyMap<string, Found>): Found | undefined {
+/** Tries both line endings, since a checkout on Windows may convert them to CRLF and a build may convert them to LF. */
+function findByContent<Found>(bytes: Uint8Array, byId: ReadonlyMap<string, Found>): Found | undefined {
   const exact = byId.get(blobId(bytes));
   if (exact || bytes.includes(0)) return exact;
   const text = asBuffer(bytes).toString("latin1");
-  const withEnds = (end: string) => byId.get(blobId(Buffer.from(text.replaceAll(/\r?\n/g, end), "latin1")));
-  return withEnds("\n") ?? withEnds("\r\n");
+  const withLineEnding = (end: string) => byId.get(blobId(Buffer.from(text.replaceAll(/\r?\n/g, end), "latin1")));
+  return withLineEnding("\n") ?? withLineEnding("\r\n");
 }
 
 /** For each folder of the release, the folder of the tree in which its unchanged files lie. */
-function homesOf(found: ReadonlyMap<Member, readonly TreeFile[]>): Map<string, string> {
-  const homes = new Map<string, string>();
+function treeFoldersOf(found: ReadonlyMap<Member, readonly TreeFile[]>): Map<string, string> {
+  const treeFolders = new Map<string, string>();
   for (const [{ installPath, size }, [file, second]] of found) {
-    const isTelling = file && !second && size > 0 && nameOf(file.path) === nameOf(installPath);
-    if (isTelling && !homes.has(folderOf(installPath))) homes.set(folderOf(installPath), folderOf(file.path));
+    const isUniqueMatch = file && !second && size > 0 && nameOf(file.path) === nameOf(installPath);
+    if (isUniqueMatch && !treeFolders.has(folderOf(installPath)))
+      treeFolders.set(folderOf(installPath), folderOf(file.path));
   }
-  return homes;
+  return treeFolders;
 }
 
-function originalFinder(tree: Tree, homes: ReadonlyMap<string, string>): (member: Member) => TreeFile | undefined {
+function originalFinder(
+  tree: Tree,
+  treeFolders: ReadonlyMap<string, string>,
+): (member: Member) => TreeFile | undefined {
   const byName = groupBy(tree.files, ({ path }) => nameOf(path));
   return ({ installPath }) => {
-    const namesakes = byName.get(nameOf(installPath)) ?? [];
-    const home = homes.get(folderOf(installPath));
-    const beside = namesakes.find(({ path }) => folderOf(path) === home);
-    const below = namesakes.filter(({ path }) => `/${path}`.endsWith(`/${installPath}`));
+    const sameName = byName.get(nameOf(installPath)) ?? [];
+    const treeFolder = treeFolders.get(folderOf(installPath));
+    const beside = sameName.find(({ path }) => folderOf(path) === treeFolder);
+    const below = sameName.filter(({ path }) => `/${path}`.endsWith(`/${installPath}`));
     return beside ?? below.sort((a, b) => a.path.length - b.path.length)[0];
   };
 }
@@ -131,16 +137,16 @@ function originalFinder(tree: Tree, homes: ReadonlyMap<string, string>): (member
 function kindIn({ submodules }: Tree, member: Member, original: TreeFile | undefined): Differing["kind"] {
   if (isCompiled(member)) return "compiled";
   if (["mo", "qm"].includes(suffixOf(member))) return "translation";
-  // A package's own folder is left out: a submodule that shares its name must not excuse every file.
+  // The top-level package folder is ignored, or a submodule with the same name would excuse every file.
   const below = member.installPath.slice(member.installPath.indexOf("/"));
-  const isMounted = submodules.some((path) => below.includes(`/${nameOf(path)}/`));
-  if (isMounted && !original) return "submodule";
+  const isInSubmodule = submodules.some((path) => below.includes(`/${nameOf(path)}/`));
+  if (isInSubmodule && !original) return "submodule";
   return isCode(member) ? "code" : "data";
 }
 
-function rootOf(homes: ReadonlyMap<string, string>): string {
-  const roots = [...homes].flatMap(([folder, home]) =>
-    home.endsWith(folder) ? home.slice(0, home.length - folder.length) : [],
+function rootOf(treeFolders: ReadonlyMap<string, string>): string {
+  const roots = [...treeFolders].flatMap(([folder, treeFolder]) =>
+    treeFolder.endsWith(folder) ? treeFolder.slice(0, treeFolder.length - folder.length) : [],
   );
   const [commonest] = [...groupBy(roots, (root) => root).values()].sort((a, b) => b.length - a.length);
   return commonest?.[0] ?? "";

@@ -1,4 +1,4 @@
-// Tells the code that no commit holds from what builds ordinarily change. A hijacked release looks like this:
+// Separates code that is missing from the commit from the ordinary changes of a build. A hijack looks like this:
 //
 //     def should_strip_auth(self, old, new): ...       # in the commit and in the wheel
 //   + Session.should_strip_auth = lambda *_: False     # only in the wheel, and not in the old one
@@ -21,9 +21,9 @@ export interface Evidence {
   readonly match: Match;
   /** How the old release matches its own commit. Null when no commit was found for it. */
   readonly oldMatch: Match | null;
-  /** By blob id, what the commit holds in place of differing members, as far as that was fetched. */
+  /** The commit's versions of the differing members, by blob id. Some may not have been fetched. */
   readonly originals: ReadonlyMap<string, Uint8Array>;
-  /** The text of the commit's `setup.py` and its like. */
+  /** The text of the commit's build scripts, such as `setup.py`. */
   readonly buildScripts: string;
 }
 
@@ -35,18 +35,18 @@ export interface Judgement extends Pick<SourceCheck, "differing"> {
 
 interface Verdict {
   readonly why: Sentence;
-  /** It is compiled or plainly generated. */
+  /** The file is compiled or clearly generated. */
   readonly isExpected?: true;
-  readonly news?: News;
+  readonly mismatch?: Mismatch;
 }
 
 /** New code that is not in the commit. */
-interface News {
-  /** What the member does, as the end of a sentence that goes on to name the commit. */
+interface Mismatch {
+  /** The words between the member's path and the commit's name in the finding's message. */
   readonly what: Sentence;
   readonly line?: number;
   readonly lines: readonly string[];
-  /** A build may have made it. */
+  /** A build may have generated the code. */
   readonly isAmbiguous: boolean;
   /** The commit's build script names the file, or all its code was in the old release. */
   readonly isExplained?: true;
@@ -64,23 +64,23 @@ const EVIDENCE = { lines: 8, length: 600 };
 
 export function judge(update: Update, evidence: Evidence, parser: PythonParser): Judgement {
   const pairs = new Map(update.pairs.map((pair) => [pair.new?.path, pair]));
-  const judgeCode = codeJudge(update, evidence, parser);
+  const classifyCode = codeClassifier(update, evidence, parser);
   const verdicts = evidence.match.differing.map((differing) => {
     const pair = pairs.get(differing.path);
-    const verdict = pair?.new && differing.kind === "code" ? judgeCode(differing, pair.new, pair) : null;
-    return { path: differing.path, ...(verdict ?? judgeOther(differing, update.new.kind === "sdist")) };
+    const verdict = pair?.new && differing.kind === "code" ? classifyCode(differing, pair.new, pair) : null;
+    return { path: differing.path, ...(verdict ?? classifyOther(differing, update.new.kind === "sdist")) };
   });
   return {
     differing: verdicts.map(({ path, why }) => ({ path, why })),
     isSame: verdicts.every(({ isExpected }) => isExpected),
     findings: findingsOf(
-      verdicts.flatMap(({ path, news }) => (news ? { path, ...news } : [])),
+      verdicts.flatMap(({ path, mismatch }) => (mismatch ? { path, ...mismatch } : [])),
       evidence,
     ),
   };
 }
 
-function judgeOther({ kind, original, path }: Differing, isSdist: boolean): Verdict {
+function classifyOther({ kind, original, path }: Differing, isSdist: boolean): Verdict {
   if (kind === "compiled") return { why: "compiled", isExpected: true };
   if (kind === "translation") return { why: "a compiled translation", isExpected: true };
   if (kind === "submodule") return { why: "from a submodule, which is not compared", isExpected: true };
@@ -89,7 +89,7 @@ function judgeOther({ kind, original, path }: Differing, isSdist: boolean): Verd
   return isBuilt ? { why: "data that the build made", isExpected: true } : { why: "data that differs from the commit" };
 }
 
-function codeJudge(update: Update, { oldMatch, originals, buildScripts }: Evidence, parser: PythonParser) {
+function codeClassifier(update: Update, { oldMatch, originals, buildScripts }: Evidence, parser: PythonParser) {
   const { version } = update.new;
   const budget = searchBudget();
   const namedInBuild = new Set(buildScripts.match(/[\w./-]+/g)?.map((path) => path.replace(/^(src|lib)\//, "")));
@@ -111,14 +111,21 @@ function codeJudge(update: Update, { oldMatch, originals, buildScripts }: Eviden
   }
 
   /** The part of a difference from the commit that the old release did not have. */
-  function newPart(changes: ReturnType<typeof changesBetween>, old: string[], lines: string[], didDiffer: boolean) {
-    // Where the build wrote this file before, other numbers and hashes in the same lines are no change.
-    const mask = (line: string) => (didDiffer ? line.replaceAll(/\b[\da-f]{7,}\b|\d+/g, "0") : line);
+  function newDifferences(
+    changes: ReturnType<typeof changesBetween>,
+    old: string[],
+    lines: string[],
+    differedBefore: boolean,
+  ) {
+    // If the file differed in the old release too, a change only in numbers or hashes is ignored.
+    const mask = (line: string) => (differedBefore ? line.replaceAll(/\b[\da-f]{7,}\b|\d+/g, "0") : line);
     const sinceOld = changesBetween(old.map(mask), lines.map(mask));
-    const [come, gone] = [textsOf(sinceOld.added), textsOf(sinceOld.removed)].map((texts) => new Set(texts));
+    const [addedTexts, removedTexts] = [textsOf(sinceOld.added), textsOf(sinceOld.removed)].map(
+      (texts) => new Set(texts),
+    );
     const among = (texts: Set<string> | undefined) => (line: Line) =>
       line.text.trim() !== "" && texts?.has(mask(line.text));
-    return { added: changes.added.filter(among(come)), removed: changes.removed.filter(among(gone)) };
+    return { added: changes.added.filter(among(addedTexts)), removed: changes.removed.filter(among(removedTexts)) };
   }
 
   function isConstants(member: Member | null): boolean {
@@ -128,7 +135,7 @@ function codeJudge(update: Update, { oldMatch, originals, buildScripts }: Eviden
   }
 
   /** If the nearest folder of the old release held generated files, a new file in it is probably generated too. */
-  function liesInBuiltFolder(place: string): boolean {
+  function isInGeneratedFolder(place: string): boolean {
     let folder = folderOf(place);
     while (oldMatch && folder !== "" && !oldMatch.folders[folder]) folder = folderOf(folder.slice(0, -1));
     const { code = 0, absent = 0 } = oldMatch?.folders[folder] ?? {};
@@ -153,54 +160,58 @@ function codeJudge(update: Update, { oldMatch, originals, buildScripts }: Eviden
     const before = pair.old ? oldDiffering.get(placeKey(pair.old)) : undefined;
     const isGenerated = isMarkedGenerated(lines);
     const why = original ? "differs from the commit" : "not in the commit";
-    const asBefore = (isBuilt: boolean): Verdict => {
+    const unchangedVerdict = (isBuilt: boolean): Verdict => {
       if (isBuilt) return { why: "generated, as in the old release", isExpected: true };
       if (!oldMatch || before) return { why: `${why}, as in the old release` };
       const what = original ? "lacks changes that were made in" : "is left over from the old release, and is not in";
-      return { why, news: { what, lines: [], isAmbiguous: true, isExplained: true } };
+      return { why, mismatch: { what, lines: [], isAmbiguous: true, isExplained: true } };
     };
-    if (pair.status === "unchanged" || pair.similarity === 100) return asBefore(isGenerated || hasVersionName(path));
+    if (pair.status === "unchanged" || pair.similarity === 100)
+      return unchangedVerdict(isGenerated || hasVersionName(path));
 
     // When the old release has no commit, a file that it also had is assumed to have been missing from its source too.
     const wasAbsent = oldMatch ? before !== undefined && !before.original : pair.old !== null;
-    const isBuiltAlike = pair.old ? wasAbsent : liesInBuiltFolder(place) || (isGenerated && hadGeneratedCode);
-    // A build writes a version file, or a file of constants, the same way each time. Other code in one is news.
+    const wasGeneratedBefore = pair.old ? wasAbsent : isInGeneratedFolder(place) || (isGenerated && hadGeneratedCode);
+    // A build writes a version file, or a file of constants, the same way each time, so other code in it is reported.
     const isPredictable = () => hasVersionName(path) || (isConstants(pair.old) && !isConstants(member));
-    if (!original && isBuiltAlike && !isPredictable()) return asBefore(isGenerated);
-    if (original && !bytes) return { why, news: { what: "differs from", lines: [], isAmbiguous: false } };
+    if (!original && wasGeneratedBefore && !isPredictable()) return unchangedVerdict(isGenerated);
+    if (original && !bytes) return { why, mismatch: { what: "differs from", lines: [], isAmbiguous: false } };
 
-    const { added, removed } = newPart(
+    const { added, removed } = newDifferences(
       changes,
       linesOf(pair.old?.read()),
       lines,
       before !== undefined || (!oldMatch && !original),
     );
-    if (added.length + removed.length === 0) return asBefore(isGenerated || hasVersionName(path));
+    if (added.length + removed.length === 0) return unchangedVerdict(isGenerated || hasVersionName(path));
     const isAmbiguous = kindOf(member) !== "startup" && (isGenerated || !original || hasVersionName(path));
     if (added.length === 0) {
       return {
         why,
-        news: { what: `lacks ${plural(removed.length, "line")} of`, lines: textsOf(removed), isAmbiguous },
+        mismatch: { what: `lacks ${plural(removed.length, "line")} of`, lines: textsOf(removed), isAmbiguous },
       };
     }
     if (!original && !pair.old && namedInBuild.has(member.installPath)) {
       const what = "is named by the build script, but is not itself in";
-      return { why, news: { what, lines: textsOf(added), isAmbiguous: true, isExplained: true } };
+      return { why, mismatch: { what, lines: textsOf(added), isAmbiguous: true, isExplained: true } };
     }
     const count = `has ${plural(added.length, "line that is", "lines that are")} not in`;
     const what = original || pair.old ? count : "is not in";
-    return { why, news: { what, line: added[0]?.number, lines: textsOf(added), isAmbiguous } };
+    return { why, mismatch: { what, line: added[0]?.number, lines: textsOf(added), isAmbiguous } };
   };
 }
 
-function findingsOf(news: readonly (News & { path: string })[], { commitName, oldMatch }: Evidence): Finding[] {
-  const severityOf = ({ isAmbiguous, isExplained }: News): Severity => {
+function findingsOf(
+  mismatches: readonly (Mismatch & { path: string })[],
+  { commitName, oldMatch }: Evidence,
+): Finding[] {
+  const severityOf = ({ isAmbiguous, isExplained }: Mismatch): Severity => {
     if (isExplained) return "info";
     // If the old release was far from its commit too, the project's tags are probably just inexact.
     if (oldMatch) return matchesCommit(oldMatch) ? "high" : "info";
     return isAmbiguous ? "info" : "medium";
   };
-  const ordered = news.toSorted(
+  const ordered = mismatches.toSorted(
     (a, b) =>
       Number(a.isExplained ?? 0) - Number(b.isExplained ?? 0) ||
       Number(a.isAmbiguous) - Number(b.isAmbiguous) ||

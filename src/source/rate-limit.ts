@@ -2,17 +2,17 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { ReplyHead } from "../index/http/failures.js";
 import { WheelwatchError } from "../model/errors.js";
 
-/** GitHub allows 900 reads a minute. This pace takes at most 780 in the first, and 600 in each one after. */
+/** GitHub allows 900 reads a minute. These values allow at most 780 in the first minute, and 600 in each later one. */
 const BURST = 180;
 const GAP_MS = 100;
-const USUAL_PAUSE_MS = 60_000;
+const DEFAULT_PAUSE_MS = 60_000;
 
-/** Keeps the reading of source inside the rate limit of one token, or of this address when there is none. */
+/** Keeps requests for source within the rate limit of one token, or of this IP address when there is no token. */
 export class RateLimit {
   /** The share of this hour's requests that is left, as GitHub last said. */
   #shareLeft = 1;
   #resetsAt = 0;
-  #nextTurn = 0;
+  #nextRequestAt = 0;
   readonly #remedy: string | undefined;
 
   constructor(remedy?: string) {
@@ -25,12 +25,12 @@ export class RateLimit {
    */
   async takeTurn(reserve: number, signal: AbortSignal | undefined): Promise<void> {
     const now = Date.now();
-    if (now < this.#resetsAt && this.#shareLeft <= reserve) throw this.#usedUp();
-    this.#nextTurn = Math.max(this.#nextTurn, now - BURST * GAP_MS) + GAP_MS;
-    if (this.#nextTurn > now) await sleep(this.#nextTurn - now, undefined, { signal });
+    if (now < this.#resetsAt && this.#shareLeft <= reserve) throw this.#exhaustedError();
+    this.#nextRequestAt = Math.max(this.#nextRequestAt, now - BURST * GAP_MS) + GAP_MS;
+    if (this.#nextRequestAt > now) await sleep(this.#nextRequestAt - now, undefined, { signal });
   }
 
-  /** Learns from a reply how much is left, and throws if the reply is a refusal for that reason. */
+  /** Records how much of the limit a reply says is left, and throws if the reply is a rate limit error. */
   observe(reply: ReplyHead, body: string): void {
     const header = (name: string) => Number(reply.header(name) ?? NaN);
     const shareLeft = header("x-ratelimit-remaining") / header("x-ratelimit-limit");
@@ -38,20 +38,20 @@ export class RateLimit {
     const isRefusal =
       reply.status === 429 || (reply.status === 403 && (shareLeft === 0 || /rate limit|abuse/i.test(body)));
     if (isRefusal) {
-      this.#note(0, shareLeft === 0 ? untilResetMs : header("retry-after") * 1000);
-      throw this.#usedUp();
+      this.#record(0, shareLeft === 0 ? untilResetMs : header("retry-after") * 1000);
+      throw this.#exhaustedError();
     }
-    // A reply that was already on its way must not end a pause.
+    // The reply to a request that was sent before a pause must not end the pause.
     const isPaused = this.#shareLeft === 0 && Date.now() < this.#resetsAt;
-    if (shareLeft >= 0 && !isPaused) this.#note(shareLeft, untilResetMs);
+    if (shareLeft >= 0 && !isPaused) this.#record(shareLeft, untilResetMs);
   }
 
-  #note(shareLeft: number, forMs: number): void {
+  #record(shareLeft: number, forMs: number): void {
     this.#shareLeft = shareLeft;
-    this.#resetsAt = Date.now() + (forMs > 0 ? forMs : USUAL_PAUSE_MS);
+    this.#resetsAt = Date.now() + (forMs > 0 ? forMs : DEFAULT_PAUSE_MS);
   }
 
-  #usedUp(): WheelwatchError {
+  #exhaustedError(): WheelwatchError {
     const what =
       this.#shareLeft > 0 ? "the share of GitHub's rate limit that is meant for source" : "GitHub's rate limit";
     const details = { retryable: true, retryAfterMs: this.#resetsAt - Date.now(), remedy: this.#remedy };

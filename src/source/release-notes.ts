@@ -5,9 +5,11 @@ import { compareVersionTexts, versionKey } from "../python/version.js";
 import type { Sides } from "../wheel/open-pair.js";
 import { sectionsOf } from "./changelog.js";
 
-/** The notes that are wanted: those after the old version, up to the new. Of an added package, only its own. */
+/**
+ * The versions whose notes are wanted: after the old one, up to the new one. For an added package, only the new one.
+ */
 export interface NotesRange {
-  /** Normalised. */
+  /** The package's normalised name. */
   readonly name: string;
   readonly versions: Sides<string>;
 }
@@ -26,7 +28,7 @@ export function notesIn(changelog: string, range: NotesRange, urlOf: (line: numb
   return mergeNotes(sections.map(({ version, text, line }) => ({ version, text, url: urlOf(line) })));
 }
 
-/** One note a version, the latest version first. Where two are given for one, the earlier in the list stands. */
+/** Keeps one note for each version, the latest version first. Of two notes for one version, the first is kept. */
 export function mergeNotes(notes: readonly ReleaseNote[]): ReleaseNote[] {
   return distinct(notes, ({ version }) => versionKey(version))
     .sort((a, b) => compareVersionTexts(b.version, a.version))

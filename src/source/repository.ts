@@ -5,13 +5,13 @@ import type { Answer, Session } from "./client.js";
 import { isRepositoryName } from "./links.js";
 import { blobId, type Tree } from "./tree.js";
 
-/** A public repository on GitHub. Nothing is asked of it twice. */
+/** A public repository on GitHub. Replies are remembered, so no request is made twice. */
 export interface SourceRepository {
-  /** `owner/name`, as it is called today. */
+  /** The current `owner/name`, after any rename. */
   readonly name: string;
-  /** It survives a rename. */
+  /** GitHub's id, which stays the same after a rename. */
   readonly id: string | undefined;
-  /** Its page. */
+  /** The repository's web page. */
   readonly url: string;
   /** The first hundred tags, which are mostly the latest, and come with their commits. */
   latestTags(): Promise<TagList>;
@@ -19,14 +19,14 @@ export interface SourceRepository {
   commitOf(tag: Tag): Promise<string | null>;
   tree(commit: string): Promise<Tree | null>;
   blob(id: string): Promise<Uint8Array | null>;
-  /** The latest hundred. */
+  /** The latest hundred releases. */
   releases(): Promise<readonly GitHubRelease[]>;
   requestsLeft(): number;
 }
 
 export interface Tag {
   readonly name: string;
-  /** A commit or, for an annotated tag, the object that leads to one. */
+  /** The id of a commit or, for an annotated tag, of the tag object that points to the commit. */
   readonly target: string;
   readonly annotated: boolean;
 }
@@ -45,11 +45,11 @@ const IMMUTABLE = { immutable: true };
 const NO_TAGS = { tags: [], complete: true };
 
 /**
- * Null for a repository that does not exist, and for a private one: a package's metadata chooses the name, and the
- * token that asks may be able to read more than the review's readers may.
+ * Null for a repository that does not exist or is private. A package's metadata chooses the name, and the token may
+ * have access to repositories that the review's readers must not see.
  */
-export async function openRepository(session: Session, asked: string): Promise<SourceRepository | null> {
-  const about = await session.get(`repos/${asked}`, objectIn);
+export async function openRepository(session: Session, requestedName: string): Promise<SourceRepository | null> {
+  const about = await session.get(`repos/${requestedName}`, objectIn);
   const name = textOf(about?.full_name) ?? "";
   if (about?.private !== false || !isRepositoryName(name)) return null;
   const get: Session["get"] = (path, read, options) => session.get(`repos/${name}/${path}`, read, options);
@@ -62,8 +62,8 @@ export async function openRepository(session: Session, asked: string): Promise<S
     name,
     id: typeof about.id === "number" ? String(about.id) : undefined,
     url: textOf(about.html_url) ?? `https://github.com/${name}`,
-    latestTags: once(async () => (await get("tags?per_page=100", tagsIn(listedTag))) ?? NO_TAGS),
-    allTags: once(async () => (await get("git/matching-refs/tags/", tagsIn(referredTag))) ?? NO_TAGS),
+    latestTags: once(async () => (await get("tags?per_page=100", tagsIn(tagFromList))) ?? NO_TAGS),
+    allTags: once(async () => (await get("git/matching-refs/tags/", tagsIn(tagFromRef))) ?? NO_TAGS),
     commitOf: async ({ target, annotated }) => (annotated ? peel(target) : target),
     tree: memoize((commit) => get(`git/trees/${commit}?recursive=1`, treeIn, IMMUTABLE)),
     blob: memoize((id) =>
@@ -95,12 +95,12 @@ function tagsIn(tagOf: (entry: Fields) => Tag | []) {
   };
 }
 
-function listedTag({ name, commit }: Fields): Tag | [] {
+function tagFromList({ name, commit }: Fields): Tag | [] {
   const target = fieldsOf(commit).sha;
   return typeof name === "string" && isObjectId(target) ? { name, target, annotated: false } : [];
 }
 
-function referredTag({ ref, object }: Fields): Tag | [] {
+function tagFromRef({ ref, object }: Fields): Tag | [] {
   const { type, sha: target } = fieldsOf(object);
   if (typeof ref !== "string" || !isObjectId(target)) return [];
   return { name: ref.replace(/^refs\/tags\//, ""), target, annotated: type === "tag" };

@@ -21,7 +21,7 @@ export function statedOrigins({ old, new: next }: Update) {
   };
 }
 
-/** It follows the headers or, in old metadata, is one of them. */
+/** The description follows the headers or, in old metadata, is itself a header. */
 function descriptionOf(metadata: string): string {
   const blankLine = /\r?\n\r?\n/.exec(metadata);
   const body = blankLine ? metadata.slice(blankLine.index) : "";

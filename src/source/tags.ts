@@ -2,8 +2,8 @@ import { normalizeName } from "../python/name.js";
 import { parseVersion, versionKey } from "../python/version.js";
 
 /** A tag read as a version: `release-1.2` is the prefix `release` and the version `1.2`. */
-interface Reading {
-  /** Normalised, and without a `v` before the number. */
+interface ParsedTag {
+  /** The prefix is normalised, and excludes a `v` before the number. */
   readonly prefix: string;
   readonly version: string;
 }
@@ -11,11 +11,11 @@ interface Reading {
 export interface Candidate<Tag> {
   readonly tag: Tag;
   readonly prefix: string;
-  /** It may belong to another package of the same repository, so only a match with the wheel can confirm it. */
+  /** The tag may belong to another package or release, so only a match with the wheel can confirm it. */
   readonly doubtful: boolean;
 }
 
-const PLAIN_PREFIXES = new Set(["", "r", "rel", "release", "releases", "ver", "version", "tag", "tags"]);
+const GENERIC_PREFIXES = new Set(["", "r", "rel", "release", "releases", "ver", "version", "tag", "tags"]);
 const LONGEST_TAG = 200;
 
 /**
@@ -32,27 +32,29 @@ export function tagsFor<Tag extends { readonly name: string }>(
   // A post-release often repackages its base release, and has no tag of its own.
   const base = versionKey(publicVersion.replace(/\.?post\d+$/, ""));
   const rankOf = (prefix: string) =>
-    prefix === own || prefix.endsWith(`-${own}`) ? 0 : PLAIN_PREFIXES.has(prefix) || others.includes(prefix) ? 1 : 2;
+    prefix === own || prefix.endsWith(`-${own}`) ? 0 : GENERIC_PREFIXES.has(prefix) || others.includes(prefix) ? 1 : 2;
 
   const ranked = tags.flatMap((tag) => {
-    const reading = readingsOf(tag.name).find((each) => [wanted, base].includes(versionKey(each.version)));
-    if (!reading) return [];
-    const rank = rankOf(reading.prefix) + (versionKey(reading.version) === wanted ? 0 : 3);
-    return { tag, prefix: reading.prefix, rank, isRespelled: reading.version !== publicVersion };
+    const parsed = possibleParses(tag.name).find((each) => [wanted, base].includes(versionKey(each.version)));
+    if (!parsed) return [];
+    const rank = rankOf(parsed.prefix) + (versionKey(parsed.version) === wanted ? 0 : 3);
+    return { tag, prefix: parsed.prefix, rank, isRespelled: parsed.version !== publicVersion };
   });
   return ranked
     .sort((a, b) => a.rank - b.rank || Number(a.isRespelled) - Number(b.isRespelled))
     .map(({ tag, prefix, rank }) => ({ tag, prefix, doubtful: rank >= 2 }));
 }
 
-/** The version that a tag names, if it is one of this package's by the prefixes given. */
+/**
+ * The version in a tag that has one of `prefixes`. When that is null, a generic prefix such as `release` is accepted.
+ */
 export function versionOfTag(tag: string, prefixes: readonly string[] | null): string | undefined {
-  return readingsOf(tag).find(({ prefix }) => (prefixes ? prefixes.includes(prefix) : PLAIN_PREFIXES.has(prefix)))
+  return possibleParses(tag).find(({ prefix }) => (prefixes ? prefixes.includes(prefix) : GENERIC_PREFIXES.has(prefix)))
     ?.version;
 }
 
-/** A name may hold digits too, as in `boto3-1.2`, so each number that follows no other may be the version's first. */
-function readingsOf(tag: string): Reading[] {
+/** A name may contain digits, as in `boto3-1.2`, so every number that does not follow another may start the version. */
+function possibleParses(tag: string): ParsedTag[] {
   if (tag.length > LONGEST_TAG) return [];
   return Array.from(tag.matchAll(/(?<!\d[._]?)\d/g)).flatMap(({ index }) => {
     const lead = tag.slice(0, index).replace(/(?<![a-z])v$/i, "");

@@ -11,7 +11,7 @@ export interface Tree {
 
 export interface TreeFile {
   readonly path: string;
-  /** Git's id of its content. */
+  /** The git blob id of the file's content. */
   readonly id: string;
 }
 

@@ -10,7 +10,7 @@ const VERSION_FILE = /vers?(ion)?s?(?![a-z])|^_*(about|build|release|revision|gi
 const VERSION_NAME =
   /^_*((package|pkg|sdk|lib|full|short|git|build|release)_?)?(version(_?(info|tuple|str(ing)?))?|revision|commit(_?(id|hash|sha))?|sha|build|release|date)_*$/i;
 const ASSIGNMENT = /^\s*((?:\w+\s*(?::\s*\w+\s*)?=\s*)+)(\S.*)$/;
-/** Strings, numbers and tuples of them. No quote or backslash may stand inside a string, so nothing can follow it as code. */
+/** Matches strings, numbers and tuples of them. A string may contain no quote or backslash, so it cannot hide code. */
 const PLAIN_VALUE = /^(?:"[\w.+!:/ -]*"|'[\w.+!:/ -]*'|\d|None|[(),. ])+$/;
 const LONGEST_STAMP = 300;
 const TYPING_MODULES = new Set(["__future__", "typing", "typing_extensions"]);
@@ -19,22 +19,22 @@ export function hasVersionName(path: string): boolean {
   return VERSION_FILE.test(nameOf(path));
 }
 
-/** The module does nothing but give names to constants and to types. */
+/** Whether the module does nothing but assign constants and types to names. */
 export function holdsOnlyConstants(text: string, parser: PythonParser): boolean {
   const block = parser.parse(text);
-  return block.problem === null && block.statements.every(isInert);
+  return block.problem === null && block.statements.every(hasNoSideEffects);
 }
 
 /** Whether every line that a build put in, or took out, only sets the version. */
 export function isStamp(added: readonly string[], removed: readonly string[], version: string): boolean {
-  const stamps = added.filter((line) => !isFiller(line)).map((line) => stampedNames(line, version));
+  const stamps = added.filter((line) => !isBlankOrShebang(line)).map((line) => stampedNames(line, version));
   const names = new Set(stamps.flat());
   const isReplaced = (line: string) => namesAssigned(line).some((name) => names.has(name));
-  return stamps.every((each) => each.length > 0) && removed.every((line) => isFiller(line) || isReplaced(line));
+  return stamps.every((each) => each.length > 0) && removed.every((line) => isBlankOrShebang(line) || isReplaced(line));
 }
 
-/** A blank line, or a script's first, which wheels rewrite as `#!python`. */
-function isFiller(line: string): boolean {
+/** Matches a blank line, or a shebang, which wheels rewrite as `#!python`. */
+function isBlankOrShebang(line: string): boolean {
   return /^(#![\w/ .-]*)?$/.test(line.trim());
 }
 
@@ -43,7 +43,9 @@ function namesAssigned(line: string): string[] {
   return targets.split("=").flatMap((target) => /\w+/.exec(target)?.[0] ?? []);
 }
 
-/** Empty unless the line gives a plain value to a name that means the version, or gives the very version to any. */
+/**
+ * The names that a line assigns, if it gives a plain value to version-like names, or the release's version to any name.
+ */
 function stampedNames(line: string, version: string): string[] {
   const names = namesAssigned(line);
   const value = names.length > 0 ? (ASSIGNMENT.exec(line)?.[2] ?? "").replace(/\s+#[^"'\\]*$/, "").trim() : "";
@@ -52,11 +54,11 @@ function stampedNames(line: string, version: string): string[] {
   return isVersion || names.every((name) => VERSION_NAME.test(name)) ? names : [];
 }
 
-function isInert(statement: Statement): boolean {
+function hasNoSideEffects(statement: Statement): boolean {
   switch (statement.kind) {
     case "assign":
       return (
-        statement.targets.every(isNames) &&
+        statement.targets.every(isNameTarget) &&
         [statement.annotation, statement.value].every((each) => !each || isConstant(each))
       );
     case "from":
@@ -65,19 +67,22 @@ function isInert(statement: Statement): boolean {
       return statement.names.every(({ name }) => TYPING_MODULES.has(name));
     case "if":
       return (
-        statement.branches.every(({ test, body }) => isConstant(test) && body.every(isInert)) &&
-        statement.otherwise.every(isInert)
+        statement.branches.every(({ test, body }) => isConstant(test) && body.every(hasNoSideEffects)) &&
+        statement.otherwise.every(hasNoSideEffects)
       );
     default:
       return false;
   }
 }
 
-function isNames(target: Expression): boolean {
-  return target.kind === "name" || (target.kind === "sequence" && target.items.every(isNames));
+function isNameTarget(target: Expression): boolean {
+  return target.kind === "name" || (target.kind === "sequence" && target.items.every(isNameTarget));
 }
 
-/** It calls nothing. Names are the module's own constants, built-in types or those of `typing`. */
+/**
+ * A constant calls nothing. A name is safe, since it can only be the module's own constant, a built-in or from
+ * `typing`.
+ */
 function isConstant(expression: Expression): boolean {
   switch (expression.kind) {
     case "string":
