@@ -1,5 +1,5 @@
 export type ApiChangeKind =
-  /** A name or module; covers its members. */
+  /** A name or module was removed. Its members are not listed separately. */
   | "removed"
   | "base-removed"
   | "parameter-removed"
@@ -13,14 +13,14 @@ export type ImpactKind =
   | ApiChangeKind
   /** The attribute is assigned, and is now a property without a setter. */
   | "read-only"
-  /** What a function gives is now of another type or shape. */
+  /** The function's return value has a different type or shape. */
   | "return-changed"
   /** The base class now calls the override with arguments that it cannot take. */
   | "override-mismatch"
   /** The base class no longer calls the override. */
   | "override-unused";
 
-/** What the wheels say about mending a break. */
+/** What the wheels say about how to fix a break. */
 export interface Remedy {
   /** The package's own words. */
   readonly advice?: string;
@@ -30,13 +30,13 @@ export interface Remedy {
   readonly signature?: { readonly from: string; readonly to: string };
 }
 
-/** Where a definition stands in a wheel. */
+/** The location of a definition in a wheel. */
 export interface Definition {
   readonly path: string;
   readonly line: number;
 }
 
-/** `path` and `line` say where the definition stood in the old release. */
+/** `path` and `line` locate the definition in the old release. */
 export interface ApiChange extends Remedy, Partial<Definition> {
   readonly kind: ApiChangeKind;
   /** A dotted path as users import it. */
@@ -44,7 +44,7 @@ export interface ApiChange extends Remedy, Partial<Definition> {
   readonly parameter?: string;
   /** The base class that a `base-removed` class lost. */
   readonly base?: string;
-  /** Set when this is one more public path to a change that is also listed under that name. */
+  /** Set when the same change is also listed under another public name, which this gives. */
   readonly aliasOf?: string;
 }
 
@@ -58,11 +58,11 @@ export interface Impact extends Remedy, SourceLine {
   readonly name: string;
   readonly kind: ImpactKind;
   readonly parameter?: string;
-  /** Where what broke stood in the old release. */
+  /** Where the broken name was defined in the old release. */
   readonly definition?: Definition;
-  /** `wheelwatch fix` mends this line. */
+  /** `wheelwatch fix` can fix this line. */
   readonly fixable?: true;
-  /** Why it does not, although the replacement is proved: a clause in lower case. */
+  /** Why `wheelwatch fix` leaves the line alone although the replacement is proved: a clause in lower case. */
   readonly whyLeft?: string;
 }
 
@@ -70,7 +70,7 @@ export interface Impact extends Remedy, SourceLine {
 export interface Deprecation extends Omit<Remedy, "signature"> {
   readonly name: string;
   readonly parameter?: string;
-  /** Where it stands in the new release. */
+  /** Where it is defined in the new release. */
   readonly definition?: Definition;
   readonly uses: readonly SourceLine[];
 }
@@ -81,7 +81,7 @@ export interface Dependent {
   readonly version: string;
   /** The most severe first. */
   readonly uses: readonly DependentUse[];
-  /** Its first later release without the uses that raised the finding. */
+  /** The dependent's first later release that drops the uses behind the finding. */
   readonly fixedIn?: string;
 }
 
@@ -96,6 +96,6 @@ export interface DependentUse extends Pick<Impact, "name" | "kind" | "parameter"
 export interface Edit extends SourceLine {
   readonly before: readonly string[];
   readonly after: readonly string[];
-  /** The broken lines that need it. */
+  /** The numbers of the broken lines that need this edit. */
   readonly mends: readonly number[];
 }

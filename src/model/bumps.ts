@@ -7,11 +7,11 @@ export interface Location {
   readonly line?: number;
 }
 
-/** Where a file says that a package comes from. URLs are as written, less any credentials. */
+/** Where a dependency file says that a package comes from. URLs are as written, with any credentials removed. */
 export type PackageSource =
-  /** No index is named, or PyPI is. Extra indexes tie nothing. */
+  /** The file names no index, or names PyPI. Extra indexes do not restrict the package to any one index. */
   | { readonly kind: "default"; readonly extraIndexes: readonly string[] }
-  /** Tied to one index. `url` may be no usable address at all: a folder, an unexpanded variable, `--no-index`. */
+  /** Restricted to one index. `url` may not be a usable URL: it can be a folder, a variable, or `--no-index`. */
   | { readonly kind: "index"; readonly url: string };
 
 export const DEFAULT_SOURCE: PackageSource = { kind: "default", extraIndexes: [] };
@@ -31,7 +31,7 @@ export interface Pin {
   readonly files: readonly LockedFile[];
 }
 
-/** A place at the head that holds a changed dependency, with what the compatibility checks need to know of it. */
+/** Where a changed dependency is declared at the head commit, with the context that compatibility checks need. */
 export interface Site extends Location {
   /** The dependency's own environment marker. */
   readonly marker?: string;
@@ -49,7 +49,7 @@ export interface Site extends Location {
 export interface Neighbour {
   readonly version: string;
   readonly marker?: string;
-  /** Where to fetch it. */
+  /** The pin, which says where to fetch the package. */
   readonly pin: Pin;
   /** The normalised names of what it requires. Absent when the file records no graph. */
   readonly requires?: readonly string[];
@@ -57,7 +57,7 @@ export interface Neighbour {
 
 export type Role = "direct" | "transitive";
 
-/** An exact pin that moved, came or went. One name and pair of versions has one entry for each source. */
+/** An exact pin that was changed, added or removed. The same update has a separate entry for each source. */
 export interface PinChange {
   readonly name: string;
   readonly from: Pin | null;
@@ -74,7 +74,7 @@ export interface RangeChange {
   /** As written; "" for a bare name, null for an absent side. */
   readonly from: string | null;
   readonly to: string | null;
-  /** The same as PEP 440 specifiers, with Poetry's `^` and `~` spelled out. A release that matches any one is admitted. */
+  /** Both ranges as PEP 440 specifiers, with Poetry's `^` and `~` expanded. A release need match only one of them. */
   readonly admits: { readonly from: readonly string[] | null; readonly to: readonly string[] | null };
   readonly source: PackageSource;
   /** Set when the old range was tied to another index than the new one is. */
@@ -88,7 +88,7 @@ export interface RangeChange {
 export interface OtherChange {
   readonly name: string | null;
   readonly why: "git" | "url" | "path";
-  /** The address, less any credentials. */
+  /** The URL or path, with any credentials removed. */
   readonly from: string | null;
   readonly to: string | null;
   /** A github.com page, when both sides are commits of one repository there. */

@@ -1,9 +1,9 @@
-/** The same memory, with Buffer's methods. Bytes that come from another thread have lost them. */
+/** Wraps the bytes in a Buffer without copying. A Buffer sent from another thread arrives as a plain Uint8Array. */
 export function asBuffer(bytes: Uint8Array): Buffer {
   return Buffer.isBuffer(bytes) ? bytes : Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
 }
 
-/** Null as soon as the chunks pass `mostBytes`. */
+/** Joins the chunks, or returns null as soon as their size exceeds `mostBytes`. */
 export async function collect(chunks: AsyncIterable<Uint8Array>, mostBytes: number): Promise<Buffer | null> {
   const parts: Uint8Array[] = [];
   let size = 0;
@@ -17,7 +17,7 @@ export async function collect(chunks: AsyncIterable<Uint8Array>, mostBytes: numb
 
 const SLAB_BYTES = 1 << 22;
 
-/** Gives a function that copies bytes into shared memory. A thread that is sent them then needs no copy of its own. */
+/** Returns a function that copies bytes into shared memory, so that they can be sent to threads without more copies. */
 export function createSharedCopier(): (bytes: Uint8Array) => Uint8Array {
   let free = new Uint8Array(new SharedArrayBuffer(0));
   return (bytes) => {

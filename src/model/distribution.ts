@@ -4,21 +4,24 @@ import type { FileStatus } from "./files.js";
 export type Destination = "site-packages" | "scripts" | "headers" | "data" | "metadata" | "source";
 
 export interface Member {
-  /** As the archive spells it. */
+  /** The path exactly as it is written in the archive. */
   readonly path: string;
   readonly destination: Destination;
-  /** The normalised path below its destination, such as `pkg/mod.py`, whichever archive folder it arrives through. */
+  /** The normalised path below its destination, such as `pkg/mod.py`, whichever folder of the archive it is in. */
   readonly installPath: string;
   readonly size: number;
   /** The Unix mode has an execute bit. */
   readonly executable: boolean;
   /** The whole content; null when it is past the `memberBytes` limit, or a ranged read did not fetch it. */
   read(): Uint8Array | null;
-  /** The first few kilobytes, at any size; null when a ranged read did not fetch them. */
+  /** The first few kilobytes, however large the member is; null when a ranged read did not fetch them. */
   head(): Uint8Array | null;
-  /** Null when a ranged read did not fetch it. Past `memberBytes`, only a changed member has one, and only sha256. */
+  /**
+   * Null when a ranged read did not fetch the member. Past the `memberBytes` limit, only sha256 is available, and only
+   * for a changed member.
+   */
   digest(algorithm: string): Uint8Array | null;
-  /** Whether the content is equal. Where either side was not fetched, the archives' word is taken. */
+  /** Whether the content is equal. If either side was not fetched, this trusts what the archives declare about it. */
   sameAs(other: Member): boolean;
 }
 
@@ -41,14 +44,17 @@ export interface Distribution {
   /** Normalised. */
   readonly name: string;
   readonly version: string;
-  /** Files only. Of two with one name the last stands, as in pip. */
+  /** Files only. When two entries have the same name, the last one wins, as in pip. */
   readonly members: readonly Member[];
   readonly faults: readonly ArchiveFault[];
   /** Read by ranges, so some members have no content. */
   readonly partial: boolean;
 }
 
-/** A member and its counterpart. `renamed` is told by content; one that moved with a versioned folder keeps its status. */
+/**
+ * A member and its counterpart in the other release. Renames are detected by content. A member does not count as
+ * renamed just because the version in its folder's name changed.
+ */
 export interface MemberPair {
   readonly status: FileStatus | "unchanged";
   readonly old: Member | null;

@@ -4,7 +4,7 @@ export type FileStatus = "added" | "removed" | "modified" | "renamed";
 export interface FileChange {
   readonly status: FileStatus;
   readonly path: string;
-  /** Set whenever both sides exist under different archive paths, as in the versioned folders. */
+  /** Set whenever the old and new archive paths differ, as they do in folders whose names include the version. */
   readonly oldPath?: string;
   readonly oldSize?: number;
   readonly newSize?: number;
@@ -34,7 +34,10 @@ export interface Hunk {
   readonly body: string;
 }
 
-/** How one member's content changed. Unlike `FileChange`, there is one for RECORD and for a member that only moved with its versioned folder. */
+/**
+ * How one member's content changed. Unlike a `FileChange`, a patch also exists for RECORD, and for a member that moved
+ * only because its folder's name includes the version.
+ */
 export interface FilePatch {
   readonly oldPath: string | null;
   readonly newPath: string | null;

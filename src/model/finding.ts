@@ -15,11 +15,11 @@ export interface Finding {
   /** A short piece of the package's own text. */
   readonly evidence?: string;
   /**
-   * The whole list, where the sentence ends one with "and 2 more". In a finding that belongs to no one package, these
-   * are the packages that it is about.
+   * The full list, when the message shortens it with "and 2 more". For a finding about several packages, these are the
+   * packages' names.
    */
   readonly names?: readonly string[];
-  /** It ends by itself at this time, in ISO 8601. */
+  /** When the finding expires, in ISO 8601. */
   readonly until?: string;
 }
 
@@ -38,15 +38,15 @@ export interface NotChecked {
   readonly what: Sentence;
   /** A clause in lower case, with no full stop. */
   readonly why: Sentence;
-  /** The whole list, where the sentence ends one with "and 2 more". */
+  /** The full list, when the text shortens it with "and 2 more". */
   readonly names?: readonly string[];
-  /** An outage or a time-out: a later try may do better, so the result is never cached. */
+  /** The cause is an outage or a time-out. A retry may succeed, so the result is never cached. */
   readonly retryable?: true;
   /** Whole updates may have gone unseen, as when a lock does not parse. */
   readonly hidesUpdates?: true;
   /** Changed content escaped a security rule, so a risk may have gone unseen. */
   readonly unscanned?: true;
-  /** It comes only of reading a very large wheel by ranges. Every such wheel has it, so it fails no gate. */
+  /** The only cause is that a very large wheel was read by ranges. That always leaves a gap, so it fails no check. */
   readonly ranged?: true;
   /** The search for uses failed or was cut short, so a broken line may have gone unseen. */
   readonly hidesUses?: true;

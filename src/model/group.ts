@@ -1,4 +1,4 @@
-/** `Map.groupBy`, which Node 20 lacks. Groups stand in the order of their first members. */
+/** `Map.groupBy`, which Node 20 lacks. Groups are in the order of their first members. */
 export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, [Item, ...Item[]]> {
   const groups = new Map<Key, [Item, ...Item[]]>();
   for (const item of items) append(groups, keyOf(item), item);

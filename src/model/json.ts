@@ -1,8 +1,9 @@
-// Servers' JSON is read with these few guards, since every review reads some and loading zod takes a quarter of a second.
+// These few guards read servers' JSON in place of zod, which would add a quarter of a second of loading to every
+// review.
 
 export type Fields = Readonly<Record<string, unknown>>;
 
-/** Undefined for text that is no JSON. */
+/** Returns undefined for invalid JSON. */
 export function parseJson(text: string): unknown {
   try {
     return JSON.parse(text);
@@ -23,7 +24,7 @@ export function listOf(value: unknown): readonly unknown[] {
   return Array.isArray(value) ? value : [];
 }
 
-/** Undefined for the empty string too. */
+/** Returns undefined unless the value is a non-empty string. */
 export function textOf(value: unknown): string | undefined {
   return typeof value === "string" && value !== "" ? value : undefined;
 }

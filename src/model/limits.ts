@@ -6,7 +6,7 @@ const GB = 1_000 * MB;
 
 type Unit = "bytes" | "count" | "seconds";
 
-/** Every limit on input. Each lies above what real projects bring; docs/limits.md says what happens past it. */
+/** Every limit on input. Each is higher than real projects need; docs/limits.md says what happens past it. */
 export const LIMITS = {
   changedFiles: [3_000, "count", "changed files in a pull request"],
   dependencyFileBytes: [64 * MB, "bytes", "a dependency file"],

@@ -1,6 +1,6 @@
 import type { PackageReview } from "./review.js";
 
-/** Addresses that only the caller of a renderer knows. They are ours, and already URL-encoded. */
+/** URLs that only the caller of a renderer knows. Wheelwatch builds them itself, and they are already URL-encoded. */
 export interface ReportLinks {
   /** A line of the reviewed repository, at the head commit. */
   readonly source?: (file: string, line?: number) => string;
@@ -8,7 +8,7 @@ export interface ReportLinks {
   readonly fullDiff?: (review: PackageReview) => string | null;
 }
 
-/** Percent-encodes a path so that it is also inert inside a Markdown link. */
+/** Percent-encodes a path, including the characters that have a meaning inside a Markdown link. */
 export function encodePath(path: string): string {
   const encoded = encodeURIComponent(path.replaceAll(/\p{Surrogate}/gu, "\uFFFD")).replaceAll("%2F", "/");
   return encoded.replaceAll(/[!'()*]/g, (mark) => `%${mark.charCodeAt(0).toString(16).toUpperCase()}`);

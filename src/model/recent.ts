@@ -1,4 +1,4 @@
-/** A cache in memory that starts afresh once the sizes of its values add up to more than `capacity`. */
+/** An in-memory cache that is cleared when the sizes of its values add up to more than `capacity`. */
 export class Recent<Value> {
   readonly #values = new Map<string, Value>();
   readonly #capacity: number;
@@ -12,7 +12,7 @@ export class Recent<Value> {
     return this.#values.get(key);
   }
 
-  /** A value that would take more than a quarter of the room is not kept. */
+  /** A value larger than a quarter of the capacity is not kept. */
   add(key: string, value: Value, size: number): void {
     if (size > this.#capacity / 4) return;
     this.#used += size;

@@ -5,7 +5,7 @@ export interface ChangedFile {
   readonly path: string;
   /** Set for a rename. */
   readonly oldPath?: string;
-  /** The hunks of its unified diff, where they come with the list. They spare reading a file that is of no interest. */
+  /** The hunks of its unified diff, if the file list includes them. They can show that the file need not be read. */
   readonly patch?: string;
 }
 
@@ -27,15 +27,15 @@ export interface RepositoryFile {
   readonly bytes: Uint8Array;
 }
 
-/** A repository's files at one commit, or in a working tree. Listings and reads are remembered. */
+/** A repository's files at one commit, or in a working tree. Listings and reads are cached. */
 export interface Snapshot {
   tree(): Promise<Tree>;
   /**
-   * A file's bytes, or null when there is none. A link to a file of the repository gives that file; any other
-   * link gives null. Throws past the `dependencyFileBytes` limit.
+   * A file's bytes, or null when there is no such file. A symbolic link is followed only to a file in the repository;
+   * any other link gives null. Throws past the `dependencyFileBytes` limit.
    */
   read(path: string): Promise<Uint8Array | null>;
-  /** Many regular files, in any order, for a bounded number of requests. One that cannot be had is left out. */
+  /** Reads many regular files, in any order, with a bounded number of requests. Unreadable files are left out. */
   readMany(paths: readonly string[]): AsyncIterable<RepositoryFile>;
 }
 

@@ -22,14 +22,14 @@ export interface RangeReview {
   readonly name: string;
   readonly from: string | null;
   readonly to: string | null;
-  /** Which releases stand for it among the packages, or why none do: a clause in lower case. */
+  /** Which releases were compared for this range, or why none were: a clause in lower case. */
   readonly note: Sentence;
   readonly locations: readonly Location[];
 }
 
 /**
- * How far a release's bytes are known. `verified`: read whole, and equal to the sha256 of the index or lock.
- * `declared`: read by ranges. `unverified`: read whole, with no hash to hold it to. `mismatched`: it fails its hash.
+ * How well a release's bytes were checked. `verified`: read whole, and equal to the sha256 of the index or lock.
+ * `declared`: read by ranges. `unverified`: read whole, with no hash to check against. `mismatched`: the hash differs.
  */
 export type Trust = "verified" | "declared" | "unverified" | "mismatched";
 
@@ -53,12 +53,12 @@ export interface MetadataChange {
   readonly to: string | null;
 }
 
-/** What an added package is. */
+/** A summary of a newly added package. */
 export interface Profile {
   readonly files: number;
   readonly size: number;
   readonly importNames: readonly string[];
-  /** Names of what it requires with no extra asked for. */
+  /** The names of the packages that it requires without any extra. */
   readonly dependencies: readonly string[];
   readonly license: string | null;
 }
@@ -67,13 +67,13 @@ export interface Advisory {
   readonly id: string;
   readonly aliases: readonly string[];
   readonly summary: string;
-  /** What the update does about it. */
+  /** Whether the update fixes the advisory, introduces it, or leaves it in place. */
   readonly effect: "fixed" | "introduced" | "remains";
   readonly malware: boolean;
 }
 
 export interface IgnoredFinding extends Finding {
-  /** The repository's own words. */
+  /** The reason given in the repository's settings. */
   readonly reason: string;
 }
 
@@ -94,11 +94,11 @@ export interface PackageReview {
   readonly private: boolean;
   /** Its paths, text and names are left out, since the repository is public and the package is not. Counts remain. */
   readonly withheld: boolean;
-  /** The reader asked for certain paths, and none of its changed files has one. */
+  /** The user asked for certain paths only, and none of the package's changed files matches them. */
   readonly unmatched?: true;
   /** How the releases and files were chosen, where that is not obvious. Whole sentences. */
   readonly notes: readonly Sentence[];
-  /** What the files were chosen for. Absent when there was nothing to choose among. */
+  /** The Python and platform that the files were chosen for. Absent when there was no choice. */
   readonly target?: Target;
 
   readonly files: readonly FileChange[];
@@ -126,7 +126,7 @@ export interface PackageReview {
   };
   /** Absent when no source was asked for. */
   readonly source?: SourceCheck;
-  /** For each version after the old, up to the new. */
+  /** The notes of each version after the old one, up to and including the new one. */
   readonly releaseNotes: readonly ReleaseNote[];
   /** The changelog that the package's metadata names. */
   readonly changelogUrl?: string;

@@ -1,6 +1,6 @@
 export type Category = "security" | "compatibility";
 
-/** Every rule: its stable id, its category, and the few words that stand for it in a table. */
+/** Every rule: its stable id, its category, and its short label for tables. */
 export const RULES = {
   "startup-file": ["security", "runs code at interpreter start"],
   "startup-module": ["security", "runs code at interpreter start"],

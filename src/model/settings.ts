@@ -2,7 +2,7 @@ import type { RuleId } from "./rules.js";
 import type { Sentence } from "./text.js";
 
 export const SETTINGS_PATH = ".github/wheelwatch.yml";
-/** The first that exists is read. */
+/** The first of these files that exists is read. */
 export const SETTINGS_PATHS = [SETTINGS_PATH, ".github/wheelwatch.yaml"];
 
 export type FailLevel = "high" | "medium";
@@ -20,7 +20,7 @@ export const PLATFORM_TAG = /^[a-z][a-z0-9_]{1,80}$/;
 
 export const DEFAULT_TARGET: Target = { python: "3.13", platform: "manylinux_2_39_x86_64" };
 
-/** Stands in place of a rule, to accept that some of a package's changed code could not be scanned. */
+/** Used in place of a rule id, to accept that some of a package's changed code could not be scanned. */
 export const UNSCANNED = "unscanned";
 
 export interface FindingIgnore {
@@ -33,12 +33,12 @@ export interface FindingIgnore {
   /** A glob over the file of a use, or else over the path in the release. */
   readonly path?: string | undefined;
   readonly reason: string;
-  /** Set once the entry has run out: its last day. */
+  /** The last day on which the entry applied. Set only after it has expired. */
   readonly ended?: string | undefined;
 }
 
 export interface RepositorySettings {
-  /** The file that they were read from. */
+  /** The file that the settings were read from. */
   readonly path: string;
   /** Globs over normalised names. */
   readonly ignorePackages: readonly string[];
@@ -51,7 +51,7 @@ export interface RepositorySettings {
   readonly impact: boolean;
   /** Null when the check never fails. */
   readonly failOn: FailLevel | null;
-  /** The file may have meant to set `fail-on`, so the check fails on any dependency change until it is mended. */
+  /** `fail-on` could not be read, so the check fails on any dependency change until the file is fixed. */
   readonly failOnUnreadable: boolean;
   /** A release younger than this many days is a high finding. 0 turns that off. */
   readonly minAgeDays: number;
@@ -73,7 +73,7 @@ export const DEFAULT_SETTINGS: RepositorySettings = {
   mistakes: [],
 };
 
-/** For a file of which nothing can be read. It may have asked for a gate, and a typo must not open that. */
+/** The settings for a file that cannot be read at all. It may set `fail-on`, and a typo must not turn that off. */
 export function unreadableSettings(path: string, cause: Sentence): RepositorySettings {
   const mistakes = [`${cause}, so none of its settings apply`];
   return { ...DEFAULT_SETTINGS, path, failOn: "high", failOnUnreadable: true, mistakes };

@@ -2,7 +2,7 @@ import type { Sentence } from "./text.js";
 
 /** How the new wheel compares with the commit that it was built from. */
 export interface SourceCheck {
-  /** `same` leaves compiled and plainly generated files aside. */
+  /** `same` ignores compiled files and files that are clearly generated. */
   readonly status: "same" | "differs" | "unknown";
   /** Why the status is `unknown`: a clause in lower case. */
   readonly why?: Sentence;
@@ -11,7 +11,7 @@ export interface SourceCheck {
   readonly commit?: string;
   /** The tag. */
   readonly ref?: string;
-  /** A signature was verified for this very file. */
+  /** A signature was verified for this exact file. */
   readonly attested?: boolean;
   /** The page of that commit's tree. */
   readonly url?: string;

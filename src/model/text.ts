@@ -28,7 +28,7 @@ export function joinWords(words: readonly string[]): string {
   return words.length < 2 ? words.join("") : `${words.slice(0, -1).join(", ")} and ${words.at(-1)}`;
 }
 
-/** Groups by hand, since loading `Intl` costs more than a small comparison. */
+/** Adds the thousands separators by hand, since loading `Intl` takes longer than a small comparison. */
 export function formatCount(count: number): string {
   return String(count).replaceAll(/\B(?=(\d{3})+$)/g, ",");
 }

@@ -17,7 +17,7 @@ export function reaches({ severity }: Finding, level: FailLevel): boolean {
   return RANK[severity] <= RANK[level];
 }
 
-/** A finding at the level or above fails, and so does anything that could have hidden one. */
+/** A review fails on a finding at the level or above, and on anything that could have hidden such a finding. */
 export function fails(review: Review, level: FailLevel): boolean {
   return (
     allFindings(review).some((finding) => reaches(finding, level)) ||
@@ -26,13 +26,13 @@ export function fails(review: Review, level: FailLevel): boolean {
   );
 }
 
-/** The verdict of a check that goes by the repository's settings. */
+/** Whether the review fails under the repository's `fail-on` setting. */
 export function failsSettings(review: Review, { failOn, failOnUnreadable }: RepositorySettings): boolean {
-  // The pull request that mends the settings changes no dependency, and so can be merged.
+  // A pull request that only fixes the settings changes no dependency, so it passes and can be merged.
   return failOn !== null && (fails(review, failOn) || (failOnUnreadable && !isEmpty(review)));
 }
 
-/** The gaps that fail a gate at any level: an unread dependency file, unscanned code, or a search that was cut short. */
+/** The gaps that fail a check at any level: an unread dependency file, unscanned code, or an unfinished search. */
 export function failingGaps(review: Review): NotChecked[] {
   return [review, ...review.packages].flatMap(({ notChecked }) => notChecked.filter(failsGate));
 }
@@ -41,13 +41,13 @@ export function failsGate({ hidesUpdates, hidesUses, unscanned, ranged }: NotChe
   return Boolean(hidesUpdates || hidesUses || (unscanned && !ranged));
 }
 
-/** When the next finding ends by itself, in epoch milliseconds. */
+/** When the next finding expires, in epoch milliseconds. */
 export function nextExpiry(review: Review): number | undefined {
   const times = allFindings(review).flatMap(({ until }) => (until === undefined ? [] : Date.parse(until)));
   return times.length === 0 ? undefined : Math.min(...times);
 }
 
-/** What the change brings in unread. A path requirement is no such thing: its code is the repository's own. */
+/** The updates whose code was not read. Path requirements are left out, since their code is the repository's own. */
 export function uncompared({ packages, other }: Review): (PackageReview | OtherChange)[] {
   return [
     ...packages.filter(({ outcome }) => outcome === "failed"),
@@ -55,7 +55,7 @@ export function uncompared({ packages, other }: Review): (PackageReview | OtherC
   ];
 }
 
-/** More than a blind spot of static reading: an outage, or a file that the rules did not see. */
+/** Whether a gap is more than a normal limit of static analysis, such as an outage or a file that was not scanned. */
 export function isWide({ retryable, unscanned, ranged, hidesUses }: NotChecked): boolean {
   return Boolean(retryable || unscanned || ranged || hidesUses);
 }
@@ -74,7 +74,7 @@ export function outageIn(review: Review): NotChecked | undefined {
   return [review, ...review.packages].flatMap(({ notChecked }) => notChecked).find(({ retryable }) => retryable);
 }
 
-/** No dependency changed, and nothing stood in the way of telling. */
+/** No dependency changed, and nothing went unchecked that could have hidden a change. */
 export function isEmpty({ packages, ranges, other, findings, notChecked }: Review): boolean {
   return [packages, ranges, other, findings, notChecked].every((list) => list.length === 0);
 }
