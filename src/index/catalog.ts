@@ -11,19 +11,20 @@ export interface Catalog {
   resolve(request: ResolveRequest): Promise<Resolution>;
   /** Picks the old and the new release to compare when a version range changes. */
   releasesFor(request: RangeRequest): Promise<RangeReleases>;
-  /** The wheel that an installer would take for one pin. It costs one page of each index, and gives no findings. */
+  /** The wheel that an installer would pick for one pin. This fetches one page from each index, and has no findings. */
   wheelFor(request: PinRequest): Promise<PinnedWheel>;
-  /** The later versions, oldest first, that are neither yanked nor pre-releases and that the target's Python can install. */
+  /** The later versions that the target's Python can install, oldest first, without yanked ones or pre-releases. */
   versionsAfter(request: VersionsRequest): Promise<string[]>;
   /** The wheel's METADATA, where the index serves it beside the wheel and it matches its hash; otherwise null. */
   coreMetadata(file: RemoteFile): Promise<string | null>;
   /** The file's attestations, as the index's JSON. Null when it lists none. */
   provenance(file: RemoteFile): Promise<Fields | null>;
   /**
-   * A cache key for this package's indexes. It is the same for every caller that may ask them, and takes no request.
+   * A cache key for this package's indexes, computed without a request. All callers allowed to use them get the same
+   * key.
    */
   scopeOf(name: string, source: PackageSource): string;
-  /** The whole file on disk, from the cache when it is there. One that fails its hash is still delivered. */
+  /** The whole file on disk, from the cache when it is there. A file that fails its hash is still returned. */
   download(file: RemoteFile): Promise<Download>;
   /**
    * Opens the file for HTTP range requests. If this gives null, or a `read` rejects, the caller should download the
@@ -35,7 +36,7 @@ export interface Catalog {
    * asked.
    */
   checkNewDependencies(parent: RemoteFile, names: readonly string[]): Promise<Observations>;
-  /** One batch; the answers are in the order of the questions. An outage is in each answer's `notChecked`. */
+  /** Looks up all the questions in one batch, and answers in order. An outage is reported in each `notChecked`. */
   advisories(questions: readonly AdvisoryQuestion[]): Promise<AdvisoryAnswer[]>;
 }
 
@@ -50,7 +51,7 @@ export interface ResolveRequest {
   readonly from: Pin | null;
   readonly to: Pin;
   readonly target: Target;
-  /** Take these very files, in place of ranking. */
+  /** Use exactly these files, instead of choosing the best ones. */
   readonly filenames?: { readonly from: string | null; readonly to: string };
 }
 
@@ -58,12 +59,12 @@ export interface PinRequest {
   readonly name: string;
   readonly pin: Pin;
   readonly target: Target;
-  /** The caller keeps what it learns, so the project's page is not cached. */
+  /** The caller caches its own result, so the project's page need not be cached. */
   readonly isOneOff?: boolean;
 }
 
 export interface PinnedWheel {
-  /** Where the target has no wheel, the nearest one. Null when the release has only an sdist. */
+  /** The target's wheel, or the closest match if it has none. Null when the release has only an sdist. */
   readonly file: RemoteFile | null;
   /** The name belongs to an index that is not open to everyone. */
   readonly private: boolean;

@@ -4,7 +4,7 @@ import type { ProxySettings } from "./proxy.js";
 export interface IndexConfig {
   readonly defaultIndex: Index;
   readonly otherIndexes: readonly Index[];
-  /** Asked only for the names that the default index itself forwards there. */
+  /** PyPI itself, which is asked only for names that the default index redirects to it. */
   readonly pypi: Index;
   /** Null when advisories are off. */
   readonly osv: Service | null;
@@ -19,7 +19,7 @@ export interface IndexConfig {
 export interface Service {
   /** With a final slash and no credentials. */
   readonly url: string;
-  /** By origin. Each goes to its own origin and no other. */
+  /** Credentials by origin. Each is sent only to its own origin. */
   readonly credentials: ReadonlyMap<string, Credentials>;
   /** The origins that it may link or redirect to, besides its own. A host may start with `*.`. */
   readonly fileHosts: readonly string[];
@@ -33,7 +33,7 @@ export interface Index extends Service {
    * private.
    */
   readonly ownPackages: readonly string[];
-  /** Its upload times are those of the releases. A mirror's may be those of its copies. */
+  /** Whether its upload times are the real release times. A mirror may report when it copied each file instead. */
   readonly hasUploadTimes: boolean;
   /** The repositories that may use it, as `owner/name`. */
   readonly repositories: readonly string[];

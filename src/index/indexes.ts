@@ -23,15 +23,15 @@ import { fetchProvenance } from "./findings/provenance.js";
 import { createProjects, type Project } from "./simple/project.js";
 import { createStore } from "./store.js";
 
-/** A review comes back to a page for a pin's metadata, its wheel and its later releases. */
+/** Project pages are kept in memory, since a review needs one again for a pin's metadata, wheel and later releases. */
 const REMEMBERED_RELEASES = 5_000;
 const OSV_IS_OFF = { what: "advisories", why: "`WHEELWATCH_OSV_URL` is `off`", byChoice: true } as const;
 
-/** There is one for each process. Its catalogs share connections, the cache and the requests in flight. */
+/** Each process has one instance. Its catalogs share connections, the cache and the requests in flight. */
 export interface Indexes {
   /** For requests to other services, under the same proxy and time limits. */
   readonly http: Http;
-  /** Later catalogs take their indexes and credentials from this. */
+  /** Catalogs created after this call use the new indexes and credentials. */
   reconfigure(config: IndexConfig): void;
   catalog(audience: Audience, watchers?: Watchers): Catalog;
   close(): Promise<void>;
@@ -54,7 +54,7 @@ export function createIndexes(config: IndexConfig): Indexes {
     reconfigure: (fresh) => void (current = fresh),
     catalog(audience, watchers = {}) {
       const { signal } = watchers;
-      // Every request of a review listens to its one signal.
+      // All of a review's requests listen to the same signal, which would exceed Node's default listener limit.
       if (signal) setMaxListeners(0, signal);
       const router = createRouter(current, audience);
       const seen = new Recent<Project>(REMEMBERED_RELEASES);

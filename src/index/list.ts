@@ -68,7 +68,7 @@ function describe(issue: z.core.$ZodRawIssue): string {
       : "must be text";
 }
 
-/** Text that `read` turns into a value, or refuses with null. */
+/** A schema for text that `read` converts to a value. `read` returns null to reject the text. */
 function textAs<T>(expected: string, read: (text: string) => T | null) {
   return z.string().transform((text, context) => {
     const value = read(text.trim());
@@ -126,7 +126,7 @@ function listSchema(env: Environment) {
     );
   return z.strictObject({
     version: z.literal("1", "must be 1, the only one that this release reads").optional(),
-    // A key with nothing under it is empty text.
+    // YAML's failsafe schema reads a key with no value as an empty string.
     indexes: z.preprocess((value) => (value === "" ? [] : value), z.array(entry)),
   });
 }

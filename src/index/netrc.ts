@@ -10,7 +10,7 @@ export interface Netrc {
 /** Reads a .netrc as Python does. Where Python would refuse the whole file, what can be understood is kept. */
 export function parseNetrc(text: string): Netrc {
   const entries: { host: string | null; values: Map<string, string> }[] = [];
-  const words = new Words(text.replaceAll(/\r\n?/g, "\n"));
+  const words = new Tokenizer(text.replaceAll(/\r\n?/g, "\n"));
   for (let word = words.next(); word !== null; word = words.next()) {
     const keyword = word.toLowerCase();
     if (keyword.startsWith("#")) words.skipTo("\n");
@@ -33,32 +33,32 @@ export function parseNetrc(text: string): Netrc {
   return { machines, fallback };
 }
 
-class Words {
+class Tokenizer {
   readonly #text: string;
-  #at = 0;
+  #position = 0;
 
   constructor(text: string) {
     this.#text = text;
   }
 
-  /** A word ends at a space or, if it starts with one, at a double quote. A backslash escapes either. */
+  /** A word ends at whitespace, or at the closing double quote if it is quoted. A backslash escapes either. */
   next(): string | null {
-    while (/\s/.test(this.#text.charAt(this.#at))) this.#at += 1;
-    if (this.#at >= this.#text.length) return null;
-    const quoted = this.#text[this.#at] === '"';
-    if (quoted) this.#at += 1;
+    while (/\s/.test(this.#text.charAt(this.#position))) this.#position += 1;
+    if (this.#position >= this.#text.length) return null;
+    const quoted = this.#text[this.#position] === '"';
+    if (quoted) this.#position += 1;
     let word = "";
-    for (; this.#at < this.#text.length; this.#at += 1) {
-      const character = this.#text.charAt(this.#at);
+    for (; this.#position < this.#text.length; this.#position += 1) {
+      const character = this.#text.charAt(this.#position);
       if (quoted ? character === '"' : /\s/.test(character)) break;
-      word += character === "\\" ? this.#text.charAt((this.#at += 1)) : character;
+      word += character === "\\" ? this.#text.charAt((this.#position += 1)) : character;
     }
-    if (quoted) this.#at += 1;
+    if (quoted) this.#position += 1;
     return word;
   }
 
   skipTo(end: string): void {
-    const found = this.#text.indexOf(end, this.#at);
-    this.#at = found < 0 ? this.#text.length : found;
+    const found = this.#text.indexOf(end, this.#position);
+    this.#position = found < 0 ? this.#text.length : found;
   }
 }

@@ -48,7 +48,7 @@ export async function resolve(request: ResolveRequest, context: ResolveContext):
       outcome: "failed",
       private: true,
       isOnDefaultIndex: false,
-      findings: tieChanged(request, router),
+      findings: declaredIndexChanged(request, router),
       notChecked: [gap(quote(name), error)],
     };
   }
@@ -78,9 +78,9 @@ function failed(
       ...withdrawn(to),
       ...leftToPublicIndex(to),
       ...(alone ? yanked(to, alone.to) : []),
-      ...tieChanged(request, router),
+      ...declaredIndexChanged(request, router),
     ],
-    notChecked: [cause, ...unheardOf(releases).filter(({ why }) => why !== cause.why)],
+    notChecked: [cause, ...missedIndexGaps(releases).filter(({ why }) => why !== cause.why)],
   };
 }
 
@@ -107,7 +107,7 @@ function resolved(request: ResolveRequest, from: Release | null, to: Release, no
       ...lateFiles(to, choice.to, target),
       ...youngRelease(to, now),
     ],
-    notChecked: [...unheardOf(releases), ...choice.notChecked],
+    notChecked: [...missedIndexGaps(releases), ...choice.notChecked],
   };
 }
 
@@ -131,14 +131,14 @@ function missing({ lookup }: Release, lacking: string): WheelwatchError {
     : absenceError(lookup, lacking);
 }
 
-function unheardOf(releases: readonly Release[]): NotChecked[] {
+function missedIndexGaps(releases: readonly Release[]): NotChecked[] {
   return [
     ...new Map(releases.flatMap(({ lookup }) => missedIndexes(lookup)).map((entry) => [entry.what, entry])).values(),
   ];
 }
 
-/** A change of index is worth telling even when nothing could be compared. */
-function tieChanged({ name, from, to }: ResolveRequest, router: Router): Finding[] {
+/** A change of index is worth reporting even when nothing could be compared. */
+function declaredIndexChanged({ name, from, to }: ResolveRequest, router: Router): Finding[] {
   const originOf = ({ source }: Pin): Origin | undefined => {
     try {
       const { routes, skipped } = router.route(name, source);

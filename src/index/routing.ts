@@ -28,7 +28,7 @@ export interface Routing {
 export interface Router {
   /** Throws when no index may be asked. */
   route(name: string, source: PackageSource): Routing;
-  /** Where an installer ends up when this route's index forwards it. Null when the name must not follow. */
+  /** The route that an installer follows when this index redirects it. Null when the name must not be sent there. */
   forwarded(route: Route): Route | null;
   /** The route to `name` on the index that a scope belongs to. */
   within(scope: string, name: string): Route;
@@ -60,7 +60,7 @@ export function createRouter({ defaultIndex, otherIndexes, pypi }: IndexConfig, 
     const url = new URL(base);
     const exact = usable.find((index) => index.url === (isPypi(url) ? defaultIndex.url : base));
     if (exact || url.pathname !== "/") return exact;
-    // Some locks tell only the host of their files, which is enough when it serves one index alone.
+    // Some locks give only the host of their files, which is enough when that host serves a single index.
     const serving = all.filter((index) => isAllowed(index, url));
     return new Set(serving.map((index) => index.url)).size === 1
       ? usable.find((index) => serving.includes(index))

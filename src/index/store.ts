@@ -5,17 +5,17 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { limit } from "../model/limits.js";
 
-/** A cache on disk, which any number of processes may share. The least recently used entries make room. */
+/** A cache on disk, which any number of processes may share. The least recently used entries are evicted first. */
 export interface Store {
-  /** Nothing was ever written to it. */
+  /** Whether nothing has ever been written to this cache. */
   isNew(): boolean;
   /** Null for an entry that is absent, unreadable or corrupt. */
   get(key: string): Promise<Uint8Array | null>;
   /** Does nothing where the folder cannot be written. */
   put(key: string, bytes: Uint8Array): Promise<void>;
-  /** The path of the file with this content, if one was added in this scope and is still whole. */
+  /** The path of the file with this content, if it was added in this scope and is still intact. */
   findFile(scope: string, sha256: string): Promise<string | null>;
-  /** Rejects when the chunks do, or when the folder cannot be written. */
+  /** Rejects when reading the chunks fails, or when the folder cannot be written. */
   addFile(scope: string, chunks: AsyncIterable<Uint8Array>): Promise<StoredFile>;
 }
 
@@ -29,12 +29,12 @@ const CHECKSUM_BYTES = 32;
 const READ_CHUNK_BYTES = 1 << 20;
 
 /** Old entries are evicted each time this share of the cache's size has been written, until that much is free. */
-const SLACK = 0.1;
+const EVICTION_FRACTION = 0.1;
 
-/** How long an entry may be in use by another process: a file is read after its path is handed out. */
+/** How long each kind of entry is safe from eviction, since another process may still be reading or writing it. */
 const IN_USE_MS = { entry: 0, file: 2_000 * limit("comparisonSeconds"), part: 2_000 * limit("silenceSeconds") };
 
-/** Unlike their namesakes in `fs/promises`, these make no `FileHandle`, and a review may touch a thousand entries. */
+/** Unlike the `fs/promises` versions, these create no `FileHandle`, which adds up over a thousand entries. */
 const [readEntry, writeEntry] = [promisify(fs.readFile), promisify(fs.writeFile)];
 const NEW_FILE = { flag: "wx", mode: 0o600 };
 
@@ -45,22 +45,22 @@ export function createStore(parent: string, maxBytes: number): Store {
   const pathOf = (kind: Kind, ...key: string[]) =>
     join(folder, `${sha256Of(JSON.stringify(key)).toString("hex")}.${kind}`);
   const makeFolder = () => mkdir(folder, { recursive: true, mode: 0o700 });
-  let writtenSinceSweep = Infinity;
+  let writtenSinceEviction = Infinity;
 
-  /** Writes beside the entry and renames, so that no reader sees half of it. */
+  /** Writes a temporary file and renames it, so that no reader sees a half-written entry. */
   async function write(fill: (part: string) => Promise<number>, destination: () => string): Promise<void> {
     const part = pathOf("part", randomUUID());
     try {
       const size = await fill(part);
       await rename(part, destination());
-      writtenSinceSweep += size;
+      writtenSinceEviction += size;
     } catch (error) {
       await discard(part);
       throw error;
     }
-    if (writtenSinceSweep <= maxBytes * SLACK) return;
-    writtenSinceSweep = 0;
-    await sweep(folder, maxBytes * (1 - SLACK));
+    if (writtenSinceEviction <= maxBytes * EVICTION_FRACTION) return;
+    writtenSinceEviction = 0;
+    await evict(folder, maxBytes * (1 - EVICTION_FRACTION));
   }
 
   return {
@@ -75,7 +75,7 @@ export function createStore(parent: string, maxBytes: number): Store {
     },
 
     async put(key, bytes) {
-      if (bytes.length > maxBytes * (1 - SLACK)) return;
+      if (bytes.length > maxBytes * (1 - EVICTION_FRACTION)) return;
       const entry = Buffer.concat([sha256Of(bytes), bytes]);
       const fill = (part: string) => writeEntry(part, entry, NEW_FILE).then(() => entry.length);
       const attempt = () => write(fill, () => pathOf("entry", key));
@@ -114,7 +114,7 @@ export function createStore(parent: string, maxBytes: number): Store {
   };
 }
 
-/** In hex. */
+/** Returns the digest in hex. */
 export async function digestFile(path: string, algorithm: string): Promise<string> {
   const hash = createHash(algorithm);
   for await (const chunk of fs.createReadStream(path, { highWaterMark: READ_CHUNK_BYTES })) hash.update(chunk);
@@ -125,18 +125,18 @@ function sha256Of(content: string | Uint8Array): Buffer {
   return createHash("sha256").update(content).digest();
 }
 
-/** Marks a sound entry as just used, and drops a corrupt one. */
-async function keepIf(sound: boolean, path: string): Promise<boolean> {
+/** Marks an intact entry as just used, and deletes a corrupt one. */
+async function keepIf(isIntact: boolean, path: string): Promise<boolean> {
   const now = new Date();
-  await (sound ? utimes(path, now, now).catch(() => {}) : discard(path));
-  return sound;
+  await (isIntact ? utimes(path, now, now).catch(() => {}) : discard(path));
+  return isIntact;
 }
 
 async function discard(path: string): Promise<void> {
   await rm(path, { force: true, recursive: true }).catch(() => {});
 }
 
-async function sweep(folder: string, keepBytes: number): Promise<void> {
+async function evict(folder: string, keepBytes: number): Promise<void> {
   const names = await readdir(folder).catch(() => []);
   const found = await Promise.all(names.map((name) => describe(join(folder, name))));
   const entries = found.filter((entry) => entry !== null).sort((a, b) => a.usedAt - b.usedAt);

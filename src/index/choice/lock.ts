@@ -56,7 +56,7 @@ export class Lock {
   statedFor(file: PageFile): StatedHash[] {
     const fromIndex = digestsOf(file.hashes).slice(0, 1);
     const named = this.entriesFor(file.filename).flatMap(({ hashes }) => digestsOf(hashes).slice(0, 1));
-    // Several locks may pin one release, and each must be right about the file.
+    // Several locks may pin the same release, and the file must match each of them.
     const fromLock =
       named.length > 0
         ? [...new Map(named.map((digest) => [keyOf(digest), [digest]])).values()]
@@ -74,7 +74,7 @@ export class Lock {
   }
 }
 
-/** Whether two statements give different digests under one algorithm. */
+/** Whether two sets of hashes have different digests for the same algorithm. */
 export function disagree(a: Hashes, b: Hashes): boolean {
   return ALGORITHMS.some((algorithm) => a[algorithm] && b[algorithm] && a[algorithm] !== b[algorithm]);
 }

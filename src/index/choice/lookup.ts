@@ -10,10 +10,10 @@ import type { Project } from "../simple/project.js";
 
 export type FindProject = (route: Route) => Promise<Project | null>;
 
-/** What the indexes of one source say of a project. */
+/** What the indexes of one package source list for a project. */
 export interface Lookup extends Routing {
   readonly name: string;
-  /** From each index that has it. */
+  /** The project as listed by each index that has it. */
   readonly projects: readonly Project[];
   /** Public indexes that were not asked, since the name is a private one, or may be. */
   readonly withheldFrom: readonly Route[];
@@ -22,8 +22,9 @@ export interface Lookup extends Routing {
 }
 
 /**
- * Asks every index, and pools the answers as pip does. The private ones come first, and a name that one of them has,
- * or might have, goes to no public one. `isWanted` tells a project in use from a namesake that is not.
+ * Asks every index, and merges the answers as pip does. Private indexes are asked first, and a name that one of them
+ * has, or might have, is never sent to a public index. `isWanted` tells the project in use from an unrelated one with
+ * the same name.
  */
 export async function lookUp(
   name: string,
@@ -69,7 +70,7 @@ async function ask(routes: readonly Route[], findProject: FindProject): Promise<
         return { projects: [await findProject(route)].filter((project) => project !== null), failures: [] };
       } catch (error) {
         if (!(error instanceof WheelwatchError)) throw error;
-        return { projects: [], failures: isBucketMiss(route, error) ? [] : [{ route, error }] };
+        return { projects: [], failures: isBucketNotFound(route, error) ? [] : [{ route, error }] };
       }
     }),
   );
@@ -80,7 +81,7 @@ async function ask(routes: readonly Route[], findProject: FindProject): Promise<
 }
 
 /** A public index that is a storage bucket, such as PyTorch's, answers 403 for a project that it lacks. */
-function isBucketMiss(route: Route, error: WheelwatchError): boolean {
+function isBucketNotFound(route: Route, error: WheelwatchError): boolean {
   return !route.isDefault && !route.private && route.index.credentials.size === 0 && error.cause === 403;
 }
 
@@ -104,7 +105,7 @@ export function absenceError({ name, routes, projects, failures }: Lookup, lacki
   );
 }
 
-/** Reports the indexes that were not heard from, since they might have had another file. */
+/** Reports the indexes that failed or were skipped, since they might have had another file. */
 export function missedIndexes({ skipped, failures }: Lookup): NotChecked[] {
   const silent = failures.map(({ route, error }) => gap(`the index at ${hostOf(route.index.url)}`, error));
   if (skipped.length === 0) return silent;

@@ -12,11 +12,11 @@ import { bestBy, bestSdist, bestWheel, isPure, type ListedWheel, wheelsOf } from
 
 type Files = readonly ListedFile[];
 
-/** Takes one file from a release, if it has one of the kind. */
+/** Picks one file from a release, or none if the release has no file of the kind that this picker looks for. */
 type Picker = (files: Files) => ListedFile | undefined;
 
 /** How many Python versions either side of the target's are tried. */
-const PYTHON_REACH = 12;
+const MOST_PYTHON_DISTANCE = 12;
 
 /**
  * Decides how to pick one file from each release, so that the two are comparable and as close to the target as
@@ -28,15 +28,15 @@ export function pickerFor(before: Files | null, after: Files, target: Target): P
   if (suitsBoth(forTarget)) return forTarget;
 
   const forOtherPythons = otherPythons(target).map(wheelPicker);
-  const ladder = [forTarget, ...forOtherPythons, bestSdist, (files: Files) => nearestWheel(wheelsOf(files), target)];
-  const eachItsNearest: Picker = (files) => ladder.find((pick) => pick(files))?.(files);
+  const fallbacks = [forTarget, ...forOtherPythons, bestSdist, (files: Files) => nearestWheel(wheelsOf(files), target)];
+  const nearestOfEach: Picker = (files) => fallbacks.find((pick) => pick(files))?.(files);
   const installed = forTarget(after);
   // Two kinds of release need no matching: one with a pure wheel, which installs anywhere, and one with only an sdist.
-  if (installed && isPure(installed)) return eachItsNearest;
-  if (before === null || wheelsOf(before).length === 0 || wheelsOf(after).length === 0) return eachItsNearest;
+  if (installed && isPure(installed)) return nearestOfEach;
+  if (before === null || wheelsOf(before).length === 0 || wheelsOf(after).length === 0) return nearestOfEach;
   // A wheel that the target can install is preferred to a well-matched pair that it cannot.
-  const foreign = installed ? [] : [bestSdist, sharedSlotPicker(before, after, target)];
-  return [...forOtherPythons, ...foreign].find(suitsBoth) ?? eachItsNearest;
+  const lastResorts = installed ? [] : [bestSdist, sharedSlotPicker(before, after, target)];
+  return [...forOtherPythons, ...lastResorts].find(suitsBoth) ?? nearestOfEach;
 }
 
 function wheelPicker(target: Target): Picker {
@@ -47,7 +47,7 @@ function wheelPicker(target: Target): Picker {
 /** Python versions by their distance from the target's. A tie goes to the newer one. */
 function otherPythons(target: Target): Target[] {
   const { major, minor, freeThreaded } = parseInterpreter(target.python);
-  const steps = Array.from({ length: PYTHON_REACH }, (_, at) => [at + 1, -at - 1]).flat();
+  const steps = Array.from({ length: MOST_PYTHON_DISTANCE }, (_, at) => [at + 1, -at - 1]).flat();
   const minors = [0, ...steps].map((step) => minor + step).filter((each) => each >= 0 && each < 100);
   const builds = [freeThreaded, !freeThreaded].flatMap((threads) =>
     minors.map((each) => ({ major, minor: each, freeThreaded: threads })),
@@ -74,12 +74,12 @@ function slotOf({ parsed }: ListedWheel): string {
   return [parsed.abis.includes("abi3") ? "" : parsed.pythons, parsed.abis, family, arch].join(" ");
 }
 
-/** Among wheels that the target does not take: by platform first, then by Python, with free-threaded builds last. */
+/** Picks the closest of the wheels that the target cannot install: by platform, then by Python, free-threaded last. */
 function nearestWheel(wheels: readonly ListedWheel[], target: Target): ListedWheel | undefined {
-  const home = parsePlatform(target.platform);
+  const targetPlatform = parsePlatform(target.platform);
   const { minor } = parseInterpreter(target.python);
   return bestBy(wheels, ({ parsed: { platforms, pythons, abis } }) => {
-    const platform = Math.min(...platforms.map((tag) => platformDistance(parsePlatform(tag), home)));
+    const platform = Math.min(...platforms.map((tag) => platformDistance(parsePlatform(tag), targetPlatform)));
     const python = Math.min(...pythons.map((tag) => pythonDistance(tag, minor)));
     return platform * 1000 + python * 2 + Number(abis.some((abi) => abi.endsWith("t")));
   });
@@ -89,13 +89,15 @@ function nearestWheel(wheels: readonly ListedWheel[], target: Target): ListedWhe
  * Distance from the target's platform: a different libc is closest, then a different processor, then a different
  * system.
  */
-function platformDistance(platform: Platform, home: Platform): number {
+function platformDistance(platform: Platform, targetPlatform: Platform): number {
   if (platform.family === "any") return 0;
   const system = ({ family }: Platform) => (family.endsWith("linux") ? "linux" : family);
   const processor = (arch: string) => arch.replace("amd64", "x86_64").replace("arm64", "aarch64");
-  const sameProcessor = architectures(platform).map(processor).includes(processor(home.arch));
+  const sameProcessor = architectures(platform).map(processor).includes(processor(targetPlatform.arch));
   return (
-    4 * Number(system(platform) !== system(home)) + 2 * Number(!sameProcessor) + Number(platform.family !== home.family)
+    4 * Number(system(platform) !== system(targetPlatform)) +
+    2 * Number(!sameProcessor) +
+    Number(platform.family !== targetPlatform.family)
   );
 }
 

@@ -23,7 +23,7 @@ export function describeTarget({ python, platform }: Target): Sentence {
   return `CPython ${python} on ${quote(platform)}`;
 }
 
-/** Null when a side has no file. */
+/** Returns null when either release has no file. */
 export function choosePair(from: Release | null, to: Release, target: Target): Choice | null {
   const rank = rankFor(target);
   const before = from && candidates(from, rank);
@@ -35,7 +35,7 @@ export function choosePair(from: Release | null, to: Release, target: Target): C
   const installed = bestWheel(after, rank);
   const skipped = installed && installed !== pair.to ? [installed] : [];
   const why = "the old release has no counterpart to it, so a pair that both releases have was read";
-  const notes = lackNotes(from ? [from, to] : [to], rank, target);
+  const notes = missingWheelNotes(from ? [from, to] : [to], rank, target);
   return {
     ...pair,
     notes: [...notes, ...pairNotes(pair, to, notes.length === 0 ? target : null)],
@@ -49,11 +49,11 @@ export function candidates({ available, lock }: Release, rank: TagRank): Files {
   if (accepted.length === 0) return available;
   // If the lock has a hash that matches no known file, it may be a wrong hash for the target's wheel. Reading that
   // wheel finds out.
-  const doubted = !bestWheel(accepted, rank) && lock.hasStrayHash(available) ? bestWheel(available, rank) : undefined;
-  return doubted ? [doubted] : accepted;
+  const suspect = !bestWheel(accepted, rank) && lock.hasStrayHash(available) ? bestWheel(available, rank) : undefined;
+  return suspect ? [suspect] : accepted;
 }
 
-function lackNotes(releases: readonly Release[], rank: TagRank, target: Target): Sentence[] {
+function missingWheelNotes(releases: readonly Release[], rank: TagRank, target: Target): Sentence[] {
   const wheelFor = `wheel for ${describeTarget(target)}`;
   const hasNoWheels = ({ available }: Release) => wheelsOf(available).length === 0;
   const lacksOne = ({ available }: Release) => !bestWheel(available, rank);
@@ -67,11 +67,11 @@ function lackNotes(releases: readonly Release[], rank: TagRank, target: Target):
   });
 }
 
-/** `met` is the target, when both files are for it. */
-function pairNotes({ from, to }: Pair, release: Release, met: Target | null): Sentence[] {
+/** `matchedTarget` is the target when both files suit it, and otherwise null. */
+function pairNotes({ from, to }: Pair, release: Release, matchedTarget: Target | null): Sentence[] {
   const others = wheelsOf(release.listed).filter(({ filename }) => filename !== to.filename).length;
   const unread = `${plural(others, "other wheel")} of ${quote(release.version)} ${others === 1 ? "was" : "were"} not read`;
-  if (met) return others === 0 ? [] : [`Files were chosen for ${describeTarget(met)}; ${unread}.`];
+  if (matchedTarget) return others === 0 ? [] : [`Files were chosen for ${describeTarget(matchedTarget)}; ${unread}.`];
   const read = from
     ? `The nearest comparable pair is ${quote(from.filename)} and ${quote(to.filename)}`
     : `The nearest file is ${quote(to.filename)}`;

@@ -13,13 +13,13 @@ interface Candidate {
   readonly yanked: boolean;
 }
 
-/** The ends of what a range admits today. A range with no lower bound has no floor. */
+/** The oldest and newest releases that a range currently allows. `floor` is undefined when it has no lower bound. */
 interface Span {
   readonly floor: string | undefined;
   readonly newest: string;
 }
 
-/** Each clause is tried on each release. Real ranges have a handful. */
+/** Every clause is tested against every release, so their number is limited. Real ranges have only a few. */
 const MOST_CLAUSES = 100;
 
 export function releasesFor(from: readonly string[] | null, to: readonly string[], lookup: Lookup): RangeReleases {
@@ -38,7 +38,7 @@ export function releasesFor(from: readonly string[] | null, to: readonly string[
   return { versions: null, note: `both ranges admit the same newest release, ${quote(after.newest)}` };
 }
 
-/** Oldest first, and one for each version however its files spell it. */
+/** The releases, oldest first. Different spellings of one version, such as `1.0` and `1.0.0`, count once. */
 export function candidatesOf({ projects }: Lookup): Candidate[] {
   const spelled = projects.flatMap(({ releases }) =>
     [...releases].flatMap(([text, files]) => {
@@ -72,15 +72,16 @@ function spanOf(alternatives: readonly string[], candidates: readonly Candidate[
   if (clauses.length + specifiers.length > MOST_CLAUSES)
     throw new WheelwatchError("limit", `the range has more than ${MOST_CLAUSES} clauses`);
   const admitted = candidates.filter(({ text }) => specifiers.some((specifier) => admits(specifier, text)));
-  // As in pip: a yanked release only when it is pinned, and a pre-release when the range names one or has no other.
+  // As in pip, a yanked release counts only when it is pinned, and a pre-release only when the range names one or
+  // allows nothing else.
   const pinned = clauses.some(({ operator, version }) => operator.startsWith("==") && !version.endsWith("*"));
-  const standing = admitted.filter(({ yanked }) => pinned || !yanked);
+  const eligible = admitted.filter(({ yanked }) => pinned || !yanked);
   const namesPrerelease = clauses.some(({ operator, version }) => {
     const bound = operator === "!=" || operator === "<" ? null : parseVersion(version);
     return bound !== null && isPrerelease(bound);
   });
-  const finals = standing.filter(({ prerelease }) => !prerelease);
-  const releases = namesPrerelease || finals.length === 0 ? standing : finals;
+  const finals = eligible.filter(({ prerelease }) => !prerelease);
+  const releases = namesPrerelease || finals.length === 0 ? eligible : finals;
   const newest = releases.at(-1)?.text;
   const bounded = specifiers.every((specifier) => specifier.some(({ operator }) => /^[>=~]/.test(operator)));
   if (newest !== undefined) return { newest, floor: bounded ? releases[0]?.text : undefined };

@@ -55,7 +55,7 @@ function atLockedAddress(entry: LockEntry, version: string, { name, routes }: Lo
   return { ...unknown, filename: entry.filename, link: url.href, size: entry.size, parsed, route, base: url };
 }
 
-/** A pull request wrote this address, so it must not lead the index's credentials to anything else on the host. */
+/** This URL comes from a pull request, so it must not send the index's credentials to any other path on the host. */
 function belongsTo({ index }: Route, url: URL, filename: string): boolean {
   const path = url.pathname.replaceAll(/%2b/gi, "+").replaceAll("%21", "!");
   if (url.search !== "" || /[%;]/.test(path) || !path.endsWith(`/${filename}`)) return false;

@@ -7,18 +7,18 @@ import { createStore, type Store } from "../store.js";
 /** Where downloads are kept: in the cache or, when that cannot be written, in a temporary folder. */
 export interface DownloadCache {
   find(scope: string, sha256: string): Promise<string | null>;
-  /** Runs `fill` with the cache, and once more with the temporary folder if the disk refuses. */
+  /** Runs `fill` with the cache, and again with the temporary folder if that fails with a disk error. */
   keep<T>(fill: (store: Store) => Promise<T>): Promise<T>;
   close(): Promise<void>;
 }
 
 export function createDownloadCache(cache: Store, maxBytes: number): DownloadCache {
-  let spare: Promise<{ folder: string; store: Store }> | undefined;
-  const openSpare = async () => {
+  let fallback: Promise<{ folder: string; store: Store }> | undefined;
+  const openFallback = async () => {
     const folder = await mkdtemp(join(tmpdir(), "wheelwatch-"));
     return { folder, store: createStore(folder, maxBytes) };
   };
-  const opened = async () => spare?.catch(() => undefined);
+  const opened = async () => fallback?.catch(() => undefined);
   return {
     async find(scope, sha256) {
       return (await cache.findFile(scope, sha256)) ?? (await (await opened())?.store.findFile(scope, sha256)) ?? null;
@@ -30,7 +30,7 @@ export function createDownloadCache(cache: Store, maxBytes: number): DownloadCac
         if (!isDiskError(error)) throw error;
       }
       try {
-        return await fill((await (spare ??= openSpare())).store);
+        return await fill((await (fallback ??= openFallback())).store);
       } catch (error) {
         if (!isDiskError(error)) throw error;
         throw new WheelwatchError(

@@ -15,7 +15,7 @@ import { verify } from "./verify.js";
 
 export interface Watchers {
   readonly signal?: AbortSignal | undefined;
-  /** `total` is undefined when nobody states the size. */
+  /** `total` is undefined when the size is not known. */
   readonly onProgress?: ((filename: string, done: number, total: number | undefined) => void) | undefined;
 }
 
@@ -26,7 +26,7 @@ export type Downloader = (file: RemoteFile, index: Index, watchers: Watchers) =>
  * endless.
  */
 const OVERRUN_BYTES = 64_000_000;
-/** A zip file's end record begins with this, within so many bytes of its end. */
+/** A zip file's end record starts with this signature, within the file's last `ZIP_TAIL_BYTES`. */
 const ZIP_END = "PK\x05\x06";
 const ZIP_TAIL_BYTES = 65_557;
 
@@ -52,7 +52,7 @@ export function createDownloader(http: Http, cache: Store, downloads: DownloadCa
       http.request({ service: index, url: new URL(file.url), kind: "download", headers, signal }, async (reply) => {
         if (reply.status === 304 && previous) return previous;
         if (reply.status !== 200) throw statusError(reply, quote(file.filename));
-        const stored = await store.addFile(cacheScope(file), measured(reply, file, onProgress));
+        const stored = await store.addFile(cacheScope(file), checkedChunks(reply, file, onProgress));
         const known = { etag: reply.header("etag"), sha256: stored.sha256 };
         if (known.etag && !file.sha256) await cache.put(key, Buffer.from(JSON.stringify(known)));
         return stored;
@@ -77,7 +77,7 @@ function cacheScope({ scope, filename }: RemoteFile): string {
   return `${scope}/${filename}`;
 }
 
-async function* measured(
+async function* checkedChunks(
   reply: Reply,
   { filename, size, sha256 }: RemoteFile,
   onProgress: Watchers["onProgress"],
@@ -86,11 +86,11 @@ async function* measured(
   if ((announced ?? 0) > limit("downloadBytes")) throw limitError("downloadBytes", quote(filename));
   const outage = (what: string) =>
     new WheelwatchError("bad-reply", `${hostOf(reply.url)} ${what}`, { retryable: true });
-  const ending = announced === undefined ? watchEnding(filename, size, sha256) : null;
+  const truncation = announced === undefined ? createTruncationCheck(filename, size, sha256) : null;
   let done = 0;
   for await (const chunk of reply.body) {
-    if (done === 0 && isNotice(reply, chunk)) throw outage(`sent a web page in place of ${quote(filename)}`);
-    ending?.add(chunk);
+    if (done === 0 && isWebPage(reply, chunk)) throw outage(`sent a web page in place of ${quote(filename)}`);
+    truncation?.add(chunk);
     done += chunk.length;
     if (done > limit("downloadBytes")) throw limitError("downloadBytes", quote(filename));
     if (announced === undefined && size !== undefined && done > size + OVERRUN_BYTES) {
@@ -102,14 +102,14 @@ async function* measured(
     onProgress?.(filename, done, announced ?? size);
     yield chunk;
   }
-  if (ending?.isCutShort()) throw outage(`broke off in the middle of ${quote(filename)}`);
+  if (truncation?.isCutShort()) throw outage(`broke off in the middle of ${quote(filename)}`);
 }
 
 /**
  * Detects a web page that was sent in place of the file. Some servers label every file `text/html`, so the content is
  * checked too.
  */
-function isNotice(reply: Reply, start: Buffer): boolean {
+function isWebPage(reply: Reply, start: Buffer): boolean {
   const isTextType = /^(text\/|application\/json)/i.test(reply.header("content-type") ?? "");
   return isTextType && /^\s*[<{]|^[ -~\s]+$/.test(start.toString("utf8", 0, 512).trim());
 }
@@ -117,7 +117,7 @@ function isNotice(reply: Reply, start: Buffer): boolean {
 /**
  * A reply with no Content-Length ends without an error when it is cut off, so only the file's content can show that.
  */
-function watchEnding(filename: string, size: number | undefined, sha256: string | undefined) {
+function createTruncationCheck(filename: string, size: number | undefined, sha256: string | undefined) {
   const hash = createHash("sha256");
   const tail: Buffer[] = [];
   let [total, inTail] = [0, 0];

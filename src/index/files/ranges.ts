@@ -33,7 +33,7 @@ export async function openRanges(
     return http.request({ service: index, url, kind: "download", headers, signal }, async (reply) => {
       const part = await checkedPart(reply, start, end, size);
       if (part) etag ??= reply.header("etag");
-      // Another ETag means that the file was replaced between two reads.
+      // A different ETag means that the file was replaced between two reads.
       if (!part || reply.header("etag") !== etag) {
         throw new WheelwatchError("bad-reply", `${hostOf(reply.url)} does not serve ranges of ${quote(file.filename)}`);
       }
@@ -48,7 +48,7 @@ export async function openRanges(
     }
     if (start === end) return new Uint8Array();
     const url = direct;
-    // Going straight to where a redirect led saves a request, until that signed address expires.
+    // Reusing the redirect's target saves a request. That signed URL can expire, so the listed one is the fallback.
     const part = await ask(url, start, end, size).catch((error: unknown) => {
       if (url.href === listed.href || !isRefusal(error)) throw error;
       return ask(listed, start, end, size);

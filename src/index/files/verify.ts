@@ -3,8 +3,8 @@ import { plural, quote, type Sentence } from "../../model/text.js";
 import type { Download, RemoteFile, StatedHash } from "../catalog.js";
 import { digestFile, type StoredFile } from "../store.js";
 
-/** A match under these proves nothing, though a mismatch still does. */
-const WEAK = new Set(["md5", "sha1"]);
+/** With these algorithms a match proves nothing, although a mismatch still shows that the file differs. */
+const WEAK_ALGORITHMS = new Set(["md5", "sha1"]);
 const SHOWN_DIGITS = 12;
 
 /** Checks a file against every hash that its index and its lock state. */
@@ -21,7 +21,7 @@ export async function verify({ filename, stated }: RemoteFile, { path, sha256 }:
     const message = `${quote(filename)} does not match ${parties.join(" or ")}: ${difference(first, actual)}.`;
     return { path, sha256, trust: "mismatched", findings: [finding("hash-mismatch", "high", message)] };
   }
-  const proven = stated.some((hash) => !WEAK.has(matchOf(hash)?.algorithm ?? ""));
+  const proven = stated.some((hash) => !WEAK_ALGORITHMS.has(matchOf(hash)?.algorithm ?? ""));
   return { path, sha256, trust: proven ? "verified" : "unverified", findings: [] };
 }
 

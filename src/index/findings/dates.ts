@@ -9,7 +9,7 @@ import type { ListedFile } from "../simple/project.js";
 export const DAY_MS = 86_400_000;
 
 const YOUNG_RELEASE_DAYS = 7;
-/** PyPI's own rule for new files of an old release. */
+/** This matches PyPI's own limit on adding files to an old release. */
 const LATE_FILE_DAYS = 14;
 
 export function formatDate(time: number): string {
@@ -34,7 +34,9 @@ export function youngRelease({ version, listed }: Release, now: number): Finding
   ];
 }
 
-/** Projects do add wheels for a new Python or platform. A late file needs a look when it takes the place of another. */
+/**
+ * Adding a wheel for a new Python or platform is normal. A late file is suspicious if installers prefer it to another.
+ */
 export function lateFiles({ listed }: Release, read: ListedFile, target: Target): Finding[] {
   const files = listed.filter(({ route, parsed }) => route === read.route && parsed.version === read.parsed.version);
   const published = firstUpload(files);

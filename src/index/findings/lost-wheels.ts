@@ -9,11 +9,13 @@ import { bestSdist, bestWheel, wheelsOf } from "../choice/ranking.js";
 import type { Release } from "../choice/release.js";
 
 /** The wheels of one release for one kind of machine. */
-interface Served {
+interface WheelCoverage {
   floor: Platform["floor"];
   /** Such as `CPython 3.12`, `CPython 3.13t` or `PyPy 3.10`. */
   readonly pythons: Set<string>;
-  /** The oldest CPython 3 minor from which a stable ABI serves every later one. */
+  /**
+   * For each stable ABI, the oldest CPython 3 minor version with a wheel. That wheel also covers all later versions.
+   */
   readonly stableFrom: Map<"abi3" | "abi3t", number>;
   everyPython: boolean;
 }
@@ -35,7 +37,7 @@ const IMPLEMENTATIONS = new Map([
   ["graalpy", "GraalPy"],
 ]);
 
-/** Judged by what the index lists: a lock leaves out the wheels that its project has no use for. */
+/** Uses the index's file list, since a lock leaves out the wheels that its project does not need. */
 export function wheelLost(from: Release, to: Release, target: Target): Finding[] {
   const rank = rankFor(target);
   if (to.listed.length === 0 || bestWheel(to.listed, rank)) return [];
@@ -59,7 +61,7 @@ export function wheelLost(from: Release, to: Release, target: Target): Finding[]
 /** Platforms and Python versions that lost their wheel, and platforms whose wheels need a newer system. */
 export function lostWheelRows(from: Release, to: Release): MetadataChange[] {
   if (to.listed.length === 0) return [];
-  const [before, after] = [servedBy(from), servedBy(to)];
+  const [before, after] = [coverageByPlatform(from), coverageByPlatform(to)];
   const row = (old: string, now: string | null = null) => ({ field: "Wheel", from: old, to: now });
   if (after.size === 0) return before.size === 0 ? [] : [row(before.has(ANY) ? ANY : "every platform")];
 
@@ -84,8 +86,8 @@ export function lostWheelRows(from: Release, to: Release): MetadataChange[] {
   return [...[...pythons].sort(byVersion).map((python) => row(python)), ...rows];
 }
 
-function servedBy({ available }: Release): Map<string, Served> {
-  const served = new Map<string, Served>();
+function coverageByPlatform({ available }: Release): Map<string, WheelCoverage> {
+  const served = new Map<string, WheelCoverage>();
   for (const { parsed } of wheelsOf(available)) {
     for (const platform of parsed.platforms.map(parsePlatform)) {
       for (const name of platformNames(platform)) {
@@ -112,9 +114,9 @@ function floorOf({ floor }: Platform, name: string): Platform["floor"] {
   return name === "macOS arm64" && compareFloors(floor, [11, 0]) < 0 ? [11, 0] : floor;
 }
 
-function addPythons(served: Served, { pythons, abis }: WheelName): void {
+function addPythons(served: WheelCoverage, { pythons, abis }: WheelName): void {
   for (const tag of pythons) {
-    // Python 2 is left out: dropping it is no news.
+    // Python 2 is left out, since dropping it is not worth reporting.
     const [, kind = "", minor] = /^([a-z]+)3(\d{0,2})$/.exec(tag) ?? [];
     if (kind === "py") served.everyPython = true;
     const implementation = IMPLEMENTATIONS.get(kind);
@@ -126,12 +128,12 @@ function addPythons(served: Served, { pythons, abis }: WheelName): void {
   }
 }
 
-function lowerStable({ stableFrom }: Served, abi: "abi3" | "abi3t", minor: number): void {
+function lowerStable({ stableFrom }: WheelCoverage, abi: "abi3" | "abi3t", minor: number): void {
   stableFrom.set(abi, Math.min(minor, stableFrom.get(abi) ?? Infinity));
 }
 
-function merged(all: readonly Served[]): Served {
-  const result: Served = { floor: null, pythons: new Set(), stableFrom: new Map(), everyPython: false };
+function merged(all: readonly WheelCoverage[]): WheelCoverage {
+  const result: WheelCoverage = { floor: null, pythons: new Set(), stableFrom: new Map(), everyPython: false };
   for (const { pythons, stableFrom, everyPython } of all) {
     result.everyPython ||= everyPython;
     for (const python of pythons) result.pythons.add(python);
@@ -140,7 +142,7 @@ function merged(all: readonly Served[]): Served {
   return result;
 }
 
-function serves({ everyPython, pythons, stableFrom }: Served, python: string): boolean {
+function serves({ everyPython, pythons, stableFrom }: WheelCoverage, python: string): boolean {
   const [, minor, threads] = /^CPython 3\.(\d+)(t?)$/.exec(python) ?? [];
   return (
     everyPython || pythons.has(python) || Number(minor) >= (stableFrom.get(threads ? "abi3t" : "abi3") ?? Infinity)
@@ -148,7 +150,7 @@ function serves({ everyPython, pythons, stableFrom }: Served, python: string): b
 }
 
 /** A stable ABI wheel serves every later Python, so only versions below the new release's oldest can be lost. */
-function lostPythons(old: Served, now: Served): string[] {
+function lostPythons(old: WheelCoverage, now: WheelCoverage): string[] {
   const named = [...now.pythons].flatMap((python) => /^CPython 3\.(\d+)$/.exec(python)?.[1] ?? []).map(Number);
   const oldest = Math.min(now.stableFrom.get("abi3") ?? Infinity, ...named);
   const first = old.stableFrom.get("abi3") ?? Infinity;
@@ -166,7 +168,7 @@ function compareFloors(a: Platform["floor"], b: Platform["floor"]): number {
   return a && b ? a[0] - b[0] || a[1] - b[1] : 0;
 }
 
-function withFloor(platform: string, { floor }: Served): string {
+function withFloor(platform: string, { floor }: WheelCoverage): string {
   const [system = ""] = platform.split(" ");
   return `${platform}, from ${LIBRARIES.get(system) ?? system} ${floor?.join(".")}`;
 }

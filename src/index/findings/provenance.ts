@@ -8,7 +8,7 @@ import type { Index } from "../config.js";
 import { hostOf, resolveLink } from "../http/access.js";
 import { type GetDocument, jsonIn } from "../http/documents.js";
 
-/** Goes by what the index lists (PEP 740). The signatures are verified in src/source. */
+/** Looks only at whether the index lists attestations (PEP 740). The signatures are verified in src/source. */
 export function attestationLost(from: RemoteFile, to: RemoteFile): Finding[] {
   if (from.provenance === undefined || to.provenance !== undefined || from.index !== to.index || to.unlisted) return [];
   const message = `The index has attestations for ${quote(from.version)}, and none for ${quote(to.filename)}.`;

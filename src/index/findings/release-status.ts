@@ -68,7 +68,7 @@ export function statusNotes(from: Release | null, to: Release, pair: Pair): Sent
   ].filter((note) => typeof note === "string");
 }
 
-/** Where a package is tied to, or was found: an index, or an address that we may not ask. */
+/** Where a package is declared to come from, or was found: an index, or the URL of an index that we may not ask. */
 export type Origin = Route | string;
 
 export function indexChanged(from: Origin, to: Origin): Finding[] {
@@ -94,7 +94,7 @@ export function indexChanged(from: Origin, to: Origin): Finding[] {
 export function lockAgainstIndex({ version, lookup, lock, listed }: Release, read: ListedFile): Finding[] {
   if (listed.length === 0 || !isComplete(lookup)) return [];
   const names = new Set(listed.map(({ filename }) => filename.toLowerCase()));
-  const strangers = lock.entries.filter(({ filename }) => {
+  const unlistedEntries = lock.entries.filter(({ filename }) => {
     const parsed = parseFilename(filename, lookup.name);
     return parsed !== null && satisfiesPin(version, parsed.version) && !names.has(filename.toLowerCase());
   });
@@ -110,8 +110,8 @@ export function lockAgainstIndex({ version, lookup, lock, listed }: Release, rea
   return [
     differing.length > 0 &&
       finding("hash-mismatch", "high", `The lock and the index state different hashes for ${some(differing)}.`),
-    strangers.length > 0 &&
-      finding("unlisted", "medium", `The lock accepts ${some(strangers)}, which the index does not list.`),
+    unlistedEntries.length > 0 &&
+      finding("unlisted", "medium", `The lock accepts ${some(unlistedEntries)}, which the index does not list.`),
     diverted.length > 0 &&
       finding(
         "unlisted",
@@ -121,7 +121,7 @@ export function lockAgainstIndex({ version, lookup, lock, listed }: Release, rea
   ].filter((each) => each !== false);
 }
 
-/** With no hash, an installer takes whatever is at the lock's address, which is not what was read. */
+/** With no hash, an installer takes whatever is at the lock's URL, which may differ from the file that was reviewed. */
 function isDiverted({ url, hashes }: LockEntry, file: ListedFile): boolean {
   const locked = url === undefined || Object.keys(hashes).length > 0 ? null : resolveLink(url);
   return locked !== null && !isPypi(locked) && !isAllowed(file.route.index, locked);

@@ -22,7 +22,7 @@ export interface OsvRecord {
   readonly id: string;
   readonly aliases: readonly string[];
   readonly summary: string;
-  /** Its database or, failing that, its CVSS vector rates it high or critical. */
+  /** Its database rates it high or critical. Without such a rating, its CVSS vector decides. */
   readonly severe: boolean;
   readonly malware: boolean;
 }
@@ -33,7 +33,7 @@ export interface Osv {
   record(hit: Hit, signal: AbortSignal | undefined): Promise<OsvRecord>;
 }
 
-/** One query, with the hits of its pages so far and the token of its next. */
+/** One query, with the hits from its pages so far and the token for its next page. */
 interface Paging {
   readonly query: Query;
   readonly hits: Map<string, Hit>;

@@ -25,7 +25,7 @@ export function parseHtmlPage(text: string): Page {
   };
 }
 
-/** As pip and uv do, this takes the name from the link: the text of a folder listing is often cut short. */
+/** Like pip and uv, this takes the file name from the URL, since folder listings often truncate the link's text. */
 function readAnchor(link: string, attributes: Attributes): PageFile {
   const [, fragment] = link.split("#", 2);
   const metadata = attributes.get("data-core-metadata") ?? attributes.get("data-dist-info-metadata");
@@ -48,7 +48,7 @@ function hashesIn(text = ""): Hashes {
   return hashesOf((algorithm) => stated.get(algorithm));
 }
 
-/** Uses the tokenizer alone, since the parser above it takes quadratic time over tags that are never closed. */
+/** Uses only the tokenizer, since the library's parser takes quadratic time on tags that are never closed. */
 function forEachTag(text: string, visit: (tag: string, attributes: Attributes) => void): void {
   let tag = "";
   let attributes = new Map<string, string>();

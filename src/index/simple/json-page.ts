@@ -1,7 +1,7 @@
 import { fieldsOf, parseJson, textOf, textsOf } from "../../model/json.js";
 import { filenameIn, hashesOf, type Page, type PageFile, sizeOf, timeOf } from "./page.js";
 
-/** PEP 691. Null when the text is no such page. */
+/** Parses a JSON project page (PEP 691). Returns null when the text is not one. */
 export function parseJsonPage(text: string): Page | null {
   const page = fieldsOf(parseJson(text));
   if (!Array.isArray(page.files)) return null;

@@ -2,11 +2,11 @@
 export interface Page {
   /** Absent means 1.0. */
   readonly apiVersion: string | undefined;
-  /** What links resolve against, itself relative to the page. */
+  /** The base URL for the page's links, which may itself be relative to the page. */
   readonly base: string | undefined;
   readonly status: string | undefined;
   readonly statusReason: string | undefined;
-  /** May hold versions that have no file. */
+  /** May include versions that have no files. */
   readonly versions: readonly string[];
   readonly files: readonly PageFile[];
 }
@@ -19,16 +19,16 @@ export interface PageFile {
   readonly size: number | undefined;
   /** Milliseconds since the epoch. */
   readonly uploaded: number | undefined;
-  /** The reason, which may be empty. */
+  /** Set when the file is yanked: the reason, which may be empty. */
   readonly yanked: string | undefined;
   readonly requiresPython?: string | undefined;
   /** Set when the index serves the wheel's METADATA beside it (PEP 658). There may be no hashes. */
   readonly coreMetadata?: Hashes | undefined;
-  /** A link. */
+  /** The link to the file's attestations (PEP 740). */
   readonly provenance: string | undefined;
 }
 
-/** The algorithms that pip knows and that we can check, the one that we prefer first. */
+/** The hash algorithms that both pip and Wheelwatch support, in order of preference. */
 export const ALGORITHMS = ["sha256", "sha512", "sha384", "sha224", "sha1", "md5"] as const;
 
 export type Algorithm = (typeof ALGORITHMS)[number];

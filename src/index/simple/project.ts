@@ -10,21 +10,21 @@ import type { Route } from "../routing.js";
 import { parseJsonPage } from "./json-page.js";
 import type { Page, PageFile } from "./page.js";
 
-/** What one index says of a project today. */
+/** A project as one index currently lists it. */
 export interface Project extends Pick<Page, "status" | "statusReason" | "versions"> {
   readonly route: Route;
-  /** Its wheels and sdists, by their version as they spell it. */
+  /** Its wheels and sdists, by the version as written in their file names. */
   readonly releases: ReadonlyMap<string, readonly ListedFile[]>;
 }
 
 export interface ListedFile extends PageFile {
   readonly parsed: ParsedFilename;
   readonly route: Route;
-  /** What its links resolve against. */
+  /** The base URL for its relative links. */
   readonly base: URL;
 }
 
-/** Null when the index has no such project. "forwarded" when it sends installers on to the public index for it. */
+/** Returns null when the index has no such project, and "forwarded" when it redirects to the public index. */
 export type GetProject = (
   route: Route,
   signal: AbortSignal | undefined,
@@ -34,8 +34,8 @@ export type GetProject = (
 const JSON_TYPES = ["application/vnd.pypi.simple.v1+json", "application/vnd.pypi.simple.latest+json"];
 const HTML_TYPES = ["application/vnd.pypi.simple.v1+html", "application/vnd.pypi.simple.latest+html", "text/html"];
 const ACCEPT = "application/vnd.pypi.simple.v1+json, application/vnd.pypi.simple.v1+html; q=0.1, text/html; q=0.01";
-/** At an index's short address, devpi answers with a web page unless the user agent names an installer. */
-const LIKE_AN_INSTALLER = "(compatible; pip/25)";
+/** At an index's short URL (without `+simple/`), devpi sends a web page unless the user agent names an installer. */
+const INSTALLER_USER_AGENT = "(compatible; pip/25)";
 
 export function createProjects(getDocument: GetDocument, { defaultIndex, userAgent }: IndexConfig): GetProject {
   const share = createShare<Project | "forwarded" | null>();
@@ -43,12 +43,12 @@ export function createProjects(getDocument: GetDocument, { defaultIndex, userAge
     share(`${route.scope} ${route.name}`, callerSignal, async (signal) => {
       const { index, scope, name } = route;
       const url = new URL(`./${name}/`, index.url);
-      const headers = isPypi(url) ? undefined : { "user-agent": `${userAgent} ${LIKE_AN_INSTALLER}` };
+      const headers = isPypi(url) ? undefined : { "user-agent": `${userAgent} ${INSTALLER_USER_AGENT}` };
       const request = { service: index, scope, url, accept: ACCEPT, headers, subject: quote(name), signal, isOneOff };
       try {
         return await getDocument({ ...request, limit: "indexPageBytes" }, (document) => readProject(document, route));
       } catch (error) {
-        // GitLab and pypiserver redirect to PyPI for what they lack.
+        // GitLab and pypiserver redirect to PyPI for projects that they do not have.
         const target = error instanceof UnlistedHostError && error.url;
         if (target && (isPypi(target) || target.href.startsWith(defaultIndex.url))) return "forwarded";
         if (error instanceof WheelwatchError && error.code === "not-found") return null;
@@ -80,7 +80,7 @@ async function readProject({ url, type, text, isUnframed }: Document, route: Rou
   throw unusable("a web page in place of an index page, as for maintenance or signing in");
 }
 
-/** Some servers send an empty list where others send 404. Such a page is blank, names the project, or says "not found". */
+/** Some servers send an empty list instead of a 404. Such a page is blank, names the project, or says "not found". */
 function isAboutProject(html: string, name: string): boolean {
   const words = html.replaceAll(/<[^<>]*>/g, " ").trim();
   return (
