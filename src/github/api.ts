@@ -9,7 +9,7 @@ import { type GitHubClient, SILENT } from "./client.js";
 import { hasCode } from "./errors.js";
 import { type Body, type Call, transfer, type TransferOptions } from "./transfer.js";
 
-/** GitHub allows 100 at once, which the jobs of one installation share. */
+/** GitHub allows 100 concurrent requests, shared among all the jobs of one installation. */
 const CONCURRENT_REQUESTS = 8;
 const RETRY_PAUSES_SECONDS = [0.1, 0.4, 1.5];
 const PAGE_SIZE = 100;
@@ -23,8 +23,8 @@ export interface Download {
 }
 
 /**
- * One job's use of GitHub. Octokit names the endpoints and follows the pages. Each request that it makes is sent from
- * here, within our own limits and rules for retries. Failures are `WheelwatchError`s.
+ * One job's access to GitHub's API. Octokit supplies the endpoints and pagination, but this class sends each request,
+ * with our own limits and retry rules. Failures are `WheelwatchError`s.
  */
 export class RepositoryApi {
   /** The parameters that name the repository. */
@@ -35,7 +35,7 @@ export class RepositoryApi {
   readonly #paginate: Octokit["paginate"];
   readonly #client: GitHubClient;
   readonly #options: TransferOptions;
-  readonly #inTurn = createLimiter(CONCURRENT_REQUESTS);
+  readonly #limiter = createLimiter(CONCURRENT_REQUESTS);
   #rateLimit: unknown;
 
   constructor(
@@ -61,7 +61,7 @@ export class RepositoryApi {
     return this.retrying(async () => checked((await send()).data, schema));
   }
 
-  /** Stops at the first short page, since `Link` can promise pages that are empty. */
+  /** Stops at the first short page, since the `Link` header can point to pages that are empty. */
   async list<Endpoint extends ListEndpoint, T>(
     endpoint: Endpoint,
     parameters: Omit<NonNullable<Parameters<Endpoint>[0]>, "owner" | "repo">,
@@ -83,15 +83,15 @@ export class RepositoryApi {
 
   /** A file's exact bytes, which Octokit's own endpoints would decode as text. */
   download(call: Call): Promise<Download> {
-    return this.retrying(() => this.#whole(call));
+    return this.retrying(() => this.#readWhole(call));
   }
 
-  /** Tried once, since it may have taken effect although it failed. */
+  /** A write is never retried, since it may have taken effect even though it failed. */
   async write<T>(send: () => Reply, schema: z.ZodType<T>): Promise<T> {
     return checked((await send()).data, schema);
   }
 
-  /** Tried once. After a rate limit nothing more is sent, since carrying on risks a ban. */
+  /** A stream is never retried. After a rate limit no more requests are sent, since continuing risks a ban. */
   async *stream<T>(call: Call, consume: (body: Body) => AsyncIterable<T>): AsyncGenerator<T> {
     if (this.#rateLimit) throw this.#rateLimit;
     try {
@@ -102,7 +102,7 @@ export class RepositoryApi {
     }
   }
 
-  /** Repeats a step that is safe to repeat, so that one bad reply does not cost the whole job. */
+  /** Retries a step that is safe to repeat, so that one bad reply does not fail the whole job. */
   async retrying<T>(step: (tries: number) => Promise<T>): Promise<T> {
     for (let tries = 0; ; tries++) {
       try {
@@ -113,16 +113,17 @@ export class RepositoryApi {
     }
   }
 
-  /** Pauses before the next try, or throws the error when that is for the queue to arrange. */
+  /** Pauses before the next try after a transient error. Otherwise it rethrows, and leaves any retry to the queue. */
   async recover(error: unknown, tries: number): Promise<void> {
     const pause = RETRY_PAUSES_SECONDS[tries];
-    const isBlip = hasCode(error, "unreachable", "bad-reply") && error.retryable && error.retryAfterMs === undefined;
-    if (!isBlip || pause === undefined) throw error;
+    const isTransient =
+      hasCode(error, "unreachable", "bad-reply") && error.retryable && error.retryAfterMs === undefined;
+    if (!isTransient || pause === undefined) throw error;
     await this.pause(pause * (0.5 + Math.random()));
   }
 
   async #json(method: string, url: string, body: unknown) {
-    const { headers, bytes } = await this.#whole({
+    const { headers, bytes } = await this.#readWhole({
       route: `${method} ${url}`,
       parameters: body === undefined ? {} : { data: body },
       subject: "GitHub's reply",
@@ -138,8 +139,8 @@ export class RepositoryApi {
     return { status: 200, url: `https://github.invalid${url}`, headers: { link }, data };
   }
 
-  #whole(call: Call): Promise<Download> {
-    return this.#inTurn(async () => {
+  #readWhole(call: Call): Promise<Download> {
+    return this.#limiter(async () => {
       let headers: Body["headers"] = {};
       const chunks = this.stream(call, (body) => {
         headers = body.headers;

@@ -12,7 +12,7 @@ import { audienceOf, type Repository } from "./pull-request.js";
 
 const GIVEN_UP = "Wheelwatch could not finish its review";
 
-/** A commit to be judged. */
+/** A commit to be reviewed. */
 interface Candidate {
   readonly repository: Repository;
   readonly sha: string;
@@ -21,7 +21,7 @@ interface Candidate {
   readonly change: () => Promise<RepositoryChange>;
 }
 
-/** What is to be said of it. */
+/** The comment and the check run to publish for a commit. */
 export interface Assessment {
   readonly draft: Draft;
   readonly check: Check;
@@ -54,7 +54,7 @@ export function byReview({ reviewer, token, fullDiff, renderElsewhere, signal }:
   };
 }
 
-/** Reads nothing of the change, which may be what stopped the review. */
+/** Does not read the change, since reading it may be what made the review fail. */
 export function asGivenUp(cause: string): Assessor {
   const body = [
     `${COMMENT_MARKER}\n### ${GIVEN_UP}`,

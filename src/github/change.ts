@@ -9,10 +9,10 @@ import { shaSchema } from "./ids.js";
 import type { PullRequest } from "./pull-request.js";
 import { type BlobSnapshot, snapshotAt } from "./snapshot.js";
 
-/** A comparison lists no more files than this. */
+/** GitHub's comparison of two commits lists at most this many files. */
 const COMPARED_FILES = 300;
 
-/** Nor does a pull request list more commits than this. */
+/** GitHub lists at most this many commits of a pull request. */
 const LISTED_COMMITS = 250;
 
 const filesSchema = z.array(
@@ -42,13 +42,13 @@ const commitsSchema = z.array(z.object({ sha: shaSchema, parents: z.array(z.obje
 type Sides = Readonly<Record<"base" | "head", BlobSnapshot>>;
 type Comparison = z.infer<typeof comparisonSchema>;
 
-/** From the merge base to the head. */
+/** The pull request's changes, from the merge base to the head. */
 export async function changeOfPull(api: RepositoryApi, pull: PullRequest): Promise<RepositoryChange> {
   const comparison = await comparePull(api, pull).catch(nullIfNoDiff);
   if (comparison === null) return completeFromTrees(sidesAt(api, await mergeBaseOf(api, pull), pull.sha), []);
   const { merge_base_commit: mergeBase, files } = comparison;
   const sides = sidesAt(api, mergeBase.sha, pull.sha);
-  // A comparison is of this very commit, whereas the pull request's own list can lag behind a push.
+  // The comparison is for this exact commit, whereas the pull request's own file list can lag behind a push.
   if (files && files.length < COMPARED_FILES) return { ...sides, files, notChecked: [] };
 
   const listed = await api
@@ -59,7 +59,7 @@ export async function changeOfPull(api: RepositoryApi, pull: PullRequest): Promi
   return isShort ? completeFromTrees(sides, listed) : { ...sides, files: listed, notChecked: [] };
 }
 
-/** For a merge group, which has no list of files beyond the comparison's. Its base is an ancestor of its head. */
+/** The changes of a merge group, whose only file list is the comparison's. Its base is an ancestor of its head. */
 export async function changeOfCommits(api: RepositoryApi, base: string, sha: string): Promise<RepositoryChange> {
   const comparison = await compareCommits(api, base, sha).catch(nullIfNoDiff);
   const sides = sidesAt(api, comparison?.merge_base_commit.sha ?? base, sha);
@@ -73,14 +73,14 @@ function sidesAt(api: RepositoryApi, base: string, head: string): Sides {
 }
 
 async function comparePull(api: RepositoryApi, pull: PullRequest): Promise<Comparison> {
-  // Once a pull request is merged, its base branch holds its head and would show no change.
+  // Once a pull request is merged, its base branch contains its head, so comparing them would show no change.
   const byBranch = pull.open ? await compare(api, pull.baseBranch, pull.sha).catch(nullIfMissing) : null;
   return byBranch ?? compareCommits(api, pull.baseSha, pull.sha);
 }
 
 /**
- * Found without a comparison: the last parent of the pull request's commits that is not one of them. When they cannot
- * all be listed, the base's own commit stands in. That may show more changes than the pull request makes.
+ * Finds the merge base without a comparison: it is the last parent of the pull request's commits that is not one of
+ * them. If they cannot all be listed, the base commit is used, which may show more changes than the pull request makes.
  */
 async function mergeBaseOf(api: RepositoryApi, pull: PullRequest): Promise<string> {
   const commits = await api
@@ -96,7 +96,7 @@ function compare(api: RepositoryApi, base: string, head: string): Promise<Compar
   return api.get(() => api.rest.repos.compareCommitsWithBasehead(parameters), comparisonSchema);
 }
 
-/** GitHub has just named both commits, so one that it cannot find is likely still on its way. */
+/** GitHub itself just reported both commits, so a "not found" is probably lag and is worth a retry. */
 async function compareCommits(api: RepositoryApi, base: string, head: string): Promise<Comparison> {
   try {
     return await compare(api, base, head);

@@ -7,15 +7,15 @@ export interface GitHubReply {
 }
 
 /**
- * The part of Octokit that we use. It must neither retry nor throttle: a repeated create posts a second comment,
- * and a wait inside a call holds up other installations.
+ * The part of Octokit that we use. It must neither retry nor throttle: a retried request could post a second comment,
+ * and waiting inside a call would delay other installations.
  */
 export interface GitHubClient {
   request(route: string, parameters?: Record<string, unknown>): Promise<GitHubReply>;
 }
 
 interface TokenClientOptions {
-  /** Without one, only public repositories can be read, and at a low rate. */
+  /** Without a token, only public repositories can be read, and with a low rate limit. */
   readonly token?: string | undefined;
   /** The API root; github.com's when unset. */
   readonly baseUrl?: string | undefined;

@@ -6,7 +6,7 @@ import type { Draft } from "./draft.js";
 import { hasCode, isRefusal, nullIfMissing } from "./errors.js";
 import { hasMoved, type PullRequest, readPull } from "./pull-request.js";
 
-/** Well past the 2,500 at which GitHub closes a thread. */
+/** Far more than the 2,500 comments after which GitHub accepts no more. */
 const MOST_COMMENTS = 10_000;
 
 const userSchema = z.object({ login: z.string(), type: z.string() });
@@ -27,7 +27,7 @@ export function botAuthor(slug: string): Author {
   return { login: `${slug}[bot]`, type: "Bot" };
 }
 
-/** Whom the token posts as. An app's token, a workflow's included, is told that only by the GraphQL API. */
+/** The user that the token posts as. For an app's or a workflow's token, only the GraphQL API reveals this. */
 export async function tokenAuthor(api: RepositoryApi): Promise<Author> {
   try {
     return await api.get(() => api.rest.users.getAuthenticated(), userSchema);
@@ -35,7 +35,7 @@ export async function tokenAuthor(api: RepositoryApi): Promise<Author> {
     if (!isRefusal(error)) throw error;
   }
   try {
-    // It lies beside the REST API's root: /graphql on api.github.com, and /api/graphql next to /api/v3.
+    // The GraphQL endpoint is /graphql on api.github.com, and /api/graphql where the REST API is at /api/v3.
     const { data } = await api.get(
       () => api.request("POST /../graphql", { query: "{ viewer { login } }" }),
       viewerSchema,
@@ -47,7 +47,7 @@ export async function tokenAuthor(api: RepositoryApi): Promise<Author> {
   return botAuthor("github-actions");
 }
 
-/** Oldest first. The marker alone proves nothing, since anyone can paste it. */
+/** Lists our comments, oldest first. The author is checked as well as the marker, since anyone can paste the marker. */
 export async function listOwnComments(api: RepositoryApi, { number, author }: Thread): Promise<Comment[]> {
   const ownSchema = z.array(commentSchema.transform((comment) => (isOwn(comment, author) ? comment : null)));
   const comments = await api.list(api.rest.issues.listComments, { issue_number: number }, ownSchema, MOST_COMMENTS);
@@ -59,8 +59,8 @@ function isOwn({ body, user }: Comment, author: Author): boolean {
 }
 
 /**
- * Leaves one comment with the draft's results, or none where there is nothing to say. `known` is a fresh listing.
- * After any failure the thread is listed again, since a create that failed may have worked.
+ * Leaves exactly one comment with the draft's results, or none if there is nothing to say. `known` is a recent list of
+ * our comments. After a failure they are listed again, since a request that failed may still have created one.
  */
 export function writeComment(
   api: RepositoryApi,
@@ -71,7 +71,7 @@ export function writeComment(
   return api.retrying(async (tries) => {
     const comments = tries === 0 ? known : await listOwnComments(api, thread);
     if (comments.length === 0) return draft.startsComment ? create(api, thread, draft) : "not needed";
-    const changed = await keepOne(api, comments, draft);
+    const changed = await keepOldest(api, comments, draft);
     return changed || tries > 0 ? "updated" : "unchanged";
   });
 }
@@ -79,14 +79,17 @@ export function writeComment(
 async function create(api: RepositoryApi, { number, author }: Thread, draft: Draft): Promise<CommentResult> {
   const parameters = { ...api.repo, issue_number: number, body: draft.render() };
   const created = await api.write(() => api.rest.issues.createComment(parameters), commentSchema);
-  // Another run may have created one at the same moment. The reply also tells who we really are.
+  // Another run may have created a comment at the same moment. The reply also gives our actual login.
   const comments = await listOwnComments(api, { number, author: created.user ?? author });
-  if (comments.length > 1) await keepOne(api, comments, draft);
+  if (comments.length > 1) await keepOldest(api, comments, draft);
   return "created";
 }
 
-/** Every run keeps the oldest, so two at once cannot delete each other's. Says whether it edited that one. */
-async function keepOne(
+/**
+ * Updates the oldest comment and deletes the rest, so concurrent runs never delete the one that the other keeps.
+ * Returns whether the comment was edited.
+ */
+async function keepOldest(
   api: RepositoryApi,
   [oldest, ...duplicates]: readonly Comment[],
   draft: Draft,

@@ -22,7 +22,7 @@ export async function readContents(
   ref: string | undefined,
   maxBytes: LimitName,
 ): Promise<Uint8Array | null> {
-  // A URL would resolve these, and so ask for something else.
+  // URL normalisation would resolve these segments, and the request would be for a different path.
   if (path.split("/").some((part) => ["", ".", ".."].includes(part))) return null;
   const route = "GET /repos/{owner}/{repo}/contents/{path}";
   const reply = await downloadRaw(api, route, { path, ...(ref && { ref }) }, maxBytes).catch(nullIfMissing);
@@ -57,7 +57,7 @@ function isDescriptor({ headers, bytes }: Download): boolean {
   );
 }
 
-/** From the default branch, so that a pull request cannot silence its own review. */
+/** Reads the settings from the default branch, so that a pull request cannot silence its own review. */
 export function readSettings(api: RepositoryApi): Promise<RepositorySettings> {
   return findSettings((path) => readContents(api, path, undefined, "settingsBytes"));
 }

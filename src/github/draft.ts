@@ -12,11 +12,11 @@ const LINES_WORTH_A_THREAD = 2_000;
 
 /** A review, ready to be written to GitHub. */
 export interface Draft {
-  /** By default, as much as a comment holds. */
+  /** `maxBytes` defaults to the size limit of a comment. */
   render(maxBytes?: number): string;
-  /** A rendering less whatever changes while the results do not. Two are compared by this. */
+  /** Strips the parts of a body that change even when the results do not, so that two bodies can be compared. */
   resultsOf(body: string): string;
-  /** Whether it is worth a new comment. One that is already there is always kept up to date. */
+  /** Whether the review is worth a new comment. An existing comment is always kept up to date. */
   readonly startsComment: boolean;
 }
 
@@ -48,7 +48,9 @@ export function render({ review, source, pages, gate }: Rendering, maxBytes: num
   return renderMarkdown(review, { links, maxBytes, gate });
 }
 
-/** A draft whose renderings at these sizes were made off the event loop, which folding a large diff would hold up. */
+/**
+ * A draft that is rendered ahead at these sizes in a worker thread if the diff is large, to keep the event loop free.
+ */
 export async function preparedDraft(
   review: Review,
   options: DraftOptions,
@@ -71,15 +73,15 @@ export function draftOf(review: Review, options: DraftOptions): Draft {
   const expiring = new Set(
     review.packages.filter((each) => each.private).map((each) => folderOf(fullDiff?.(each) ?? "")),
   );
-  const lasting = (address: string): string => {
+  const stableUrl = (address: string): string => {
     if (address.startsWith(blobs)) return blobs + address.slice(blobs.length).replace(/^[0-9a-f]{40,64}\//, "COMMIT/");
-    // Each run of the Action uploads the same page anew.
+    // Each run of the Action uploads the same page at a new URL.
     if (address.startsWith(runsOf(repository))) return runsOf(repository);
     return expiring.has(folderOf(address)) ? folderOf(address) : address;
   };
   return {
     render: memoize((maxBytes?: number) => render(renderingOf(review, options), maxBytes)),
-    resultsOf: (body) => body.replaceAll("\r\n", "\n").replaceAll(ADDRESS, lasting).trim(),
+    resultsOf: (body) => body.replaceAll("\r\n", "\n").replaceAll(ADDRESS, stableUrl).trim(),
     startsComment: settings.comment === "always" ? !isEmpty(review) : wantsAttention(review),
   };
 }
@@ -87,7 +89,7 @@ export function draftOf(review: Review, options: DraftOptions): Draft {
 function renderingOf(review: Review, { repository, sha, settings, fullDiff }: DraftOptions): Rendering {
   const pages = review.packages.map((each) => fullDiff?.(each) ?? null);
   const { failOn, failOnUnreadable, path } = settings;
-  // While the settings cannot be read, no entry in them would help.
+  // When the settings cannot be read, there is no point in suggesting an ignore entry for them.
   const gate = failOn && !failOnUnreadable ? { level: failOn, path } : undefined;
   return { review, source: `${blobsOf(repository)}${sha}/`, pages, gate };
 }

@@ -7,14 +7,14 @@ import { sightingIn } from "./lag.js";
 /** The identifier of the check run's one button. */
 export const ACCEPT_ACTION = "accept";
 
-interface JobOrder {
+interface QueueCommand {
   readonly action: "run" | "drop";
   readonly job: ReviewJob;
 }
 
 const actionSchema = z.object({ action: z.string() });
 
-const placeSchema = z
+const repositorySchema = z
   .object({
     installation: z.object({ id: idSchema }),
     repository: z.object({ id: idSchema, name: nameSchema, owner: z.object({ login: nameSchema }) }),
@@ -39,10 +39,10 @@ const groupSchema = z.object({
 });
 
 /**
- * What a webhook asks of the queue, or null when it does not concern us. Who sent it plays no part, since most
- * updates come from bots. Throws a `usage` error when an event that concerns us lacks what GitHub always sends.
+ * What a webhook asks the queue to do, or null when the event is irrelevant. The sender is ignored, since most updates
+ * come from bots. Throws a `usage` error when a relevant event lacks a field that GitHub always sends.
  */
-export function orderFor(event: string, payload: unknown): JobOrder | null {
+export function orderFor(event: string, payload: unknown): QueueCommand | null {
   const name = `${event}.${actionSchema.safeParse(payload).data?.action}`;
   try {
     const job = jobFor(name, payload);
@@ -67,9 +67,13 @@ function jobFor(name: string, payload: unknown): ReviewJob | null {
     case "merge_group.destroyed":
       return groupJob(payload);
     case "check_suite.rerequested":
-      return { kind: "rerun", ...placeSchema.parse(payload), sha: suiteSchema.parse(payload).check_suite.head_sha };
+      return {
+        kind: "rerun",
+        ...repositorySchema.parse(payload),
+        sha: suiteSchema.parse(payload).check_suite.head_sha,
+      };
     case "check_run.rerequested":
-      return { kind: "rerun", ...placeSchema.parse(payload), sha: runSchema.parse(payload).check_run.head_sha };
+      return { kind: "rerun", ...repositorySchema.parse(payload), sha: runSchema.parse(payload).check_run.head_sha };
     case "check_run.requested_action":
       return acceptJob(payload);
     default:
@@ -80,7 +84,7 @@ function jobFor(name: string, payload: unknown): ReviewJob | null {
 function pullJob(payload: unknown): ReviewJob {
   return {
     kind: "pull",
-    ...placeSchema.parse(payload),
+    ...repositorySchema.parse(payload),
     number: pullSchema.parse(payload).pull_request.number,
     seen: sightingIn(payload),
   };
@@ -92,7 +96,7 @@ function groupJob(payload: unknown): ReviewJob {
   const number = /\/pr-([1-9]\d{0,14})-[0-9a-f]{40,64}$/.exec(ref)?.[1];
   return {
     kind: "merge-group",
-    ...placeSchema.parse(payload),
+    ...repositorySchema.parse(payload),
     sha,
     baseSha,
     ...(number && { number: Number(number) }),
@@ -103,5 +107,12 @@ function acceptJob(payload: unknown): ReviewJob | null {
   const sender = pressSchema.safeParse(payload).data?.sender;
   if (!sender) return null;
   const { id: checkRunId, head_sha: sha } = runSchema.parse(payload).check_run;
-  return { kind: "accept", ...placeSchema.parse(payload), sha, checkRunId, userId: sender.id, login: sender.login };
+  return {
+    kind: "accept",
+    ...repositorySchema.parse(payload),
+    sha,
+    checkRunId,
+    userId: sender.id,
+    login: sender.login,
+  };
 }

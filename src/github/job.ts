@@ -9,7 +9,7 @@ import { sightingSchema } from "./lag.js";
 
 const place = { installationId: idSchema, repositoryId: idSchema, owner: nameSchema, repo: nameSchema };
 
-/** A job is an identity. Whatever can change is read from GitHub when the job runs. */
+/** A job only identifies what to review. Anything that can change is read from GitHub when the job runs. */
 export const reviewJobSchema = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("pull"), ...place, number: idSchema, seen: sightingSchema.optional() }),
   // `number` is the pull request that the group adds to the queue.
@@ -33,14 +33,16 @@ export const reviewJobSchema = z.discriminatedUnion("kind", [
 
 export type ReviewJob = z.infer<typeof reviewJobSchema>;
 
-/** Jobs with one key do the same work, so a queue keeps the later. A key holds only digits, letters and hyphens. */
+/**
+ * Jobs with the same key do the same work, so a queue keeps the later one. A key has only digits, letters and hyphens.
+ */
 export function jobKey(job: ReviewJob): string {
   return `${job.installationId}-${job.repositoryId}-${job.kind}-${subjectOf(job)}`;
 }
 
 function subjectOf(job: ReviewJob): string {
   if (job.kind === "pull") return String(job.number);
-  // Each person's press is its own job, so one that is refused cannot displace one that counts.
+  // Each user's press of the button is a separate job, so that a refused press cannot replace an authorised one.
   return job.kind === "accept" ? `${job.checkRunId}-${job.userId}` : job.sha;
 }
 
@@ -64,14 +66,14 @@ export interface JobContext {
   readonly secondMs?: number;
 }
 
-/** How a job ended. A failure that a retry may mend is thrown instead, as a retryable `WheelwatchError`. */
+/** How a job ended. A failure that a retry may fix is thrown instead, as a retryable `WheelwatchError`. */
 export type JobOutcome =
   /**
-   * `notes` is for the log: what was written, and what GitHub would not let us write. `recheckInMs` is set while a
-   * cooldown runs: run the job again then, as a new one.
+   * `notes` is for the log: what was written, and what GitHub refused. `recheckInMs` is set while a release is in its
+   * cooldown, and says when to run the job again as a new one.
    */
   | { readonly status: "done"; readonly notes: readonly string[]; readonly recheckInMs?: number }
-  /** There is nothing to do, or GitHub refuses for good: closed, archived, suspended, gone. */
+  /** There is nothing to do, or GitHub refuses permanently: closed, archived, suspended or deleted. */
   | { readonly status: "dropped"; readonly reason: string }
   /**
    * `moved`: the pull request changed meanwhile; run it again at once. `incomplete`: an outage left gaps, which

@@ -9,7 +9,7 @@ import { type PullRequest, readPull } from "./pull-request.js";
 const LONGEST_LAG_MS = 60_000;
 const PAUSES_SECONDS = [1, 2, 4, 8, 15, 30];
 
-/** What an event said of a pull request. It is used only to tell whether the API has caught up. */
+/** The pull request's head according to an event. It is used only to tell whether the API has caught up. */
 export const sightingSchema = z.object({
   sha: shaSchema,
   /** The head before the push. */
@@ -37,13 +37,13 @@ export function mayLag(seen: Sighting | undefined): seen is Sighting {
   return seen !== undefined && Date.now() - seen.receivedAt < LONGEST_LAG_MS;
 }
 
-/** Another head may also be a newer one, when the event came late. That is no lag. */
+/** Whether the API still shows an older head. A different head can also be a newer one, if the event arrived late. */
 export function isBehind(pull: PullRequest, seen: Sighting | undefined): boolean {
   if (!mayLag(seen) || pull.sha === seen.sha) return false;
   return pull.sha === seen.before || pull.updatedAt < (seen.updatedAt ?? -Infinity);
 }
 
-/** For a process that has no queue to try again later. After a minute, it takes what the API gives. */
+/** Waits for the API to catch up, for callers with no queue to retry from. After a minute it accepts any answer. */
 export async function readPullSeen(
   api: RepositoryApi,
   number: number,

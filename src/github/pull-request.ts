@@ -19,7 +19,7 @@ const repositorySchema = z
     archived: repository.archived,
   }));
 
-// `head.repo` plays no part: it is null once a fork is deleted.
+// `head.repo` is not used, since it is null once a fork is deleted.
 const pullSchema = z
   .object({
     number: z.number(),
@@ -55,7 +55,7 @@ export function readPull(api: RepositoryApi, number: number): Promise<PullReques
   return api.get(() => api.rest.pulls.get({ ...api.repo, pull_number: number }), pullSchema);
 }
 
-/** Whether a review of the one no longer describes the other. */
+/** Whether the head or the base branch changed, which makes a review of `before` out of date. */
 export function hasMoved(before: PullRequest, now: PullRequest): boolean {
   return before.sha !== now.sha || before.baseBranch !== now.baseBranch;
 }

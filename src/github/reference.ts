@@ -20,7 +20,7 @@ export interface Reference extends z.infer<typeof partsSchema> {
   readonly host?: string;
 }
 
-/** `OWNER/REPO#N`, or the address of any of a pull request's pages. */
+/** Parses `OWNER/REPO#N`, or the URL of any of a pull request's pages. */
 export function parseReference(text: string): Reference {
   const url = /^https?:\/\//i.test(text) ? URL.parse(text) : null;
   const parts = partsSchema.safeParse((url ? PAGE.exec(url.pathname) : SHORT.exec(text))?.groups);
@@ -30,7 +30,7 @@ export function parseReference(text: string): Reference {
   });
 }
 
-/** A pull request of the repository that git clones from this address; null when that is no GitHub repository's. */
+/** Refers to a pull request of the repository with this clone URL. Null when the URL is not in GitHub's form. */
 export function referenceIn(cloneUrl: string, number: string): Reference | null {
   const url = URL.parse(cloneUrl.replace(SCP_LIKE, "ssh://$1/"));
   const place = url?.hostname ? CLONE_PATH.exec(url.pathname)?.groups : undefined;

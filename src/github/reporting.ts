@@ -12,7 +12,7 @@ import { isBehind, type Sighting } from "./lag.js";
 import { hasMoved, type PullRequest, readPull, readRepository, type Repository } from "./pull-request.js";
 import { readSettings } from "./contents.js";
 
-/** What one job works with. */
+/** What one job needs to review a commit and publish the result. */
 export interface Errand {
   readonly api: RepositoryApi;
   readonly app: AppIdentity;
@@ -28,9 +28,9 @@ interface MergeGroup {
   readonly number?: number | undefined;
 }
 
-/** The next run may be on another machine. */
+/** Added to the wait, since the next run may be on a machine with a slightly different clock. */
 const CLOCK_SKEW_MS = 1_000;
-/** A release that is withdrawn during its cooldown shows within a day. */
+/** Rechecks at least daily, so that a release withdrawn during its cooldown is noticed. */
 const LONGEST_WAIT_MS = 86_400_000;
 
 const CLOSED: JobOutcome = { status: "dropped", reason: "the pull request is closed" };
@@ -38,31 +38,31 @@ const MOVED: JobOutcome = { status: "again", reason: "moved" };
 const incomplete = (cause: string): JobOutcome => ({ status: "again", reason: "incomplete", cause });
 export const LAGGING: JobOutcome = { status: "again", reason: "lagging" };
 
-export async function reportOnPull(errand: Errand, number: number, seen?: Sighting): Promise<JobOutcome> {
-  const { api } = errand;
+export async function reportOnPull(reporting: Errand, number: number, seen?: Sighting): Promise<JobOutcome> {
+  const { api } = reporting;
   const [pull, settings] = await Promise.all([readPull(api, number), readSettings(api)]);
   if (isBehind(pull, seen)) return LAGGING;
   if (!pull.open) return CLOSED;
   const { repository, sha } = pull;
-  checkWritable(repository, errand);
+  checkWritable(repository, reporting);
 
   const change = () => changeOfPull(api, pull);
-  const assessment = await errand.assess({ repository, sha, subject: { pull: number }, settings, change });
-  const hasNews = errand.forced || assessment.check.startsRun;
-  return hasNews || pull.hasComments ? publish(errand, pull, assessment, hasNews) : { status: "done", notes: [] };
+  const assessment = await reporting.assess({ repository, sha, subject: { pull: number }, settings, change });
+  const hasNews = reporting.forced || assessment.check.startsRun;
+  return hasNews || pull.hasComments ? publish(reporting, pull, assessment, hasNews) : { status: "done", notes: [] };
 }
 
 /**
- * The head is read before the writes, so that a slow run does not overwrite a newer one, and again after them,
- * since GitHub has no conditional write. A run that lost that race is run again, and so mends it.
+ * The head is read before the writes, so that a slow run does not overwrite a newer one. It is read again after them,
+ * since GitHub has no conditional write. If it has moved, the job runs again and corrects what it wrote.
  */
 async function publish(
-  errand: Errand,
+  reporting: Errand,
   pull: PullRequest,
   assessment: Assessment,
   hasNews: boolean,
 ): Promise<JobOutcome> {
-  const { api, app, forced } = errand;
+  const { api, app, forced } = reporting;
   const thread = { number: pull.number, author: botAuthor(app.slug) };
   const [now, known] = await Promise.all([readPull(api, pull.number), listOwnComments(api, thread)]);
   if (!now.open) return CLOSED;
@@ -86,29 +86,29 @@ async function publish(
   return { status: "done", notes, recheckInMs: Math.min(left + CLOCK_SKEW_MS, LONGEST_WAIT_MS) };
 }
 
-/** A locked thread must not cost the check run. */
+/** Turns a refusal into a result, so that a locked conversation does not stop the check run from being written. */
 function asRefused(error: unknown): `refused (${string})` {
   if (!isRefusal(error)) throw error;
   return `refused (${error.message})`;
 }
 
-/** A check run that cannot be written must not cost the comment, as it would if the job were given up over it. */
+/** Turns a failure to write the check run into a result, since giving the job up would also replace the comment. */
 function asUnwritten(error: unknown): "postponed" | `refused (${string})` {
   if (!(error instanceof WheelwatchError) || error.code === "rate-limited") throw error;
   return error.retryable ? "postponed" : `refused (${error.message})`;
 }
 
-/** A merge group has a check run and no comment. What was accepted on its pull request holds for it too. */
-export async function reportOnGroup(errand: Errand, { sha, baseSha, number }: MergeGroup): Promise<JobOutcome> {
-  const { api, app, forced } = errand;
+/** A merge group has a check run and no comment. Findings accepted on its pull request stay accepted. */
+export async function reportOnGroup(reporting: Errand, { sha, baseSha, number }: MergeGroup): Promise<JobOutcome> {
+  const { api, app, forced } = reporting;
   const [repository, settings] = await Promise.all([readRepository(api), readSettings(api)]);
   if (!forced && !alwaysReports(settings)) return { status: "done", notes: [] };
-  checkWritable(repository, errand);
+  checkWritable(repository, reporting);
 
   const change = () => changeOfCommits(api, baseSha, sha);
   const subject = { pull: number, base: baseSha };
-  const { check, outage } = await errand.assess({ repository, sha, subject, settings, change });
-  const inherited = number && check.conclusion === "failure" ? await runsOfPull(errand, number) : [];
+  const { check, outage } = await reporting.assess({ repository, sha, subject, settings, change });
+  const inherited = number && check.conclusion === "failure" ? await runsOfPull(reporting, number) : [];
   const result = await writeCheck(api, { appId: app.id, sha }, check, { forced, inherited });
   return outage ? incomplete(outage) : { status: "done", notes: [`check run ${result}`] };
 }

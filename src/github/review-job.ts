@@ -8,16 +8,16 @@ import { mayLag } from "./lag.js";
 import { readRepository } from "./pull-request.js";
 import { type Errand, LAGGING, reportOnGroup, reportOnPull } from "./reporting.js";
 
-/** Reviews what the job names, as it stands now, and brings the comment and the check run up to date. */
+/** Reviews the current state of the job's pull request or commit, and updates the comment and the check run. */
 export function runJob(job: ReviewJob, context: JobContext): Promise<JobOutcome> {
   return perform(job, context, byReview(context));
 }
 
-/** Says, in place of a review, that there will be none. `cause` is a clause that anyone may read. */
+/** Reports that the review was given up. `cause` is a clause that is safe to show in public. */
 export async function reportGivenUp(job: ReviewJob, context: JobContext, cause: string): Promise<JobOutcome> {
-  // The check still fails and still has its button.
+  // Nothing needs reporting, since the check still fails and its Accept button can be pressed again.
   if (job.kind === "accept") return { status: "dropped", reason: cause };
-  // This is the job's last word, so it does not wait for GitHub to catch up.
+  // This is the job's final report, so it does not wait for GitHub's API to catch up.
   return perform(job.kind === "pull" ? { ...job, seen: undefined } : job, context, asGivenUp(cause));
 }
 
@@ -28,7 +28,7 @@ async function perform(job: ReviewJob, context: JobContext, assess: Assessor): P
   } catch (error) {
     if (!hasCode(error, "refused", "not-found") || error.retryable) throw error;
     if (error.code === "not-found" && job.kind === "pull" && mayLag(job.seen)) {
-      // A repository that is gone, or whose name another has taken, will not catch up.
+      // Waiting does not help if the repository is gone, or if another repository has taken its name.
       const repository = await readRepository(api).catch(nullIfMissing);
       if (repository?.id === job.repositoryId) return LAGGING;
     }
@@ -36,23 +36,23 @@ async function perform(job: ReviewJob, context: JobContext, assess: Assessor): P
   }
 }
 
-function dispatch(job: ReviewJob, errand: Errand): Promise<JobOutcome> {
+function dispatch(job: ReviewJob, reporting: Errand): Promise<JobOutcome> {
   switch (job.kind) {
     case "pull":
-      return reportOnPull(errand, job.number, job.seen);
+      return reportOnPull(reporting, job.number, job.seen);
     case "merge-group":
-      return reportOnGroup(errand, job);
+      return reportOnGroup(reporting, job);
     case "rerun":
-      return rerun({ ...errand, forced: true }, job.sha);
+      return rerun({ ...reporting, forced: true }, job.sha);
     case "accept":
-      return accept(errand.api, job, errand.app.id);
+      return accept(reporting.api, job, reporting.app.id);
   }
 }
 
-/** For a fork the event names no pull request, so the commit's own run is asked what it was about. */
-async function rerun(errand: Errand, sha: string): Promise<JobOutcome> {
-  const runs = await listRuns(errand.api, { appId: errand.app.id, sha });
+/** For a fork the event names no pull request, so the number is read from the commit's earlier check run. */
+async function rerun(reporting: Errand, sha: string): Promise<JobOutcome> {
+  const runs = await listRuns(reporting.api, { appId: reporting.app.id, sha });
   const { pull, base } = runs.find(({ memo }) => memo)?.memo ?? {};
-  if (base) return reportOnGroup(errand, { sha, baseSha: base, number: pull });
-  return pull ? reportOnPull(errand, pull) : { status: "dropped", reason: "the commit has no check run of ours" };
+  if (base) return reportOnGroup(reporting, { sha, baseSha: base, number: pull });
+  return pull ? reportOnPull(reporting, pull) : { status: "dropped", reason: "the commit has no check run of ours" };
 }

@@ -6,11 +6,11 @@ import type { RepositoryApi } from "./api.js";
 import { readBlob, readContents } from "./contents.js";
 import { type BlobEntry, type BlobTree, listTree } from "./tree.js";
 
-/** Up to so many files come sooner one by one than in an archive. */
+/** Up to this many files are faster to fetch one by one than in an archive. */
 const FEW_FILES = 8;
 /** The most requests that one `readMany` spends on single files. */
 const MOST_BLOBS = 100;
-/** From this size on, an archive costs more than `MOST_BLOBS` requests. */
+/** From this size on, downloading the archive is more costly than making `MOST_BLOBS` requests. */
 const LARGE_REPOSITORY_BYTES = 100_000_000;
 
 export interface BlobSnapshot extends Snapshot {
@@ -46,7 +46,7 @@ function isArchiveCheaper(files: number, entries: readonly BlobEntry[]): boolean
   return files > (repositoryBytes < LARGE_REPOSITORY_BYTES ? FEW_FILES : MOST_BLOBS);
 }
 
-/** Takes what it finds out of `missing`. What stays was marked `export-ignore`, rewritten, or past the limit. */
+/** Removes the files that it finds from `missing`. The rest are `export-ignore`, rewritten, or past the size limit. */
 async function* fromArchive(
   api: RepositoryApi,
   commit: string,

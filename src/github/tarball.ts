@@ -12,7 +12,7 @@ import type { BlobEntry } from "./tree.js";
 const SUBJECT = "the repository";
 const SHA1_LENGTH = 40;
 
-/** Streams a commit's archive, and gives the wanted files that it holds as they were committed. */
+/** Streams a commit's archive, and yields the wanted files whose bytes match what was committed. */
 export function readTarball(
   api: RepositoryApi,
   commit: string,
@@ -31,7 +31,7 @@ export function readTarball(
 }
 
 async function* inflate(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Buffer> {
-  // A failure on either side reaches the loop below.
+  // The callback can be empty, since an error in either stream is thrown in the loop below.
   const blocks: AsyncIterable<Buffer> = pipeline(Readable.from(chunks), createGunzip({ chunkSize: 64_000 }), () => {});
   let size = 0;
   try {

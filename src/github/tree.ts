@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Tree, TreeEntry } from "../model/repository.js";
 import type { RepositoryApi } from "./api.js";
 
-/** Spent only on a repository past GitHub's 100,000 entries a listing. */
+/** Only a repository with more than GitHub's limit of 100,000 entries needs more than one listing. */
 const MOST_LISTINGS = 200;
 const SYMLINK_MODE = "120000";
 

@@ -8,7 +8,7 @@ const permissionSchema = z.object({ permission: z.string(), user: z.object({ id:
 
 type Press = Extract<ReviewJob, { kind: "accept" }>;
 
-/** A press of the button. It writes only to check runs, so it is safe beside the pull request's own job. */
+/** Handles a press of the Accept button. It writes only check runs, so it can run alongside the pull request's job. */
 export async function accept(api: RepositoryApi, press: Press, appId: number): Promise<JobOutcome> {
   const suite = { appId, sha: press.sha };
   const [allowed, runs] = await Promise.all([mayAccept(api, press), listRuns(api, suite)]);
@@ -22,19 +22,19 @@ export async function accept(api: RepositoryApi, press: Press, appId: number): P
   return { status: "done", notes: [`findings accepted by ${memo.acceptedBy ?? press.login}`] };
 }
 
-/** `maintain` is reported as `write`. A login can pass to another person, so the id must agree. */
+/** GitHub reports `maintain` as `write`. A login can pass to another person, so the user id must match too. */
 async function mayAccept(api: RepositoryApi, { login, userId }: Press): Promise<boolean> {
   const ask = () => api.rest.repos.getCollaboratorPermissionLevel({ ...api.repo, username: login });
   const reply = await api.get(ask, permissionSchema).catch(nullIfMissing);
   return reply?.user?.id === userId && ["admin", "write"].includes(reply.permission);
 }
 
-/** Who accepted these very findings. One that turns up later on the same commit has not been seen by anyone. */
+/** Who accepted exactly these findings. A finding that appears later on the same commit needs a new acceptance. */
 export function acceptorOf({ findings }: Memo, runs: readonly Run[]): string | undefined {
   return runs.find(({ memo }) => memo?.acceptedBy && memo.findings === findings)?.memo?.acceptedBy;
 }
 
-/** The summary of a failed run opens with one paragraph that says why. Who accepted takes its place. */
+/** Replaces the first paragraph of a failed run's summary, which says why it failed, with who accepted the findings. */
 export function accepted({ title, summary, memo }: Omit<RunContent, "conclusion">, login: string): RunContent {
   const report = summary.slice(summary.indexOf("\n\n"));
   return {
@@ -45,7 +45,9 @@ export function accepted({ title, summary, memo }: Omit<RunContent, "conclusion"
   };
 }
 
-/** A press and a new run can cross. Each ends here, so whichever is last passes the run that counts. */
+/**
+ * Copies an acceptance to the newest run. A button press can race with a new run, so both call this when they finish.
+ */
 export async function spreadAcceptance(api: RepositoryApi, suite: Suite): Promise<void> {
   const runs = await listRuns(api, suite);
   const [newest] = runs;

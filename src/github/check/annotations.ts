@@ -10,11 +10,14 @@ import { alertOf, rankPackages } from "../../report/wording/rank.js";
 import type { Annotation } from "./runs.js";
 
 const TITLE_LENGTH = 255;
-/** With `MOST_SENTENCES`, far inside a message's 64 kB. */
+/** Together with `MOST_SENTENCES`, this keeps a message well under GitHub's limit of 64 kB. */
 const SENTENCE_LENGTH = 1_000;
 const MOST_SENTENCES = 10;
 
-/** The pins that need a look come first, then each line of source that uses something that broke. A quiet update has none. */
+/**
+ * Annotates the pins that need attention, then each source line that uses something that broke. An update that needs no
+ * attention gets no annotations.
+ */
 export function annotationsOf(review: Review, failOn: FailLevel | null): Annotation[] {
   // A removed package's line is not in this commit.
   const flagged = rankPackages(review.packages).filter((pkg) => pkg.to && alertOf(pkg));
@@ -26,7 +29,7 @@ export function annotationsOf(review: Review, failOn: FailLevel | null): Annotat
     return pkg.locations.map((location) => ({ ...placeOf(location), ...note }));
   });
   const uses = flagged.flatMap((pkg) => {
-    // A repository that ignores the finding has asked for quiet.
+    // If the repository ignores the finding, its lines are not annotated either.
     const findings = pkg.findings.filter(({ rule }) => rule === "breaks-usage");
     if (findings.length === 0) return [];
     const note = { annotation_level: levelOf({ ...pkg, findings }), title: titleOf(pkg) };

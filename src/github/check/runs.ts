@@ -6,7 +6,7 @@ import { idSchema, nameSchema, shaSchema } from "../ids.js";
 
 /** Repositories require the check by this name. */
 const CHECK_NAME = "Wheelwatch";
-/** A suite keeps no more runs of one name. */
+/** GitHub keeps at most this many runs with the same name in a check suite. */
 const MOST_RUNS = 1_000;
 
 const ACCEPT_BUTTON = {
@@ -15,10 +15,10 @@ const ACCEPT_BUTTON = {
   description: "Pass the check for this commit only",
 };
 
-/** What a run remembers, as JSON in its `external_id`. Unlike a comment, nobody but the app can write that. */
+/** The state that a check run stores as JSON in its `external_id`. Unlike a comment, only the app can write that. */
 const memoSchema = z.object({
   v: z.literal(1),
-  /** A fork's re-run event names no pull request. */
+  /** The pull request's number, stored because a re-run event from a fork does not include it. */
   pull: idSchema.optional(),
   /** Set for a merge group: the commit that it builds on. */
   base: shaSchema.optional(),
@@ -68,14 +68,14 @@ export interface Suite {
   readonly sha: string;
 }
 
-/** Newest first, which is the one that counts. */
+/** Lists the runs newest first. The newest decides the check's result. */
 export async function listRuns(api: RepositoryApi, { appId, sha }: Suite): Promise<Run[]> {
   const parameters = { ref: sha, check_name: CHECK_NAME, app_id: appId, filter: "all" as const };
   const runs = await api.list(api.rest.checks.listForRef, parameters, z.array(runSchema), MOST_RUNS);
   return runs.sort((a, b) => b.id - a.id);
 }
 
-/** A run is born finished, so no crash can leave one pending. */
+/** A run is created as already completed, so that a crash cannot leave it pending. */
 export function createRun(
   api: RepositoryApi,
   sha: string,

@@ -10,18 +10,20 @@ import { annotationsOf } from "./annotations.js";
 import type { Memo } from "./runs.js";
 import type { Check } from "./write.js";
 
-/** Of a summary's 65,535 bytes. The rest is for the paragraphs around the report. */
+/** A check run's summary can have 65,535 bytes. The remainder is for the paragraphs around the report. */
 export const REPORT_BYTES = 64_500;
-/** Each 50 cost a write. */
+/** Every 50 annotations take one more request. */
 const MOST_ANNOTATIONS = 500;
 const DIGEST_LENGTH = 22;
 
 const CONDITIONS: Record<FailLevel, string> = { high: "a high finding", medium: "a high or medium finding" };
 
-/** The pull request or merge group that a run speaks for. */
+/** The pull request or merge group that a check run reports on. */
 export type Subject = Pick<Memo, "pull" | "base">;
 
-/** Settings with a mistake may have meant to gate, and a required check that never reports blocks every merge. */
+/**
+ * Settings with a mistake may be meant to set `fail-on`, and a required check that never reports blocks every merge.
+ */
 export function alwaysReports({ failOn, mistakes }: RepositorySettings): boolean {
   return failOn !== null || mistakes.length > 0;
 }
@@ -47,7 +49,7 @@ export function checkOf(review: Review, draft: Draft, settings: RepositorySettin
   };
 }
 
-/** For a review that never ended. Accepting it accepts no finding. */
+/** The check for a review that could not finish. Accepting it does not accept any finding. */
 export function checkOfFailure(title: string, draft: Draft, settings: RepositorySettings, subject: Subject): Check {
   const { failOn } = settings;
   const summary = whyItFails(settings) + draft.render();
@@ -69,7 +71,10 @@ function whyItFails({ path, failOn, failOnUnreadable }: RepositorySettings): str
   return `${why} Anyone with write access can pass it for this commit with **Accept findings**.\n\n`;
 }
 
-/** What was accepted. A compatibility finding's message is left out, since its lines may move in a merge group. */
+/**
+ * Keys for everything that fails the check, which is what a user accepts. A compatibility finding's message is left
+ * out, since its line numbers may change in a merge group.
+ */
 function failingFindings(review: Review, level: FailLevel): string[] {
   const keysOf = (owner: unknown, findings: readonly Finding[]): string[] =>
     findings
@@ -83,7 +88,7 @@ function failingFindings(review: Review, level: FailLevel): string[] {
   const unread = uncompared(review).map(({ name, to }) =>
     JSON.stringify([name, typeof to === "string" ? to : to?.version]),
   );
-  // An unread dependency file is the same on every run of a commit, whereas these can turn up on a later one.
+  // An unread dependency file is the same on every run of a commit, but other gaps can first appear on a later run.
   const gaps = failingGaps(review).flatMap(({ what, hidesUpdates }) => (hidesUpdates ? [] : what));
   return [...keysOf(null, review.findings), ...ofPackages, ...unread, ...gaps].sort();
 }

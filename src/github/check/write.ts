@@ -10,18 +10,18 @@ import {
   type Suite,
 } from "./runs.js";
 
-const ANNOTATIONS_A_REQUEST = 50;
+const ANNOTATIONS_PER_REQUEST = 50;
 
 export interface Check extends RunContent {
   readonly annotations: readonly Annotation[];
-  /** Whether it is worth a first run on a commit. One that is already there is always kept up to date. */
+  /** Whether the check is worth a first run on a commit. An existing run is always kept up to date. */
   readonly startsRun: boolean;
 }
 
 interface CheckOptions {
-  /** Someone asked for a re-run, and GitHub shows the suite as queued until it gets one. */
+  /** Someone asked for a re-run, and GitHub shows the suite as queued until a new run is created. */
   readonly forced: boolean;
-  /** Runs of another commit whose acceptance holds here too: those of a merge group's pull request. */
+  /** The runs of a merge group's pull request. Findings accepted there are accepted here too. */
   readonly inherited?: readonly Run[];
 }
 
@@ -47,7 +47,7 @@ export async function writeCheck(
       return annotate(api, newest, check.annotations);
     }
     const login = acceptorOf(check.memo, [...runs, ...inherited]);
-    const first = check.annotations.slice(0, ANNOTATIONS_A_REQUEST);
+    const first = check.annotations.slice(0, ANNOTATIONS_PER_REQUEST);
     return annotate(
       api,
       await createRun(api, suite.sha, login ? accepted(check, login) : check, first),
@@ -58,10 +58,10 @@ export async function writeCheck(
   return run.id === before[0]?.id ? "unchanged" : "created";
 }
 
-/** Goes on from what the run holds, because GitHub appends. */
+/** Sends only the annotations that the run does not have yet, because GitHub appends them. */
 async function annotate(api: RepositoryApi, run: Run, annotations: readonly Annotation[]): Promise<Run> {
-  for (let sent = run.annotations; sent < annotations.length; sent += ANNOTATIONS_A_REQUEST) {
-    await appendAnnotations(api, run, annotations.slice(sent, sent + ANNOTATIONS_A_REQUEST));
+  for (let sent = run.annotations; sent < annotations.length; sent += ANNOTATIONS_PER_REQUEST) {
+    await appendAnnotations(api, run, annotations.slice(sent, sent + ANNOTATIONS_PER_REQUEST));
   }
   return run;
 }
