@@ -6,7 +6,7 @@ export function readApiUrl(env: Environment): string {
   return readWebAddress(env, "GITHUB_API_URL") ?? enterpriseApiUrl(env) ?? "https://api.github.com";
 }
 
-/** An http or https address that a path can be added to, without its trailing slash; otherwise null. */
+/** Returns an http or https base URL without its trailing slash, or null when the text is not one. */
 export function webAddress(text: string): string | null {
   const url = URL.parse(text);
   if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password || url.search || url.hash) return null;

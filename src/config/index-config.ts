@@ -25,7 +25,7 @@ interface Options {
 
 const OSV_URL = "https://api.osv.dev/";
 const CACHE_BYTES = 5_000_000_000;
-/** PyTorch's index links to these, and its upload times are those of its last copy of each file. */
+/** PyTorch's index links to these hosts, and its upload times only say when it last copied each file. */
 const PYTORCH = {
   origin: "https://download.pytorch.org",
   fileHosts: ["https://download-r2.pytorch.org", "https://pypi.nvidia.com", PYPI_FILE_HOST],
@@ -48,7 +48,7 @@ export async function readIndexConfig(env: Environment, { mode, dataDir }: Optio
     userAgent: contact ? `wheelwatch (+${contact})` : "wheelwatch",
     cache: { folder: join(dataDir, "cache", "index"), maxBytes: CACHE_BYTES },
     timing: {
-      // Long enough for a resolver to ask a second time.
+      // Long enough for a DNS resolver to retry once.
       connectMs: 7_000,
       silenceMs: limit("silenceSeconds") * 1000,
       requestMs: limit("requestSeconds") * 1000,
@@ -74,7 +74,7 @@ function canonical(url: string): string {
   return isPypi(new URL(url)) ? PYPI_URL : url;
 }
 
-/** The value is never repeated, since it may hold a password. */
+/** The value never appears in an error message, since it may contain a password. */
 function addressIn(value: string, what: string): Address {
   const url = baseUrl(value);
   const { username = "", password = "", pathname = "", search = "", hash = "" } = URL.parse(value) ?? {};
@@ -89,7 +89,7 @@ function addressIn(value: string, what: string): Address {
     : { url };
 }
 
-/** Public unless it takes credentials. The list may say otherwise, either way. */
+/** The default index is public unless it has credentials. The index list can override that either way. */
 function defaultIndex(address: Address, listed: ListEntry | undefined, netrc: Netrc): Index {
   if (address.url === PYPI_URL) {
     const fileHosts = [PYPI_FILE_HOST, ...(listed?.fileHosts ?? [])];
@@ -117,7 +117,7 @@ function serviceOf({ url, credentials: given, fileHosts = [] }: Address, { machi
   const { origin } = new URL(url);
   for (const host of [origin, ...fileHosts].map((each) => new URL(each))) {
     const named = machines.get(host.host) ?? machines.get(host.hostname);
-    // As in pip, a user name alone is a token only when .netrc has nothing better.
+    // As in pip, a user name with no password is used as a token only when .netrc has no entry for the host.
     const own = given?.password ? given : (named ?? given ?? fallback);
     const found = host.origin === origin ? own : machines.get(host.host);
     if (found) credentials.set(host.origin, found);
@@ -132,7 +132,7 @@ function osvService(env: Environment): Service | null {
   return serviceOf({ ...address, url: address.url.replace(/\/v1\/$/, "/") }, NO_NETRC);
 }
 
-/** A server may be installed by strangers, so nothing private is open to all by omission. */
+/** Anyone may be able to install the app, so a private index must say which repositories may use it. */
 function requireRepositories(entry: ListEntry): void {
   if (entry.repositories || (entry.public && !entry.privatePackages)) return;
   throw new WheelwatchError(

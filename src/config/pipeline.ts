@@ -24,7 +24,7 @@ const OPEN_TO_ALL =
   "every installation can read the default index with its credentials. " +
   "Give it `repositories` in the list that WHEELWATCH_INDEXES names, or set WHEELWATCH_ALLOWED_ACCOUNTS.";
 
-/** The pipeline, as the environment sets it up. */
+/** Opens the review pipeline, configured from the environment. */
 export async function openReviewer(env: Environment, options: PipelineOptions): Promise<Reviewer> {
   const { mode, inThisThread, onProgress, warn = () => {} } = options;
   const dataDir = dataFolder(env);
