@@ -43,7 +43,7 @@ function readKeyFile(path: string): string {
   }
 }
 
-/** Takes a key in every form that survives an environment: in base64, or with `\n` or spaces for its line ends. */
+/** Accepts the forms that a key takes in environment variables: base64, or PEM with `\n` or spaces as line ends. */
 function parseKey(text: string, source: string): string {
   const pem = text.includes("-----") ? text : Buffer.from(text, "base64").toString();
   const [, rsa, body = ""] = /-----BEGIN (RSA )?PRIVATE KEY-----([^-]+)-----END/.exec(pem) ?? [];
@@ -52,7 +52,7 @@ function parseKey(text: string, source: string): string {
     const key = createPrivateKey({ key: der, format: "der", type: rsa ? "pkcs1" : "pkcs8" });
     if (key.asymmetricKeyType === "rsa") return key.export({ type: "pkcs8", format: "pem" }).toString();
   } catch {
-    // OpenSSL's reasons help nobody.
+    // OpenSSL's error messages are unhelpful, so the one below is thrown instead.
   }
   throw new WheelwatchError("config", `${source} does not hold an RSA private key`, { remedy: KEY_REMEDY });
 }

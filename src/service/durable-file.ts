@@ -3,14 +3,14 @@ import { dirname } from "node:path";
 
 export const UNFINISHED_SUFFIX = ".tmp";
 
-/** Replaces a file, for its owner alone to read. After a power cut it holds the old text or the new, and no mixture. */
+/** Replaces a file atomically, readable only by its owner. After a power cut it has either the old or the new text. */
 export async function writeDurably(path: string, text: string): Promise<void> {
   await withOpen(path + UNFINISHED_SUFFIX, "w", async (file) => {
     await file.writeFile(text);
     await file.sync();
   });
   await rename(path + UNFINISHED_SUFFIX, path);
-  // A name is part of its folder. Windows cannot open one, and journals renames by itself.
+  // The rename is durable only once the folder is synced. Windows cannot open a folder, but journals renames itself.
   if (process.platform !== "win32") await withOpen(dirname(path), "r", (folder) => folder.sync());
 }
 

@@ -20,7 +20,7 @@ export async function addToEnvFile(settings: Readonly<Record<string, string>>): 
   await writeDurably(ENV_FILE, (before && `${before}\n\n`) + lines.join(""));
 }
 
-/** GitHub hands over an app's key once, so there must be a place for it before it is asked for. */
+/** GitHub gives out an app's key only once, so .env must be writable before the key is requested. */
 export async function checkEnvFileWritable(): Promise<void> {
   const isFolder = await stat(ENV_FILE).then(
     (file) => file.isDirectory(),

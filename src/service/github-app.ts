@@ -15,7 +15,9 @@ import type { Settings } from "./settings.js";
 
 const identitySchema = z.object({ id: idSchema, slug: z.string() });
 
-/** Probot would repeat a create that answered 502, and sleep through a rate limit with a job's slot in hand. */
+/**
+ * By default Probot retries a create request after a 502, and sleeps through a rate limit while occupying a job slot.
+ */
 const PlainOctokit = ProbotOctokit.defaults((options: object) => ({
   // Only this form, which comes after Probot's own options, turns the plugins off.
   ...options,
@@ -29,7 +31,7 @@ export interface GitHubApp {
   /** Authenticated as an installation, or as the app itself. */
   client(owner: RateLimitOwner, signal?: AbortSignal): Promise<GitHubClient>;
   token(installationId: number): ReviewToken;
-  /** Asked of GitHub until it has answered once. */
+  /** Fetched from GitHub, and cached after the first success. */
   identity(): Promise<AppIdentity>;
 }
 
@@ -48,7 +50,7 @@ export async function openGitHubApp({ settings, fetch, delays, log, metrics }: G
     secret: settings.webhookSecret ?? undefined,
     baseUrl: settings.apiUrl,
     Octokit: PlainOctokit,
-    request: { fetch: watched(fetch, metrics) },
+    request: { fetch: instrumentedFetch(fetch, metrics) },
     // At debug level Probot logs whole payloads and comments.
     log: log.child({}, { level: log.isLevelEnabled("debug") ? "info" : log.level }),
   }).ready();
@@ -85,7 +87,7 @@ export async function openGitHubApp({ settings, fetch, delays, log, metrics }: G
 }
 
 /** Counts every request, and puts a time limit on those that Octokit makes by itself, for tokens. */
-function watched(fetch: GitHubAppOptions["fetch"], metrics: GitHubAppOptions["metrics"]): typeof fetch {
+function instrumentedFetch(fetch: GitHubAppOptions["fetch"], metrics: GitHubAppOptions["metrics"]): typeof fetch {
   return async (input, init) => {
     let status = 0;
     try {
@@ -107,7 +109,7 @@ async function askIdentity(client: GitHubClient): Promise<AppIdentity> {
   } catch (error) {
     const failure = githubError(error);
     if (failure.code === "unreachable" || failure.code === "rate-limited") throw failure;
-    // Jobs wait for the operator to mend this.
+    // The error is retryable, so that jobs are kept until the operator fixes the configuration.
     throw new WheelwatchError("config", `the app cannot sign in: ${failure.message}`, {
       remedy: "Check APP_ID, the private key, the API's address and this machine's clock.",
       retryable: true,

@@ -2,11 +2,11 @@ import { reply, route, type Route } from "./http.js";
 import type { Metrics } from "./metrics.js";
 import type { Queue } from "./queue/queue.js";
 
-/** Readiness asks nothing of GitHub or the index: while they are down, webhooks must still be stored. */
+/** Readiness does not depend on GitHub or the index, since webhooks must still be stored while those are down. */
 export function healthRoutes(queue: Pick<Queue, "check">, { registry }: Pick<Metrics, "registry">): Route[] {
   return [
     route("GET", "/healthz", (_, response) => reply(response, 200, "alive")),
-    // Every Probot app answers here, and hosts' templates rely on it.
+    // Every Probot app has this route, and hosting providers' templates rely on it.
     route("GET", "/ping", (_, response) => void response.end("PONG")),
     route("GET", "/readyz", (_, response) =>
       queue.check().then(

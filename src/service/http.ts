@@ -6,10 +6,10 @@ import { codeOf, messageOf, WheelwatchError } from "../model/errors.js";
 
 /** GitHub itself gives up on a webhook after 10 s, and Enterprise Server after 30 s. */
 const REQUEST_MS = 30_000;
-/** Longer than the 60 s for which load balancers keep a connection, or they send a request into one that is closing. */
+/** Load balancers keep a connection for 60 s. Ours must last longer, or they may use one that is being closed. */
 const KEEP_ALIVE_MS = 65_000;
 
-/** Answers a request. False when it is for another route, and was left alone. */
+/** Answers a request, or returns false without touching it when it is for another route. */
 export type Route = (request: IncomingMessage, response: ServerResponse) => Promise<boolean>;
 
 export interface HttpServer {
@@ -76,7 +76,7 @@ export function reply(response: ServerResponse, status: number, text: string): v
   response.end(`${text}\n`);
 }
 
-/** The request's body as text; null once it is known to pass `mostBytes`, after which the rest is thrown away. */
+/** The request's body as text. Returns null as soon as it is known to exceed `mostBytes`, and discards the rest. */
 export async function readBody(request: IncomingMessage, mostBytes: number): Promise<string | null> {
   if (Number(request.headers["content-length"]) > mostBytes) return null;
   const body = await collect(request.iterator({ destroyOnReturn: false }), mostBytes);

@@ -2,9 +2,9 @@ import { destination, type DestinationStream, type Logger, pino, stdTimeFunction
 import { jobKey, type ReviewJob } from "../github/job.js";
 import { codeOf, explain, WheelwatchError } from "../model/errors.js";
 
-const WAITING_BYTES = 1_000_000;
+const BUFFER_BYTES = 1_000_000;
 
-/** One JSON object a line on stdout, written at once so that a crash loses none. */
+/** Logs one JSON object per line to stdout, synchronously so that a crash loses nothing. */
 export function createLog(level: string): Logger {
   return pino(
     {
@@ -17,9 +17,12 @@ export function createLog(level: string): Logger {
   );
 }
 
-/** A log that cannot be written, as on a full disk, must not end the process. Its first lines wait, and later ones are lost. */
+/**
+ * A log that cannot be written, as on a full disk, must not end the process. Lines are buffered until the buffer is
+ * full, and then dropped.
+ */
 function standardOutput(): DestinationStream {
-  const stream = destination({ sync: true, maxLength: WAITING_BYTES });
+  const stream = destination({ sync: true, maxLength: BUFFER_BYTES });
   // With its buffer full the stream would never try again by itself.
   return stream
     .on("error", () => {})
@@ -27,12 +30,12 @@ function standardOutput(): DestinationStream {
       try {
         stream.flushSync();
       } catch {
-        // There is still no room.
+        // The log still cannot be written.
       }
     });
 }
 
-/** What every line about a job says of it. */
+/** The fields that identify a job in every log line about it. */
 export function jobFields(job: ReviewJob): object {
   return { job: jobKey(job), repository: `${job.owner}/${job.repo}` };
 }

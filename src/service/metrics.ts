@@ -34,7 +34,7 @@ export function createMetrics(queue: Pick<Queue, "counts">) {
       ...named("jobs", "Jobs in the queue, by state."),
       labelNames: ["state"],
       async collect() {
-        // The other metrics matter most when the queue is away.
+        // A failure is ignored, since the other metrics matter most when the queue is down.
         const counts = await queue.counts().catch(() => ({}));
         this.reset();
         for (const [state, count] of Object.entries<number>(counts)) this.set({ state }, count);

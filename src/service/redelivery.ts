@@ -11,10 +11,10 @@ const MINUTE_MS = 60_000;
 /** Enterprise Server keeps deliveries for 7 days, and github.com for 3. */
 const KEPT_MS = 7 * 24 * 60 * MINUTE_MS;
 const SWEEP_MS = 10 * MINUTE_MS;
-/** Each sweep looks back past the last one, since the list lags and a redelivery may fail too. */
+/** Each sweep overlaps the previous one, since GitHub's list lags and a redelivery may fail too. */
 const OVERLAP_MS = 5 * MINUTE_MS;
 const MOST_PAGES = 200;
-/** A delivery that has failed this often will not be mended by one more try. */
+/** A delivery that has failed this often is not worth another try. */
 const MOST_ATTEMPTS = 10;
 
 const pageSchema = z.array(
@@ -38,13 +38,15 @@ export interface RedeliveryOptions {
   readonly signal: AbortSignal;
 }
 
-/** GitHub never sends a webhook twice unless asked. This asks at once and from time to time, until `signal` aborts. */
+/**
+ * GitHub resends a failed webhook only on request. This asks at the start and then regularly, until `signal` aborts.
+ */
 export async function keepRedelivering(options: RedeliveryOptions): Promise<void> {
   const { log, signal } = options;
   let since = Date.now() - KEPT_MS;
   for (let failures = 0; !signal.aborted;) {
     const began = Date.now();
-    let restMs = SWEEP_MS;
+    let waitMs = SWEEP_MS;
     try {
       await redeliverMissed(since, options);
       since = began - OVERLAP_MS;
@@ -53,9 +55,9 @@ export async function keepRedelivering(options: RedeliveryOptions): Promise<void
       if (signal.aborted) return;
       const failure = githubError(error);
       log.warn({ err: failure }, "could not ask GitHub for missed webhooks");
-      if (failure.retryable) restMs = failure.retryAfterMs ?? Math.min(2_000 * 2 ** failures++, SWEEP_MS);
+      if (failure.retryable) waitMs = failure.retryAfterMs ?? Math.min(2_000 * 2 ** failures++, SWEEP_MS);
     }
-    await sleep(restMs, undefined, { signal }).catch(() => {});
+    await sleep(waitMs, undefined, { signal }).catch(() => {});
   }
 }
 

@@ -51,7 +51,7 @@ async function* linesOf(chunks: AsyncIterable<string>): AsyncIterable<string> {
   }
 }
 
-/** Anyone can write to a channel, so a message counts only when its signature holds. */
+/** Anyone can write to a channel, so a message is accepted only when its signature is valid. */
 async function deliver(data: string, probot: Probot, log: Logger): Promise<void> {
   try {
     const message: { readonly body?: unknown } = JSON.parse(data);

@@ -10,12 +10,12 @@ import { readSettings, type Role } from "./settings.js";
 /** How long runs may go on after SIGTERM. Kubernetes kills at 30 s. */
 const DRAIN_MS = 20_000;
 /** How long interrupted runs have to hand their jobs back. */
-const LET_GO_MS = 5_000;
+const INTERRUPT_GRACE_MS = 5_000;
 
 /** The GitHub App, with a worker inside. Resolves once it has stopped; a wrong setting is a `config` error. */
 export async function serve(processEnv: Environment): Promise<void> {
   const env = await withEnvFile(processEnv);
-  // A container has nobody at its loopback, and no .env that would last.
+  // Setup is skipped in production, since nobody can open a container's localhost, and its .env would not persist.
   if (hasCredentials(env) || env.NODE_ENV === "production") return run(env, "serve");
   const { register } = await import("./setup/register.js");
   return run({ ...env, ...(await register(env)) }, "serve");
@@ -36,7 +36,7 @@ async function run(env: Environment, role: Role): Promise<void> {
   log.info("stopped");
 }
 
-/** The first signal drains; a second, or the end of the time for that, interrupts. */
+/** The first signal lets running jobs finish. A second signal, or the end of `DRAIN_MS`, interrupts them. */
 function watchSignals(log: Logger): { readonly stopping: AbortSignal; readonly interrupted: AbortSignal } {
   const stopping = new AbortController();
   const interrupted = new AbortController();
@@ -46,10 +46,10 @@ function watchSignals(log: Logger): { readonly stopping: AbortSignal; readonly i
     setTimeout(() => {
       log.warn("exiting with work under way; its jobs are stored");
       process.exit();
-    }, LET_GO_MS).unref();
+    }, INTERRUPT_GRACE_MS).unref();
   };
   const stop = () => {
-    // Under npm one Ctrl-C arrives twice: from the terminal, and passed on.
+    // Under npm one Ctrl-C arrives twice: once from the terminal, and once forwarded by npm.
     if (performance.now() - firstAt > 500) return interrupt();
     if (stopping.signal.aborted) return;
     firstAt = performance.now();

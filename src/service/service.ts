@@ -30,7 +30,7 @@ export interface ServiceOptions {
   readonly log: Logger;
   /** Aborts when the service must take no more work. */
   readonly stopping: AbortSignal;
-  /** Aborts when it must also let go of the work that it has. */
+  /** Aborts when the service must also abandon the work in progress. */
   readonly interrupted: AbortSignal;
 }
 

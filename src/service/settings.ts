@@ -5,7 +5,7 @@ import { WheelwatchError } from "../model/errors.js";
 import { type AppCredentials, hasCredentials, readCredentials } from "./credentials.js";
 
 const LOG_LEVELS = ["trace", "debug", "info", "warn", "error", "fatal", "silent"];
-const SWITCH = new Map([
+const BOOLEAN_WORDS = new Map([
   ["true", true],
   ["1", true],
   ["on", true],
@@ -17,7 +17,7 @@ const MOST_CONCURRENCY = 256;
 
 export type Role = "serve" | "worker";
 
-/** What is known before the app is registered. */
+/** The settings that are available before the app is registered. */
 export interface HostSettings {
   readonly host: string;
   /** Null for a worker that answers no requests. */
@@ -28,7 +28,7 @@ export interface HostSettings {
   readonly publicUrl: string | null;
   readonly relayUrl: string | null;
   readonly queueUrl: string | null;
-  /** Zero for a server that leaves the jobs to others. */
+  /** Zero for a server that leaves all jobs to separate workers. */
   readonly concurrency: number;
   /** In lower case; null when every account may use this instance. */
   readonly accounts: ReadonlySet<string> | null;
@@ -124,7 +124,7 @@ function readAccounts(env: Environment): ReadonlySet<string> | null {
 }
 
 function readLinks(env: Environment, publicUrl: string | null): Settings["links"] {
-  const privateLinks = SWITCH.get(env.WHEELWATCH_PRIVATE_LINKS?.trim().toLowerCase() || "false");
+  const privateLinks = BOOLEAN_WORDS.get(env.WHEELWATCH_PRIVATE_LINKS?.trim().toLowerCase() || "false");
   if (privateLinks === undefined)
     throw wrong("WHEELWATCH_PRIVATE_LINKS is neither on nor off", "Set it to true or false.");
   return publicUrl ? { publicUrl, privateLinks, secret: readLinkSecret(env) } : null;
@@ -132,7 +132,7 @@ function readLinks(env: Environment, publicUrl: string | null): Settings["links"
 
 function readLinkSecret({ WHEELWATCH_LINK_SECRET: secret, WEBHOOK_SECRET: webhookSecret }: Environment): string {
   if (secret) return secret;
-  // Derived, so that no link is ever a webhook's signature.
+  // A separate key is derived, so that a link's signature can never be used as a webhook's signature.
   if (webhookSecret) return createHmac("sha256", webhookSecret).update("wheelwatch links").digest("hex");
   throw wrong(
     "WHEELWATCH_PUBLIC_URL is set, but there is no secret to sign links with",

@@ -22,7 +22,7 @@ export const deliverySchema = z
     signature: headers["x-hub-signature-256"],
   }));
 
-/** Probot wraps whatever refused a webhook: its own check of the signature, or our handler. */
+/** Probot wraps the error that refused a webhook, whether it came from the signature check or from our handler. */
 const refusedSchema = z.object({
   errors: z.tuple([z.object({ status: z.number(), message: z.string() })], z.unknown()),
 });
@@ -51,8 +51,8 @@ export function webhookRoute(options: WebhookOptions): Route {
 }
 
 /**
- * Probot's own middleware buffers a body of any size, and after 9 s answers 202, which GitHub takes for a success
- * whether or not the job was stored.
+ * Replaces Probot's middleware, which buffers a body of any size and answers 202 after 9 s. GitHub takes that for a
+ * success, whether or not the job was stored.
  */
 async function answer(request: IncomingMessage, probot: Probot): Promise<[number, string]> {
   const payload = await readBody(request, limit("webhookBytes"));
@@ -70,16 +70,17 @@ async function answer(request: IncomingMessage, probot: Probot): Promise<[number
 }
 
 async function receive(event: string, payload: unknown, { queue, accounts, log }: WebhookOptions): Promise<string> {
-  const order = readOrder(event, payload);
-  if (!order) return "ignored";
-  const { action, job } = order;
+  const command = readCommand(event, payload);
+  if (!command) return "ignored";
+  const { action, job } = command;
   const fields = jobFields(job);
   if (accounts && !accounts.has(job.owner.toLowerCase())) {
     log.info(fields, "ignored an event from an account that is not in WHEELWATCH_ALLOWED_ACCOUNTS");
     return "refused";
   }
   try {
-    // A close may arrive after the reopen that undid it. So pending work is brought forward, and finds out itself.
+    // A close event may arrive after the reopen that undid it, so a pending job is not deleted. It is run at once, and
+    // reads the real state from GitHub.
     if (action === "drop" && !(await queue.has(job))) return "ignored";
     await queue.add(job);
   } catch (error) {
@@ -90,7 +91,7 @@ async function receive(event: string, payload: unknown, { queue, accounts, log }
   return "queued";
 }
 
-function readOrder(event: string, payload: unknown): ReturnType<typeof orderFor> {
+function readCommand(event: string, payload: unknown): ReturnType<typeof orderFor> {
   try {
     return orderFor(event, payload);
   } catch (error) {

@@ -5,13 +5,13 @@ import { createLocalDelays } from "./local-delays.js";
 import { type Handler, type Queue, type QueueCounts, REST_MS, type Retry } from "./queue.js";
 import { afresh, type Ticket, type Tries, UNTRIED } from "./ticket.js";
 
-/** No retry waits longer, so a later time was written under a wrong clock. */
+/** No retry waits longer than this, so a longer delay means that the clock was wrong when it was stored. */
 const LONGEST_DELAY_MS = 86_400_000;
 
 interface Entry {
   readonly key: string;
   ticket: Ticket;
-  /** `outdated`: running, and asked for again since it began. */
+  /** `outdated`: the job is running, and was queued again after the run began. */
   state: "delayed" | "waiting" | "running" | "outdated";
   timer?: NodeJS.Timeout;
 }
@@ -28,7 +28,7 @@ class EmbeddedQueue implements Queue {
   readonly #log: Logger;
   readonly #entries = new Map<string, Entry>();
   /** The jobs that are due, by installation. The installation that was served longest ago comes first. */
-  readonly #lines = new Map<number, Set<Entry>>();
+  readonly #waiting = new Map<number, Set<Entry>>();
   readonly #runs = new Map<Entry, Promise<void>>();
   #worker: { readonly handle: Handler; readonly concurrency: number } | null = null;
 
@@ -69,7 +69,7 @@ class EmbeddedQueue implements Queue {
 
   async counts(): Promise<QueueCounts> {
     let waiting = 0;
-    for (const line of this.#lines.values()) waiting += line.size;
+    for (const line of this.#waiting.values()) waiting += line.size;
     const running = this.#runs.size;
     const delayed = this.#entries.size - waiting - running;
     return { waiting, delayed, running, set_aside: await this.#files.countSetAside() };
@@ -92,19 +92,19 @@ class EmbeddedQueue implements Queue {
     clearTimeout(entry.timer);
     entry.ticket = ticket;
     const delayMs = (ticket.notBefore ?? 0) - Date.now();
-    if (delayMs <= 0) return this.#lineUp(entry);
+    if (delayMs <= 0) return this.#enqueue(entry);
     entry.state = "delayed";
     const wake = () => {
-      this.#lineUp(entry);
+      this.#enqueue(entry);
       this.#fillSlots();
     };
     entry.timer = setTimeout(wake, Math.min(delayMs, LONGEST_DELAY_MS)).unref();
   }
 
-  #lineUp(entry: Entry): void {
+  #enqueue(entry: Entry): void {
     const { installationId } = entry.ticket.job;
     entry.state = "waiting";
-    this.#lines.set(installationId, (this.#lines.get(installationId) ?? new Set<Entry>()).add(entry));
+    this.#waiting.set(installationId, (this.#waiting.get(installationId) ?? new Set<Entry>()).add(entry));
   }
 
   #fillSlots(): void {
@@ -116,15 +116,15 @@ class EmbeddedQueue implements Queue {
     }
   }
 
-  /** Installations take turns, and none gets the last slot when it holds all the others. */
+  /** Installations take turns, and none may take the last slot when it already has all the others. */
   #takeNext(concurrency: number): Entry | undefined {
     const running = Array.from(this.#runs.keys(), (entry) => entry.ticket.job.installationId);
-    for (const [installation, line] of this.#lines) {
+    for (const [installation, line] of this.#waiting) {
       const [entry] = line;
       if (!entry || running.filter((id) => id === installation).length >= Math.max(1, concurrency - 1)) continue;
       line.delete(entry);
-      this.#lines.delete(installation);
-      if (line.size > 0) this.#lines.set(installation, line);
+      this.#waiting.delete(installation);
+      if (line.size > 0) this.#waiting.set(installation, line);
       return entry;
     }
     return undefined;
@@ -143,7 +143,7 @@ class EmbeddedQueue implements Queue {
     this.#runs.delete(entry);
     const saved = this.#files.save(entry.key, this.#settle(entry, retry));
     this.#fillSlots();
-    // The file that stands in its place makes the job run again after a restart, which does no harm.
+    // If the save fails, the job's old file remains and the job runs again after a restart, which is harmless.
     await saved.catch((error: unknown) =>
       this.#log.error({ err: error, job: entry.key }, "a job's end was not stored"),
     );

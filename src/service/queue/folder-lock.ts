@@ -20,7 +20,8 @@ export async function lockFolder(folder: string): Promise<Unlock> {
   if (process.platform === "win32") return lockByPipe(folder);
   const name = PREFIX + randomBytes(6).toString("hex");
   return withShortPath(folder, async (path) => {
-    // Listening comes before looking, so of two processes that start together, at least one sees the other.
+    // Each process listens before it looks for other sockets, so of two that start together, at least one sees the
+    // other.
     const server = await listen(join(path, name));
     const unlock = async () => {
       server.close();
@@ -61,7 +62,7 @@ async function withShortPath<T>(folder: string, use: (path: string) => Promise<T
 }
 
 async function listen(path: string): Promise<Server> {
-  // The next process may be another user's, and has to be able to knock.
+  // The next process may run as another user, and must be able to connect.
   const server = createServer((socket) => socket.destroy()).listen({ path, writableAll: true });
   await once(server, "listening");
   return server.unref();

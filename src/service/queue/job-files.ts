@@ -13,7 +13,7 @@ const SET_ASIDE = "set-aside";
 
 /** One file for each job, in a folder that this process alone uses. */
 export interface JobFiles {
-  /** What an earlier process left behind. */
+  /** Loads the jobs that an earlier process left behind. */
   load(): Promise<Ticket[]>;
   /** Stores a ticket, or with null removes it. Changes to one key reach the disk in order. */
   save(key: string, ticket: Ticket | null): Promise<void>;
@@ -22,7 +22,7 @@ export interface JobFiles {
   close(): Promise<void>;
 }
 
-/** A change that has not reached the disk yet. Until it begins, later changes take its place. */
+/** A change that has not reached the disk yet. Until its write begins, a later change replaces it. */
 interface Change {
   ticket: Ticket | null;
   begun: boolean;
@@ -32,7 +32,7 @@ interface Change {
 export async function openJobFiles(folder: string, log: Logger): Promise<JobFiles> {
   const unlock = await claimFolder(folder);
   const changes = new Map<string, Change>();
-  // A burst of pushes asks for one job again and again, and need not wait for the disk each time.
+  // A burst of pushes queues the same job repeatedly, and an identical file need not be written again.
   const onDisk = new Map<string, string>();
 
   async function apply(key: string, change: Change): Promise<void> {
@@ -65,7 +65,7 @@ export async function openJobFiles(folder: string, log: Logger): Promise<JobFile
       return saved;
     },
     countSetAside: async () => (await readdir(join(folder, SET_ASIDE)).catch(() => [])).length,
-    // Only a write shows that the disk has room.
+    // Only a write shows that the disk has free space.
     async check() {
       const probe = join(folder, randomUUID() + SUFFIX + UNFINISHED_SUFFIX);
       await writeFile(probe, "{}\n").finally(() => rm(probe, { force: true }));
@@ -108,7 +108,7 @@ async function loadTickets(folder: string, log: Logger): Promise<Ticket[]> {
 
 async function loadTicket(folder: string, name: string, log: Logger): Promise<Ticket | null> {
   const path = join(folder, name);
-  // Its webhook was never acknowledged, or else the job's earlier file still stands.
+  // An unfinished file is safe to delete: its webhook was never acknowledged, or the job's earlier file still exists.
   if (name.endsWith(SUFFIX + UNFINISHED_SUFFIX)) await rm(path, { force: true, recursive: true });
   if (!name.endsWith(SUFFIX)) return null;
   const ticket = await readJobFile(folder, name);
@@ -123,7 +123,8 @@ async function loadTicket(folder: string, name: string, log: Logger): Promise<Ti
 async function readJobFile(folder: string, name: string): Promise<ReturnType<typeof readTicket>> {
   try {
     const ticket = readTicket(JSON.parse(await readFile(join(folder, name), "utf8")));
-    // A file that was moved back from where it was set aside has a longer name.
+    // A file that was moved back from the set-aside folder has a timestamp in its name, so it gets its normal name
+    // again.
     if ("job" in ticket) await rename(join(folder, name), join(folder, jobKey(ticket.job) + SUFFIX));
     return ticket;
   } catch (error) {

@@ -1,11 +1,11 @@
 import type { ReviewJob } from "../../github/job.js";
 import type { Ticket, Tries } from "./ticket.js";
 
-/** Jobs that outlive the process. Jobs with one key are one job, and never run side by side. */
+/** A queue that survives a restart. Jobs with the same key are merged, and never run at the same time. */
 export interface Queue {
   /**
-   * Resolves once the job is stored. A job that waits for a retry becomes due, with its tries forgotten;
-   * one that is running runs once more.
+   * Resolves once the job is stored. If it was waiting for a retry, it becomes due at once and its tries are reset. If
+   * it is running, it runs once more afterwards.
    */
   add(job: ReviewJob): Promise<void>;
   /** Whether the job is waiting or running. */
@@ -27,7 +27,7 @@ export type QueueCounts = Readonly<Record<"waiting" | "delayed" | "running" | "s
 export interface Claim extends Ticket {
   /** Aborts when the job may have been handed to another process. */
   readonly signal?: AbortSignal | undefined;
-  /** Stores the tries, for whoever gets the job should this process die. */
+  /** Stores the tries, so that the next worker sees them if this process dies. */
   record(tries: Tries): Promise<void>;
 }
 
@@ -37,7 +37,7 @@ export interface Retry {
   readonly tries: Tries;
 }
 
-/** Gives null when the job is finished. */
+/** Returns null when the job is finished. */
 export type Handler = (claim: Claim) => Promise<Retry | null>;
 
 /** Named spans of time during which something must wait. */
@@ -46,9 +46,9 @@ export interface Delays {
   remainingMs(name: string): Promise<number>;
   /** Makes a delay last for at least `ms` from now. */
   extend(name: string, ms: number): Promise<void>;
-  /** Takes the next turn of `ms`, and gives the milliseconds until it begins. */
+  /** Reserves the next free slot of `ms` milliseconds, and returns the time until it begins. */
   reserve(name: string, ms: number): Promise<number>;
 }
 
-/** How long a job rests after its handler rejected, which it does when the queue's own storage fails. */
+/** How long a job waits after its handler rejects, which happens when the queue's own storage fails. */
 export const REST_MS = 2_000;

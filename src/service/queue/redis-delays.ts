@@ -1,7 +1,7 @@
 import type { Redis } from "ioredis";
 import type { Delays } from "./queue.js";
 
-// A delay is a key's time to live, so only the server's clock counts.
+// Each delay is stored as a key's time to live, so it depends only on the Redis server's clock.
 const LEFT = "local left = math.max(redis.call('PTTL', KEYS[1]), 0)";
 const EXTEND = `${LEFT} redis.call('SET', KEYS[1], 1, 'PX', math.max(left, tonumber(ARGV[1])))`;
 const RESERVE = `${LEFT} redis.call('SET', KEYS[1], 1, 'PX', left + tonumber(ARGV[1])) return left`;

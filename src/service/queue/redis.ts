@@ -11,11 +11,11 @@ const PREFIX = "wheelwatch";
 const NAME = "jobs";
 /** How long a worker may be silent before its jobs go to another. */
 const LEASE_MS = 30_000;
-const COMMAND_MS = 4_000;
+const COMMAND_TIMEOUT_MS = 4_000;
 const BUSY_SECONDS = 60;
-const ASKED_SECONDS = 86_400;
-/** The last of BullMQ's priorities. */
-const LAST_PLACE = 2 ** 21 - 1;
+const REQUEUED_SECONDS = 86_400;
+/** BullMQ's lowest priority. */
+const LOWEST_PRIORITY = 2 ** 21 - 1;
 
 /** The queue that many processes share: BullMQ, on Redis or Valkey. */
 export async function openRedisQueue(url: string, log: Logger, leaseMs = LEASE_MS): Promise<Queue> {
@@ -28,12 +28,12 @@ export async function openRedisQueue(url: string, log: Logger, leaseMs = LEASE_M
 }
 
 async function connect(url: string, log: Logger): Promise<Redis> {
-  // While the server is away a webhook must fail, so that GitHub keeps it, and not wait in our memory.
+  // While Redis is down, a webhook must fail so that GitHub can redeliver it, instead of waiting in our memory.
   const redis = new Redis(url, {
     lazyConnect: true,
     enableOfflineQueue: false,
     maxRetriesPerRequest: 0,
-    commandTimeout: COMMAND_MS,
+    commandTimeout: COMMAND_TIMEOUT_MS,
   });
   let cause: unknown;
   redis.on("error", (error) => (cause = error));
@@ -72,12 +72,12 @@ class RedisQueue implements Queue {
     const [recentJobs] = await Promise.all([
       this.#redis.incr(busy),
       this.#redis.expire(busy, BUSY_SECONDS),
-      this.#redis.set(askedKey(job), 1, "EX", ASKED_SECONDS),
+      this.#redis.set(requeuedKey(job), 1, "EX", REQUEUED_SECONDS),
     ]);
     await this.#jobs.add(job.kind, storedForm({ job, tries: UNTRIED }), {
       deduplication: { id, replace: true, keepLastIfActive: true },
-      // The hundredth job of one installation's burst yields to the first of another's.
-      priority: Math.min(recentJobs, LAST_PLACE),
+      // The more jobs an installation has just added, the lower their priority, so a burst does not delay the others.
+      priority: Math.min(recentJobs, LOWEST_PRIORITY),
       removeOnComplete: true,
     });
   }
@@ -102,22 +102,23 @@ class RedisQueue implements Queue {
       lockRenewTime: this.#leaseMs / 3,
       stalledInterval: Math.ceil(this.#leaseMs / 6),
       runRetryDelay: REST_MS,
-      // The handler counts crashes, since it alone can say on the pull request that it gave up.
+      // The handler counts crashes instead of BullMQ, since only the handler can report on the pull request that it
+      // gave up.
       maxStalledCount: Number.MAX_SAFE_INTEGER,
     });
     bull.on("lockRenewalFailed", (ids) => ids.forEach((id) => bull.cancelJob(id)));
-    // An outage is logged once, for the other connection.
+    // The main connection already logs an outage, so it is not logged again here.
     bull.on("error", (error) => this.#redis.status === "ready" && this.#log.error({ err: error }, "the queue failed"));
     this.#worker = { bull, connection };
   }
 
   async drain(): Promise<void> {
-    // With the server away, no job's end can be stored. Their leases run out instead.
+    // While Redis is down no job's result can be stored, so this does not wait. The jobs' leases expire instead.
     await this.#worker?.bull.close(this.#redis.status !== "ready");
   }
 
   async check(): Promise<void> {
-    // A server that is out of memory, or is a replica, still answers a ping.
+    // This writes a key, since a server that is out of memory, or is a replica, still answers a ping.
     await this.#redis.set(`${PREFIX}:ready`, 1, "EX", 1);
   }
 
@@ -142,7 +143,7 @@ class RedisQueue implements Queue {
     const { job, tries } = ticket;
     const record = (tries: Tries) => stored.updateData(storedForm({ job, tries }));
     const retry = await this.#redis
-      .del(askedKey(job))
+      .del(requeuedKey(job))
       .then((asked) => handle({ job, tries: asked ? afresh(tries) : tries, signal, record }))
       .catch((error: unknown) => {
         this.#log.error({ err: error, job: jobKey(job) }, "a job could not be run, and is kept");
@@ -152,17 +153,17 @@ class RedisQueue implements Queue {
     try {
       await record(retry.tries);
       await stored.moveToDelayed(Date.now() + retry.delayMs, token);
-      // BullMQ would keep an event that came during the run until the retry has ended too.
-      if (await this.#redis.exists(askedKey(job))) await this.add(job);
+      // Without this, BullMQ would delay an event that arrived during the run until the retry had ended too.
+      if (await this.#redis.exists(requeuedKey(job))) await this.add(job);
     } catch (error) {
       this.#log.error({ err: error, job: jobKey(job) }, "a job's end was not stored");
     }
-    // Any other error would fail the job for good. After this one it is delayed, or else its lease runs out.
+    // Any other error would fail the job permanently. With this one, the job stays delayed or its lease expires.
     throw new DelayedError();
   }
 }
 
-/** Exists when the job was asked for after its last run began. */
-function askedKey(job: ReviewJob): string {
+/** This key exists when the job was queued again after its last run began. */
+function requeuedKey(job: ReviewJob): string {
   return `${PREFIX}:asked:${jobKey(job)}`;
 }

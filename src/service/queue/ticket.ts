@@ -9,9 +9,9 @@ const triesSchema = z.object({
   failures: count,
   /** Runs in a row during which the process died. */
   crashes: count,
-  /** Set before a run and cleared after it, so a job that is handed out with it set has outlived its process. */
+  /** Set before a run and cleared after it. If it is set when a job is claimed, the last run's process died. */
   started: z.boolean(),
-  /** Why the job was given up. All that remains is to say so. */
+  /** Why the job was given up. When this is set, the next run only reports the failure. */
   givenUp: z.string().optional(),
 });
 
@@ -27,12 +27,12 @@ export type Tries = Readonly<z.infer<typeof triesSchema>>;
 
 export const UNTRIED: Tries = { failures: 0, crashes: 0, started: false };
 
-/** The tries of a job that was asked for again before it could run. Only what guards the process is remembered. */
+/** Resets the tries of a job that was queued again before it ran. The crash record is kept, to protect the process. */
 export function afresh({ crashes, started }: Tries): Tries {
   return { ...UNTRIED, crashes, started };
 }
 
-/** A job, and what has become of it so far. */
+/** A job and the record of its tries so far. */
 export interface Ticket {
   readonly job: ReviewJob;
   readonly tries: Tries;

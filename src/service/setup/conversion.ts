@@ -14,12 +14,12 @@ const appSchema = z.object({
 });
 
 export interface RegisteredApp {
-  /** Each on one line and with no quotes, which is the form that Node, Docker and Compose all read alike. */
+  /** Each value is on one line and unquoted, the form that Node, Docker and Compose all read the same way. */
   readonly settings: Readonly<Record<string, string>>;
   readonly installUrl: string;
 }
 
-/** Exchanges the code that GitHub sent the browser back with for the new app's credentials. It works once. */
+/** Exchanges the code from GitHub's redirect for the new app's credentials. A code works only once. */
 export async function convertCode(client: GitHubClient, code: string): Promise<RegisteredApp> {
   const request = { signal: AbortSignal.timeout(limit("silenceSeconds") * 1000) };
   const { data } = await client.request("POST /app-manifests/{code}/conversions", { code, request }).catch((error) => {

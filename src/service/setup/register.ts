@@ -19,8 +19,9 @@ const STALE = "This page is from an earlier start of the server.";
 type Additions = RegisteredApp["settings"];
 
 /**
- * Leads whoever is at this machine through GitHub's manifest flow, and gives the settings that it added to .env.
- * Probot's own page is open to anyone who can reach it, and sends webhooks through smee.io unasked.
+ * Guides the local user through GitHub's manifest flow, and returns the settings that it added to .env. Probot's own
+ * setup page is not used, since anyone who can reach it may use it, and it sends webhooks through smee.io without
+ * asking.
  */
 export async function register(env: Environment): Promise<Additions> {
   const settings = readHostSettings(env, "serve");
@@ -34,7 +35,7 @@ export async function register(env: Environment): Promise<Additions> {
   const server = await listen("127.0.0.1", settings.port ?? 0, flow.routes(), createLog(settings.logLevel));
   console.log(`Wheelwatch has no GitHub App yet. To register one, open ${server.url}`);
   const additions = await flow.finished;
-  // A browser holds spare connections open.
+  // Browsers keep spare connections open, so they must be cut for the server to close.
   const closed = server.close();
   server.interrupt();
   await closed;
@@ -49,12 +50,12 @@ function knownReach({ relayUrl, publicUrl }: HostSettings): Reach | null {
 
 class ManifestFlow {
   readonly finished: Promise<Additions>;
-  /** Shows that a form or a callback began on our page, and not on a site that wants its own app installed. */
+  /** Proves that a form or a callback began on our page, and not on a site that wants its own app installed. */
   readonly #state = randomBytes(16).toString("hex");
   readonly #apiUrl: string;
   readonly #client: GitHubClient;
   #answers: Answers;
-  /** Kept, so that a reload can still save it when the first try to write failed. */
+  /** The registered app is kept, so that reloading the page can still save it if the first write failed. */
   #app: RegisteredApp | undefined;
   #finish: (additions: Additions) => void = () => {};
 
@@ -67,7 +68,7 @@ class ManifestFlow {
 
   routes(): Route[] {
     return [
-      refuseStrangers,
+      refuseNonLocal,
       route("GET", "/", (request, response) => this.#show(request, response)),
       route("GET", "/edit", (_, response) => sendPage(response, 200, questionsPage(this.#answers, this.#state))),
       route("POST", "/answers", (request, response) => this.#takeAnswers(request, response)),
@@ -113,8 +114,8 @@ class ManifestFlow {
   }
 }
 
-/** A request that came through a proxy, or by a stranger's name for 127.0.0.1, is not from this machine's user. */
-const refuseStrangers: Route = async ({ headers }, response) => {
+/** Refuses requests that came through a proxy or under another host name (DNS rebinding), since they are not local. */
+const refuseNonLocal: Route = async ({ headers }, response) => {
   if (LOOPBACK.test(headers.host ?? "") && !headers["x-forwarded-for"] && !headers.forwarded) return false;
   reply(response, 503, "Wheelwatch is not set up yet. Open it at localhost, on its own machine.");
   return true;

@@ -11,7 +11,7 @@ const MOST_FAILURES = 16;
 /** A fault in our own code rarely goes away by itself. */
 const MOST_FAULTS = 3;
 const MOST_CRASHES = 5;
-/** From here on a job runs alone, so that it is not blamed for its neighbour's crashes. */
+/** After this many crashes a job runs alone, so that it is not blamed for crashes that other jobs cause. */
 const SUSPECT_CRASHES = 2;
 const UPTIME_SECONDS_BY_CRASHES = [0, 0, 0, 10, 60];
 
@@ -23,21 +23,21 @@ export function mustRunAlone({ crashes, givenUp }: Tries): boolean {
 }
 
 /**
- * How long a process must have lived before it runs the job. While something else kills every process soon after
- * its start, the job that is first in line would otherwise be in flight each time, and take the blame.
+ * How long a process must have been up before it runs the job. Otherwise, if something else kills every process soon
+ * after it starts, the first job in the queue would be running each time and would be blamed.
  */
 export function uptimeNeededMs({ crashes, givenUp }: Tries): number {
   return givenUp === undefined ? (UPTIME_SECONDS_BY_CRASHES[crashes] ?? 0) * SECOND_MS : 0;
 }
 
-/** Like each rule below, this says when the job runs next, or with null that it is finished. */
+/** Like the other `after…` functions, this returns when the job runs next, or null when it is finished. */
 export function afterCrash(tries: Tries): Retry | null {
   const crashes = tries.crashes + 1;
   if (crashes >= MOST_CRASHES) return giveUp(tries, CRASHED);
   return { delayMs: 0, tries: { ...tries, crashes, started: false } };
 }
 
-/** Once the tries run out, the comment that names the gaps stands. */
+/** When the tries run out, the comment that lists the gaps is left as the final result. */
 export function afterUnfinished(tries: Tries, reason: "moved" | "incomplete" | "lagging"): Retry | null {
   if (tries.failures + 1 >= MOST_FAILURES) return null;
   return { ...backOff(tries), ...(reason === "moved" && tries.failures === 0 && { delayMs: 0 }) };
@@ -47,13 +47,13 @@ export function afterError(tries: Tries, error: unknown): Retry | null {
   if (!(error instanceof WheelwatchError)) {
     return tries.failures + 1 >= MOST_FAULTS ? giveUp(tries, FAULT) : backOff(tries);
   }
-  // A rate limit is no failure of the job.
+  // A rate limit does not count as a failure of the job.
   if (error.code === "rate-limited") return afterPause({ ...tries, crashes: 0 }, error.retryAfterMs ?? MINUTE_MS);
   if (!error.retryable || tries.failures + 1 >= MOST_FAILURES) return giveUp(tries, error.message);
   return backOff(tries, error.retryAfterMs);
 }
 
-/** Jobs that waited out one pause come back over a few seconds, not all at once. */
+/** Adds jitter, so that jobs delayed by the same pause resume over a few seconds and not all at once. */
 export function afterPause(tries: Tries, pauseMs: number): Retry {
   return { delayMs: pauseMs + Math.ceil(Math.random() * Math.min(pauseMs / 4, 10 * SECOND_MS)), tries };
 }
@@ -65,7 +65,7 @@ function backOff(tries: Tries, leastMs = 0): Retry {
   };
 }
 
-/** Saying so is a job with tries of its own, after which nothing more can be done. */
+/** Schedules a run that reports the failure, with a new set of tries. If that run fails too, the job is dropped. */
 function giveUp(tries: Tries, cause: string): Retry | null {
   if (tries.givenUp !== undefined) return null;
   return { delayMs: 0, tries: { ...UNTRIED, givenUp: cause } };

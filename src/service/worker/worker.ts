@@ -9,8 +9,8 @@ import { type Tries, UNTRIED } from "../queue/ticket.js";
 import { afterCrash, afterError, afterPause, afterUnfinished, mustRunAlone, uptimeNeededMs } from "./retries.js";
 
 /** The last resort against a run that hangs. Every step in it has a shorter limit of its own. */
-const RUN_MS = 3_600_000;
-const HANDED_BACK = new Error("the run was stopped, and its job goes back to the queue");
+const RUN_TIMEOUT_MS = 3_600_000;
+const INTERRUPTED = new Error("the run was stopped, and its job goes back to the queue");
 
 /** What a worker does with a job. */
 export interface JobRunner {
@@ -33,7 +33,7 @@ export interface Worker {
   interrupt(): void;
 }
 
-interface Ending {
+interface RunResult {
   readonly result: string;
   readonly retry: Retry | null;
   readonly details?: object;
@@ -52,8 +52,8 @@ export function startWorker({ queue, runner, concurrency, log, metrics }: Worker
       log.warn({ ...jobFields(job), crashes: tries.crashes + 1 }, "the last run of this job died with its process");
       return afterCrash(tries);
     }
-    const tooYoungMs = Math.ceil(startedAt + uptimeNeededMs(tries) - performance.now());
-    const waitMs = Math.max(tooYoungMs, await waitBeforeRun(queue.delays, job.installationId));
+    const uptimeWaitMs = Math.ceil(startedAt + uptimeNeededMs(tries) - performance.now());
+    const waitMs = Math.max(uptimeWaitMs, await waitBeforeRun(queue.delays, job.installationId));
     if (waitMs > 0) return afterPause(tries, waitMs);
     return gate(mustRunAlone(tries), async () => (draining ? { delayMs: 0, tries } : run(claim)));
   }
@@ -69,11 +69,14 @@ export function startWorker({ queue, runner, concurrency, log, metrics }: Worker
     return retry;
   }
 
-  async function supervise(lost: AbortSignal | undefined, task: (signal: AbortSignal) => Promise<Ending>) {
+  async function supervise(lost: AbortSignal | undefined, task: (signal: AbortSignal) => Promise<RunResult>) {
     const controller = new AbortController();
-    const timer = setTimeout(() => controller.abort(new WheelwatchError("timeout", "it took over an hour")), RUN_MS);
-    if (lost?.aborted) controller.abort(HANDED_BACK);
-    lost?.addEventListener("abort", () => controller.abort(HANDED_BACK));
+    const timer = setTimeout(
+      () => controller.abort(new WheelwatchError("timeout", "it took over an hour")),
+      RUN_TIMEOUT_MS,
+    );
+    if (lost?.aborted) controller.abort(INTERRUPTED);
+    lost?.addEventListener("abort", () => controller.abort(INTERRUPTED));
     runs.add(controller);
     try {
       return await task(controller.signal);
@@ -90,12 +93,12 @@ export function startWorker({ queue, runner, concurrency, log, metrics }: Worker
       return queue.drain();
     },
     interrupt() {
-      for (const controller of runs) controller.abort(HANDED_BACK);
+      for (const controller of runs) controller.abort(INTERRUPTED);
     },
   };
 }
 
-async function attempt(runner: JobRunner, job: ReviewJob, tries: Tries, signal: AbortSignal): Promise<Ending> {
+async function attempt(runner: JobRunner, job: ReviewJob, tries: Tries, signal: AbortSignal): Promise<RunResult> {
   try {
     if (tries.givenUp !== undefined) {
       await runner.reportGivenUp(job, tries.givenUp, signal);
@@ -114,13 +117,13 @@ async function attempt(runner: JobRunner, job: ReviewJob, tries: Tries, signal: 
     return { result: status, retry: delayMs === undefined ? null : { delayMs, tries: UNTRIED }, details };
   } catch (thrown) {
     const error: unknown = signal.aborted ? signal.reason : thrown;
-    if (error === HANDED_BACK) return { result: "interrupted", retry: { delayMs: 0, tries } };
+    if (error === INTERRUPTED) return { result: "interrupted", retry: { delayMs: 0, tries } };
     const result = codeOf(error) === "rate-limited" ? "rate_limited" : "failed";
     return { result, retry: afterError(tries, error), details: { err: error } };
   }
 }
 
-/** Runs a task once it may. */
+/** Runs a task when its turn comes. With `alone`, no other task runs at the same time. */
 export type Gate = <T>(alone: boolean, task: () => Promise<T>) => Promise<T>;
 
 /** Lets tasks run side by side, except those that must run alone. They start in the order in which they came. */
