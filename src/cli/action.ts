@@ -1,4 +1,4 @@
-// The entry of action.yml. The pull request is read through the API, as data.
+// The entry point of action.yml. The pull request is read through the API, and none of its code is run.
 import type { RepositoryApi } from "../github/api.js";
 import { changeOfCommits, changeOfPull } from "../github/change.js";
 import { annotationsOf } from "../github/check/annotations.js";
@@ -73,14 +73,14 @@ async function run(env: Environment): Promise<void> {
   if (pull) await comment(api, pull, draft);
 }
 
-/** It follows the conclusion of the app's check run. */
+/** The verdict mirrors the conclusion of the app's check run. */
 function verdictOf(review: Review, settings: RepositorySettings): "fail" | "attention" | "quiet" | "none" {
   if (failsSettings(review, settings)) return "fail";
   if (isEmpty(review)) return "none";
   return wantsAttention(review) || hasWideGap(review) ? "attention" : "quiet";
 }
 
-/** The step's result stands for the event's commit, so that one is reviewed even when the head has moved on. */
+/** The step's result is attached to the event's commit, so that commit is reviewed even if the head has moved on. */
 async function subjectOf(api: RepositoryApi, trigger: Trigger): Promise<Subject> {
   if (trigger.kind === "merge-group") {
     const [repository, change] = await Promise.all([

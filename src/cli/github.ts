@@ -29,7 +29,7 @@ export async function findReference(text: string): Promise<Reference> {
   return reference;
 }
 
-/** A repository, as far as `GITHUB_TOKEN` may see it. */
+/** Opens a repository's API with the access that `GITHUB_TOKEN` gives. */
 export function openRepository(env: Environment, place: { owner: string; repo: string }): RepositoryApi {
   const fetch = createFetch(readProxySettings(env));
   return new RepositoryApi(

@@ -3,7 +3,7 @@ import { type RepositorySettings, SETTINGS_PATHS } from "../model/settings.js";
 import { findSettings } from "../review/settings.js";
 import { warn } from "./output.js";
 
-/** The settings of the base. Someone who has just edited the file is told why the edit has no effect yet. */
+/** Reads the settings from the base. A user who has just edited the file is told why the edit has no effect yet. */
 export async function readLocalSettings(
   base: Snapshot,
   { files, head }: RepositoryChange,

@@ -80,7 +80,7 @@ function matching(pattern: RegExp, remedy: string): (value: string) => string {
   };
 }
 
-/** What the format shows, and what `--fail-on` must know. */
+/** The parts of a review that the format shows, or that `--fail-on` needs. */
 export function partsFor({ format, failOn }: ReportOptions): Parts {
   const isDiffAlone = format === "diff" || format === "patch";
   return { patches: format !== "json", context: format === "html", analysis: !isDiffAlone || failOn !== undefined };
@@ -91,7 +91,7 @@ export function targetFor(options: Partial<Target>, settings: Partial<Target> = 
   return { python: options.python ?? settings.python, platform: options.platform ?? settings.platform };
 }
 
-/** The settings for one run. A package that is asked for by name is shown, even if they ignore it. */
+/** The settings for one run. A package that is asked for by name is shown, even if the settings ignore it. */
 export function settingsFor(
   options: Partial<Target>,
   settings: RepositorySettings,

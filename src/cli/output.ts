@@ -8,7 +8,7 @@ import { globMatcher } from "../review/glob.js";
 import { withoutLogCommands } from "./log-commands.js";
 import type { Format, ReportOptions } from "./options.js";
 
-const WIDTH_OF_A_PIPE = 120;
+const DEFAULT_WIDTH = 120;
 
 const RENDERERS: Record<Format, (review: Review, gate?: Gate) => Promise<string>> = {
   text: async (review, gate) =>
@@ -22,7 +22,7 @@ const RENDERERS: Record<Format, (review: Review, gate?: Gate) => Promise<string>
   },
   patch: async (review) => {
     const patch = (await import("../report/unified/patch.js")).renderPatch(review);
-    // A patch must be exact, except where it would steer a terminal.
+    // A patch must be exact, but on a terminal its control characters are escaped.
     return process.stdout.isTTY ? (await import("../report/unified/lines.js")).harmless(patch) : patch;
   },
 };
@@ -42,7 +42,7 @@ export async function printReview(
   await printAs(options.format, await render({ ...review, packages }, gate));
 }
 
-/** A patch and a page must be exact, and are meant for a file. Every other format may land in a CI log. */
+/** Escapes CI log commands, except in a patch or an HTML page, which must be exact and are meant for a file. */
 export function printAs(format: Format, text: string): Promise<void> {
   if (format === "patch" || format === "html") return print(text);
   return print(withoutLogCommands(text, format === "json" ? "json" : "text"));
@@ -72,12 +72,12 @@ export function terminalOptions(): { width: number; colour: boolean } {
   const { stdout, env } = process;
   const isForced = env.FORCE_COLOR !== undefined && env.FORCE_COLOR !== "0";
   return {
-    width: stdout.columns || Number(env.COLUMNS) || WIDTH_OF_A_PIPE,
+    width: stdout.columns || Number(env.COLUMNS) || DEFAULT_WIDTH,
     colour: !env.NO_COLOR && (isForced || (stdout.isTTY && env.TERM !== "dumb")),
   };
 }
 
-/** A reader that leaves early, as `head` does, is no failure. */
+/** A reader that closes the pipe early, as `head` does, does not count as a failure. */
 export function print(text: string | Uint8Array): Promise<void> {
   return new Promise((resolve, reject) => {
     const settle = (error?: Error | null) => {

@@ -9,7 +9,7 @@ export interface Progress {
 const REDRAW_MS = 80;
 const CLEAR_LINE = "\r\x1b[K";
 
-/** One line on stderr that follows the downloads. Nothing is drawn unless it is a terminal. */
+/** Shows download progress on one line of stderr, and only when stderr is a terminal. */
 export function createProgress(stream: NodeJS.WriteStream = process.stderr): Progress {
   const downloads = new Map<string, { done: number; total: number }>();
   let drawnAt = -Infinity;

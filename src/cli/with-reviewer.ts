@@ -3,7 +3,7 @@ import { openReviewer } from "../config/pipeline.js";
 import type { ReportOptions } from "./options.js";
 import { createProgress } from "./progress.js";
 
-/** Opens the pipeline for the length of `use`, showing its downloads. */
+/** Keeps the pipeline open while `use` runs, and shows the progress of its downloads. */
 export async function withReviewer<Result>(
   { indexUrl, inThisThread }: Pick<ReportOptions, "indexUrl"> & { readonly inThisThread?: boolean },
   use: (reviewer: Reviewer) => Promise<Result>,

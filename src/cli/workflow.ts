@@ -1,4 +1,4 @@
-// What a GitHub Actions runner hands to a step, and how a step answers.
+// Reads a GitHub Actions step's inputs, and writes its outputs, summary and annotations.
 import { appendFileSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -13,12 +13,12 @@ import type { FailLevel } from "../model/settings.js";
 import { quote } from "../model/text.js";
 import { visible } from "../report/visible.js";
 
-/** The runner shows no more of one level for a step. */
+/** The runner shows at most this many annotations of each level for a step. */
 const MOST_ANNOTATIONS = 10;
 
 const placeSchema = z.object({ repository: z.object({ name: nameSchema, owner: z.object({ login: nameSchema }) }) });
 const subjectSchema = z.union([
-  // GITHUB_SHA would be a test merge.
+  // The head comes from the event, since GITHUB_SHA is a test merge commit.
   z
     .object({ pull_request: z.object({ number: idSchema, head: z.object({ sha: shaSchema }) }) })
     .transform(({ pull_request: { number, head } }) => ({ kind: "pull" as const, number, sha: head.sha })),
@@ -61,7 +61,7 @@ export function writeSummary({ GITHUB_STEP_SUMMARY: path }: Environment, markdow
   if (path) appendFileSync(path, markdown);
 }
 
-/** No value holds a line break: each is a fixed word, or a path in the runner's own folder. */
+/** Values need no escaping, since each is a fixed word or a path in the runner's own folder, with no line break. */
 export function setOutputs({ GITHUB_OUTPUT: path }: Environment, outputs: Record<string, string>): void {
   const lines = Object.entries(outputs).map(([name, value]) => `${name}=${value}\n`);
   if (path) appendFileSync(path, lines.join(""));
@@ -86,8 +86,8 @@ export function annotate(annotations: readonly Annotation[]): void {
 }
 
 /**
- * The runner obeys commands in a step's output. So whatever may hold other people's text is printed as the escaped
- * argument of a command of ours, where it can neither start a line nor add a property.
+ * The runner executes commands that it finds in a step's output. So untrusted text is printed only as the escaped
+ * argument of our own command, where it can neither start a line nor add a property.
  */
 export function say(
   command: "error" | "warning" | "notice",

@@ -35,10 +35,10 @@ async function compareByName(name: string, from: string, to: string, options: Re
   });
   const failed = review.packages.find(({ outcome }) => outcome === "failed");
   if (!failed) return review;
-  // A release that is gone because it is malware must not pass for a mistyped version.
-  const grave = failed.findings.find(({ severity }) => severity === "high");
+  // A release that was removed as malware must not be mistaken for a mistyped version.
+  const highFinding = failed.findings.find(({ severity }) => severity === "high");
   throw new WheelwatchError("not-found", `${name} could not be compared: ${failed.notChecked[0]?.why}`, {
-    remedy: grave?.message,
+    remedy: highFinding?.message,
   });
 }
 

@@ -38,7 +38,7 @@ export async function pr(
       parts: options.post ? { patches: true, analysis: true } : partsFor(options),
     }),
   );
-  // First, so that a failure to post does not lose the report.
+  // The report is printed first, so that a failure to post does not lose it.
   await printReview(review, { ...options, settingsPath: settings.path });
   if (options.post) await post(api, pull, draftOf(review, { repository: pull.repository, sha: pull.sha, settings }));
 }

@@ -36,7 +36,7 @@ export async function tryUpdates(words: readonly string[], options: ReportOption
     }),
   );
   for (const remark of remarksOn(updates, review, settings)) warn(remark);
-  // An empty trial reads "no pin is behind", which is known only when every pin was tried.
+  // The empty report of `try` says "no pin is behind", which is known only when every pin was tried.
   const render = updates.length > 0 && isEmpty(review) ? undefined : RENDERERS[options.format];
   await printReview(review, options, render);
 }
@@ -64,7 +64,7 @@ function parseUpdate(word: string): WantedUpdate {
   throw new WheelwatchError("usage", `${quote(word)} names no exact version`, { remedy: REMEDY });
 }
 
-/** What the report leaves unsaid about the packages that were asked for. */
+/** Warnings about the requested packages that the report itself does not give. */
 function remarksOn(updates: readonly WantedUpdate[], review: Review, settings: RepositorySettings): string[] {
   const { path, ignorePackages } = settings;
   if (ignorePackages.length > 0) return [`not tried, since ${path} ignores them: ${quoteSome(ignorePackages)}`];

@@ -1,4 +1,4 @@
-// Makes edits in a file's bytes, and keeps its encoding and the end of each line.
+// Applies edits to a file's bytes, and preserves its encoding and line endings.
 import type { Edit } from "../../model/api.js";
 import { decodeText, encodeLike } from "../../python/encoding.js";
 
@@ -24,7 +24,7 @@ export function applyEdits(bytes: Uint8Array, edits: readonly Edit[]): { bytes: 
     const { line, before, after } = edit;
     if (line - 1 < next) continue;
     copyUpTo(line - 1);
-    // A line that is added ends as the one above it does.
+    // An added line gets the same line ending as the line above it.
     for (const [index, added] of after.entries())
       result.push({ text: added, end: ends[next + Math.min(index, before.length - 1)] });
     next += before.length;

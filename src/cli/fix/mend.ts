@@ -1,4 +1,4 @@
-// Works out all edits in memory. A mended import can bring a further break to light, so the review is repeated.
+// Computes all edits in memory. Fixing an import can reveal another break, so the review is repeated.
 import { groupBy } from "../../model/group.js";
 import type { Snapshot } from "../../model/repository.js";
 import type { Review } from "../../model/review.js";
@@ -8,7 +8,7 @@ export interface MendedFile {
   readonly path: string;
   readonly before: Uint8Array;
   readonly after: Uint8Array;
-  /** How many broken lines the edits mend. */
+  /** How many broken lines the edits fix. */
   readonly lines: number;
 }
 
@@ -16,11 +16,11 @@ export interface Mending {
   readonly files: readonly MendedFile[];
   /** Why a file that has edits is left as it is, by path. */
   readonly refused: ReadonlyMap<string, string>;
-  /** Of the checkout with the edits made. */
+  /** The review of the checkout after the edits. */
   readonly review: Review;
 }
 
-/** Ends a chain of replacements that leads in a circle. */
+/** Stops a chain of replacements that forms a cycle. */
 const MOST_ROUNDS = 10;
 
 /** `obstacle` says why a file may not be written. */
@@ -46,8 +46,8 @@ export async function mend(
         continue;
       }
       const { before = bytes, lines = 0 } = files.get(path) ?? {};
-      const mended = new Set(result.made.flatMap(({ mends }) => mends)).size;
-      files.set(path, { path, before, after: result.bytes, lines: lines + mended });
+      const fixed = new Set(result.made.flatMap(({ mends }) => mends)).size;
+      files.set(path, { path, before, after: result.bytes, lines: lines + fixed });
       hasChanged = true;
     }
     if (!hasChanged) break;

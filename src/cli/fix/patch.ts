@@ -4,7 +4,7 @@ import { hunkText } from "../../report/unified/lines.js";
 import { fileHeader } from "../../report/unified/patch.js";
 import type { MendedFile } from "./mend.js";
 
-/** For `git apply`. It is made of bytes, since each file keeps its own encoding. */
+/** A patch for `git apply`. It is built as bytes, since each file keeps its own encoding. */
 export function patchOf(files: readonly MendedFile[]): Buffer {
   const parts = files.flatMap(({ path, before, after }) => {
     const [old = "", next = ""] = [before, after].map((bytes) => asBuffer(bytes).toString("latin1"));

@@ -1,4 +1,4 @@
-// Writes a mended file into the working tree, whole or not at all.
+// Writes a fixed file into the working tree atomically.
 import { randomUUID } from "node:crypto";
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
@@ -10,30 +10,30 @@ export function obstacleTo(root: string, path: string): string | undefined {
   const file = join(root, path);
   try {
     if (fs.realpathSync(file) !== file) return "the file is reached through a link";
-    // Renaming would replace a read-only file too, and the owner's wish would be lost on the superuser.
+    // The mode is checked directly, since neither a rename nor the superuser is stopped by a read-only file.
     return fs.statSync(file).mode & 0o222 ? undefined : "the file is read-only";
   } catch (error) {
     return failure(error);
   }
 }
 
-/** Says why the file is left as it was, if it is. */
+/** Returns why the file could not be written, or undefined on success. */
 export function writeMended(root: string, { path, before, after }: MendedFile): string | undefined {
   const file = join(root, path);
   const obstacle = obstacleTo(root, path);
   if (obstacle) return obstacle;
-  const draft = join(dirname(file), `.wheelwatch-${randomUUID()}`);
+  const temporary = join(dirname(file), `.wheelwatch-${randomUUID()}`);
   try {
     if (!fs.readFileSync(file).equals(before)) return "the file changed while it was reviewed";
     const { mode, uid, gid } = fs.statSync(file);
-    fs.writeFileSync(draft, after, { flag: "wx", mode: 0o600, flush: true });
+    fs.writeFileSync(temporary, after, { flag: "wx", mode: 0o600, flush: true });
     // In a container the superuser often edits another user's checkout.
-    if (process.getuid?.() === 0) fs.chownSync(draft, uid, gid);
-    fs.chmodSync(draft, mode);
-    fs.renameSync(draft, file);
+    if (process.getuid?.() === 0) fs.chownSync(temporary, uid, gid);
+    fs.chmodSync(temporary, mode);
+    fs.renameSync(temporary, file);
     return undefined;
   } catch (error) {
-    if (fs.existsSync(draft)) fs.rmSync(draft);
+    if (fs.existsSync(temporary)) fs.rmSync(temporary);
     return failure(error);
   }
 }

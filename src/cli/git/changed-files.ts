@@ -19,7 +19,7 @@ export async function changedInWorkingTree(git: Git, root: string, base: string)
   const files = [...tracked, ...untracked.map((path) => ({ status: "added", path }) as const)];
   if (untracked.length === 0 || !tracked.some(({ status }) => status === "removed")) return files;
 
-  // git pairs only files that its index knows, so they are entered in a copy of it.
+  // git detects renames only among files in its index, so the untracked files are added to a copy of the index.
   const folder = await mkdtemp(join(tmpdir(), "wheelwatch-"));
   const env = { GIT_INDEX_FILE: join(folder, "index") };
   try {

@@ -12,7 +12,10 @@ import { workingTreeSnapshot } from "./working-tree.js";
 
 const DEFAULT_BRANCHES = ["origin/HEAD", "origin/main", "origin/master", "main", "master"];
 
-/** The checkout that we run in, as a change from the merge base. As on GitHub, settings come from the base, not from the change. */
+/**
+ * Opens the current checkout as a change from the merge base. As on GitHub, the settings come from the base, not from
+ * the change.
+ */
 export async function openCheckout({
   base,
   head,

@@ -9,11 +9,11 @@ const BATCH_BYTES = 32_000_000;
 const PROCESSES = 8;
 
 export function commitSnapshot(git: Git, commit: string): Snapshot {
-  const inTurn = createLimiter(PROCESSES);
+  const limiter = createLimiter(PROCESSES);
   const tree = once(() => listTree(git, commit));
 
   async function readOne(path: string): Promise<Uint8Array | null> {
-    const [file] = await inTurn(() => readFiles(git, commit, [path]));
+    const [file] = await limiter(() => readFiles(git, commit, [path]));
     if (file && file.bytes.length > limit("dependencyFileBytes")) throw limitError("dependencyFileBytes", "it");
     return file?.bytes ?? null;
   }
@@ -45,7 +45,7 @@ async function listTree(git: Git, commit: string): Promise<Tree> {
 }
 
 async function readFiles(git: Git, commit: string, wanted: readonly string[]): Promise<RepositoryFile[]> {
-  // git takes one name a line, and gives up on one that leaves the repository.
+  // git reads one path per line, and aborts on a path that leads outside the repository.
   const paths = wanted.filter((path) => !/[\r\n\0]|^\.\.?\//.test(path));
   const input = paths.map((path) => `${commit}:${path}\n`).join("");
   const output = await git(["cat-file", "--batch", "--follow-symlinks"], { input });

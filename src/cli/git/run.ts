@@ -10,7 +10,7 @@ interface Call {
 
 export type Git = (args: readonly string[], call?: Call) => Promise<Buffer>;
 
-/** Room for the largest file, and the header that git puts before it. */
+/** Enough for the largest file, and the header that git puts before it. */
 const MOST_OUTPUT = 2 * limit("dependencyFileBytes");
 
 export function gitIn(folder: string): Git {
@@ -25,7 +25,7 @@ export function gitIn(folder: string): Git {
       const child = execFile("git", ["--no-optional-locks", ...args], options, (error, stdout, stderr) =>
         error ? reject(failure(error, args[0] ?? "", stderr.toString())) : resolve(stdout),
       );
-      // git may exit before it reads its input; its status tells the story.
+      // git may exit before it reads its input. The write error is ignored, since the exit status reports any failure.
       child.stdin?.on("error", () => undefined).end(input);
     });
 }
@@ -39,7 +39,7 @@ function failure(error: unknown, command: string, stderr: string): WheelwatchErr
   return new WheelwatchError("git", `git ${command} failed: ${quote(said)}`);
 }
 
-/** The fields of output that was asked for with `-z`. */
+/** Splits the NUL-separated output that git prints with `-z`. */
 export function fieldsOf(output: Buffer): string[] {
   return output.toString().split("\0").slice(0, -1);
 }

@@ -34,7 +34,9 @@ function entryOf(root: string, path: string): TreeEntry | null {
   }
 }
 
-/** A branch may bring a link to any file of this machine, or to git's own, which hold credentials. */
+/**
+ * A branch may add a symbolic link to any file on this machine, including those in .git, which can hold credentials.
+ */
 function readInside(root: string, path: string): Uint8Array | null {
   try {
     const real = realpathSync(join(root, path));
