@@ -1,4 +1,4 @@
-import { messageOf } from "../../model/errors.js";
+import { type JSONVisitor, printParseErrorCode, visit } from "jsonc-parser";
 import { badFile, isTable, type Table } from "./fields.js";
 import { lineAt } from "./lines.js";
 import { checkStructure } from "./structure.js";
@@ -13,20 +13,20 @@ export function parseJson(text: string): Table {
 function parse(text: string): unknown {
   try {
     return JSON.parse(text);
-  } catch (error) {
-    // The engine's message is not passed on: it quotes the file, credentials and all.
-    const offset = faultOffset(text, messageOf(error));
-    const end = text.trimEnd().length;
-    if (offset >= end) throw badFile("it ends in the middle of its JSON", lineAt(text, end));
-    throw badFile("it is not valid JSON", lineAt(text, offset));
+  } catch {
+    // V8's message is not passed on, since it quotes the file and may contain credentials.
+    throwSyntaxError(text);
   }
 }
 
-/** V8 gives a position, or the ten characters on either side of the fault, or says that the text ran out. */
-function faultOffset(text: string, message: string): number {
-  const position = /in JSON at position (\d+)|after JSON at position (\d+)/.exec(message);
-  if (position) return Number(position[1] ?? position[2]);
-  if (message.startsWith("Unexpected end")) return text.length;
-  const excerpt = /\.\.\."(.*)"(?:\.\.\.)? is not valid JSON$/s.exec(message)?.[1];
-  return excerpt === undefined ? 0 : text.indexOf(excerpt) + 10;
+/** The error of `JSON.parse` has no position, so a slower parser reads a broken file again to find the line. */
+function throwSyntaxError(text: string): never {
+  const end = text.trimEnd().length;
+  const onError: JSONVisitor["onError"] = (code, offset, length) => {
+    const isInLastToken = printParseErrorCode(code).startsWith("UnexpectedEnd") && offset + length >= end;
+    if (offset >= end || isInLastToken) throw badFile("it ends in the middle of its JSON", lineAt(text, end));
+    throw badFile("it is not valid JSON", lineAt(text, offset));
+  };
+  visit(text, { onError }, { disallowComments: true });
+  throw badFile("it is not valid JSON", 1);
 }
