@@ -1,6 +1,7 @@
 import { BlockList, isIP } from "node:net";
 import type { Dispatcher } from "undici";
 import { WheelwatchError } from "../model/errors.js";
+import { once } from "../model/memo.js";
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -68,13 +69,8 @@ export async function openDispatcher(settings: ProxySettings, connectMs?: number
   return createDispatcher((url) => proxyFor(settings, url), connectMs);
 }
 
-/** A `fetch` for Octokit that honours the settings at every redirect. With no proxy set it is Node's own. */
+/** Octokit needs a `fetch`. This one is undici's, and follows the proxy settings at every redirect. */
 export function createFetch(settings: ProxySettings): typeof fetch {
-  if (!settings.http && !settings.https) return fetch;
-  let opened: Promise<unknown> | undefined;
-  return async (input, init) => {
-    // Node's types describe the undici that it bundles. It takes a dispatcher of the installed one too.
-    const dispatcher = (await (opened ??= openDispatcher(settings))) as NonNullable<RequestInit["dispatcher"]>;
-    return fetch(input, { ...init, dispatcher });
-  };
+  const open = once(async () => (await import("./http/dispatcher.js")).fetchThrough(await openDispatcher(settings)));
+  return async (input, init) => (await open())(input, init);
 }

@@ -1,5 +1,5 @@
 import { setFlagsFromString } from "node:v8";
-import { Agent, type Dispatcher, Pool, ProxyAgent } from "undici";
+import { Agent, type Dispatcher, fetch as undiciFetch, Pool, ProxyAgent } from "undici";
 
 /** A firewall may drop an idle connection without a word, and a request on it would only time out. */
 const IDLE_MS = 5_000;
@@ -16,6 +16,12 @@ export function createDispatcher(proxyFor: (url: URL) => string | null, connectT
   });
   keepParserUnoptimised(agent);
   return agent;
+}
+
+export function fetchThrough(dispatcher: Dispatcher): typeof fetch {
+  // Node's types describe the copy of undici inside Node, which is older than the installed one.
+  const send = undiciFetch as unknown as (input: unknown, init: object) => Promise<Response>;
+  return (input, init) => send(input, { ...init, dispatcher });
 }
 
 /**
