@@ -1,3 +1,4 @@
+import { createLimiter } from "../model/concurrency.js";
 import { WheelwatchError } from "../model/errors.js";
 import { limit, limitError } from "../model/limits.js";
 import type { Snapshot } from "../model/repository.js";
@@ -20,7 +21,7 @@ const SUBJECT = "what there is to read";
 export function createReader(snapshot: Snapshot, parse: ParseFile): Reader {
   const seen = new Set<string>();
   const preloaded = new Map<string, Uint8Array>();
-  const inTurn = limiter(READS_AT_ONCE);
+  const inTurn = createLimiter(READS_AT_ONCE);
   const spent = { bytes: 0, requirements: 0 };
 
   function admit(path: string): void {
@@ -52,7 +53,15 @@ export function createReader(snapshot: Snapshot, parse: ParseFile): Reader {
     }
   }
 
-  const files = memoize((format: Format) => memoize((path: string) => inTurn(() => load(path, format))));
+  /** One failure fails the whole reading, so the files that still wait are not requested. */
+  function failWaiting(error: unknown): never {
+    inTurn.rejectWaiting(error);
+    throw error;
+  }
+
+  const files = memoize((format: Format) =>
+    memoize((path: string) => inTurn(() => load(path, format).catch(failWaiting))),
+  );
   const fetches: Promise<void>[] = [];
   return {
     file: (path, format) => files(format)(path),
@@ -70,14 +79,4 @@ export function createReader(snapshot: Snapshot, parse: ParseFile): Reader {
 function asTooLarge(error: unknown): "too large" {
   if (error instanceof WheelwatchError && error.code === "limit" && !error.retryable) return "too large";
   throw error;
-}
-
-/** Runs so many tasks at once. After one has failed, those that still wait fail with it and make no request. */
-function limiter(width: number): <Result>(task: () => Promise<Result>) => Promise<Result> {
-  const lanes = Array.from({ length: width }, (): Promise<unknown> => Promise.resolve());
-  return (task) => {
-    const result = (lanes.shift() ?? Promise.resolve()).then(task);
-    lanes.push(result);
-    return result;
-  };
 }

@@ -5,19 +5,19 @@ import { createLimiter, type Limiter, untilAborted } from "../../model/concurren
 import { WheelwatchError } from "../../model/errors.js";
 import { limit, pastLimit } from "../../model/limits.js";
 import { memoize } from "../../model/memo.js";
-import type { IndexConfig, Service } from "../config.js";
+import { Watchdog } from "../../model/watchdog.js";
+import type { IndexConfig, Service, Timing } from "../config.js";
 import { openDispatcher, proxyFor } from "../proxy.js";
 import { authorization, hostOf, isAllowed, resolveLink, UnlistedHostError } from "./access.js";
 import { networkError, type ReplyHead } from "./failures.js";
-import { type RequestKind, Watchdog } from "./watchdog.js";
 
 interface HttpRequest {
   /** Decides where the request may go, and with which credentials. */
   readonly service: Service;
   readonly url: URL;
-  readonly kind: RequestKind;
+  readonly kind: "document" | "query" | "download";
   readonly headers: Readonly<Record<string, string>>;
-  /** Makes it a POST, which must be safe to repeat. */
+  /** A request with a body is a POST, and must be safe to repeat. */
   readonly body?: string | undefined;
   readonly signal: AbortSignal | undefined;
 }
@@ -27,14 +27,14 @@ export interface Reply extends ReplyHead {
 }
 
 export interface Http {
-  /** Follows redirects, and tries again when the request or `consume` fails in a way that may pass. */
+  /** Follows redirects, and tries again when the request or `consume` fails for a temporary reason. */
   request<T>(request: HttpRequest, consume: (reply: Reply) => Promise<T>): Promise<T>;
   close(): Promise<void>;
 }
 
 type RawReply = Dispatcher.ResponseData;
 
-/** Each origin has one for each kind of request, so that pages never wait behind downloads. */
+/** Each origin has a queue for each kind of request, so that pages never wait behind downloads. */
 interface RequestQueue {
   readonly inTurn: Limiter;
   /** How many replies have begun, which tells a dead host from a slow one. */
@@ -45,6 +45,8 @@ const CONCURRENT_REQUESTS = 16;
 const ATTEMPTS = 3;
 /** A server that asks for a longer pause is left to a later run of the whole review. */
 const LONGEST_PAUSE_MS = 2_000;
+/** Silence ends only after this many bytes. Otherwise a server could keep a download open by sending a trickle. */
+const PROGRESS_BYTES = 8_192;
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 
 export function createHttp({ proxy, timing, userAgent }: IndexConfig): Http {
@@ -85,7 +87,7 @@ export function createHttp({ proxy, timing, userAgent }: IndexConfig): Http {
       const queue = queueFor(`${request.kind} ${url.origin}`);
       const outcome = await queue.inTurn(async () => {
         const started = performance.now();
-        const watchdog = new Watchdog(url, request.kind, timing, spentMs, request.signal);
+        const watchdog = startWatchdog(request, url, timing, spentMs);
         let raw: RawReply | undefined;
         try {
           raw = await send(request, url, queue, watchdog);
@@ -120,6 +122,21 @@ export function createHttp({ proxy, timing, userAgent }: IndexConfig): Http {
   };
 }
 
+/** `spentMs` is the time that earlier redirects of the same request took. */
+function startWatchdog({ kind, signal }: HttpRequest, url: URL, timing: Timing, spentMs: number): Watchdog {
+  const deadline = kind === "download" ? "downloadSeconds" : "requestSeconds";
+  const deadlineMs = kind === "download" ? timing.downloadMs : timing.requestMs;
+  const silence = kind === "query" ? "querySeconds" : "silenceSeconds";
+  const silenceMs = (timing.silenceMs * limit(silence)) / limit("silenceSeconds");
+  const watchdog = new Watchdog(
+    { ms: Math.max(deadlineMs - spentMs, 1), message: `${hostOf(url)} was slow, ${pastLimit(deadline)}` },
+    { ms: silenceMs, message: `${hostOf(url)} stalled, ${pastLimit(silence)}` },
+    signal,
+  );
+  watchdog.restartSilence();
+  return watchdog;
+}
+
 /** Null when there is no point in trying again now. A time-out has taken long enough already. */
 function pauseAfter(error: unknown, backoffMs: number): number | null {
   if (!(error instanceof WheelwatchError) || !error.retryable || error.code === "timeout") return null;
@@ -134,9 +151,14 @@ function replyOf(
   watchdog: Watchdog,
 ): Reply {
   async function* chunks(): AsyncGenerator<Buffer> {
+    let bytesSinceRestart = 0;
     try {
       for await (const chunk of body) {
-        watchdog.received(chunk.length);
+        bytesSinceRestart += chunk.length;
+        if (bytesSinceRestart >= PROGRESS_BYTES) {
+          bytesSinceRestart = 0;
+          watchdog.restartSilence();
+        }
         yield chunk;
       }
     } catch (error) {

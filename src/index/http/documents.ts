@@ -39,7 +39,7 @@ export interface Document {
   readonly isUnframed: boolean;
 }
 
-/** `read` makes sense of the reply. When it throws a retryable error, the request is repeated. */
+/** `read` parses the reply. When it throws a retryable error, the request is repeated. */
 export type GetDocument = <T>(request: DocumentRequest, read: (document: Document) => T | Promise<T>) => Promise<T>;
 
 interface Copy {
@@ -114,7 +114,7 @@ function decodeCopy(stored: Uint8Array | null): Copy | null {
   return { etag: textOf(etag), type: textOf(type) ?? "", bytes: buffer.subarray(end + 1) };
 }
 
-/** For `read`, where the document is a JSON object. */
+/** Parses a document that must be a JSON object. */
 export function jsonIn({ url, text }: Document): Fields {
   const value = parseJson(text);
   if (isFields(value)) return value;

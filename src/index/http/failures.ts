@@ -27,8 +27,8 @@ export function statusError(reply: ReplyHead, subject: Sentence): WheelwatchErro
   const message = `${host} answered HTTP ${status} for ${subject}`;
   const retry = { retryable: true, retryAfterMs: retryAfterMs(reply.header("retry-after")) };
   if (status === 429) return new WheelwatchError("rate-limited", message, retry);
-  const passing = status === 408 || (status >= 500 && status !== 501);
-  return passing ? new WheelwatchError("unreachable", message, retry) : new WheelwatchError("bad-reply", message);
+  const isTemporary = status === 408 || (status >= 500 && status !== 501);
+  return isTemporary ? new WheelwatchError("unreachable", message, retry) : new WheelwatchError("bad-reply", message);
 }
 
 function retryAfterMs(header = ""): number | undefined {
@@ -69,7 +69,7 @@ export function networkError(url: URL, cause: unknown, proxied = false): Wheelwa
   return new WheelwatchError(kind, `${server} could not be reached: ${why}`, { retryable: true });
 }
 
-/** An expected failure as a gap in the review. Anything else, such as an abort, is thrown on. */
+/** Turns an expected failure into a gap in the review. Anything else, such as an abort, is thrown again. */
 export function gap(what: Sentence, error: unknown): NotChecked {
   if (!(error instanceof WheelwatchError)) throw error;
   const remedy = error.remedy ? `; ${error.remedy.charAt(0).toLowerCase()}${error.remedy.slice(1, -1)}` : "";

@@ -1,4 +1,5 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
+import { createLimiter, createShare } from "../../model/concurrency.js";
 import { WheelwatchError } from "../../model/errors.js";
 import type { NotChecked } from "../../model/finding.js";
 import { packageFile } from "../../model/package-file.js";
@@ -10,7 +11,6 @@ import { createRenderer } from "../renderer.js";
 import { fingerprintOf, type Link, type LinkedRelease, readLink, writeLink } from "./links.js";
 import type { PackedPage } from "./render-worker.js";
 import { REFUSALS, type Reply, send } from "./replies.js";
-import { shareWork } from "./shared-work.js";
 
 const ROUTE = "/diff/";
 const PAGES = { running: 2, waiting: 32 };
@@ -30,7 +30,7 @@ export interface DiffPagesOptions {
   /** Whether packages from a private index get links too. */
   readonly privateLinks: boolean;
   readonly reviewer: Pick<Reviewer, "compare">;
-  /** Told why a good link got no page. */
+  /** Called with the error when a valid link could not be answered with a page. */
   readonly onError?: (error: unknown) => void;
 }
 
@@ -47,8 +47,10 @@ export function createDiffPages(options: DiffPagesOptions): DiffPages {
   const { origin, pathname } = new URL(options.publicUrl);
   const publicRoute = pathname.replace(/\/$/, "") + ROUTE;
   const renderer = createRenderer<Review, PackedPage>(packageFile("dist/threads/page.js"), PAGES.running, onError);
-  const share = shareWork<Reply>(PAGES);
+  const share = createShare<Reply>();
+  const inTurn = createLimiter(PAGES.running);
   const closing = new AbortController();
+  let pagesUnderWay = 0;
 
   async function makePage(link: Link): Promise<Reply> {
     try {
@@ -72,11 +74,17 @@ export function createDiffPages(options: DiffPagesOptions): DiffPages {
     }
   }
 
+  async function queuePage(link: Link): Promise<Reply> {
+    if (pagesUnderWay >= PAGES.running + PAGES.waiting) return REFUSALS.busy;
+    pagesUnderWay += 1;
+    return inTurn(() => makePage(link)).finally(() => (pagesUnderWay -= 1));
+  }
+
   async function answer(method: string | undefined, text: string): Promise<Reply> {
     const link = readLink(text, secret);
     if (!link || (link.expires !== null && (!privateLinks || today() >= link.expires))) return REFUSALS.notFound;
     if (method !== "GET" && method !== "HEAD") return REFUSALS.method;
-    return share(JSON.stringify(link), () => makePage(link)) ?? REFUSALS.busy;
+    return share(JSON.stringify(link), undefined, () => queuePage(link));
   }
 
   return {
@@ -132,7 +140,7 @@ function refusalOf(review: Review, link: Link, secret: string): Reply | null {
     if (reason?.retryable) throw new WheelwatchError("unreachable", why, { retryable: true });
     return { status: 410, text: `These releases can no longer be compared: ${visible(why)}.` };
   }
-  const holds = (signed: LinkedRelease | null, release: ReleaseInfo | null) =>
+  const isSameFile = (signed: LinkedRelease | null, release: ReleaseInfo | null) =>
     !signed?.fingerprint || (release !== null && fingerprintOf(release, secret) === signed.fingerprint);
-  return holds(link.from, found.from) && holds(link.to, found.to) ? null : REFUSALS.changed;
+  return isSameFile(link.from, found.from) && isSameFile(link.to, found.to) ? null : REFUSALS.changed;
 }

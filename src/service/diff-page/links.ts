@@ -7,7 +7,7 @@ const FORMAT = "v1";
 const NO_RELEASE = "-";
 const PURE_WHEEL = "-py3-none-any.whl";
 const SIGNATURE_BYTES = 16;
-/** Keyed, so a collision cannot be searched for offline, and a few bytes do. */
+/** A few bytes are enough: the hash is keyed, so nobody can search for a collision offline. */
 const FINGERPRINT_BYTES = 6;
 
 export interface LinkedRelease extends NamedRelease {
@@ -16,7 +16,7 @@ export interface LinkedRelease extends NamedRelease {
   readonly fingerprint: string;
 }
 
-/** All that a link says. Nothing else is kept about it. */
+/** The contents of a link. The server stores nothing about it. */
 export interface Link {
   readonly name: string;
   readonly from: LinkedRelease | null;
@@ -29,7 +29,7 @@ export function fingerprintOf(release: ReleaseInfo, secret: string): string {
   return release.sha256 === undefined ? "" : mac(secret, ["sha256", release.sha256], FINGERPRINT_BYTES);
 }
 
-/** `v1/NAME/OLD/NEW/DETAILS.SIGNATURE`. A comment may hold it hundreds of times, so what is usual is left out. */
+/** `v1/NAME/OLD/NEW/DETAILS.SIGNATURE`. A comment may have hundreds of links, so usual values are left out. */
 export function writeLink({ name, from, to, expires }: Link, secret: string): string {
   const fields = [
     from?.fingerprint,

@@ -31,7 +31,7 @@ export const REFUSALS = {
   busy: { status: 503, text: "The server is busy with other diffs. Try again in a minute.", headers: RETRY_SOON },
 } as const satisfies Record<string, PlainReply>;
 
-/** A link is its own key, so it must reach neither other sites nor search engines. */
+/** Anyone who has a link can open it, so it must reach neither other sites nor search engines. */
 function guardHeaders(contentSecurityPolicy: string): Record<string, string> {
   return {
     "content-security-policy": `${contentSecurityPolicy}; frame-ancestors 'none'`,
