@@ -8,16 +8,16 @@ import { REPOSITORIES } from "./hostile/repositories.js";
 import { SERVERS } from "./hostile/servers.js";
 import { seconds, withPeakMemory } from "./speed/measure.js";
 
-const MOST_BYTES = 1_500_000_000;
-const MOST_MS = 60_000;
+const MAX_BYTES = 1_500_000_000;
+const MAX_MS = 60_000;
 
 const only = process.argv[2] ?? "";
 console.log("| Input | Answer | Time | Memory |\n|---|---|---|---|");
 for (const [input, expected, prepare] of [...ARCHIVES, ...REPOSITORIES, ...LARGE_REPOSITORIES, ...SERVERS]) {
   if (!input.includes(only)) continue;
-  const { args, close, mostBytes = MOST_BYTES, ...options } = await prepare();
+  const { args, close, mostBytes = MAX_BYTES, ...options } = await prepare();
   try {
-    const { ms, peak, output } = await withPeakMemory(args, { statuses: [0, 2], timeout: MOST_MS, ...options });
+    const { ms, peak, output } = await withPeakMemory(args, { statuses: [0, 2], timeout: MAX_MS, ...options });
     const answer = expected.exec(output().replaceAll(/\s+/g, " "))?.[0];
     if (!answer) throw new Error(`it answered: ${output().slice(0, 400)}`);
     if (peak > mostBytes) throw new Error(`it took ${formatBytes(peak)}`);

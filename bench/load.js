@@ -9,7 +9,7 @@ import { measureMemory } from "./load/memory.js";
 
 const QUEUES = ["embedded", "redis"];
 const SCENARIOS = { kills: measureKills, latency: measureLatency, memory: measureMemory };
-const MOST_MINUTES = 45;
+const MAX_MINUTES = 45;
 
 const words = process.argv.slice(2);
 const unknown = words.find((word) => !QUEUES.includes(word) && !Object.hasOwn(SCENARIOS, word));
@@ -20,9 +20,9 @@ if (unknown) {
 const chosen = (names) => (names.some((name) => words.includes(name)) ? names.filter((n) => words.includes(n)) : names);
 
 setTimeout(() => {
-  console.error(`Stopped after ${MOST_MINUTES} minutes.`);
+  console.error(`Stopped after ${MAX_MINUTES} minutes.`);
   process.exit(1);
-}, MOST_MINUTES * 60_000).unref();
+}, MAX_MINUTES * 60_000).unref();
 
 console.log(`Node ${process.version}, ${availableParallelism()} cores of ${cpus()[0]?.model}`);
 for (const queue of chosen(QUEUES)) {

@@ -3,7 +3,7 @@ import { buildWheel } from "../../test/support/archives.js";
 import { checkoutOf } from "../../test/support/checkout.js";
 import { startIndex } from "../../test/support/index-server.js";
 
-const MOST_BYTES = 700_000_000;
+const MAX_BYTES = 700_000_000;
 const count = (length, make) => Array.from({ length }, (_, index) => make(index));
 
 const KEPT = `class Reply:
@@ -36,7 +36,7 @@ async function reviewOf(files) {
     args: ["review", "--format", "json"],
     cwd: root,
     env: { WHEELWATCH_INDEX_URL: index.url, WHEELWATCH_OSV_URL: index.osvUrl },
-    mostBytes: MOST_BYTES,
+    mostBytes: MAX_BYTES,
     timeout: 300_000,
     close: () => index.close(),
   };

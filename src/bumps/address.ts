@@ -1,6 +1,6 @@
 import type { LockedFile, OtherChange } from "../model/bumps.js";
 import { limit, limitError } from "../model/limits.js";
-import type { Direct } from "./dependency.js";
+import type { DirectReference } from "./dependency.js";
 
 const SECRET_PARAMETER = /token|secret|sig|key|pass|pwd|auth|cred|jwt|code|^x-(?:amz|goog)-/i;
 
@@ -51,7 +51,11 @@ function kindOf(address: string): OtherChange["why"] {
   return originOf(address) === null || /^file:/i.test(address) ? "path" : "url";
 }
 
-export function direct(name: string | null, address: string, files: readonly LockedFile[] = []): Direct {
+export function directReference(
+  name: string | null,
+  address: string,
+  files: readonly LockedFile[] = [],
+): DirectReference {
   if (address.length > limit("requirementBytes")) throw limitError("requirementBytes", "an address");
   return { kind: "direct", name, why: kindOf(address), address: withoutCredentials(address), files };
 }
@@ -64,7 +68,7 @@ interface Checkout {
 }
 
 /** Writes a version control URL in pip's syntax, so that every file format gives the same address for it. */
-export function checkoutAddress({ system = "git", url, revision, subdirectory }: Checkout): string {
+export function vcsAddress({ system = "git", url, revision, subdirectory }: Checkout): string {
   const repository = url.startsWith(`${system}+`) ? url : `${system}+${url}`;
   return repository + (revision ? `@${revision}` : "") + (subdirectory ? `#subdirectory=${subdirectory}` : "");
 }

@@ -5,12 +5,12 @@ import type { FileVersion } from "./file-pair.js";
 import { groupBy } from "../model/group.js";
 import { type IncludeGraph, counterpartOf } from "./includes.js";
 import { memoize, once } from "../model/memo.js";
-import { sourceAt, sourceOfFiles, strictest } from "./package-source.js";
+import { sourceAt, sourceOfFiles, strictestSource } from "./package-source.js";
 
 type IndexDependency = Pinned | Ranged;
 
 /** What the project's other files say about the entries of one file. */
-export interface Context {
+export interface ProjectContext {
   readonly sourceOf: (dependency: IndexDependency) => PackageSource;
   /** Whether a lock or a compiled file of the same project pins the package. */
   isLocked(name: string): boolean;
@@ -21,7 +21,7 @@ export interface Context {
 }
 
 /** Another file of the project, which may list the same packages and say where they come from. */
-export interface Companion {
+export interface RelatedFile {
   readonly content: DependencyFile;
   /** Whether this file's pins decide what is installed. */
   readonly locks: boolean;
@@ -29,7 +29,7 @@ export interface Companion {
   readonly source?: PackageSource;
 }
 
-export function lockContext(lock: DependencyFile, manifests: readonly FileVersion[]): Context {
+export function lockContext(lock: DependencyFile, manifests: readonly FileVersion[]): ProjectContext {
   const declarations = (name: string) => manifests.flatMap(({ content }) => entriesOf(content, name));
   // A manifest that takes its dependencies from other files does not tell which packages are transitive.
   const listsAll =
@@ -66,16 +66,16 @@ function isDeclared({ role, isolated }: Dependency): boolean {
 
 export function manifestContext(
   manifests: readonly FileVersion[],
-  locks: readonly Companion[],
-  requirements: readonly Companion[],
-): Context {
+  locks: readonly RelatedFile[],
+  requirements: readonly RelatedFile[],
+): ProjectContext {
   const fallback = fallbackSource(manifests);
   return {
     sourceOf({ name, source }) {
       // The tool that wrote a lock queried the indexes, so the lock knows which of them has the package.
       const locked = recordedSources(locks, name);
       const inferred = locked.length > 0 ? locked : [fallback, ...recordedSources(requirements, name)];
-      return source ?? assignedSource(manifests, name) ?? strictest(inferred);
+      return source ?? assignedSource(manifests, name) ?? strictestSource(inferred);
     },
     isLocked: (name) => [...locks, ...requirements].some((companion) => pinsPackage(companion, name)),
     isMember({ name, isolated }) {
@@ -95,8 +95,8 @@ export function requirementsContext(
   file: FileVersion,
   graph: IncludeGraph,
   manifests: readonly FileVersion[],
-  locks: readonly Companion[],
-): Context {
+  locks: readonly RelatedFile[],
+): ProjectContext {
   const own = graph.sourceOf(file.path);
   const fallback = file.content.compiled ? fallbackSource(manifests) : DEFAULT_SOURCE;
   const related = graph.relativesOf(file.path).flatMap((path) => [path, counterpartOf(path) ?? path]);
@@ -108,7 +108,7 @@ export function requirementsContext(
   return {
     sourceOf({ name }) {
       const recorded = recordedSources(locks, name);
-      return strictest([
+      return strictestSource([
         own,
         assignedSource(manifests, name) ?? DEFAULT_SOURCE,
         ...(recorded.length > 0 ? recorded : [fallback]),
@@ -129,21 +129,21 @@ function assignedSource(manifests: readonly FileVersion[], name: string): Packag
  * assumed for it.
  */
 function fallbackSource(manifests: readonly FileVersion[]): PackageSource {
-  return strictest(
+  return strictestSource(
     manifests.flatMap(({ path, content }) =>
       content.fault && path.endsWith(".toml") ? sourceAt(path) : (content.policy?.otherwise ?? []),
     ),
   );
 }
 
-function recordedSources(companions: readonly Companion[], name: string): PackageSource[] {
+function recordedSources(companions: readonly RelatedFile[], name: string): PackageSource[] {
   return companions.flatMap(({ content, source }) => {
     if (content.own?.has(name)) return [sourceAt(".")];
     return entriesOf(content, name).flatMap((entry) => entry.source ?? source ?? []);
   });
 }
 
-function pinsPackage({ content, locks }: Companion, name: string): boolean {
+function pinsPackage({ content, locks }: RelatedFile, name: string): boolean {
   return locks && entriesOf(content, name).some(({ kind }) => kind === "pin");
 }
 

@@ -35,7 +35,7 @@ export interface Ranged extends Entry {
 }
 
 /** A dependency that is installed from a repository, a URL or a folder instead of an index. */
-export interface Direct extends Entry {
+export interface DirectReference extends Entry {
   readonly kind: "direct";
   readonly name: string | null;
   readonly why: OtherChange["why"];
@@ -58,7 +58,7 @@ export interface Unread extends Entry {
   readonly malformed?: true;
 }
 
-export type Dependency = Pinned | Ranged | Direct | Unread;
+export type Dependency = Pinned | Ranged | DirectReference | Unread;
 
 /** An include or an index option for pip. A file's directives are kept in the order in which pip reads them. */
 export type Directive =

@@ -1,16 +1,16 @@
-import type { Location, Neighbour, OtherChange, Pin, PinChange, RangeChange, Site } from "../model/bumps.js";
+import type { Location, SiblingPin, OtherChange, Pin, PinChange, RangeChange, Site } from "../model/bumps.js";
 import { parseVersion } from "../python/version.js";
 import { compareUrl } from "./address.js";
-import type { Context } from "./context.js";
-import { anyMarker, type Dependency, type Direct, type Pinned, type Ranged } from "./dependency.js";
+import type { ProjectContext } from "./context.js";
+import { anyMarker, type Dependency, type DirectReference, type Pinned, type Ranged } from "./dependency.js";
 import { isDevelopmentFile } from "./development.js";
 import type { FilePair, FileVersion } from "./file-pair.js";
 import { groupBy } from "../model/group.js";
-import type { EqualEntries, Move } from "./pairing.js";
-import { sourceKey, strictest } from "./package-source.js";
+import type { EqualEntries, ChangedEntries } from "./pairing.js";
+import { sourceKey, strictestSource } from "./package-source.js";
 
 /** One version of a file, with all that is needed to describe a change in it. */
-export interface Place extends Context {
+export interface FileContext extends ProjectContext {
   readonly path: string;
   readonly python: Site["python"];
   readonly usualPython: Site["usualPython"];
@@ -18,16 +18,16 @@ export interface Place extends Context {
 }
 
 interface FileContexts {
-  readonly old: Place | null;
-  readonly next: Place | null;
+  readonly old: FileContext | null;
+  readonly next: FileContext | null;
 }
 
-export function neighboursIn({ content }: FileVersion, { sourceOf }: Context): Site["neighbours"] {
+export function neighboursIn({ content }: FileVersion, { sourceOf }: ProjectContext): Site["neighbours"] {
   const pins = groupBy(
     content.dependencies.filter((entry) => entry.kind === "pin"),
     ({ name }) => name,
   );
-  const neighbourOf = (entry: Pinned): Neighbour => {
+  const neighbourOf = (entry: Pinned): SiblingPin => {
     const { version, marker, files, requires } = entry;
     const pin = { version, source: sourceOf(entry), files };
     return { version, ...(marker && { marker }), pin, ...(requires && { requires }) };
@@ -36,7 +36,7 @@ export function neighboursIn({ content }: FileVersion, { sourceOf }: Context): S
 }
 
 /** A version that a lock takes from two indexes counts as two changes. */
-export function pinChanges({ from, to }: Move<Pinned>, { old, next }: FileContexts): PinChange[] {
+export function pinChanges({ from, to }: ChangedEntries<Pinned>, { old, next }: FileContexts): PinChange[] {
   const [before, after] = [pinsBySource(from, old), pinsBySource(to, next)];
   const [first] = before.values();
   if (after.size === 0) return Array.from(before.values(), ({ pin, ...rest }) => ({ ...rest, from: pin, to: null }));
@@ -49,7 +49,7 @@ export function pinChanges({ from, to }: Move<Pinned>, { old, next }: FileContex
 
 function pinsBySource(
   entries: EqualEntries<Pinned> | null,
-  place: Place | null,
+  place: FileContext | null,
 ): Map<string, Omit<PinChange, "from" | "to"> & { pin: Pin }> {
   if (entries === null || place === null) return new Map();
   const groups = groupBy(entries, (entry) => sourceKey(place.sourceOf(entry)));
@@ -64,13 +64,16 @@ function pinsBySource(
   );
 }
 
-export function rangeChanges({ from, to }: Move<Pinned | Ranged>, { old, next }: FileContexts): RangeChange[] {
+export function rangeChanges(
+  { from, to }: ChangedEntries<Pinned | Ranged>,
+  { old, next }: FileContexts,
+): RangeChange[] {
   const [entries, place] = to ? [to, next] : [from, old];
   if (entries === null || place === null) return [];
   const [before, after] = [from && rangeOf(from[0]), to && rangeOf(to[0])];
   const [{ name }] = entries;
-  const source = strictest(entries.map(place.sourceOf));
-  const oldSource = from && old ? strictest(from.map(old.sourceOf)) : source;
+  const source = strictestSource(entries.map(place.sourceOf));
+  const oldSource = from && old ? strictestSource(from.map(old.sourceOf)) : source;
   return [
     {
       name,
@@ -91,7 +94,7 @@ function rangeOf(entry: Pinned | Ranged): Pick<Ranged, "written" | "admits"> {
   return { written, admits: [written] };
 }
 
-function siteOf(entries: EqualEntries<Pinned | Ranged>, place: Place): Site {
+function siteOf(entries: EqualEntries<Pinned | Ranged>, place: FileContext): Site {
   const described = entries.map((entry) => place.describe(entry));
   const marker = anyMarker(described.map((entry) => entry.marker));
   const isForDevelopment = isDevelopmentFile(place.path) || described.every(({ development }) => development);
@@ -106,7 +109,7 @@ function siteOf(entries: EqualEntries<Pinned | Ranged>, place: Place): Site {
   };
 }
 
-export function otherChanges({ from, to }: Move<Direct>, { old, next }: FilePair): OtherChange[] {
+export function otherChanges({ from, to }: ChangedEntries<DirectReference>, { old, next }: FilePair): OtherChange[] {
   const [entry, file] = to ? [to[0], next] : [from?.[0], old];
   if (!entry || !file) return [];
   const addresses = { from: from?.[0].address ?? null, to: to?.[0].address ?? null };

@@ -3,11 +3,11 @@ import { WheelwatchError } from "../model/errors.js";
 import type { NotChecked } from "../model/finding.js";
 import type { ChangedFile, RepositoryChange, Snapshot } from "../model/repository.js";
 import type { Pinned, Ranged } from "./dependency.js";
-import { locationOf, neighboursIn, otherChanges, type Place, pinChanges, rangeChanges } from "./describe.js";
-import { isSound, lostIncludes, unreadEntries, unreadFile } from "./faults.js";
+import { locationOf, neighboursIn, otherChanges, type FileContext, pinChanges, rangeChanges } from "./describe.js";
+import { isComparable, unresolvedIncludes, unreadEntries, unreadFile } from "./not-checked.js";
 import { type FilePair, type FileVersion, versionsOf } from "./file-pair.js";
 import { mergeOtherChanges, mergePinChanges, mergeRangeChanges } from "./merge.js";
-import { type EqualEntries, type Move, pairDependencies } from "./pairing.js";
+import { type EqualEntries, type ChangedEntries, pairDependencies } from "./pairing.js";
 import type { ParseFile } from "./parse-file.js";
 import { supportedPython, usualPython } from "./project.js";
 import { mergeRepins, type Observation, observeNewVersion, observeSameVersion, type RepinEvent } from "./repins.js";
@@ -61,7 +61,7 @@ export async function listDependencies(
 
 async function compareSides(change: RepositoryChange, sides: Sides): Promise<Bumps> {
   const selected = await selectFiles(change.files, sides);
-  const comparable = selected.filter(isSound);
+  const comparable = selected.filter(isComparable);
   const pipFiles = new Set(
     comparable.flatMap(versionsOf).flatMap(({ path, format }) => (format.kind === "requirements" ? path : [])),
   );
@@ -103,7 +103,7 @@ async function compareFile(
   const [oldSourceOf, newSourceOf, includeGaps] = await Promise.all([
     indexChange.sourcesIn("base", old),
     indexChange.sourcesIn("head", next),
-    lostIncludes(pair, sides.head),
+    unresolvedIncludes(pair, sides.head),
   ]);
   const path = next?.path ?? "";
   // A manifest's unchanged ranges are skipped, since its lock records the index that each package really comes from.
@@ -124,7 +124,7 @@ async function compareFile(
   ]);
   const contexts = { old: oldContext, next: newContext };
   // A workspace member is the repository's own code, whichever version of it another member requires.
-  const isExternal = ({ from, to }: Move<Pinned | Ranged>) =>
+  const isExternal = ({ from, to }: ChangedEntries<Pinned | Ranged>) =>
     (from !== null && !oldContext?.isMember(from[0])) || (to !== null && !newContext?.isMember(to[0]));
   const [changedPins, changedRanges] = [pins.filter(isExternal), ranges.filter(isExternal)];
   const changed = (old ? [...changedPins, ...changedRanges] : []).map((entryPair) => ({
@@ -132,7 +132,7 @@ async function compareFile(
     observations: observeNewVersion(entryPair, oldSourceOf, newSourceOf),
   }));
   const eventsOf = (
-    { from, to, observations }: Move<Pinned | Ranged> & { observations: Observation[] },
+    { from, to, observations }: ChangedEntries<Pinned | Ranged> & { observations: Observation[] },
     keepsVersion: boolean,
   ) =>
     observations.flatMap((observation): RepinEvent[] => {
@@ -160,7 +160,7 @@ function arePins(entries: EqualEntries<Pinned | Ranged> | null): entries is Equa
 }
 
 /** `head` is null for the old version of a file, since compatibility is checked only at the head. */
-async function fileContextOf(file: FileVersion, related: RelatedFiles, head: Side | null): Promise<Place> {
+async function fileContextOf(file: FileVersion, related: RelatedFiles, head: Side | null): Promise<FileContext> {
   const [context, python, usual] = await Promise.all([
     related.contextOf(file),
     head ? supportedPython(head, file) : undefined,

@@ -5,9 +5,9 @@ import type { DependencyFile, Directive, Format } from "./dependency.js";
 import { formatOf } from "./formats/formats.js";
 import { requirements } from "./formats/requirements.js";
 import { groupBy } from "../model/group.js";
-import { followedBy, NO_OPTIONS, type Run, runOfOption } from "./pip/index-options.js";
+import { combineEffects, NO_OPTIONS, type IndexEffect, effectOfOption } from "./pip/index-options.js";
 import { fileIfListed, type Side } from "./sides.js";
-import { strictest } from "./package-source.js";
+import { strictestSource } from "./package-source.js";
 
 /** The files that pip may read on one side, and how they include each other. */
 export interface IncludeGraph {
@@ -75,12 +75,12 @@ function graphOf(
   const counterpartsOf = (path: string) =>
     [counterpartOf(path) ?? []].flat().filter((counterpart) => files.has(counterpart));
 
-  const effects = new Map<string | null, Run>();
+  const effects = new Map<string | null, IndexEffect>();
   for (const path of leavesFirst(files.keys(), includesIn)) {
     const steps = files
       .get(path)
-      ?.directives?.map((directive) => effects.get(targetOf(path, directive)) ?? runOfOption(directive));
-    effects.set(path, (steps ?? []).reduce(followedBy, NO_OPTIONS));
+      ?.directives?.map((directive) => effects.get(targetOf(path, directive)) ?? effectOfOption(directive));
+    effects.set(path, (steps ?? []).reduce(combineEffects, NO_OPTIONS));
   }
   const sources = new Map<string, PackageSource>();
   for (const path of leavesFirst(files.keys(), includersOf)) {
@@ -89,7 +89,7 @@ function graphOf(
     const inherited = includersOf(path).flatMap(
       (includer) => sources.get(includer) ?? effects.get(includer)?.source ?? [],
     );
-    sources.set(path, strictest([...own, ...inherited]));
+    sources.set(path, strictestSource([...own, ...inherited]));
   }
   return {
     files,

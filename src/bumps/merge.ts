@@ -5,7 +5,7 @@ import { compareVersionTexts, versionKey } from "../python/version.js";
 import { formatOf } from "./formats/formats.js";
 import { distinct, groupBy } from "../model/group.js";
 import { admitsKey } from "./pairing.js";
-import { sourceKey, strictest } from "./package-source.js";
+import { sourceKey, strictestSource } from "./package-source.js";
 
 /** Merges the same change in several files into one entry, and sorts the result by name. */
 export function mergePinChanges(changes: readonly PinChange[]): PinChange[] {
@@ -35,7 +35,7 @@ function mergePins(pins: readonly Pin[]): Pin | null {
     pins.flatMap((pin) => pin.files),
     (file) => JSON.stringify(file),
   );
-  return { version: first.version, source: strictest(pins.map(({ source }) => source)), files };
+  return { version: first.version, source: strictestSource(pins.map(({ source }) => source)), files };
 }
 
 export function mergeRangeChanges(changes: readonly RangeChange[]): RangeChange[] {
@@ -43,7 +43,7 @@ export function mergeRangeChanges(changes: readonly RangeChange[]): RangeChange[
     JSON.stringify([name, from && admitsKey(from), to && admitsKey(to), sourceKey(oldSource), sourceKey(source)]);
   const merged = Array.from(groupBy(changes, keyOf).values(), (group) => ({
     ...group[0],
-    source: strictest(group.map(({ source }) => source)),
+    source: strictestSource(group.map(({ source }) => source)),
     locked: group.every(({ locked }) => locked),
     sites: group.flatMap(({ sites }) => sites),
   }));

@@ -4,7 +4,7 @@ import { originOf, withoutCredentials } from "./address.js";
 const PYPI = /^https?:\/\/(?:(?:www\.)?pypi\.(?:python\.)?org|pypi\.io|files\.pythonhosted\.org)(?::443)?(?:\/|$)/i;
 
 /** This is far more than any project lists. Without a limit, long chains of includes would take quadratic time. */
-const MOST_EXTRA_INDEXES = 100;
+const MAX_EXTRA_INDEXES = 100;
 
 /** The source for an index's URL. A PyPI URL gives the default source. */
 export function sourceAt(url: string): PackageSource {
@@ -18,12 +18,12 @@ export function withExtraIndexes(source: PackageSource, urls: readonly string[])
   const extra = urls.map(withoutCredentials).filter((url) => !PYPI.test(url));
   return {
     kind: "default",
-    extraIndexes: [...new Set([...source.extraIndexes, ...extra])].slice(0, MOST_EXTRA_INDEXES),
+    extraIndexes: [...new Set([...source.extraIndexes, ...extra])].slice(0, MAX_EXTRA_INDEXES),
   };
 }
 
 /** The first source that is tied to an index. If none is, the default index with the extra indexes of them all. */
-export function strictest(sources: readonly PackageSource[]): PackageSource {
+export function strictestSource(sources: readonly PackageSource[]): PackageSource {
   return (
     sources.find((source) => source.kind === "index") ??
     withExtraIndexes(DEFAULT_SOURCE, sources.flatMap(extraIndexesOf))

@@ -1,33 +1,33 @@
 import { byText } from "../model/text.js";
 import { parseSpecifier, specifierKey } from "../python/specifier.js";
 import { compareVersionTexts, versionKey } from "../python/version.js";
-import type { Dependency, Direct, Pinned, Ranged, Unread } from "./dependency.js";
+import type { Dependency, DirectReference, Pinned, Ranged, Unread } from "./dependency.js";
 import { groupBy } from "../model/group.js";
 
 /** A file's entries that ask for the same thing, such as one version listed for several platforms or groups. */
 export type EqualEntries<Entry> = readonly [Entry, ...Entry[]];
 
-export interface Move<Entry> {
+export interface ChangedEntries<Entry> {
   readonly from: EqualEntries<Entry> | null;
   readonly to: EqualEntries<Entry> | null;
 }
 
-export interface Stay<Entry> {
+export interface UnchangedEntries<Entry> {
   readonly from: EqualEntries<Entry>;
   readonly to: EqualEntries<Entry>;
 }
 
 /** How the entries of one file changed. */
 export interface Differences {
-  readonly pins: Move<Pinned>[];
+  readonly pins: ChangedEntries<Pinned>[];
   /** Changed ranges, including a pin that became a range and the reverse. */
-  readonly ranges: Move<Pinned | Ranged>[];
-  readonly directs: Move<Direct>[];
+  readonly ranges: ChangedEntries<Pinned | Ranged>[];
+  readonly directs: ChangedEntries<DirectReference>[];
   /** The unread entries that are new or changed. */
   readonly unread: Unread[];
   readonly sameUnread: Unread[];
-  readonly samePins: Stay<Pinned>[];
-  readonly sameRanges: Stay<Ranged>[];
+  readonly samePins: UnchangedEntries<Pinned>[];
+  readonly sameRanges: UnchangedEntries<Ranged>[];
 }
 
 export function pairDependencies(old: readonly Dependency[], next: readonly Dependency[]): Differences {
@@ -46,7 +46,7 @@ export function pairDependencies(old: readonly Dependency[], next: readonly Depe
   }
   // A package whose entry can no longer be read has not been removed. An entry with no name may be that of any package.
   const names = new Set(differences.unread.map(({ name }) => name));
-  const isRealChange = ({ from, to }: Move<Dependency>) =>
+  const isRealChange = ({ from, to }: ChangedEntries<Dependency>) =>
     to !== null || !(names.has(null) || names.has(from?.[0].name ?? null));
   const { pins, ranges } = differences;
   return { ...differences, pins: pins.filter(isRealChange), ranges: ranges.filter(isRealChange) };
@@ -113,7 +113,7 @@ function diffByKey<Entry>(old: readonly Entry[], next: readonly Entry[], keyOf: 
   const [before, after] = [groupBy(old, keyOf), groupBy(next, keyOf)];
   const onlyIn = (one: typeof before, other: typeof before): EqualEntries<Entry>[] =>
     [...one].flatMap(([key, entries]) => (other.has(key) ? [] : [entries]));
-  const same = [...after].flatMap(([key, to]): Stay<Entry>[] => {
+  const same = [...after].flatMap(([key, to]): UnchangedEntries<Entry>[] => {
     const from = before.get(key);
     return from ? [{ from, to }] : [];
   });
@@ -127,7 +127,10 @@ export function admitsKey(admits: readonly string[]): string {
     .join("||");
 }
 
-function zip<Entry>(removed: readonly EqualEntries<Entry>[], added: readonly EqualEntries<Entry>[]): Move<Entry>[] {
+function zip<Entry>(
+  removed: readonly EqualEntries<Entry>[],
+  added: readonly EqualEntries<Entry>[],
+): ChangedEntries<Entry>[] {
   return Array.from({ length: Math.max(removed.length, added.length) }, (_, at) => ({
     from: removed[at] ?? null,
     to: added[at] ?? null,
@@ -135,7 +138,10 @@ function zip<Entry>(removed: readonly EqualEntries<Entry>[], added: readonly Equ
 }
 
 /** Ranges cannot be sorted, so those with the same marker are paired first, and the rest in file order. */
-function zipByMarker(removed: readonly EqualEntries<Ranged>[], added: readonly EqualEntries<Ranged>[]): Move<Ranged>[] {
+function zipByMarker(
+  removed: readonly EqualEntries<Ranged>[],
+  added: readonly EqualEntries<Ranged>[],
+): ChangedEntries<Ranged>[] {
   const markers = diffByKey(removed, added, ([{ marker }]) => marker ?? "");
   const matched = markers.same.flatMap(({ from, to }) => zip(from, to)).filter((pair) => !isOneSided(pair));
   const taken = new Set(matched.flatMap(({ from, to }) => [from, to]));
@@ -143,13 +149,13 @@ function zipByMarker(removed: readonly EqualEntries<Ranged>[], added: readonly E
   return [...matched, ...zip(removed.filter(isUnpaired), added.filter(isUnpaired))];
 }
 
-function isOneSided({ from, to }: Move<Dependency>): boolean {
+function isOneSided({ from, to }: ChangedEntries<Dependency>): boolean {
   return from === null || to === null;
 }
 
 /** The same URL may serve a different file, which only the hash reveals. */
-function hasNewContent({ from, to }: Stay<Direct>): boolean {
-  const digestsOf = (entries: EqualEntries<Direct>) =>
+function hasNewContent({ from, to }: UnchangedEntries<DirectReference>): boolean {
+  const digestsOf = (entries: EqualEntries<DirectReference>) =>
     entries.flatMap(({ files }) => files.flatMap(({ hashes }) => hashes.sha256 ?? []));
   const known = new Set(digestsOf(from));
   return known.size > 0 && digestsOf(to).some((digest) => !known.has(digest));

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { type Companion, type Context, lockContext, manifestContext, requirementsContext } from "./context.js";
+import { type RelatedFile, type ProjectContext, lockContext, manifestContext, requirementsContext } from "./context.js";
 import type { FileVersion } from "./file-pair.js";
 import { formatOf } from "./formats/formats.js";
 import { inlineScript } from "./formats/inline-script.js";
@@ -12,7 +12,7 @@ import { fileIfListed, type Side } from "./sides.js";
 /** One side's files, read when first needed. */
 export interface RelatedFiles {
   includes(): Promise<IncludeGraph>;
-  contextOf(file: FileVersion): Promise<Context>;
+  contextOf(file: FileVersion): Promise<ProjectContext>;
 }
 
 /** `extraRoots` are requirements files that cannot be recognised by their names. */
@@ -22,13 +22,13 @@ export function relatedFilesOf(side: Side, extraRoots: ReadonlySet<string>): Rel
   const includes = once(() => walkIncludes(side, isRoot));
   const projects = memoize((folder: string) => projectOf(side, folder));
 
-  async function lockFiles({ folders }: Project): Promise<Companion[]> {
+  async function lockFiles({ folders }: Project): Promise<RelatedFile[]> {
     const locks = await Promise.all(folders.map((folder) => locksIn(side, folder)));
     return locks.flat().map(({ content }) => ({ content, locks: true }));
   }
 
   /** The requirements files beside a manifest, or in the `requirements` folder next to it. */
-  async function requirementsFiles(folder: string): Promise<Companion[]> {
+  async function requirementsFiles(folder: string): Promise<RelatedFile[]> {
     const { folders } = await side.listing();
     const paths = [folder, posix.join(folder, "requirements")]
       .flatMap((each) => folders.get(each) ?? [])
@@ -41,7 +41,7 @@ export function relatedFilesOf(side: Side, extraRoots: ReadonlySet<string>): Rel
     });
   }
 
-  async function contextOf(file: FileVersion): Promise<Context> {
+  async function contextOf(file: FileVersion): Promise<ProjectContext> {
     if (isScriptLock(file.path)) return lockContext(file.content, []);
     const folder = posix.dirname(file.path);
     const project = await projects(folder);

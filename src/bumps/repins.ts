@@ -4,7 +4,7 @@ import { originOf } from "./address.js";
 import type { Pinned, Ranged } from "./dependency.js";
 import { distinct, groupBy } from "../model/group.js";
 import { mergePinChanges } from "./merge.js";
-import type { EqualEntries, Move, Stay } from "./pairing.js";
+import type { EqualEntries, ChangedEntries, UnchangedEntries } from "./pairing.js";
 import { extraIndexesOf, indexKey, sourceKey } from "./package-source.js";
 
 /** One change to the index or the files of one entry. Events with the same `what` are reported together. */
@@ -27,7 +27,7 @@ export type SourceOf = (entry: Pinned | Ranged) => PackageSource;
  * Finds what changed in a pin whose version did not. A new index implies new URLs, so those are not reported as well.
  */
 export function observeSameVersion(
-  { from, to }: Stay<Pinned | Ranged>,
+  { from, to }: UnchangedEntries<Pinned | Ranged>,
   oldSourceOf: SourceOf,
   newSourceOf: SourceOf,
 ): Observation[] {
@@ -39,7 +39,7 @@ export function observeSameVersion(
 
 /** Finds what else changed along with a version. A change of the main index is left to the package's own review. */
 export function observeNewVersion(
-  { from, to }: Move<Pinned | Ranged>,
+  { from, to }: ChangedEntries<Pinned | Ranged>,
   oldSourceOf: SourceOf,
   newSourceOf: SourceOf,
 ): Observation[] {

@@ -24,7 +24,7 @@ const OTHER_NAMES =
 /**
  * Past this many unknown files, only the start of each is parsed. A file above the size limit is assumed to be data.
  */
-const MOST_FILES_SAMPLED = 200;
+const MAX_FILES_SAMPLED = 200;
 const LARGEST_FILE_SAMPLED = 2_000_000;
 /** How many characters are parsed when only the start of a file is. */
 const PREVIEW_LENGTH = 4096;
@@ -46,7 +46,7 @@ export async function sniff(unnamed: readonly ChangedFile[], sides: Sides): Prom
   const { entries } = await sides.head.listing();
   const isSmall = ({ path }: ChangedFile) => (entries.get(path)?.size ?? 0) <= LARGEST_FILE_SAMPLED;
   const candidates = unnamed.filter(({ path }) => mayHoldRequirements(path));
-  const first = new Set(candidates.filter(isSmall).slice(0, MOST_FILES_SAMPLED));
+  const first = new Set(candidates.filter(isSmall).slice(0, MAX_FILES_SAMPLED));
   const others = unnamed.filter((file) => mayBeScript(file.path) || (isSmall(file) && !first.has(file)));
   const { scripts, lists } = await classifyFiles(others, sides.head);
 

@@ -1,4 +1,4 @@
-import type { Bumps, Neighbour, PinChange, RangeChange, Site } from "../model/bumps.js";
+import type { Bumps, SiblingPin, PinChange, RangeChange, Site } from "../model/bumps.js";
 import { WheelwatchError } from "../model/errors.js";
 import { memoize } from "../model/memo.js";
 import { quoteSome } from "../model/text.js";
@@ -15,7 +15,7 @@ export function bumpsTo(
   versionFor: (name: string, version: string | null) => string | undefined,
 ): Bumps {
   // The hashes and addresses in a lock are those of the old version.
-  const moved = (neighbour: Neighbour, version: string | undefined): Neighbour =>
+  const moved = (neighbour: SiblingPin, version: string | undefined): SiblingPin =>
     version === undefined || versionKey(version) === versionKey(neighbour.version)
       ? neighbour
       : { ...neighbour, version, pin: { ...neighbour.pin, version, files: [] } };

@@ -4,7 +4,7 @@ import { changeOfCommits, changeOfPull } from "../github/change.js";
 import { annotationsOf } from "../github/check/annotations.js";
 import { type Draft, draftOf, runsOf, wantsAttention } from "../github/draft.js";
 import { isRefusal } from "../github/errors.js";
-import { readPullSeen } from "../github/lag.js";
+import { readPullAfterLag } from "../github/lag.js";
 import { postComment } from "../github/comment.js";
 import { audienceOf, type PullRequest, readRepository, type Repository } from "../github/pull-request.js";
 import { readSettings } from "../github/contents.js";
@@ -13,8 +13,8 @@ import { explain } from "../model/errors.js";
 import type { RepositoryChange } from "../model/repository.js";
 import type { Review } from "../model/review.js";
 import type { RepositorySettings } from "../model/settings.js";
-import { failsSettings, hasWideGap, isEmpty } from "../model/verdict.js";
-import { headline } from "../report/headline.js";
+import { failsSettings, hasMajorGap, isEmpty } from "../model/verdict.js";
+import { plainHeadline } from "../report/headline.js";
 import { renderPage } from "../report/html/page.js";
 import { reviewJson } from "../report/json.js";
 import { inline } from "../report/markdown/escape.js";
@@ -26,7 +26,7 @@ import {
   readFailOn,
   readTrigger,
   saveFile,
-  say,
+  printWorkflowCommand,
   setOutputs,
   type Trigger,
   writeSummary,
@@ -46,7 +46,7 @@ async function run(env: Environment): Promise<void> {
   const [trigger, failOnInput] = [readTrigger(env), readFailOn(env)];
   const api = openRepository(env, trigger);
   const [{ repository, change, pull }, stored] = await Promise.all([subjectOf(api, trigger), readSettings(api)]);
-  for (const mistake of stored.mistakes) say("warning", `${stored.path}: ${mistake}.`);
+  for (const mistake of stored.mistakes) printWorkflowCommand("warning", `${stored.path}: ${mistake}.`);
   const settings = failOnInput === undefined ? stored : { ...stored, failOn: failOnInput, failOnUnreadable: false };
   const parts = { patches: true, context: true, analysis: true };
   const review = await withReviewer({}, (reviewer) =>
@@ -66,9 +66,9 @@ async function run(env: Environment): Promise<void> {
   });
   if (verdict === "fail") {
     const why = settings.failOnUnreadable ? `cannot be read from ${settings.path}` : `is ${settings.failOn}`;
-    say("error", `${headline(review)}, and fail-on ${why}. The job summary has the report.`);
+    printWorkflowCommand("error", `${plainHeadline(review)}, and fail-on ${why}. The job summary has the report.`);
     process.exitCode = 1;
-  } else process.stdout.write(`${headline(review)}.\n`);
+  } else process.stdout.write(`${plainHeadline(review)}.\n`);
   annotate(annotationsOf(review, settings.failOn));
   if (pull) await comment(api, pull, draft);
 }
@@ -77,7 +77,7 @@ async function run(env: Environment): Promise<void> {
 function verdictOf(review: Review, settings: RepositorySettings): "fail" | "attention" | "quiet" | "none" {
   if (failsSettings(review, settings)) return "fail";
   if (isEmpty(review)) return "none";
-  return wantsAttention(review) || hasWideGap(review) ? "attention" : "quiet";
+  return wantsAttention(review) || hasMajorGap(review) ? "attention" : "quiet";
 }
 
 /** The step's result is attached to the event's commit, so that commit is reviewed even if the head has moved on. */
@@ -89,7 +89,7 @@ async function subjectOf(api: RepositoryApi, trigger: Trigger): Promise<Subject>
     ]);
     return { repository, change };
   }
-  const pull = await readPullSeen(api, trigger.number, trigger.seen);
+  const pull = await readPullAfterLag(api, trigger.number, trigger.seen);
   const { repository } = pull;
   if (pull.sha === trigger.sha) return { repository, pull, change: await changeOfPull(api, pull) };
   return { repository, change: await changeOfCommits(api, pull.open ? pull.baseBranch : pull.baseSha, trigger.sha) };
@@ -103,8 +103,8 @@ async function comment(api: RepositoryApi, pull: PullRequest, draft: Draft): Pro
   } catch (error) {
     const outcome = `The report is in the job summary alone (${visible(explain(error))}).`;
     if (isRefusal(error))
-      say("notice", `${outcome} A comment needs pull-requests: write, which a fork's run never has.`);
-    else say("warning", outcome);
+      printWorkflowCommand("notice", `${outcome} A comment needs pull-requests: write, which a fork's run never has.`);
+    else printWorkflowCommand("warning", outcome);
   }
 }
 
@@ -113,7 +113,7 @@ try {
 } catch (error) {
   process.exitCode = 2;
   setOutputs(process.env, { verdict: "error" });
-  say("error", visible(explain(error)));
+  printWorkflowCommand("error", visible(explain(error)));
   writeSummary(
     process.env,
     `### Wheelwatch could not make its review\n\n${inline([`Nothing was checked: ${explain(error)}`])}\n`,

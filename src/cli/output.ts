@@ -1,7 +1,7 @@
 import { codeOf, WheelwatchError } from "../model/errors.js";
 import type { PackageReview, Review } from "../model/review.js";
 import { quoteSome } from "../model/text.js";
-import { fails } from "../model/verdict.js";
+import { failsAtLevel } from "../model/verdict.js";
 import type { Gate } from "../report/acceptance.js";
 import { visible } from "../report/visible.js";
 import { globMatcher } from "../review/glob.js";
@@ -23,7 +23,7 @@ const RENDERERS: Record<Format, (review: Review, gate?: Gate) => Promise<string>
   patch: async (review) => {
     const patch = (await import("../report/unified/patch.js")).renderPatch(review);
     // A patch must be exact, but on a terminal its control characters are escaped.
-    return process.stdout.isTTY ? (await import("../report/unified/lines.js")).harmless(patch) : patch;
+    return process.stdout.isTTY ? (await import("../report/unified/lines.js")).escapeControls(patch) : patch;
   },
 };
 
@@ -34,7 +34,7 @@ export async function printReview(
   render = RENDERERS[options.format],
 ): Promise<void> {
   const { failOn, settingsPath, path: globs = [] } = options;
-  if (failOn && fails(review, failOn)) process.exitCode = 1;
+  if (failOn && failsAtLevel(review, failOn)) process.exitCode = 1;
   const packages = review.packages.map((each) => showingOnly(globs, each));
   if (packages.length > 0 && packages.every(({ unmatched }) => unmatched))
     warn(`no changed file matches ${quoteSome(globs)}`);

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { z } from "zod";
 import type { Annotation } from "../github/check/runs.js";
 import { idSchema, nameSchema, shaSchema } from "../github/ids.js";
-import { type Sighting, sightingIn } from "../github/lag.js";
+import { type EventHead, eventHeadIn } from "../github/lag.js";
 import type { Environment } from "../index/proxy.js";
 import { WheelwatchError } from "../model/errors.js";
 import { parseJson } from "../model/json.js";
@@ -14,7 +14,7 @@ import { quote } from "../model/text.js";
 import { visible } from "../report/visible.js";
 
 /** The runner shows at most this many annotations of each level for a step. */
-const MOST_ANNOTATIONS = 10;
+const MAX_ANNOTATIONS = 10;
 
 const placeSchema = z.object({ repository: z.object({ name: nameSchema, owner: z.object({ login: nameSchema }) }) });
 const subjectSchema = z.union([
@@ -34,7 +34,7 @@ const subjectSchema = z.union([
 export type Trigger = z.infer<typeof subjectSchema> & {
   readonly owner: string;
   readonly repo: string;
-  readonly seen: Sighting | undefined;
+  readonly seen: EventHead | undefined;
 };
 
 export function readTrigger({ GITHUB_EVENT_PATH: path, GITHUB_EVENT_NAME: name = "" }: Environment): Trigger {
@@ -42,7 +42,7 @@ export function readTrigger({ GITHUB_EVENT_PATH: path, GITHUB_EVENT_NAME: name =
   const repository = placeSchema.safeParse(event).data?.repository;
   const subject = subjectSchema.safeParse(event).data;
   if (repository && subject)
-    return { ...subject, owner: repository.owner.login, repo: repository.name, seen: sightingIn(event) };
+    return { ...subject, owner: repository.owner.login, repo: repository.name, seen: eventHeadIn(event) };
   throw new WheelwatchError("usage", `the event ${quote(name)} names no pull request`, {
     remedy: "Run the action on pull_request or merge_group.",
   });
@@ -79,9 +79,9 @@ export function annotate(annotations: readonly Annotation[]): void {
     ["failure", "error"],
     ["warning", "warning"],
   ] as const) {
-    const shown = annotations.filter(({ annotation_level }) => annotation_level === level).slice(0, MOST_ANNOTATIONS);
+    const shown = annotations.filter(({ annotation_level }) => annotation_level === level).slice(0, MAX_ANNOTATIONS);
     for (const { path, start_line, title, message } of shown)
-      say(command, message, { file: path, line: start_line, title });
+      printWorkflowCommand(command, message, { file: path, line: start_line, title });
   }
 }
 
@@ -89,7 +89,7 @@ export function annotate(annotations: readonly Annotation[]): void {
  * The runner executes commands that it finds in a step's output. So untrusted text is printed only as the escaped
  * argument of our own command, where it can neither start a line nor add a property.
  */
-export function say(
+export function printWorkflowCommand(
   command: "error" | "warning" | "notice",
   message: string,
   properties: Record<string, string | number> = {},

@@ -1,7 +1,7 @@
 // Tells whether a name that the old release had is gone from the new one.
 import { append } from "../model/group.js";
 import { memoize } from "../model/memo.js";
-import { isAtHand } from "../python/semantic/classes.js";
+import { isResolvedClass } from "../python/semantic/classes.js";
 import type { Module } from "../python/semantic/environment.js";
 import { mayContain, passesFilter } from "../python/semantic/filters.js";
 import type { Lookup, Obstacle } from "../python/semantic/lookup.js";
@@ -11,7 +11,7 @@ import { lastName, parentName } from "../python/syntax/imports.js";
 import { decoratorNames } from "../python/syntax/walk.js";
 
 /** An `Obstacle` means that the analysis cannot see the name, although it may still exist. */
-export type Fate = "kept" | "removed" | Obstacle;
+export type RemovalStatus = "kept" | "removed" | Obstacle;
 
 const ASSIGNED_ATTRIBUTE = /(?<!\bself)\.(\w+)(?=\s*(?:=[^=]|:[^=\n]{1,200}=))/g;
 
@@ -28,7 +28,7 @@ export class Removals {
   /**
    * `before` is the lookup in the old release, and `holder` is the object in the new release to look the name up on.
    */
-  fate(before: Lookup, holder: Value, name: string): Fate {
+  fate(before: Lookup, holder: Value, name: string): RemovalStatus {
     if (holder.kind === "module") return this.#inModule(before, holder.module, name);
     const of = holder.kind === "class" ? holder : holder.kind === "instance" ? holder.of : null;
     const after = this.#model.attributes.get(holder.kind === "instance" ? instanceOf(holder.of, true) : holder, name);
@@ -46,7 +46,7 @@ export class Removals {
   }
 
   /** Whether `import name` still works in the new release. */
-  ofModule(name: string): Fate {
+  ofModule(name: string): RemovalStatus {
     const { environment, modules } = this.#model;
     const { status, obstacle } = modules.import(name);
     if (status === "missing") return "removed";
@@ -55,7 +55,7 @@ export class Removals {
     return isUnnamed ? "removed" : (obstacle ?? "kept");
   }
 
-  #inModule(before: Lookup, module: Module, name: string): Fate {
+  #inModule(before: Lookup, module: Module, name: string): RemovalStatus {
     const { status, obstacle, isListed } = this.#model.modules.attribute(module, name);
     if (status === "missing") return "removed";
     const wasListed = before.isListed === true || before.hook !== undefined;
@@ -97,7 +97,7 @@ export class Removals {
       );
     const wasData = !before.owner || before.sources.every(({ binding }) => binding.kind === "declared");
     if (wasData) return receivers.length > 0;
-    return classes.resolutionOrder(of).some((one) => isAtHand(one) && receivers.includes(one.node.name));
+    return classes.resolutionOrder(of).some((one) => isResolvedClass(one) && receivers.includes(one.node.name));
   }
 
   /** For each attribute name, the modules whose text appears to assign it. */

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import type { Distribution, Member } from "../model/distribution.js";
 import { limit } from "../model/limits.js";
 import { memoize, once } from "../model/memo.js";
-import { Recent } from "../model/recent.js";
+import { BoundedCache } from "../model/bounded-cache.js";
 import { decodeText } from "../python/encoding.js";
 import { Outline } from "../python/syntax/outline.js";
 import { unparsed } from "../python/syntax/parser.js";
@@ -37,7 +37,7 @@ interface Syntax {
 }
 
 /** Parsed modules are cached, since a thread needs them to compare an update and again to search each dependent. */
-const recentOf = memoize((_parser: PythonParser) => new Recent<Syntax>(RECENT_CHARACTERS), new WeakMap());
+const recentOf = memoize((_parser: PythonParser) => new BoundedCache<Syntax>(RECENT_CHARACTERS), new WeakMap());
 const RECENT_CHARACTERS = 2_000_000;
 
 function recentSyntax(digest: string, content: string, parser: PythonParser): Syntax {

@@ -19,7 +19,7 @@ interface PipelineOptions {
 
 const RESULT_CACHE_BYTES = 2_000_000_000;
 /** Each thread may hold two unpacked wheels. More processes, not more threads, is the way to scale. */
-const MOST_THREADS = 4;
+const MAX_THREADS = 4;
 const OPEN_TO_ALL =
   "every installation can read the default index with its credentials. " +
   "Give it `repositories` in the list that WHEELWATCH_INDEXES names, or set WHEELWATCH_ALLOWED_ACCOUNTS.";
@@ -39,7 +39,7 @@ export async function openReviewer(env: Environment, options: PipelineOptions): 
     source,
     token: token ? { account: "GITHUB_TOKEN", get: async () => token } : undefined,
     store: createStore(join(dataDir, "cache", "results"), RESULT_CACHE_BYTES),
-    threads: inThisThread ? 0 : Math.min(availableParallelism(), MOST_THREADS),
+    threads: inThisThread ? 0 : Math.min(availableParallelism(), MAX_THREADS),
     background: mode === "server",
   });
   if (mode === "cli") return reviewer;

@@ -17,7 +17,7 @@ const PAGE_SIZE = 100;
 type Reply = Promise<{ readonly data: unknown }>;
 type ListEndpoint = ((parameters: never) => Reply) & Pick<Octokit["rest"]["pulls"]["listFiles"], "endpoint">;
 
-export interface Download {
+export interface RawResponse {
   readonly headers: Body["headers"];
   readonly bytes: Buffer;
 }
@@ -82,7 +82,7 @@ export class RepositoryApi {
   }
 
   /** A file's exact bytes, which Octokit's own endpoints would decode as text. */
-  download(call: Call): Promise<Download> {
+  download(call: Call): Promise<RawResponse> {
     return this.retrying(() => this.#readWhole(call));
   }
 
@@ -139,7 +139,7 @@ export class RepositoryApi {
     return { status: 200, url: `https://github.invalid${url}`, headers: { link }, data };
   }
 
-  #readWhole(call: Call): Promise<Download> {
+  #readWhole(call: Call): Promise<RawResponse> {
     return this.#limiter(async () => {
       let headers: Body["headers"] = {};
       const chunks = this.stream(call, (body) => {

@@ -33,7 +33,7 @@ export interface Assessment {
 
 export type Assessor = (candidate: Candidate) => Promise<Assessment>;
 
-export function byReview({ reviewer, token, fullDiff, renderElsewhere, signal }: JobContext): Assessor {
+export function reviewAssessor({ reviewer, token, fullDiff, renderElsewhere, signal }: JobContext): Assessor {
   return async ({ repository, sha, subject, settings, change }) => {
     const review = await reviewer.review({
       change: await change(),
@@ -55,7 +55,7 @@ export function byReview({ reviewer, token, fullDiff, renderElsewhere, signal }:
 }
 
 /** Does not read the change, since reading it may be what made the review fail. */
-export function asGivenUp(cause: string): Assessor {
+export function givenUpAssessor(cause: string): Assessor {
   const body = [
     `${COMMENT_MARKER}\n### ${GIVEN_UP}`,
     inline([`Any dependency changes here were not checked. The cause: ${quote(cause)}.`]),

@@ -7,7 +7,7 @@ import { hasCode, isRefusal, nullIfMissing } from "./errors.js";
 import { hasMoved, type PullRequest, readPull } from "./pull-request.js";
 
 /** Far more than the 2,500 comments after which GitHub accepts no more. */
-const MOST_COMMENTS = 10_000;
+const MAX_COMMENTS = 10_000;
 
 const userSchema = z.object({ login: z.string(), type: z.string() });
 const commentSchema = z.object({ id: z.number(), body: z.string().default(""), user: userSchema.nullable() });
@@ -18,7 +18,7 @@ export type Comment = z.infer<typeof commentSchema>;
 export type CommentResult = "created" | "updated" | "unchanged" | "not needed";
 
 /** One author's comments on one pull request. */
-export interface Thread {
+export interface CommentThread {
   readonly number: number;
   readonly author: Author;
 }
@@ -48,9 +48,9 @@ export async function tokenAuthor(api: RepositoryApi): Promise<Author> {
 }
 
 /** Lists our comments, oldest first. The author is checked as well as the marker, since anyone can paste the marker. */
-export async function listOwnComments(api: RepositoryApi, { number, author }: Thread): Promise<Comment[]> {
+export async function listOwnComments(api: RepositoryApi, { number, author }: CommentThread): Promise<Comment[]> {
   const ownSchema = z.array(commentSchema.transform((comment) => (isOwn(comment, author) ? comment : null)));
-  const comments = await api.list(api.rest.issues.listComments, { issue_number: number }, ownSchema, MOST_COMMENTS);
+  const comments = await api.list(api.rest.issues.listComments, { issue_number: number }, ownSchema, MAX_COMMENTS);
   return comments.filter((comment) => comment !== null);
 }
 
@@ -64,7 +64,7 @@ function isOwn({ body, user }: Comment, author: Author): boolean {
  */
 export function writeComment(
   api: RepositoryApi,
-  thread: Thread,
+  thread: CommentThread,
   draft: Draft,
   known: readonly Comment[],
 ): Promise<CommentResult> {
@@ -76,7 +76,7 @@ export function writeComment(
   });
 }
 
-async function create(api: RepositoryApi, { number, author }: Thread, draft: Draft): Promise<CommentResult> {
+async function create(api: RepositoryApi, { number, author }: CommentThread, draft: Draft): Promise<CommentResult> {
   const parameters = { ...api.repo, issue_number: number, body: draft.render() };
   const created = await api.write(() => api.rest.issues.createComment(parameters), commentSchema);
   // Another run may have created a comment at the same moment. The reply also gives our actual login.

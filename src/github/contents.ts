@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { type LimitName, limitError } from "../model/limits.js";
 import { parseJson } from "../model/json.js";
-import type { Download, RepositoryApi } from "./api.js";
+import type { RawResponse, RepositoryApi } from "./api.js";
 import { isRefusal, nullIfMissing } from "./errors.js";
 import type { RepositorySettings } from "../model/settings.js";
 import { findSettings } from "../review/settings.js";
@@ -35,7 +35,12 @@ export async function readBlob(api: RepositoryApi, sha: string): Promise<Uint8Ar
   return reply && reply.bytes;
 }
 
-async function downloadRaw(api: RepositoryApi, route: string, where: object, maxBytes: LimitName): Promise<Download> {
+async function downloadRaw(
+  api: RepositoryApi,
+  route: string,
+  where: object,
+  maxBytes: LimitName,
+): Promise<RawResponse> {
   const subject = "the file";
   try {
     return await api.download({
@@ -50,7 +55,7 @@ async function downloadRaw(api: RepositoryApi, route: string, where: object, max
   }
 }
 
-function isDescriptor({ headers, bytes }: Download): boolean {
+function isDescriptor({ headers, bytes }: RawResponse): boolean {
   return (
     String(headers["content-type"]).startsWith("application/json") &&
     descriptorSchema.safeParse(parseJson(bytes.toString())).success

@@ -37,7 +37,7 @@ export interface Rendering {
   readonly gate: Gate | undefined;
 }
 
-export type RenderElsewhere = (rendering: Rendering, sizes: readonly (number | undefined)[]) => Promise<string[]>;
+export type RenderInWorker = (rendering: Rendering, sizes: readonly (number | undefined)[]) => Promise<string[]>;
 
 export function render({ review, source, pages, gate }: Rendering, maxBytes: number | undefined): string {
   const pageOf = new Map(review.packages.map((each, index) => [each, pages[index]]));
@@ -55,7 +55,7 @@ export async function preparedDraft(
   review: Review,
   options: DraftOptions,
   sizes: readonly (number | undefined)[],
-  renderElsewhere: RenderElsewhere | undefined,
+  renderElsewhere: RenderInWorker | undefined,
 ): Promise<Draft> {
   const draft = draftOf(review, options);
   const lines = review.packages

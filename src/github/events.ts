@@ -2,7 +2,7 @@ import { z } from "zod";
 import { WheelwatchError } from "../model/errors.js";
 import { idSchema, nameSchema, shaSchema } from "./ids.js";
 import type { ReviewJob } from "./job.js";
-import { sightingIn } from "./lag.js";
+import { eventHeadIn } from "./lag.js";
 
 /** The identifier of the check run's one button. */
 export const ACCEPT_ACTION = "accept";
@@ -42,7 +42,7 @@ const groupSchema = z.object({
  * What a webhook asks the queue to do, or null when the event is irrelevant. The sender is ignored, since most updates
  * come from bots. Throws a `usage` error when a relevant event lacks a field that GitHub always sends.
  */
-export function orderFor(event: string, payload: unknown): QueueCommand | null {
+export function queueCommandFor(event: string, payload: unknown): QueueCommand | null {
   const name = `${event}.${actionSchema.safeParse(payload).data?.action}`;
   try {
     const job = jobFor(name, payload);
@@ -86,7 +86,7 @@ function pullJob(payload: unknown): ReviewJob {
     kind: "pull",
     ...repositorySchema.parse(payload),
     number: pullSchema.parse(payload).pull_request.number,
-    seen: sightingIn(payload),
+    seen: eventHeadIn(payload),
   };
 }
 

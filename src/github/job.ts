@@ -3,15 +3,15 @@ import type { ReportLinks } from "../model/links.js";
 import type { ReviewToken } from "../model/source.js";
 import type { Reviewer } from "../review/reviewer.js";
 import type { GitHubClient } from "./client.js";
-import type { RenderElsewhere } from "./draft.js";
+import type { RenderInWorker } from "./draft.js";
 import { idSchema, nameSchema, shaSchema } from "./ids.js";
-import { sightingSchema } from "./lag.js";
+import { eventHeadSchema } from "./lag.js";
 
 const place = { installationId: idSchema, repositoryId: idSchema, owner: nameSchema, repo: nameSchema };
 
 /** A job only identifies what to review. Anything that can change is read from GitHub when the job runs. */
 export const reviewJobSchema = z.discriminatedUnion("kind", [
-  z.object({ kind: z.literal("pull"), ...place, number: idSchema, seen: sightingSchema.optional() }),
+  z.object({ kind: z.literal("pull"), ...place, number: idSchema, seen: eventHeadSchema.optional() }),
   // `number` is the pull request that the group adds to the queue.
   z.object({
     kind: z.literal("merge-group"),
@@ -60,7 +60,7 @@ export interface JobContext {
   readonly reviewer: Reviewer;
   readonly identity: AppIdentity;
   readonly fullDiff?: ReportLinks["fullDiff"] | undefined;
-  readonly renderElsewhere?: RenderElsewhere;
+  readonly renderElsewhere?: RenderInWorker;
   readonly signal?: AbortSignal | undefined;
   /** Scales every time-out and pause; 1000 unless set. */
   readonly secondMs?: number;

@@ -10,7 +10,7 @@ const LONGEST_LAG_MS = 60_000;
 const PAUSES_SECONDS = [1, 2, 4, 8, 15, 30];
 
 /** The pull request's head according to an event. It is used only to tell whether the API has caught up. */
-export const sightingSchema = z.object({
+export const eventHeadSchema = z.object({
   sha: shaSchema,
   /** The head before the push. */
   before: shaSchema.optional(),
@@ -19,35 +19,35 @@ export const sightingSchema = z.object({
   receivedAt: z.number(),
 });
 
-export type Sighting = z.infer<typeof sightingSchema>;
+export type EventHead = z.infer<typeof eventHeadSchema>;
 
 const payloadSchema = z.object({
   before: shaSchema.optional().catch(undefined),
   pull_request: z.object({ head: z.object({ sha: shaSchema }), updated_at: z.string().catch("") }),
 });
 
-export function sightingIn(payload: unknown): Sighting | undefined {
+export function eventHeadIn(payload: unknown): EventHead | undefined {
   const { before, pull_request: pull } = payloadSchema.safeParse(payload).data ?? {};
   return (
     pull && { sha: pull.head.sha, before, updatedAt: Date.parse(pull.updated_at) || undefined, receivedAt: Date.now() }
   );
 }
 
-export function mayLag(seen: Sighting | undefined): seen is Sighting {
+export function mayLag(seen: EventHead | undefined): seen is EventHead {
   return seen !== undefined && Date.now() - seen.receivedAt < LONGEST_LAG_MS;
 }
 
 /** Whether the API still shows an older head. A different head can also be a newer one, if the event arrived late. */
-export function isBehind(pull: PullRequest, seen: Sighting | undefined): boolean {
+export function isBehind(pull: PullRequest, seen: EventHead | undefined): boolean {
   if (!mayLag(seen) || pull.sha === seen.sha) return false;
   return pull.sha === seen.before || pull.updatedAt < (seen.updatedAt ?? -Infinity);
 }
 
 /** Waits for the API to catch up, for callers with no queue to retry from. After a minute it accepts any answer. */
-export async function readPullSeen(
+export async function readPullAfterLag(
   api: RepositoryApi,
   number: number,
-  seen: Sighting | undefined,
+  seen: EventHead | undefined,
 ): Promise<PullRequest> {
   for (const seconds of PAUSES_SECONDS) {
     const pull = await readPull(api, number).catch(nullIfMissing);

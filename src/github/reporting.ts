@@ -8,12 +8,12 @@ import { writeCheck } from "./check/write.js";
 import { botAuthor, listOwnComments, writeComment } from "./comment.js";
 import { isRefusal } from "./errors.js";
 import type { AppIdentity, JobOutcome } from "./job.js";
-import { isBehind, type Sighting } from "./lag.js";
+import { isBehind, type EventHead } from "./lag.js";
 import { hasMoved, type PullRequest, readPull, readRepository, type Repository } from "./pull-request.js";
 import { readSettings } from "./contents.js";
 
 /** What one job needs to review a commit and publish the result. */
-export interface Errand {
+export interface ReportingContext {
   readonly api: RepositoryApi;
   readonly app: AppIdentity;
   readonly repositoryId: number;
@@ -38,7 +38,7 @@ const MOVED: JobOutcome = { status: "again", reason: "moved" };
 const incomplete = (cause: string): JobOutcome => ({ status: "again", reason: "incomplete", cause });
 export const LAGGING: JobOutcome = { status: "again", reason: "lagging" };
 
-export async function reportOnPull(reporting: Errand, number: number, seen?: Sighting): Promise<JobOutcome> {
+export async function reportOnPull(reporting: ReportingContext, number: number, seen?: EventHead): Promise<JobOutcome> {
   const { api } = reporting;
   const [pull, settings] = await Promise.all([readPull(api, number), readSettings(api)]);
   if (isBehind(pull, seen)) return LAGGING;
@@ -57,7 +57,7 @@ export async function reportOnPull(reporting: Errand, number: number, seen?: Sig
  * since GitHub has no conditional write. If it has moved, the job runs again and corrects what it wrote.
  */
 async function publish(
-  reporting: Errand,
+  reporting: ReportingContext,
   pull: PullRequest,
   assessment: Assessment,
   hasNews: boolean,
@@ -99,7 +99,10 @@ function asUnwritten(error: unknown): "postponed" | `refused (${string})` {
 }
 
 /** A merge group has a check run and no comment. Findings accepted on its pull request stay accepted. */
-export async function reportOnGroup(reporting: Errand, { sha, baseSha, number }: MergeGroup): Promise<JobOutcome> {
+export async function reportOnGroup(
+  reporting: ReportingContext,
+  { sha, baseSha, number }: MergeGroup,
+): Promise<JobOutcome> {
   const { api, app, forced } = reporting;
   const [repository, settings] = await Promise.all([readRepository(api), readSettings(api)]);
   if (!forced && !alwaysReports(settings)) return { status: "done", notes: [] };
@@ -113,12 +116,12 @@ export async function reportOnGroup(reporting: Errand, { sha, baseSha, number }:
   return outage ? incomplete(outage) : { status: "done", notes: [`check run ${result}`] };
 }
 
-async function runsOfPull({ api, app }: Errand, number: number): Promise<Run[]> {
+async function runsOfPull({ api, app }: ReportingContext, number: number): Promise<Run[]> {
   const { sha } = await readPull(api, number);
   return listRuns(api, { appId: app.id, sha });
 }
 
-function checkWritable(repository: Repository, { repositoryId }: Errand): void {
+function checkWritable(repository: Repository, { repositoryId }: ReportingContext): void {
   if (repository.id !== repositoryId) throw new WheelwatchError("not-found", "another repository has taken the name");
   if (repository.archived) throw new WheelwatchError("refused", "the repository is archived");
 }

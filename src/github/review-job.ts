@@ -1,16 +1,16 @@
 import { RepositoryApi } from "./api.js";
-import { asGivenUp, type Assessor, byReview } from "./assessment.js";
+import { givenUpAssessor, type Assessor, reviewAssessor } from "./assessment.js";
 import { accept } from "./check/acceptance.js";
 import { listRuns } from "./check/runs.js";
 import { hasCode, nullIfMissing } from "./errors.js";
 import type { JobContext, JobOutcome, ReviewJob } from "./job.js";
 import { mayLag } from "./lag.js";
 import { readRepository } from "./pull-request.js";
-import { type Errand, LAGGING, reportOnGroup, reportOnPull } from "./reporting.js";
+import { type ReportingContext, LAGGING, reportOnGroup, reportOnPull } from "./reporting.js";
 
 /** Reviews the current state of the job's pull request or commit, and updates the comment and the check run. */
 export function runJob(job: ReviewJob, context: JobContext): Promise<JobOutcome> {
-  return perform(job, context, byReview(context));
+  return perform(job, context, reviewAssessor(context));
 }
 
 /** Reports that the review was given up. `cause` is a clause that is safe to show in public. */
@@ -18,7 +18,7 @@ export async function reportGivenUp(job: ReviewJob, context: JobContext, cause: 
   // Nothing needs reporting, since the check still fails and its Accept button can be pressed again.
   if (job.kind === "accept") return { status: "dropped", reason: cause };
   // This is the job's final report, so it does not wait for GitHub's API to catch up.
-  return perform(job.kind === "pull" ? { ...job, seen: undefined } : job, context, asGivenUp(cause));
+  return perform(job.kind === "pull" ? { ...job, seen: undefined } : job, context, givenUpAssessor(cause));
 }
 
 async function perform(job: ReviewJob, context: JobContext, assess: Assessor): Promise<JobOutcome> {
@@ -36,7 +36,7 @@ async function perform(job: ReviewJob, context: JobContext, assess: Assessor): P
   }
 }
 
-function dispatch(job: ReviewJob, reporting: Errand): Promise<JobOutcome> {
+function dispatch(job: ReviewJob, reporting: ReportingContext): Promise<JobOutcome> {
   switch (job.kind) {
     case "pull":
       return reportOnPull(reporting, job.number, job.seen);
@@ -50,7 +50,7 @@ function dispatch(job: ReviewJob, reporting: Errand): Promise<JobOutcome> {
 }
 
 /** For a fork the event names no pull request, so the number is read from the commit's earlier check run. */
-async function rerun(reporting: Errand, sha: string): Promise<JobOutcome> {
+async function rerun(reporting: ReportingContext, sha: string): Promise<JobOutcome> {
   const runs = await listRuns(reporting.api, { appId: reporting.app.id, sha });
   const { pull, base } = runs.find(({ memo }) => memo)?.memo ?? {};
   if (base) return reportOnGroup(reporting, { sha, baseSha: base, number: pull });

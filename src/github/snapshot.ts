@@ -9,8 +9,8 @@ import { type BlobEntry, type BlobTree, listTree } from "./tree.js";
 /** Up to this many files are faster to fetch one by one than in an archive. */
 const FEW_FILES = 8;
 /** The most requests that one `readMany` spends on single files. */
-const MOST_BLOBS = 100;
-/** From this size on, downloading the archive is more costly than making `MOST_BLOBS` requests. */
+const MAX_BLOBS = 100;
+/** From this size on, downloading the archive is more costly than making `MAX_BLOBS` requests. */
 const LARGE_REPOSITORY_BYTES = 100_000_000;
 
 export interface BlobSnapshot extends Snapshot {
@@ -29,7 +29,7 @@ export function snapshotAt(api: RepositoryApi, commit: string): BlobSnapshot {
       const { entries } = await tree();
       const missing = readable(entries, new Set(paths));
       if (isArchiveCheaper(missing.size, entries)) yield* fromArchive(api, commit, missing);
-      yield* fromBlobs(api, [...missing.values()].slice(0, MOST_BLOBS));
+      yield* fromBlobs(api, [...missing.values()].slice(0, MAX_BLOBS));
     },
   };
 }
@@ -43,7 +43,7 @@ function readable(entries: readonly BlobEntry[], paths: ReadonlySet<string>): Ma
 
 function isArchiveCheaper(files: number, entries: readonly BlobEntry[]): boolean {
   const repositoryBytes = entries.reduce((sum, { size }) => sum + size, 0);
-  return files > (repositoryBytes < LARGE_REPOSITORY_BYTES ? FEW_FILES : MOST_BLOBS);
+  return files > (repositoryBytes < LARGE_REPOSITORY_BYTES ? FEW_FILES : MAX_BLOBS);
 }
 
 /** Removes the files that it finds from `missing`. The rest are `export-ignore`, rewritten, or past the size limit. */

@@ -3,7 +3,7 @@ import type { Tree, TreeEntry } from "../model/repository.js";
 import type { RepositoryApi } from "./api.js";
 
 /** Only a repository with more than GitHub's limit of 100,000 entries needs more than one listing. */
-const MOST_LISTINGS = 200;
+const MAX_LISTINGS = 200;
 const SYMLINK_MODE = "120000";
 
 const listingSchema = z.object({
@@ -28,7 +28,7 @@ export async function listTree(api: RepositoryApi, commit: string): Promise<Blob
   let listings = 0;
 
   async function walk(sha: string, folder: string, recursive: boolean): Promise<void> {
-    if (++listings > MOST_LISTINGS) {
+    if (++listings > MAX_LISTINGS) {
       complete = false;
       return;
     }

@@ -1,7 +1,7 @@
 import { setMaxListeners } from "node:events";
 import type { Audience } from "../model/review.js";
 import type { PackageSource } from "../model/bumps.js";
-import { Recent } from "../model/recent.js";
+import { BoundedCache } from "../model/bounded-cache.js";
 import { normalizeName } from "../python/name.js";
 import type { Catalog, RemoteFile } from "./catalog.js";
 import { versionsAfter, wheelFor } from "./choice/installable.js";
@@ -9,7 +9,7 @@ import { lookUp } from "./choice/lookup.js";
 import { releasesFor } from "./choice/range.js";
 import type { IndexConfig } from "./config.js";
 import { fetchCoreMetadata } from "./files/core-metadata.js";
-import { createDownloader, type Watchers } from "./files/download.js";
+import { createDownloader, type DownloadOptions } from "./files/download.js";
 import { openRanges } from "./files/ranges.js";
 import { createDownloadCache } from "./files/download-cache.js";
 import { createHttp, type Http } from "./http/client.js";
@@ -33,7 +33,7 @@ export interface Indexes {
   readonly http: Http;
   /** Catalogs created after this call use the new indexes and credentials. */
   reconfigure(config: IndexConfig): void;
-  catalog(audience: Audience, watchers?: Watchers): Catalog;
+  catalog(audience: Audience, watchers?: DownloadOptions): Catalog;
   close(): Promise<void>;
 }
 
@@ -57,7 +57,7 @@ export function createIndexes(config: IndexConfig): Indexes {
       // All of a review's requests listen to the same signal, which would exceed Node's default listener limit.
       if (signal) setMaxListeners(0, signal);
       const router = createRouter(current, audience);
-      const seen = new Recent<Project>(REMEMBERED_RELEASES);
+      const seen = new BoundedCache<Project>(REMEMBERED_RELEASES);
       const findProject = async (route: Route, isOneOff = false): Promise<Project | null> => {
         const key = `${route.scope} ${route.name} ${route.private}`;
         const project = seen.get(key) ?? (await getProject(route, signal, isOneOff));

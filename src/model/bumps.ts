@@ -43,10 +43,10 @@ export interface Site extends Location {
   /** The Python series that the nearest `.python-version` names first, such as "3.12". */
   readonly usualPython?: string;
   /** The exact pins of the same file, by name. Sites of one file share one map. */
-  readonly neighbours: ReadonlyMap<string, readonly Neighbour[]>;
+  readonly neighbours: ReadonlyMap<string, readonly SiblingPin[]>;
 }
 
-export interface Neighbour {
+export interface SiblingPin {
   readonly version: string;
   readonly marker?: string;
   /** The pin, which says where to fetch the package. */

@@ -13,14 +13,14 @@ export function needsLook(subject: Review | PackageReview): boolean {
   return allFindings(subject).some(({ severity }) => severity !== "info");
 }
 
-export function reaches({ severity }: Finding, level: FailLevel): boolean {
+export function meetsLevel({ severity }: Finding, level: FailLevel): boolean {
   return RANK[severity] <= RANK[level];
 }
 
 /** A review fails on a finding at the level or above, and on anything that could have hidden such a finding. */
-export function fails(review: Review, level: FailLevel): boolean {
+export function failsAtLevel(review: Review, level: FailLevel): boolean {
   return (
-    allFindings(review).some((finding) => reaches(finding, level)) ||
+    allFindings(review).some((finding) => meetsLevel(finding, level)) ||
     uncompared(review).length > 0 ||
     failingGaps(review).length > 0
   );
@@ -29,7 +29,7 @@ export function fails(review: Review, level: FailLevel): boolean {
 /** Whether the review fails under the repository's `fail-on` setting. */
 export function failsSettings(review: Review, { failOn, failOnUnreadable }: RepositorySettings): boolean {
   // A pull request that only fixes the settings changes no dependency, so it passes and can be merged.
-  return failOn !== null && (fails(review, failOn) || (failOnUnreadable && !isEmpty(review)));
+  return failOn !== null && (failsAtLevel(review, failOn) || (failOnUnreadable && !isEmpty(review)));
 }
 
 /** The gaps that fail a check at any level: an unread dependency file, unscanned code, or an unfinished search. */
@@ -56,12 +56,12 @@ export function uncompared({ packages, other }: Review): (PackageReview | OtherC
 }
 
 /** Whether a gap is more than a normal limit of static analysis, such as an outage or a file that was not scanned. */
-export function isWide({ retryable, unscanned, ranged, hidesUses }: NotChecked): boolean {
+export function isMajorGap({ retryable, unscanned, ranged, hidesUses }: NotChecked): boolean {
   return Boolean(retryable || unscanned || ranged || hidesUses);
 }
 
-export function hasWideGap({ notChecked, packages }: Review): boolean {
-  return notChecked.length > 0 || packages.some((pkg) => pkg.notChecked.some(isWide));
+export function hasMajorGap({ notChecked, packages }: Review): boolean {
+  return notChecked.length > 0 || packages.some((pkg) => pkg.notChecked.some(isMajorGap));
 }
 
 /** Whether a later try could fill a gap that an outage left. */

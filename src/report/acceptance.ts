@@ -2,11 +2,11 @@ import type { Finding } from "../model/finding.js";
 import { distinct } from "../model/group.js";
 import type { PackageReview, Review } from "../model/review.js";
 import { type FailLevel, type FindingIgnore, UNSCANNED } from "../model/settings.js";
-import { failsGate, reaches } from "../model/verdict.js";
-import { jsonEscape, replaceUnseen } from "./visible.js";
+import { failsGate, meetsLevel } from "../model/verdict.js";
+import { jsonEscape, replaceInvisible } from "./visible.js";
 
 /** With more names and files than this, one broad entry is suggested for all the uses. */
-const MOST_USES = 5;
+const MAX_USES = 5;
 const REASON = "Say why this is fine here.";
 
 /** The severity at which a review fails, and the file in which a finding can be accepted. */
@@ -23,7 +23,7 @@ type Entry = Omit<FindingIgnore, "reason" | "ended">;
  * empty when settings can accept none of the failures, such as a file that does not parse.
  */
 export function acceptanceYaml(review: Review, level: FailLevel): string {
-  const failing = (findings: readonly Finding[]) => findings.filter((finding) => reaches(finding, level));
+  const failing = (findings: readonly Finding[]) => findings.filter((finding) => meetsLevel(finding, level));
   const entries = [
     ...failing(review.findings).flatMap(({ rule, names = [] }) => names.map((name) => ({ rule, package: name }))),
     ...review.packages.flatMap((pkg) => {
@@ -45,7 +45,7 @@ function usesToIgnore(pkg: PackageReview, rule: Finding["rule"]): Pick<Entry, "n
     lines.map(({ name, file }) => ({ name, path: file })),
     (use) => JSON.stringify(use),
   );
-  return uses.length > 0 && uses.length <= MOST_USES ? uses : [{}];
+  return uses.length > 0 && uses.length <= MAX_USES ? uses : [{}];
 }
 
 function yamlItem(entry: Entry): string {
@@ -58,5 +58,5 @@ function yamlItem(entry: Entry): string {
 /** Quotes any text that YAML could read as a number, a boolean or YAML syntax. */
 function yamlScalar(text: string): string {
   const isPlain = /^[a-z_][\w./-]*$/i.test(text) && !/^(?:y|n|yes|no|on|off|true|false|null|e\d+)$/i.test(text);
-  return isPlain ? text : replaceUnseen(JSON.stringify(text), jsonEscape);
+  return isPlain ? text : replaceInvisible(JSON.stringify(text), jsonEscape);
 }

@@ -4,7 +4,7 @@ import { type DependencyChange, pinChanges, rangeChanges } from "./dependency-ch
 import { paragraph, table, tableRow } from "./markdown/elements.js";
 import { cell, inline } from "./markdown/escape.js";
 import { textTable } from "./text/table.js";
-import { joinSections, plain, Terminal, type TextOptions, unmarked } from "./text/terminal.js";
+import { joinSections, plain, Terminal, type TextOptions, withoutBackticks } from "./text/terminal.js";
 import { changeText, counted, rangeText, versionText } from "./wording/figures.js";
 import { gapLine } from "./wording/gaps.js";
 import type { Line } from "./wording/line.js";
@@ -18,13 +18,13 @@ interface BumpRow {
   readonly where: Line;
 }
 
-const MOST_PLACES = 3;
+const MAX_PLACES = 3;
 
 export function renderBumpsText(bumps: Bumps, options: TextOptions): string {
   const terminal = new Terminal(options);
   const rows = rowsOf(bumps);
   const textRows = rows.map(({ name, change, kind, where }) => {
-    return { cells: [plain(name), unmarked(change), kind], notes: where };
+    return { cells: [plain(name), withoutBackticks(change), kind], notes: where };
   });
   return joinSections([
     terminal.wrap([title(bumps, rows)], { style: "bold" }),
@@ -78,5 +78,5 @@ function listsOf({ repins, notChecked }: Bumps): (readonly [heading: string, lin
 }
 
 function where(locations: readonly Location[]): Line {
-  return placesLine(locations, {}, MOST_PLACES);
+  return placesLine(locations, {}, MAX_PLACES);
 }

@@ -2,24 +2,24 @@
 import type { PackageReview, Review } from "../model/review.js";
 import { type RuleId, RULES } from "../model/rules.js";
 import { joinWords, quote, quoteSome, type Sentence, shorten } from "../model/text.js";
-import { bySeverity, hasWideGap, isEmpty, needsLook } from "../model/verdict.js";
+import { bySeverity, hasMajorGap, isEmpty, needsLook } from "../model/verdict.js";
 import { brokenNames } from "./wording/api.js";
 import { counted, updateText, versionText } from "./wording/figures.js";
 import { capitalise } from "./wording/line.js";
-import { isGrave, rankPackages } from "./wording/rank.js";
-import { stepOf } from "./wording/traits.js";
+import { hasHighSecurityFinding, rankPackages } from "./wording/rank.js";
+import { bumpLevelOf } from "./wording/traits.js";
 import { countLines, dependentsOf } from "./wording/uses.js";
 
-const MOST_EFFECTS = 2;
+const MAX_EFFECTS = 2;
 const NAME_LENGTH = 60;
 
 /** The one-line summary, including the names of the packages. */
-export function heading(review: Review): Sentence {
+export function namedHeadline(review: Review): Sentence {
   return summarise(review, true);
 }
 
 /** The summary as plain text, for a check's title or a log. It contains no text from a package or a pull request. */
-export function headline(review: Review): string {
+export function plainHeadline(review: Review): string {
   return summarise(review, false);
 }
 
@@ -63,7 +63,7 @@ function effectsText(pkg: PackageReview, named: boolean): Sentence {
   const effects = effectsOf(pkg, named);
   const [first = "", second] = effects;
   if (second === undefined) return first;
-  if (effects.length > MOST_EFFECTS) return `${first}, ${second}, and more`;
+  if (effects.length > MAX_EFFECTS) return `${first}, ${second}, and more`;
   return `${first}, and ${first.startsWith("breaks ") ? second.replace(/^breaks /, "") : second}`;
 }
 
@@ -98,13 +98,13 @@ function summarise(review: Review, named: boolean): Sentence {
   if (total === 0 && review.notChecked.some(({ hidesUpdates }) => hidesUpdates))
     return "The dependency changes could not be read";
   const quiet = summaryWithoutAlerts({ ...review, packages }, listedOnly, subject, named);
-  return capitalise(quiet) + (hasWideGap(review) ? ", but not everything was checked" : "");
+  return capitalise(quiet) + (hasMajorGap(review) ? ", but not everything was checked" : "");
 }
 
 /** Describes the first two packages. A high-severity security finding is always among them. */
 function groupEffects(flagged: readonly PackageReview[], named: boolean): Sentence {
   const others = flagged.slice(1);
-  const described = [...flagged.slice(0, 1), ...[...others.filter(isGrave), ...others].slice(0, 1)];
+  const described = [...flagged.slice(0, 1), ...[...others.filter(hasHighSecurityFinding), ...others].slice(0, 1)];
   const nameOf = ({ name }: PackageReview) => (named ? quote(shorten(name, NAME_LENGTH)) : "one");
   const [effect, other] = described.map((pkg) => effectsOf(pkg, named)[0]);
   const parts =
@@ -136,7 +136,7 @@ function summaryWithoutAlerts(
     const has = packages.length === 1 ? "has" : "have";
     return `${isAlone ? subject : updates} ${has} ${counted(breaks, "breaking API change")}${andListed}`;
   }
-  const majors = packages.filter((pkg) => stepOf(pkg) === "major").length;
+  const majors = packages.filter((pkg) => bumpLevelOf(pkg) === "major").length;
   const step = first.downgrade ? ", a downgrade" : majors > 0 ? ", a major version" : "";
   if (isAlone) return `Nothing stands out in ${subject}${step}`;
   return `Nothing stands out in ${updates}${majors > 0 ? `, ${majors} of them major` : ""}${andListed}`;

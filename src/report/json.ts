@@ -4,7 +4,7 @@ import type { Bumps, Location, OtherChange } from "../model/bumps.js";
 import type { Finding, NotChecked } from "../model/finding.js";
 import type { PackageReview, ReleaseInfo, Review } from "../model/review.js";
 import { type DependencyChange, pinChanges, rangeChanges } from "./dependency-changes.js";
-import { jsonEscape, replaceUnseen } from "./visible.js";
+import { jsonEscape, replaceInvisible } from "./visible.js";
 
 const SCHEMA_VERSION = 1;
 const REMEDY = ["advice", "replacement", "signature"] as const;
@@ -39,7 +39,7 @@ export function bumpsJson(bumps: Bumps): string {
 function document(fields: object): string {
   const json = JSON.stringify({ schemaVersion: SCHEMA_VERSION, ...fields }, null, 2);
   // JSON.stringify leaves C1 controls and bidirectional marks raw, and a terminal would obey them.
-  return `${replaceUnseen(json, (character) => (character === "\n" ? character : jsonEscape(character)))}\n`;
+  return `${replaceInvisible(json, (character) => (character === "\n" ? character : jsonEscape(character)))}\n`;
 }
 
 function pick<T, K extends keyof T>(value: T, ...keys: K[]): object {

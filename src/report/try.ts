@@ -1,17 +1,17 @@
 // The report of `wheelwatch try`: the review, and then a table of which updates can be taken as they are.
 import type { PackageReview, Review } from "../model/review.js";
 import { quote, type Sentence } from "../model/text.js";
-import { failsGate, isEmpty, isWide, needsLook } from "../model/verdict.js";
+import { failsGate, isEmpty, isMajorGap, needsLook } from "../model/verdict.js";
 import { effectsOf } from "./headline.js";
 import { COMMENT_MARKER, renderMarkdown } from "./markdown/comment.js";
 import { paragraph, table, tableRow } from "./markdown/elements.js";
 import { cell, inline } from "./markdown/escape.js";
 import { textSections } from "./text/report.js";
 import { textTable } from "./text/table.js";
-import { joinSections, plain, type Style, Terminal, type TextOptions, unmarked } from "./text/terminal.js";
+import { joinSections, plain, type Style, Terminal, type TextOptions, withoutBackticks } from "./text/terminal.js";
 import { counted, updateText } from "./wording/figures.js";
 import { rankPackages } from "./wording/rank.js";
-import { highlights, stepOf } from "./wording/traits.js";
+import { highlights, bumpLevelOf } from "./wording/traits.js";
 
 /** These are in table order, so that the updates that can be taken come last, next to the shell prompt. */
 const ANSWERS = { no: "red", unknown: "yellow", "after a fix": "cyan", yes: "green" } as const satisfies Record<
@@ -31,7 +31,11 @@ export function renderTryText(review: Review, options: TextOptions): string {
   if (isEmpty(review)) return joinSections([terminal.wrap([UP_TO_DATE], { style: "bold" })]);
   const verdicts = verdictsOf(review);
   const rows = verdicts.map(({ pkg, answer, why }) => {
-    return { cells: [answer, plain(pkg.name), unmarked(updateText(pkg))], notes: [why], style: ANSWERS[answer] };
+    return {
+      cells: [answer, plain(pkg.name), withoutBackticks(updateText(pkg))],
+      notes: [why],
+      style: ANSWERS[answer],
+    };
   });
   const ending = [
     ...terminal.wrap([titleOf(verdicts)], { style: "bold" }),
@@ -70,7 +74,7 @@ function answerFor(pkg: PackageReview, review: Review): Omit<Verdict, "pkg"> {
   const alerts = pkg.findings.filter(({ severity }) => severity !== "info");
   const isFixable = pkg.impact.length > 0 && pkg.impact.every(({ fixable }) => fixable);
   const effects = effectsOf(pkg).join("; ");
-  const gap = pkg.notChecked.find(isWide) ?? review.notChecked.find(({ hidesUses }) => hidesUses);
+  const gap = pkg.notChecked.find(isMajorGap) ?? review.notChecked.find(({ hidesUses }) => hidesUses);
   if (needsLook(pkg)) {
     const fixIsEnough = isFixable && alerts.every(({ rule }) => rule === "breaks-usage") && !(gap && failsGate(gap));
     return fixIsEnough
@@ -81,6 +85,10 @@ function answerFor(pkg: PackageReview, review: Review): Omit<Verdict, "pkg"> {
   if (gap && !gap.ranged) return { answer: "unknown", why: `not checked: ${gap.what}` };
   if (pkg.api.length > 0 && !pkg.search)
     return { answer: "unknown", why: "its API breaks, and uses were not searched for" };
-  const notes = [...(stepOf(pkg) === "major" ? ["major"] : []), ...highlights(pkg), ...(gap ? ["read in part"] : [])];
+  const notes = [
+    ...(bumpLevelOf(pkg) === "major" ? ["major"] : []),
+    ...highlights(pkg),
+    ...(gap ? ["read in part"] : []),
+  ];
   return { answer: "yes", why: notes.join("; ") };
 }

@@ -6,10 +6,10 @@ const NOT_PLAIN = /[^\t -~]/;
 
 /** Makes untrusted text safe to show on one line, by writing each invisible character as a Python escape. */
 export function visible(text: string): string {
-  return replaceUnseen(text, pythonEscape);
+  return replaceInvisible(text, pythonEscape);
 }
 
-export function replaceUnseen(text: string, replace: (character: string) => string): string {
+export function replaceInvisible(text: string, replace: (character: string) => string): string {
   return NOT_PLAIN.test(text) ? text.replaceAll(INVISIBLE, replace) : text;
 }
 

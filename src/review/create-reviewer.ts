@@ -9,15 +9,15 @@ import { normalizeName } from "../python/name.js";
 import { createSourceClient } from "../source/client.js";
 import type { SourceConfig } from "../source/config.js";
 import { addAdvisories } from "./package/advisories.js";
-import { createComparisons } from "./archives/compare-files.js";
-import { disclose } from "./policy/disclosure.js";
+import { createComparisons } from "./archives/cached-comparisons.js";
+import { withholdPrivate } from "./policy/disclosure.js";
 import { latestVersion } from "./updates/latest.js";
 import { reviewOfOne } from "./package/result.js";
 import { createPool } from "./workers/pool.js";
 import { type ReviewContext, reviewPackage, type Subject, targetOf } from "./package/review-package.js";
 import type { CompareRequest, NamedRelease, PackageRequest, Reviewer, ReviewRequest } from "./reviewer.js";
 
-export interface ReviewerParts {
+export interface ReviewerOptions {
   readonly indexes: {
     catalog(audience: Audience, options: { signal?: AbortSignal | undefined }): Catalog;
     readonly http: Http;
@@ -39,7 +39,7 @@ export interface ReviewerParts {
 /** Below this size a full download takes only seconds, and lets the file's hash be verified. */
 const RANGES_FROM = 64_000_000;
 
-export function createReviewer(options: ReviewerParts): Reviewer {
+export function createReviewer(options: ReviewerOptions): Reviewer {
   const { indexes, source, store, threads, background, rangesFrom = RANGES_FROM } = options;
   const pool = createPool(threads, background);
   const compareFiles = createComparisons(store, pool, rangesFrom);
@@ -76,7 +76,7 @@ export function createReviewer(options: ReviewerParts): Reviewer {
       const context = contextOf(request, request.target ?? {});
       const draft = await reviewPackage(subjectOf(request), context);
       const [review = draft.review] = request.parts.analysis ? await addAdvisories([draft], context.catalog) : [];
-      return reviewOfOne(disclose(review, request.audience));
+      return reviewOfOne(withholdPrivate(review, request.audience));
     },
 
     latest(request) {

@@ -6,7 +6,7 @@ import { finding, type Finding, type NotChecked } from "../model/finding.js";
 import { distinct, groupBy } from "../model/group.js";
 import { plural, quoteSome } from "../model/text.js";
 import type { Usage } from "../usage/search-repository.js";
-import { gapFrom, observe } from "./package/result.js";
+import { gapFrom, addToReview } from "./package/result.js";
 import type { OwnCode } from "./own-code.js";
 import { cached } from "./result-cache.js";
 import type { ComparedUpdate, Draft, ReviewContext } from "./package/review-package.js";
@@ -113,7 +113,7 @@ function withUsage(draft: Draft, usage: Usage | undefined, code: OwnCode): Draft
   const used = new Map(deprecated.map((one) => [keyOf(one), { ...listed.get(keyOf(one)), ...one }]));
   return {
     ...draft,
-    review: observe(review, {
+    review: addToReview(review, {
       ...lists,
       deprecated: [...used.values(), ...review.deprecated.filter((one) => !used.has(keyOf(one)))],
       search: { files: code.files.length, importers, modules },

@@ -4,7 +4,7 @@ import { quote } from "../model/text.js";
 import { parseFilename } from "../python/filename.js";
 import { withContext } from "./archives/patch-context.js";
 import { compareArchives } from "./comparison.js";
-import { blankReview, observe, reviewOfOne } from "./package/result.js";
+import { blankReview, addToReview, reviewOfOne } from "./package/result.js";
 
 /** Compares two archives on disk, without an index, a cache or a worker thread. */
 export async function compareLocalFiles(oldPath: string, newPath: string, parts: Parts): Promise<Review> {
@@ -21,5 +21,5 @@ export async function compareLocalFiles(oldPath: string, newPath: string, parts:
 
   const oldName = parseFilename(old.filename, name)?.name ?? name;
   const notes = oldName === name ? [] : [`The old file belongs to another project, ${quote(oldName)}.`];
-  return reviewOfOne(observe(review, { ...contents, notes }));
+  return reviewOfOne(addToReview(review, { ...contents, notes }));
 }

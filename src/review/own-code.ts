@@ -3,7 +3,7 @@ import { createSharedCopier } from "../model/bytes.js";
 import type { NotChecked } from "../model/finding.js";
 import type { RepositoryFile } from "../model/repository.js";
 import { quoteSome } from "../model/text.js";
-import type { Imports } from "../usage/importers.js";
+import type { Imports } from "../usage/import-scan.js";
 import { isPython, selectSources } from "../usage/select-sources.js";
 import { globMatcher } from "./glob.js";
 import { cached } from "./result-cache.js";

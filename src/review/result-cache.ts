@@ -1,6 +1,6 @@
 import type { Store } from "../index/store.js";
 import { asBuffer } from "../model/bytes.js";
-import { analysisVersion } from "./archives/compare-files.js";
+import { analysisVersion } from "./archives/cached-comparisons.js";
 
 /** Runs `compute`, or returns the stored result for the same `inputs`. The result must be serialisable as JSON. */
 export async function cached<T>(

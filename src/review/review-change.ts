@@ -15,7 +15,7 @@ import { versionKey } from "../python/version.js";
 import { reviewAddedFiles } from "./package/added-files.js";
 import { addAdvisories } from "./package/advisories.js";
 import { withCooldown } from "./policy/cooldown.js";
-import { disclose } from "./policy/disclosure.js";
+import { withholdPrivate } from "./policy/disclosure.js";
 import { globMatcher } from "./glob.js";
 import { ignoreFindings } from "./policy/ignoring.js";
 import { addImpact } from "./impact.js";
@@ -25,7 +25,7 @@ import type { Pool } from "./workers/pool.js";
 import { reviewRanges } from "./updates/ranges.js";
 import { repinFindings } from "./policy/repins.js";
 import {
-  createTurns,
+  createPackageLimiters,
   type Draft,
   type ReviewContext,
   reviewPackage,
@@ -42,7 +42,7 @@ export async function reviewChange(request: ReviewRequest, context: ReviewContex
   const isIgnored = globMatcher(settings.ignorePackages);
   const withoutIgnored = <T extends { name: string | null }>(list: readonly T[]) =>
     list.filter(({ name }) => !isIgnored(name ?? ""));
-  const limiters = createTurns();
+  const limiters = createPackageLimiters();
 
   // With no cache, as on a CI runner, every update is compared, so a thread may as well start now.
   if (parts.analysis && context.store.isNew()) void pool.warmUp();
@@ -90,7 +90,7 @@ export async function reviewChange(request: ReviewRequest, context: ReviewContex
   const review: Review = {
     packages: packages
       .map((each) => withCooldown(each, settings.minAgeDays, Date.now()))
-      .map((each) => disclose(ignoreFindings(each, settings.ignoreFindings), audience)),
+      .map((each) => withholdPrivate(ignoreFindings(each, settings.ignoreFindings), audience)),
     ranges: ranges.map(({ range }) => range),
     other: withoutIgnored(bumps.other),
     findings: repinFindings(bumps.repins, isIgnored, settings.ignoreFindings),

@@ -1,9 +1,9 @@
-import { reply, route, type Route } from "./http.js";
+import { reply, route, type RouteHandler } from "./http.js";
 import type { Metrics } from "./metrics.js";
 import type { Queue } from "./queue/queue.js";
 
 /** Readiness does not depend on GitHub or the index, since webhooks must still be stored while those are down. */
-export function healthRoutes(queue: Pick<Queue, "check">, { registry }: Pick<Metrics, "registry">): Route[] {
+export function healthRoutes(queue: Pick<Queue, "check">, { registry }: Pick<Metrics, "registry">): RouteHandler[] {
   return [
     route("GET", "/healthz", (_, response) => reply(response, 200, "alive")),
     // Every Probot app has this route, and hosting providers' templates rely on it.

@@ -10,7 +10,7 @@ const REQUEST_MS = 30_000;
 const KEEP_ALIVE_MS = 65_000;
 
 /** Answers a request, or returns false without touching it when it is for another route. */
-export type Route = (request: IncomingMessage, response: ServerResponse) => Promise<boolean>;
+export type RouteHandler = (request: IncomingMessage, response: ServerResponse) => Promise<boolean>;
 
 export interface HttpServer {
   readonly url: string;
@@ -21,7 +21,12 @@ export interface HttpServer {
   interrupt(): void;
 }
 
-export async function listen(host: string, port: number, routes: readonly Route[], log: Logger): Promise<HttpServer> {
+export async function listen(
+  host: string,
+  port: number,
+  routes: readonly RouteHandler[],
+  log: Logger,
+): Promise<HttpServer> {
   const options = { requestTimeout: REQUEST_MS, connectionsCheckingInterval: 5_000, keepAliveTimeout: KEEP_ALIVE_MS };
   const server = createServer(options, (request, response) => {
     response.on("close", () => server.listening || server.closeIdleConnections());
@@ -50,7 +55,11 @@ export async function listen(host: string, port: number, routes: readonly Route[
   };
 }
 
-async function answer(request: IncomingMessage, response: ServerResponse, routes: readonly Route[]): Promise<void> {
+async function answer(
+  request: IncomingMessage,
+  response: ServerResponse,
+  routes: readonly RouteHandler[],
+): Promise<void> {
   for (const route of routes) if (await route(request, response)) return;
   reply(response, 404, "Not found.");
 }
@@ -60,7 +69,7 @@ export function route(
   method: "GET" | "POST",
   path: string,
   handle: (request: IncomingMessage, response: ServerResponse) => Promise<void> | void,
-): Route {
+): RouteHandler {
   const methods = method === "GET" ? ["GET", "HEAD"] : [method];
   return async (request, response) => {
     const [asked] = (request.url ?? "").split("?", 1);

@@ -9,9 +9,9 @@ const HOUR_MS = 60 * MINUTE_MS;
 /** GitHub asks for a second between writes. */
 const WRITE_GAP_MS = 1_000;
 /** With a longer backlog of writes, a new job would only occupy a slot that another installation could use. */
-const MOST_BACKLOG_TO_START_MS = 10_000;
+const MAX_BACKLOG_TO_START_MS = 10_000;
 /** With a longer backlog than this, a write would time out before its turn came. */
-const MOST_BACKLOG_TO_WRITE_MS = 20_000;
+const MAX_BACKLOG_TO_WRITE_MS = 20_000;
 
 /** Whose rate limit a request counts against: an installation's, or the app's own. */
 export type RateLimitOwner = number | "app";
@@ -22,7 +22,7 @@ export async function waitBeforeRun(delays: Delays, owner: RateLimitOwner): Prom
     delays.remainingMs(`pause:${owner}`),
     delays.remainingMs(`write:${owner}`),
   ]);
-  return Math.max(pauseMs, backlogMs > MOST_BACKLOG_TO_START_MS ? backlogMs : 0);
+  return Math.max(pauseMs, backlogMs > MAX_BACKLOG_TO_START_MS ? backlogMs : 0);
 }
 
 /** Wraps a client to space out its writes, and to send nothing once any process has hit the owner's rate limit. */
@@ -45,7 +45,7 @@ export function paced(client: GitHubClient, owner: RateLimitOwner, delays: Delay
 
 async function awaitTurn(delays: Delays, owner: RateLimitOwner, signal: AbortSignal | undefined): Promise<void> {
   const backlogMs = await delays.remainingMs(`write:${owner}`);
-  if (backlogMs > MOST_BACKLOG_TO_WRITE_MS)
+  if (backlogMs > MAX_BACKLOG_TO_WRITE_MS)
     throw rateLimitError("too many writes to GitHub are waiting for their turn", backlogMs);
   await sleep(await delays.reserve(`write:${owner}`, WRITE_GAP_MS), undefined, { signal });
 }

@@ -13,9 +13,9 @@ const KEPT_MS = 7 * 24 * 60 * MINUTE_MS;
 const SWEEP_MS = 10 * MINUTE_MS;
 /** Each sweep overlaps the previous one, since GitHub's list lags and a redelivery may fail too. */
 const OVERLAP_MS = 5 * MINUTE_MS;
-const MOST_PAGES = 200;
+const MAX_PAGES = 200;
 /** A delivery that has failed this often is not worth another try. */
-const MOST_ATTEMPTS = 10;
+const MAX_ATTEMPTS = 10;
 
 const pageSchema = z.array(
   z.object({
@@ -90,7 +90,7 @@ async function findMissed(deliveries: AsyncIterable<Delivery>): Promise<Delivery
     else failed.set(guid, { delivery, attempts: (failed.get(guid)?.attempts ?? 0) + 1 });
   }
   return [...failed.values()]
-    .filter(({ delivery, attempts }) => !received.has(delivery.guid) && attempts < MOST_ATTEMPTS)
+    .filter(({ delivery, attempts }) => !received.has(delivery.guid) && attempts < MAX_ATTEMPTS)
     .map(({ delivery }) => delivery)
     .reverse();
 }
@@ -98,7 +98,7 @@ async function findMissed(deliveries: AsyncIterable<Delivery>): Promise<Delivery
 /** Newest first. */
 async function* listDeliveries(since: number, { client, log, signal }: RedeliveryOptions): AsyncIterable<Delivery> {
   let cursor: string | undefined;
-  for (let pages = 0; pages < MOST_PAGES; pages++) {
+  for (let pages = 0; pages < MAX_PAGES; pages++) {
     signal.throwIfAborted();
     const { data, headers } = await client.request("GET /app/hook/deliveries", { per_page: 100, cursor });
     const page = pageSchema.safeParse(data).data;
@@ -108,7 +108,7 @@ async function* listDeliveries(since: number, { client, log, signal }: Redeliver
     cursor = nextCursor(String(headers.link));
     if (!cursor || recent.length < page.length) return;
   }
-  log.warn(`only the newest ${MOST_PAGES} pages of deliveries were searched for missed webhooks`);
+  log.warn(`only the newest ${MAX_PAGES} pages of deliveries were searched for missed webhooks`);
 }
 
 /** Only the cursor is taken from the link, so the app's token goes to no other address. */

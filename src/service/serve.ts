@@ -5,7 +5,7 @@ import { hasCredentials } from "./credentials.js";
 import { withEnvFile } from "./env-file.js";
 import { createLog } from "./log.js";
 import { runService } from "./service.js";
-import { readSettings, type Role } from "./settings.js";
+import { readServiceSettings, type ProcessRole } from "./settings.js";
 
 /** How long runs may go on after SIGTERM. Kubernetes kills at 30 s. */
 const DRAIN_MS = 20_000;
@@ -26,8 +26,8 @@ export async function work(processEnv: Environment): Promise<void> {
   return run(await withEnvFile(processEnv), "worker");
 }
 
-async function run(env: Environment, role: Role): Promise<void> {
-  const settings = readSettings(env, role);
+async function run(env: Environment, role: ProcessRole): Promise<void> {
+  const settings = readServiceSettings(env, role);
   // On a large machine V8 lets a heap reach four times its live size before it collects. Twice is enough.
   setFlagsFromString("--heap-growing-percent=100");
   const log = createLog(settings.logLevel);

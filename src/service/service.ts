@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { join } from "node:path";
 import type { Logger } from "pino";
-import type { RenderElsewhere } from "../github/draft.js";
+import type { RenderInWorker } from "../github/draft.js";
 import type { JobContext, ReviewJob } from "../github/job.js";
 import { reportGivenUp, runJob } from "../github/review-job.js";
 import type { Environment } from "../index/proxy.js";
@@ -72,7 +72,7 @@ async function run(options: ServiceOptions, queue: Queue, reviewer: Reviewer, pa
   const server = port === null ? null : await listen(host, port, routes, log);
   const onError = (error: unknown) => log.warn({ err: error }, "a comment could not be rendered");
   const comments = createRenderer<CommentTask, string[]>(packageFile("dist/threads/comment.js"), 1, onError);
-  const renderElsewhere: RenderElsewhere = (rendering, sizes) => comments.render({ rendering, sizes });
+  const renderElsewhere: RenderInWorker = (rendering, sizes) => comments.render({ rendering, sizes });
   const runner = jobRunner(app, { reviewer, fullDiff: pages?.fullDiff, renderElsewhere });
   const worker = concurrency > 0 ? startWorker({ queue, runner, concurrency, log, metrics }) : null;
   log.info({ url: server?.url, queue: settings.queueUrl ? "redis" : "embedded", concurrency }, "started");

@@ -13,9 +13,9 @@ const BOOLEAN_WORDS = new Map([
   ["0", false],
   ["off", false],
 ]);
-const MOST_CONCURRENCY = 256;
+const MAX_CONCURRENCY = 256;
 
-export type Role = "serve" | "worker";
+export type ProcessRole = "serve" | "worker";
 
 /** The settings that are available before the app is registered. */
 export interface HostSettings {
@@ -41,7 +41,7 @@ export interface Settings extends HostSettings, AppCredentials {
 }
 
 /** Throws a `config` error that names the first wrong setting and its remedy, and never its value. */
-export function readSettings(env: Environment, role: Role): Settings {
+export function readServiceSettings(env: Environment, role: ProcessRole): Settings {
   const hostSettings = readHostSettings(env, role);
   if (!hasCredentials(env)) {
     throw wrong(
@@ -63,7 +63,7 @@ export function readSettings(env: Environment, role: Role): Settings {
   };
 }
 
-export function readHostSettings(env: Environment, role: Role): HostSettings {
+export function readHostSettings(env: Environment, role: ProcessRole): HostSettings {
   const queueUrl = readQueueUrl(env);
   if (role === "worker" && !queueUrl) {
     throw wrong(
@@ -83,7 +83,7 @@ export function readHostSettings(env: Environment, role: Role): HostSettings {
     publicUrl: readWebAddress(env, "WHEELWATCH_PUBLIC_URL"),
     relayUrl: readWebAddress(env, "WEBHOOK_PROXY_URL"),
     queueUrl,
-    concurrency: readNumber(env, "WHEELWATCH_CONCURRENCY", leastConcurrency, MOST_CONCURRENCY) ?? 8,
+    concurrency: readNumber(env, "WHEELWATCH_CONCURRENCY", leastConcurrency, MAX_CONCURRENCY) ?? 8,
     accounts: readAccounts(env),
   };
 }

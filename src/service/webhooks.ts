@@ -2,10 +2,10 @@ import type { IncomingMessage } from "node:http";
 import type { Logger } from "pino";
 import type { Probot } from "probot";
 import { z } from "zod";
-import { orderFor } from "../github/events.js";
+import { queueCommandFor } from "../github/events.js";
 import { messageOf } from "../model/errors.js";
 import { limit, pastLimit } from "../model/limits.js";
-import { readBody, reply, route, type Route } from "./http.js";
+import { readBody, reply, route, type RouteHandler } from "./http.js";
 import { jobFields } from "./log.js";
 import type { Metrics } from "./metrics.js";
 import type { Queue } from "./queue/queue.js";
@@ -36,7 +36,7 @@ export interface WebhookOptions {
 }
 
 /** The Probot app: it turns each event into a stored job, and does nothing else before it answers. */
-export function webhookRoute(options: WebhookOptions): Route {
+export function webhookRoute(options: WebhookOptions): RouteHandler {
   const { probot, metrics } = options;
   probot.on([...EVENTS], async ({ id, name, payload }) => {
     const result = await receive(name, payload, { ...options, log: options.log.child({ delivery: id }) });
@@ -91,9 +91,9 @@ async function receive(event: string, payload: unknown, { queue, accounts, log }
   return "queued";
 }
 
-function readCommand(event: string, payload: unknown): ReturnType<typeof orderFor> {
+function readCommand(event: string, payload: unknown): ReturnType<typeof queueCommandFor> {
   try {
-    return orderFor(event, payload);
+    return queueCommandFor(event, payload);
   } catch (error) {
     throw refusal(400, messageOf(error));
   }

@@ -43,8 +43,8 @@ const PREDICATES = new Set(["https://docs.pypi.org/attestations/publish/v1", "ht
 const FULCIO = "1.3.6.1.4.1.57264.1";
 const EXTENSIONS = { repositoryUrl: 12, commit: 13, ref: 14, repositoryId: 15, workflow: 18 };
 /** Real files have one or two attestations and log entries. They are limited because each costs signature checks. */
-const MOST_ATTESTATIONS = 8;
-const MOST_LOG_ENTRIES = 4;
+const MAX_ATTESTATIONS = 8;
+const MAX_LOG_ENTRIES = 4;
 const UNREADABLE = { status: "unverified", why: "it is in a form that cannot be read" } as const;
 const UNKNOWN_ROOT = "Sigstore's trusted root does not vouch for its certificate or its log, and may be out of date";
 
@@ -55,7 +55,7 @@ export function verifyProvenance(task: AttestationTask): Attestation[] {
   const verifier = verifierFor(task.trustedRoot);
   const results = listOf(task.provenance.attestation_bundles)
     .flatMap((bundle) => listOf(fieldsOf(bundle).attestations))
-    .slice(0, MOST_ATTESTATIONS)
+    .slice(0, MAX_ATTESTATIONS)
     .map((attestation) => {
       try {
         return verifyOne(fieldsOf(attestation), task, verifier);
@@ -72,7 +72,7 @@ function verifyOne(attestation: Fields, task: AttestationTask, verifier: Verifie
   const { statement, signature } = fieldsOf(attestation.envelope);
   const { certificate: rawBytes, transparency_entries: entries } = fieldsOf(attestation.verification_material);
   const tlogEntries = listOf(entries);
-  if (attestation.version !== 1 || tlogEntries.length > MOST_LOG_ENTRIES) return UNREADABLE;
+  if (attestation.version !== 1 || tlogEntries.length > MAX_LOG_ENTRIES) return UNREADABLE;
   const entity = toSignedEntity(
     bundleFromJSON({
       mediaType: "application/vnd.dev.sigstore.bundle.v0.3+json",

@@ -4,18 +4,18 @@ import type { SourceCheck } from "../model/source.js";
 import { plural, quote, quoteSome, type Sentence } from "../model/text.js";
 import { decodeText } from "../python/encoding.js";
 import { compareVersionTexts, isPrerelease, parseVersion } from "../python/version.js";
-import type { Sides } from "../wheel/open-pair.js";
+import type { OldAndNew } from "../wheel/open-pair.js";
 import type { Session } from "./client.js";
-import { type Commit, commitsOf, hasListedAllTags, type Origin, repositoriesOf } from "./commits.js";
+import { type Commit, commitsOf, hasListedAllTags, type ReleaseOrigin, repositoriesOf } from "./commits.js";
 import { differingCode, isMostlyInTree, type Match, matchesCommit } from "./match.js";
 import type { Evidence, Judgement } from "./mismatch.js";
 import { openRepository, type SourceRepository } from "./repository.js";
 import { folderOf, nameOf, type Tree } from "./tree.js";
 
-export interface SourceQuestion {
+export interface SourceRequest {
   /** The package's normalised name. */
   readonly name: string;
-  readonly origins: Sides<Origin>;
+  readonly origins: OldAndNew<ReleaseOrigin>;
 }
 
 /** The work that needs the two archives, which the caller may hand to another thread. */
@@ -24,46 +24,46 @@ export interface Archives {
   judge(evidence: Evidence): Promise<Judgement>;
 }
 
-export interface SourceAnswer {
+export interface SourceResult {
   readonly source: SourceCheck;
   readonly findings: readonly Finding[];
   readonly notes: readonly Sentence[];
   /** The repository in which to look for release notes. */
   readonly repository?: SourceRepository;
-  readonly located?: Located | undefined;
+  readonly located?: MatchedCommit | undefined;
 }
 
 /** A commit, and the result of matching a release's files against it. */
-export interface Located {
+export interface MatchedCommit {
   readonly commit: Commit;
   readonly tree: Tree;
   readonly match: Match;
 }
 
-const MOST_REPOSITORIES = 2;
-const MOST_COMMITS = 2;
+const MAX_REPOSITORIES = 2;
+const MAX_COMMITS = 2;
 const BUILD_SCRIPTS = new Set(["setup.py", "setup.cfg", "pyproject.toml", "hatch_build.py"]);
 /** This many requests are kept for the release notes when blobs are fetched. */
 const REQUESTS_FOR_NOTES = 4;
 /** Finding and reading one commit, with its notes, can take this many requests. No search starts with fewer left. */
 const REQUESTS_PER_SEARCH = 4 + REQUESTS_FOR_NOTES;
 
-export function unknownSource(why: Sentence): SourceAnswer {
+export function unknownSource(why: Sentence): SourceResult {
   return { source: { status: "unknown", why, differing: [] }, findings: [], notes: [] };
 }
 
 /** Compares the new release with its commit. It rejects when a request to GitHub fails or is not allowed. */
 export async function checkSource(
-  question: SourceQuestion,
+  question: SourceRequest,
   session: Session,
   archives: Archives,
-): Promise<SourceAnswer> {
+): Promise<SourceResult> {
   const { old, new: next } = question.origins;
   const [oldNames, newNames] = [old ? repositoriesOf(old) : [], repositoriesOf(next)];
 
-  async function checkRepositories(names: readonly string[]): Promise<SourceAnswer | undefined> {
-    let first: SourceAnswer | undefined;
-    for (const name of names.slice(0, MOST_REPOSITORIES)) {
+  async function checkRepositories(names: readonly string[]): Promise<SourceResult | undefined> {
+    let first: SourceResult | undefined;
+    for (const name of names.slice(0, MAX_REPOSITORIES)) {
       const repository = session.requestsLeft() > REQUESTS_PER_SEARCH ? await openRepository(session, name) : null;
       if (!repository || repository.name === first?.repository?.name) continue;
       const answer = await checkRepository(repository, question, archives);
@@ -91,11 +91,11 @@ export async function checkSource(
 
 async function checkRepository(
   repository: SourceRepository,
-  question: SourceQuestion,
+  question: SourceRequest,
   archives: Archives,
-): Promise<SourceAnswer> {
+): Promise<SourceResult> {
   const { name, origins } = question;
-  const locate = (side: "old" | "new", origin: Origin) =>
+  const locate = (side: "old" | "new", origin: ReleaseOrigin) =>
     closestCommit(commitsOf(name, origin, repository), repository, (tree) => archives.match(side, tree));
   const locateOld = once(async () => (origins.old ? locate("old", origins.old) : undefined));
 
@@ -123,7 +123,7 @@ async function checkRepository(
         : undefined,
   };
   const commitName = `${repository.name}@${commit.tag ?? commit.id.slice(0, 7)}`;
-  const unknown = (why: Sentence, differing: SourceCheck["differing"] = []): SourceAnswer => {
+  const unknown = (why: Sentence, differing: SourceCheck["differing"] = []): SourceResult => {
     return { source: { status: "unknown", why, ...place, differing }, findings: [], notes: [], repository, located };
   };
   if (tree.truncated && needsOld) return unknown(`${quote(commitName)} has more files than GitHub lists`);
@@ -158,13 +158,13 @@ async function closestCommit(
   commits: AsyncIterable<Commit>,
   repository: SourceRepository,
   matchIn: (tree: Tree) => Promise<Match>,
-): Promise<Located | undefined> {
-  const tried: Located[] = [];
+): Promise<MatchedCommit | undefined> {
+  const tried: MatchedCommit[] = [];
   for await (const commit of commits) {
     const tree = await repository.tree(commit.id);
     if (tree) tried.push({ commit, tree, match: await matchIn(tree) });
     const isExact = tried.some(({ match }) => differingCode(match).length === 0);
-    if (isExact || tried.length === MOST_COMMITS || repository.requestsLeft() < REQUESTS_PER_SEARCH) break;
+    if (isExact || tried.length === MAX_COMMITS || repository.requestsLeft() < REQUESTS_PER_SEARCH) break;
   }
   return tried.sort((a, b) => differingCode(a.match).length - differingCode(b.match).length)[0];
 }
@@ -185,7 +185,11 @@ async function fetchOriginals(match: Match, oldMatch: Match | undefined, reposit
 }
 
 /** The build scripts are read only when there is a new file that they might explain. */
-async function fetchBuildScripts({ tree, match }: Located, oldMatch: Match | undefined, repository: SourceRepository) {
+async function fetchBuildScripts(
+  { tree, match }: MatchedCommit,
+  oldMatch: Match | undefined,
+  repository: SourceRepository,
+) {
   const differedBefore = new Set(oldMatch?.differing.map(({ place }) => place));
   if (differingCode(match).every(({ original, place }) => original || differedBefore.has(place))) return "";
   const scripts = tree.files
@@ -197,9 +201,9 @@ async function fetchBuildScripts({ tree, match }: Located, oldMatch: Match | und
 
 async function reportMissingTag(
   repository: SourceRepository,
-  origins: Sides<Origin>,
-  old: Located | undefined,
-): Promise<SourceAnswer> {
+  origins: OldAndNew<ReleaseOrigin>,
+  old: MatchedCommit | undefined,
+): Promise<SourceResult> {
   const { version } = origins.new;
   const noTag = `${quote(repository.name)} has no tag for ${quote(version)}`;
   const source = { status: "unknown", why: noTag, repository: repository.name, differing: [] } as const;

@@ -20,7 +20,7 @@ export interface SourceClient {
 /** The requests for one package. */
 export interface Session {
   /** Null when the resource does not exist. `read` must return null for a reply that is not what was asked for. */
-  get<T>(path: string, read: (answer: Answer) => T | null, options?: RequestOptions): Promise<T | null>;
+  get<T>(path: string, read: (answer: ApiReply) => T | null, options?: RequestOptions): Promise<T | null>;
   /** How many more requests are allowed. A cached reply counts too, so that the cache never changes a result. */
   requestsLeft(): number;
 }
@@ -31,7 +31,7 @@ interface RequestOptions {
   readonly raw?: boolean;
 }
 
-export interface Answer {
+export interface ApiReply {
   readonly bytes: Uint8Array;
   readonly hasNextPage: boolean;
 }
@@ -69,7 +69,7 @@ export function createSourceClient(api: SourceApi, http: Http, store: Store): So
     let caller = firstCaller;
     let left = limit("sourceRequests");
 
-    async function send(url: URL, raw: boolean): Promise<Answer | null> {
+    async function send(url: URL, raw: boolean): Promise<ApiReply | null> {
       const { rateLimit, reserve } = caller;
       await rateLimit.takeTurn(
         reserve + (review.requests++ < LARGE_REVIEW_REQUESTS ? 0 : SHARE_FOR_OTHER_REVIEWS),
@@ -123,7 +123,7 @@ export function createSourceClient(api: SourceApi, http: Http, store: Store): So
   };
 }
 
-async function receive(reply: Reply): Promise<Answer | null> {
+async function receive(reply: Reply): Promise<ApiReply | null> {
   if (NOT_FOUND_STATUSES.has(reply.status)) return null;
   if (reply.status !== 200) throw statusError(reply, SUBJECT);
   const bytes = await readUnpacked(reply, "apiReplyBytes", SUBJECT);

@@ -6,7 +6,7 @@ import { tagsFor } from "./tags.js";
 import { nameOf } from "./tree.js";
 
 /** What a release says about where its source is. */
-export interface Origin {
+export interface ReleaseOrigin {
   readonly version: string;
   /** The repositories that the release's metadata names. */
   readonly repositories: readonly string[];
@@ -25,7 +25,7 @@ export interface Commit {
 }
 
 /** The GitHub repositories that a release was published from, or that its metadata names. */
-export function repositoriesOf({ repositories, signer }: Origin): string[] {
+export function repositoriesOf({ repositories, signer }: ReleaseOrigin): string[] {
   const signerRepository = signer && repositoryOf(signer);
   return [...new Set(signerRepository ? [signerRepository, ...repositories] : repositories)];
 }
@@ -36,7 +36,7 @@ export function repositoriesOf({ repositories, signer }: Origin): string[] {
  */
 export async function* commitsOf(
   name: string,
-  { version, signer }: Origin,
+  { version, signer }: ReleaseOrigin,
   repository: SourceRepository,
 ): AsyncGenerator<Commit> {
   const seen = new Set<string>();

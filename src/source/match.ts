@@ -4,7 +4,7 @@ import { asBuffer } from "../model/bytes.js";
 import { type Distribution, type Member, placeKey } from "../model/distribution.js";
 import { groupBy } from "../model/group.js";
 import { blobId, folderOf, nameOf, type Tree, type TreeFile } from "./tree.js";
-import { hasVersionName } from "./version-files.js";
+import { isVersionFileName } from "./version-files.js";
 
 /** The result of looking for each of a release's files in a commit, by git blob id. */
 export interface Match {
@@ -12,7 +12,7 @@ export interface Match {
    * For each folder of the release, the number of code files, and how many of those have no counterpart in the commit.
    */
   readonly folders: Readonly<Record<string, { readonly code: number; readonly absent: number }>>;
-  readonly differing: readonly Differing[];
+  readonly differing: readonly DifferingFile[];
   /** Members whose content was not available, so they could not be looked for. */
   readonly unread: readonly string[];
   /** The folder of the tree that holds most of the release, with a final slash; "" for the root. */
@@ -20,7 +20,7 @@ export interface Match {
 }
 
 /** A member whose content is nowhere in the commit. */
-export interface Differing {
+export interface DifferingFile {
   readonly path: string;
   /** Where the member is installed, which is the same from one release to the next. */
   readonly place: string;
@@ -47,7 +47,7 @@ export function matchTree(release: Distribution, tree: Tree): Match {
 
   const treeFolders = treeFoldersOf(found);
   const originalOf = originalFinder(tree, treeFolders);
-  const differing = missing.map((member): Differing => {
+  const differing = missing.map((member): DifferingFile => {
     const original = originalOf(member);
     return { path: member.path, place: placeKey(member), kind: kindIn(tree, member, original), original };
   });
@@ -74,7 +74,7 @@ export function isMostlyInTree({ folders }: Match): boolean {
  * differs.
  */
 export function matchesCommit(match: Match): boolean {
-  const differing = differingCode(match).filter(({ path }) => !hasVersionName(path));
+  const differing = differingCode(match).filter(({ path }) => !isVersionFileName(path));
   return isMostlyInTree(match) && differing.length <= Math.max(1, TOLERANCE * countOf(match.folders, "code"));
 }
 
@@ -82,7 +82,7 @@ function countOf(folders: Match["folders"], field: "code" | "absent"): number {
   return Object.values(folders).reduce((sum, folder) => sum + folder[field], 0);
 }
 
-export function differingCode({ differing }: Match): Differing[] {
+export function differingCode({ differing }: Match): DifferingFile[] {
   return differing.filter(({ kind }) => kind === "code");
 }
 
@@ -134,7 +134,7 @@ function originalFinder(
   };
 }
 
-function kindIn({ submodules }: Tree, member: Member, original: TreeFile | undefined): Differing["kind"] {
+function kindIn({ submodules }: Tree, member: Member, original: TreeFile | undefined): DifferingFile["kind"] {
   if (isCompiled(member)) return "compiled";
   if (["mo", "qm"].includes(suffixOf(member))) return "translation";
   // The top-level package folder is ignored, or a submodule with the same name would excuse every file.

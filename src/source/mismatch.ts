@@ -11,9 +11,9 @@ import type { SourceCheck } from "../model/source.js";
 import { plural, quote, quoteSome, type Sentence, shorten } from "../model/text.js";
 import { decodeText } from "../python/encoding.js";
 import type { PythonParser } from "../python/syntax/tree.js";
-import { type Differing, type Match, matchesCommit } from "./match.js";
+import { type DifferingFile, type Match, matchesCommit } from "./match.js";
 import { folderOf } from "./tree.js";
-import { hasVersionName, holdsOnlyConstants, isStamp } from "./version-files.js";
+import { isVersionFileName, holdsOnlyConstants, isVersionStamp } from "./version-files.js";
 
 export interface Evidence {
   /** `owner/name@tag` */
@@ -59,7 +59,7 @@ interface Line {
 
 const GENERATED = /^\s*(#|"""|''').*(\b(auto-?)?generated\b|do not (edit|modify))/im;
 const HEADER_LINES = 12;
-const MOST_FINDINGS = 5;
+const MAX_FINDINGS = 5;
 const EVIDENCE = { lines: 8, length: 600 };
 
 export function judge(update: Update, evidence: Evidence, parser: PythonParser): Judgement {
@@ -80,12 +80,12 @@ export function judge(update: Update, evidence: Evidence, parser: PythonParser):
   };
 }
 
-function classifyOther({ kind, original, path }: Differing, isSdist: boolean): Verdict {
+function classifyOther({ kind, original, path }: DifferingFile, isSdist: boolean): Verdict {
   if (kind === "compiled") return { why: "compiled", isExpected: true };
   if (kind === "translation") return { why: "a compiled translation", isExpected: true };
   if (kind === "submodule") return { why: "from a submodule, which is not compared", isExpected: true };
   // setuptools rewrites setup.cfg as it packs an sdist.
-  const isBuilt = !original || hasVersionName(path) || (isSdist && path.endsWith("/setup.cfg"));
+  const isBuilt = !original || isVersionFileName(path) || (isSdist && path.endsWith("/setup.cfg"));
   return isBuilt ? { why: "data that the build made", isExpected: true } : { why: "data that differs from the commit" };
 }
 
@@ -99,7 +99,7 @@ function codeClassifier(update: Update, { oldMatch, originals, buildScripts }: E
     ({ kind, original, place }) =>
       kind === "code" &&
       !original &&
-      !hasVersionName(place) &&
+      !isVersionFileName(place) &&
       isMarkedGenerated(linesOf(oldMembers.get(place)?.read())),
   );
 
@@ -142,10 +142,10 @@ function codeClassifier(update: Update, { oldMatch, originals, buildScripts }: E
     return absent > 1 && 2 * absent > code;
   }
 
-  return ({ path, place, original }: Differing, member: Member, pair: MemberPair): Verdict => {
+  return ({ path, place, original }: DifferingFile, member: Member, pair: MemberPair): Verdict => {
     const lines = linesOf(member.read());
     const text = lines.join("\n");
-    const isVersionFile = hasVersionName(path) || (!original && text.includes(version));
+    const isVersionFile = isVersionFileName(path) || (!original && text.includes(version));
     if (text.trim() === "" && !original) return { why: "empty", isExpected: true };
     if (isVersionFile && isConstants(member)) {
       return { why: "a version file that holds only constants", isExpected: true };
@@ -153,7 +153,7 @@ function codeClassifier(update: Update, { oldMatch, originals, buildScripts }: E
 
     const bytes = original && originals.get(original.id);
     const changes = changesBetween(linesOf(bytes), lines);
-    if (bytes && isStamp(textsOf(changes.added), textsOf(changes.removed), version)) {
+    if (bytes && isVersionStamp(textsOf(changes.added), textsOf(changes.removed), version)) {
       return { why: "stamped by the build", isExpected: true };
     }
 
@@ -167,13 +167,13 @@ function codeClassifier(update: Update, { oldMatch, originals, buildScripts }: E
       return { why, mismatch: { what, lines: [], isAmbiguous: true, isExplained: true } };
     };
     if (pair.status === "unchanged" || pair.similarity === 100)
-      return unchangedVerdict(isGenerated || hasVersionName(path));
+      return unchangedVerdict(isGenerated || isVersionFileName(path));
 
     // When the old release has no commit, a file that it also had is assumed to have been missing from its source too.
     const wasAbsent = oldMatch ? before !== undefined && !before.original : pair.old !== null;
     const wasGeneratedBefore = pair.old ? wasAbsent : isInGeneratedFolder(place) || (isGenerated && hadGeneratedCode);
     // A build writes a version file, or a file of constants, the same way each time, so other code in it is reported.
-    const isPredictable = () => hasVersionName(path) || (isConstants(pair.old) && !isConstants(member));
+    const isPredictable = () => isVersionFileName(path) || (isConstants(pair.old) && !isConstants(member));
     if (!original && wasGeneratedBefore && !isPredictable()) return unchangedVerdict(isGenerated);
     if (original && !bytes) return { why, mismatch: { what: "differs from", lines: [], isAmbiguous: false } };
 
@@ -183,8 +183,8 @@ function codeClassifier(update: Update, { oldMatch, originals, buildScripts }: E
       lines,
       before !== undefined || (!oldMatch && !original),
     );
-    if (added.length + removed.length === 0) return unchangedVerdict(isGenerated || hasVersionName(path));
-    const isAmbiguous = kindOf(member) !== "startup" && (isGenerated || !original || hasVersionName(path));
+    if (added.length + removed.length === 0) return unchangedVerdict(isGenerated || isVersionFileName(path));
+    const isAmbiguous = kindOf(member) !== "startup" && (isGenerated || !original || isVersionFileName(path));
     if (added.length === 0) {
       return {
         why,
@@ -217,13 +217,13 @@ function findingsOf(
       Number(a.isAmbiguous) - Number(b.isAmbiguous) ||
       Number(b.lines.length > 0) - Number(a.lines.length > 0),
   );
-  const findings = ordered.slice(0, MOST_FINDINGS).map((each) => {
+  const findings = ordered.slice(0, MAX_FINDINGS).map((each) => {
     const { path, what, line, lines } = each;
     const evidence = shorten(lines.slice(0, EVIDENCE.lines).join("\n").trim(), EVIDENCE.length) || undefined;
     const message = `${quote(path)} ${what} ${quote(commitName)}.`;
     return finding("source-mismatch", severityOf(each), message, { path, line, evidence });
   });
-  const [next, ...rest] = ordered.slice(MOST_FINDINGS);
+  const [next, ...rest] = ordered.slice(MAX_FINDINGS);
   if (!next) return findings;
   const paths = quoteSome([next, ...rest].map(({ path }) => path));
   return [

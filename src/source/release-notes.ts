@@ -2,7 +2,7 @@ import { distinct } from "../model/group.js";
 import type { ReleaseNote } from "../model/source.js";
 import { shorten } from "../model/text.js";
 import { compareVersionTexts, versionKey } from "../python/version.js";
-import type { Sides } from "../wheel/open-pair.js";
+import type { OldAndNew } from "../wheel/open-pair.js";
 import { sectionsOf } from "./changelog.js";
 
 /**
@@ -11,11 +11,11 @@ import { sectionsOf } from "./changelog.js";
 export interface NotesRange {
   /** The package's normalised name. */
   readonly name: string;
-  readonly versions: Sides<string>;
+  readonly versions: OldAndNew<string>;
 }
 
 const LONGEST_NOTE = 20_000;
-const MOST_NOTES = 100;
+const MAX_NOTES = 100;
 
 export function isInRange(version: string, { versions }: NotesRange): boolean {
   const toNew = compareVersionTexts(version, versions.new.replace(/\+.*/, ""));
@@ -32,6 +32,6 @@ export function notesIn(changelog: string, range: NotesRange, urlOf: (line: numb
 export function mergeNotes(notes: readonly ReleaseNote[]): ReleaseNote[] {
   return distinct(notes, ({ version }) => versionKey(version))
     .sort((a, b) => compareVersionTexts(b.version, a.version))
-    .slice(0, MOST_NOTES)
+    .slice(0, MAX_NOTES)
     .map((note) => ({ ...note, text: shorten(note.text, LONGEST_NOTE) }));
 }

@@ -1,7 +1,7 @@
 import { asBuffer } from "../model/bytes.js";
 import { type Fields, fieldsOf, isFields, listOf, parseJson, textOf } from "../model/json.js";
 import { memoize, once } from "../model/memo.js";
-import type { Answer, Session } from "./client.js";
+import type { ApiReply, Session } from "./client.js";
 import { isRepositoryName } from "./links.js";
 import { blobId, type Tree } from "./tree.js";
 
@@ -78,18 +78,18 @@ export function isObjectId(value: unknown): value is string {
   return typeof value === "string" && /^[\da-f]{40}$/.test(value);
 }
 
-function objectIn({ bytes }: Answer): Fields | null {
+function objectIn({ bytes }: ApiReply): Fields | null {
   const value = parseJson(asBuffer(bytes).toString());
   return isFields(value) ? value : null;
 }
 
-function listIn({ bytes }: Answer): Fields[] | null {
+function listIn({ bytes }: ApiReply): Fields[] | null {
   const value = parseJson(asBuffer(bytes).toString());
   return Array.isArray(value) ? value.map(fieldsOf) : null;
 }
 
 function tagsIn(tagOf: (entry: Fields) => Tag | []) {
-  return (answer: Answer): TagList | null => {
+  return (answer: ApiReply): TagList | null => {
     const entries = listIn(answer);
     return entries && { tags: entries.flatMap(tagOf), complete: !answer.hasNextPage };
   };
@@ -106,7 +106,7 @@ function tagFromRef({ ref, object }: Fields): Tag | [] {
   return { name: ref.replace(/^refs\/tags\//, ""), target, annotated: type === "tag" };
 }
 
-function treeIn(answer: Answer): Tree | null {
+function treeIn(answer: ApiReply): Tree | null {
   const { tree, truncated } = objectIn(answer) ?? {};
   if (!Array.isArray(tree)) return null;
   const entries = listOf(tree).map(fieldsOf);
@@ -118,7 +118,7 @@ function treeIn(answer: Answer): Tree | null {
   return { files: ofType("blob"), submodules: ofType("commit").map(({ path }) => path), truncated: truncated === true };
 }
 
-function releasesIn(answer: Answer): GitHubRelease[] | null {
+function releasesIn(answer: ApiReply): GitHubRelease[] | null {
   const releases = listIn(answer)?.flatMap(({ tag_name: tag, body, draft }) =>
     // A token with write access is shown drafts too, and those are not public.
     typeof tag === "string" && typeof body === "string" && !draft ? { tag, text: body } : [],

@@ -1,7 +1,7 @@
 import type { ReleaseNote } from "../model/source.js";
 import { decodeText } from "../python/encoding.js";
 import { compareVersionTexts, versionKey } from "../python/version.js";
-import type { Located } from "./check.js";
+import type { MatchedCommit } from "./check.js";
 import { isInRange, mergeNotes, notesIn, type NotesRange } from "./release-notes.js";
 import type { SourceRepository } from "./repository.js";
 import { versionOfTag } from "./tags.js";
@@ -16,8 +16,8 @@ const CHANGELOG_NAMES = [
 ];
 const NOTES_FOLDER = /(^|\/)(change[-_]?(s|logs?)|releases?([-_]?notes)?|whats[-_]?new|news|history)\//i;
 const DOCS_FOLDER = /^(docs?|documentation|sites?|website)\//i;
-const MOST_CHANGELOGS = 3;
-const MOST_NOTES_FILES = 5;
+const MAX_CHANGELOGS = 3;
+const MAX_NOTES_FILES = 5;
 
 /**
  * Finds release notes in the commit's changelog, or else in its per-version notes files, or else in GitHub's releases.
@@ -25,7 +25,7 @@ const MOST_NOTES_FILES = 5;
 export async function upstreamNotes(
   range: NotesRange,
   repository: SourceRepository,
-  located: Located | undefined,
+  located: MatchedCommit | undefined,
   changelogUrl: string | undefined,
 ): Promise<ReleaseNote[]> {
   const { old, new: latest } = range.versions;
@@ -41,11 +41,11 @@ export async function upstreamNotes(
     const read = async ({ id }: TreeFile) =>
       decodeText((repository.requestsLeft() > 1 && (await repository.blob(id))) || new Uint8Array());
     const notesFiles = notesFilesIn(located, range);
-    for (const file of changelogsIn(located, changelogUrl).slice(0, notesFiles.length > 0 ? 1 : MOST_CHANGELOGS)) {
+    for (const file of changelogsIn(located, changelogUrl).slice(0, notesFiles.length > 0 ? 1 : MAX_CHANGELOGS)) {
       notes.push(...notesIn(await read(file), range, (line) => `${urlOf(file)}?plain=1#L${line}`));
       if (notes.length > 0) break;
     }
-    for (const file of hasLatest(notes) ? [] : notesFiles.slice(0, MOST_NOTES_FILES)) {
+    for (const file of hasLatest(notes) ? [] : notesFiles.slice(0, MAX_NOTES_FILES)) {
       const text = (await read(file)).replaceAll("\r\n", "\n").trim();
       if (text) notes.push({ version: file.version, text, url: urlOf(file) });
     }
@@ -65,7 +65,7 @@ function relativeToPackage(path: string, root: string): { rest: string; distance
 /**
  * The commit's changelogs, the likeliest first. Those of other packages in the repository, or vendored, are left out.
  */
-function changelogsIn({ tree, match }: Located, changelogUrl: string | undefined): TreeFile[] {
+function changelogsIn({ tree, match }: MatchedCommit, changelogUrl: string | undefined): TreeFile[] {
   const named = /\/blob\/[^/]+\/([^?#]+)/.exec(changelogUrl ?? "")?.[1];
   const ranked = tree.files.flatMap((file) => {
     if (file.path === named) return { file, rank: -1 };
@@ -80,7 +80,7 @@ function changelogsIn({ tree, match }: Located, changelogUrl: string | undefined
 }
 
 /** Per-version notes files, such as `docs/releases/5.1.3.txt` or `doc/source/release/2.2.0-notes.rst`, latest first. */
-function notesFilesIn({ tree, match }: Located, range: NotesRange): (TreeFile & { version: string })[] {
+function notesFilesIn({ tree, match }: MatchedCommit, range: NotesRange): (TreeFile & { version: string })[] {
   const files = tree.files.flatMap((file) => {
     const version = /^v?(\d+(?:\.\d+)+(?:(?:a|b|rc)\d+)?)(?:[-_]notes)?\.[a-z]+$/i.exec(nameOf(file.path))?.[1];
     if (version === undefined || !TEXT_SUFFIX.test(file.path) || !isInRange(version, range)) return [];
@@ -91,7 +91,7 @@ function notesFilesIn({ tree, match }: Located, range: NotesRange): (TreeFile & 
   return files.sort((a, b) => compareVersionTexts(b.version, a.version));
 }
 
-async function githubReleaseNotes(range: NotesRange, repository: SourceRepository, located: Located | undefined) {
+async function githubReleaseNotes(range: NotesRange, repository: SourceRepository, located: MatchedCommit | undefined) {
   const prefix = located?.commit.prefix;
   return (await repository.releases()).flatMap(({ tag, text }): ReleaseNote | [] => {
     const version = prefix ? versionOfTag(tag, [prefix]) : (versionOfTag(tag, [range.name]) ?? versionOfTag(tag, null));

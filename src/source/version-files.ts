@@ -15,7 +15,7 @@ const PLAIN_VALUE = /^(?:"[\w.+!:/ -]*"|'[\w.+!:/ -]*'|\d|None|[(),. ])+$/;
 const LONGEST_STAMP = 300;
 const TYPING_MODULES = new Set(["__future__", "typing", "typing_extensions"]);
 
-export function hasVersionName(path: string): boolean {
+export function isVersionFileName(path: string): boolean {
   return VERSION_FILE.test(nameOf(path));
 }
 
@@ -26,7 +26,7 @@ export function holdsOnlyConstants(text: string, parser: PythonParser): boolean 
 }
 
 /** Whether every line that a build put in, or took out, only sets the version. */
-export function isStamp(added: readonly string[], removed: readonly string[], version: string): boolean {
+export function isVersionStamp(added: readonly string[], removed: readonly string[], version: string): boolean {
   const stamps = added.filter((line) => !isBlankOrShebang(line)).map((line) => stampedNames(line, version));
   const names = new Set(stamps.flat());
   const isReplaced = (line: string) => namesAssigned(line).some((name) => names.has(name));

@@ -1,21 +1,21 @@
 // Checks the client's use of an object's attributes, and of protocols such as `with` and `[]`.
-import { definitionOf, type Defined, isDefined } from "../compare/definitions.js";
+import { definitionOf, type ClassOrFunction, isClassOrFunction } from "../compare/definitions.js";
 import type { Lookup } from "../python/semantic/lookup.js";
 import { isKnown, isNone, type Value, type Values } from "../python/semantic/values.js";
 import type { Expression, ExpressionOf } from "../python/syntax/tree.js";
 import { dottedName, lastWord } from "../python/syntax/walk.js";
 import { deprecatedLookup } from "./deprecations.js";
 import { counterparts, holderName, holdersOf, type Loss, lossOf } from "./lost-names.js";
-import { classOf, originOf, signOf, type Spot, type Upgrade } from "./upgrade.js";
+import { classOf, originOf, counterpartKey, type PlacePair, type Upgrade } from "./upgrade.js";
 import type { Effect } from "./use.js";
-import { newValuesOf } from "./widened.js";
+import { newValuesOf } from "./widened-types.js";
 
 type Attribute = ExpressionOf<"attribute">;
 
 /** How many assignments are followed back to the call that made a value. */
 const MAX_ASSIGNMENTS = 5;
 
-export function checkAttribute(expression: Attribute, at: Spot, upgrade: Upgrade): Effect[] {
+export function checkAttribute(expression: Attribute, at: PlacePair, upgrade: Upgrade): Effect[] {
   const { object, name, line } = expression;
   const dotted = dottedName(expression);
   if (dotted !== null && upgrade.new.names.assigned(dotted, at.new)?.isBound) return [];
@@ -34,7 +34,12 @@ export function checkAttribute(expression: Attribute, at: Spot, upgrade: Upgrade
 }
 
 /** The object supports the protocol if it has any one of the special methods in `methods`. */
-export function checkProtocol(object: Expression, methods: readonly string[], at: Spot, upgrade: Upgrade): Effect[] {
+export function checkProtocol(
+  object: Expression,
+  methods: readonly string[],
+  at: PlacePair,
+  upgrade: Upgrade,
+): Effect[] {
   const instances = (values: Values) => values.filter(({ kind }) => kind === "instance");
   if (instances(upgrade.old.evaluate(object, at.old)).length === 0) return [];
   const [effect] = methods.flatMap((name) => checkMember(object, name, at, upgrade) ?? []);
@@ -47,13 +52,13 @@ export function checkProtocol(object: Expression, methods: readonly string[], at
 export function checkMember(
   object: Expression,
   name: string,
-  at: Spot,
+  at: PlacePair,
   upgrade: Upgrade,
 ): Loss | Omit<Effect, "line"> | null {
   const old = upgrade.old.evaluate(object, at.old);
   const next = () => newValuesOf(object, at, upgrade).filter((value) => !isNone(value));
   const loss = lossOf(name, old, next, upgrade);
-  if (loss && signOf(loss.holder.old) === signOf(loss.holder.new)) return loss;
+  if (loss && counterpartKey(loss.holder.old) === counterpartKey(loss.holder.new)) return loss;
   const mayHaveIt = (value: Value) =>
     isKnown(value) && !isNone(value) && upgrade.old.attributes.get(value, name).status !== "missing";
   const producer = old.some(mayHaveIt) ? producerOf(object, at, upgrade) : undefined;
@@ -67,14 +72,14 @@ export function checkMember(
 export function checkUnpacking(
   target: Expression,
   value: Expression,
-  at: Spot,
+  at: PlacePair,
   upgrade: Upgrade,
   isEntered = false,
 ): Effect[] {
   if (target.kind !== "sequence" || target.items.some(({ kind }) => kind === "starred")) return [];
   const producer = producerOf(value, at, upgrade);
   if (!producer) return [];
-  const lengths = (side: keyof Spot) =>
+  const lengths = (side: keyof PlacePair) =>
     upgrade[side]
       .evaluate(value, at[side])
       .flatMap((one) => (isEntered ? upgrade[side].calls.entered(one, at[side]) : one))
@@ -91,7 +96,7 @@ export function checkUnpacking(
 }
 
 /** Checks `object.name = value`. Assigning a removed setting has no effect, and a property with no setter raises. */
-export function checkAssignment({ object, name, line }: Attribute, at: Spot, upgrade: Upgrade): Effect[] {
+export function checkAssignment({ object, name, line }: Attribute, at: PlacePair, upgrade: Upgrade): Effect[] {
   const old = upgrade.old.evaluate(object, at.old);
   const next = () => newValuesOf(object, at, upgrade);
   const loss = lossOf(name, old, next, upgrade);
@@ -100,7 +105,7 @@ export function checkAssignment({ object, name, line }: Attribute, at: Spot, upg
     const [now] = holder.kind === "instance" ? counterparts(holder, old, next()) : [];
     const before = upgrade.old.attributes.get(holder, name);
     const after = now && upgrade.new.attributes.get(now, name);
-    const origin = upgrade.blame(after?.owner && originOf(after.owner));
+    const origin = upgrade.firstUpdated(after?.owner && originOf(after.owner));
     if (origin === undefined || !after || isReadOnly(before) || !isReadOnly(after)) return [];
     const dotted = `${holderName(holder, before, upgrade)}.${name}`;
     return [{ origin, name: dotted, kind: "read-only", line, isSure: true, error: "AttributeError" }];
@@ -131,7 +136,7 @@ function isReadOnly({ sources }: Lookup): boolean {
   );
 }
 
-function deprecations({ object, name, line }: Attribute, at: Spot, upgrade: Upgrade): Effect[] {
+function deprecations({ object, name, line }: Attribute, at: PlacePair, upgrade: Upgrade): Effect[] {
   const old = upgrade.old.evaluate(object, at.old);
   return holdersOf(name, old, upgrade).flatMap((holder) => {
     const [now] = counterparts(holder, old, upgrade.new.evaluate(object, at.new));
@@ -140,7 +145,7 @@ function deprecations({ object, name, line }: Attribute, at: Spot, upgrade: Upgr
   });
 }
 
-function returnChanged(producer: Defined, upgrade: Upgrade): Omit<Effect, "line"> {
+function returnChanged(producer: ClassOrFunction, upgrade: Upgrade): Omit<Effect, "line"> {
   const { origin } = producer.place.frame.module;
   return {
     origin,
@@ -152,7 +157,7 @@ function returnChanged(producer: Defined, upgrade: Upgrade): Omit<Effect, "line"
 }
 
 /** The function or property of an updated package that produced an expression's value. */
-function producerOf(expression: Expression, at: Spot, upgrade: Upgrade): Defined | undefined {
+function producerOf(expression: Expression, at: PlacePair, upgrade: Upgrade): ClassOrFunction | undefined {
   const { old } = upgrade;
   let [current, place] = [expression, at.old];
   for (let count = 0; count < MAX_ASSIGNMENTS; count++) {
@@ -162,8 +167,8 @@ function producerOf(expression: Expression, at: Spot, upgrade: Upgrade): Defined
     if (source?.binding.kind !== "assign" || !source.binding.source.value) return undefined;
     [current, place] = [source.binding.source.value, { frame: source.frame, at: source.binding.from }];
   }
-  const isUpdated = (value: Value): value is Defined =>
-    isDefined(value) && value.kind === "function" && upgrade.subjects.has(originOf(value) ?? "");
+  const isUpdated = (value: Value): value is ClassOrFunction =>
+    isClassOrFunction(value) && value.kind === "function" && upgrade.subjects.has(originOf(value) ?? "");
   if (current.kind === "call") return old.evaluate(current.callee, place).find(isUpdated);
   if (current.kind !== "attribute") return undefined;
   const { name } = current;
@@ -174,5 +179,5 @@ function producerOf(expression: Expression, at: Spot, upgrade: Upgrade): Defined
 
 /** A class that moved to another module is still the same to its users. */
 function shortName(value: Value): string {
-  return classOf(value)?.node.name ?? signOf(value);
+  return classOf(value)?.node.name ?? counterpartKey(value);
 }

@@ -1,33 +1,40 @@
 // Finds calls that worked with the old release, and that the new one rejects or interprets differently.
-import { definitionOf, isDefined } from "../compare/definitions.js";
-import { reachOf } from "./guards.js";
-import { type Arguments, isExternal, isNone, type Passed, type Value, type Values } from "../python/semantic/values.js";
+import { definitionOf, isClassOrFunction } from "../compare/definitions.js";
+import { reachabilityOf } from "./guards.js";
+import {
+  type Arguments,
+  isExternal,
+  isNone,
+  type PassedArgument,
+  type Value,
+  type Values,
+} from "../python/semantic/values.js";
 import type { ApiChangeKind } from "../model/api.js";
 import type { Model } from "../python/semantic/model.js";
 import { isPositional } from "../python/semantic/parameters.js";
-import type { Match, Signature } from "../python/semantic/signatures.js";
+import type { Match, CallSignature } from "../python/semantic/signatures.js";
 import type { Call } from "../python/syntax/tree.js";
 import { descendants, lastWord } from "../python/syntax/walk.js";
 import { deprecatedCall } from "./deprecations.js";
 import { counterparts } from "./lost-names.js";
-import { type Both, classOf, originOf, type Spot, type Upgrade } from "./upgrade.js";
+import { type Both, classOf, originOf, type PlacePair, type Upgrade } from "./upgrade.js";
 import type { Effect } from "./use.js";
-import { newCalleesOf } from "./widened.js";
+import { newCalleesOf } from "./widened-types.js";
 
 /** One way in which a call no longer fits. */
 interface Mismatch {
   readonly kind: ApiChangeKind;
   readonly parameter: string;
-  readonly signatures: Both<Signature>;
+  readonly signatures: Both<CallSignature>;
   /** Absent when the mismatch is a missing argument. */
-  readonly argument?: Passed;
+  readonly argument?: PassedArgument;
   readonly keyword?: string;
   /** The call raises. Otherwise the argument silently goes to another parameter, or is ignored. */
   readonly isRefused: boolean;
   readonly isSure: boolean;
 }
 
-export function checkCall(call: Call, at: Spot, upgrade: Upgrade): Effect[] {
+export function checkCall(call: Call, at: PlacePair, upgrade: Upgrade): Effect[] {
   const [first, ...rest] = call.arguments;
   if (first && upgrade.old.evaluate(call.callee, at.old).some((callee) => isExternal(callee, "functools.partial"))) {
     // The later call of the partial may supply any argument that is missing here.
@@ -62,9 +69,9 @@ export function checkCall(call: Call, at: Spot, upgrade: Upgrade): Effect[] {
 }
 
 /** Reports a call to a name whose guarded import fails with the new release, which leaves the name set to `None`. */
-function lostCallee({ callee, line }: Call, [old]: Values, at: Spot, upgrade: Upgrade): Effect[] {
-  const origin = upgrade.blame(old && originOf(old));
-  if (callee.kind !== "name" || origin === undefined || !isDefined(old)) return [];
+function lostCallee({ callee, line }: Call, [old]: Values, at: PlacePair, upgrade: Upgrade): Effect[] {
+  const origin = upgrade.firstUpdated(old && originOf(old));
+  if (callee.kind !== "name" || origin === undefined || !isClassOrFunction(old)) return [];
   const top = upgrade.new.topLevel(at.new.frame.module);
   const mentions = upgrade.new.search.everywhere(top, callee.name).map(({ expression }) => expression);
   const isTested = mentions.some(
@@ -101,7 +108,7 @@ function workedBefore({ problems }: Match, { positional }: Arguments): boolean {
 function mayCallLibrary(callee: Value, upgrade: Upgrade): boolean {
   if (callee.kind === "partial") return callee.callees.some((inner) => mayCallLibrary(inner, upgrade));
   const of = classOf(callee);
-  if (upgrade.isOutside(callee) || (of && upgrade.outerClasses(of).length > 0)) return true;
+  if (upgrade.isOutside(callee) || (of && upgrade.libraryAncestors(of).length > 0)) return true;
   const parameters = upgrade.old.signatures.of(callee)?.parameters;
   return parameters?.variadic("**") !== undefined || parameters?.variadic("*") !== undefined;
 }
@@ -132,7 +139,7 @@ function newProblems(match: Both<Match>): Match["problems"] {
 }
 
 /** The old signature that corresponds to a new one. It may be that of a function to which the callee forwards. */
-function oldSignatureFor(match: Both<Match>, signature: Signature): Signature {
+function oldSignatureFor(match: Both<Match>, signature: CallSignature): CallSignature {
   if (signature.target.node === match.new.signature.target.node) return match.old.signature;
   const behind = [...match.old.landings.values()].find(
     (landing) => landing.signature.target.node !== match.old.signature.target.node,
@@ -144,7 +151,7 @@ function refusedArguments(match: Both<Match>, passed: Arguments): Mismatch[] {
   return newProblems(match).flatMap((problem): Mismatch[] => {
     if (problem.kind === "missing") return [];
     const { argument, signature } = problem;
-    const isSame = ({ values }: Passed) => values === argument.values;
+    const isSame = ({ values }: PassedArgument) => values === argument.values;
     const key = problem.kind === "too-many" ? passed.positional.findIndex(isSame) : problem.parameter;
     const landing = match.old.landings.get(key);
     const signatures = { old: landing?.signature ?? oldSignatureFor(match, signature), new: signature };
@@ -157,7 +164,7 @@ function refusedArguments(match: Both<Match>, passed: Arguments): Mismatch[] {
   });
 }
 
-function kindOfChange(parameter: string, { parameters }: Signature, isByKeyword: boolean): ApiChangeKind {
+function kindOfChange(parameter: string, { parameters }: CallSignature, isByKeyword: boolean): ApiChangeKind {
   const now = parameters.named(parameter);
   if (!now) return "parameter-removed";
   if (isByKeyword) return "parameter-positional-only";
@@ -183,7 +190,7 @@ function shiftedArguments(match: Both<Match>, passed: Arguments, model: Model): 
     return isRenamed ? [] : { argument, before, after };
   });
   // If the arguments' names match the new order of parameters, the call is written for the new release.
-  const isNamedAfter = ({ expression }: Passed, parameter: string) =>
+  const isNamedAfter = ({ expression }: PassedArgument, parameter: string) =>
     expression !== undefined && lastWord(expression).replace(/^_+/, "") === parameter;
   const isWrittenForNew =
     shifted.some(({ argument, after }) => isNamedAfter(argument, after.parameter)) &&
@@ -206,7 +213,7 @@ function shiftedArguments(match: Both<Match>, passed: Arguments, model: Model): 
  * Whether a parameter is removed, or is kept only as an alias of `successor`, as `msg` is in `def skip(reason="", *,
  * msg=None): reason = msg or reason`.
  */
-function isReplacedBy(name: string, successor: string, { parameters, target }: Signature, model: Model): boolean {
+function isReplacedBy(name: string, successor: string, { parameters, target }: CallSignature, model: Model): boolean {
   const now = parameters.named(name);
   if (!now || isPositional(now) || target.kind !== "function") return !now;
   return (model.bodyOf(target).scope.bindings.get(successor) ?? []).some((binding) => {
@@ -232,10 +239,10 @@ function effectsOf(mismatch: Mismatch, call: Call, callee: Value, upgrade: Upgra
   const { kind, parameter, signatures, argument, keyword } = mismatch;
   const [before, after] = [signatures.old.target, signatures.new.target];
   const of = classOf(callee);
-  const outer = of ? upgrade.outerClasses(of) : [];
-  const origin = upgrade.blame(...[before, after, callee, ...outer].map(originOf));
+  const outer = of ? upgrade.libraryAncestors(of) : [];
+  const origin = upgrade.firstUpdated(...[before, after, callee, ...outer].map(originOf));
   const { decorators } = upgrade.new;
-  if (origin === undefined || decorators.mention(after, parameter)) return [];
+  if (origin === undefined || decorators.mentionsParameter(after, parameter)) return [];
   if (!upgrade.isOutside(before) && outer.length === 0) return [];
   const isAbsorbed = decorators.mayAbsorb(before, after, parameter, kind === "parameter-removed");
   const isInherited =
@@ -243,7 +250,7 @@ function effectsOf(mismatch: Mismatch, call: Call, callee: Value, upgrade: Upgra
     signatures.old.parameters.all.length === upgrade.old.signatures.of(callee)?.parameters.all.length;
   const named = (isInherited || !upgrade.isOutside(before) ? outer[0] : undefined) ?? before;
   const site = argument?.site?.frame.module.origin === upgrade.client ? argument.site : undefined;
-  if (site && reachOf(site, undefined, upgrade.new) === "never") return [];
+  if (site && reachabilityOf(site, undefined, upgrade.new) === "never") return [];
   const mend = () => {
     const { remedy, isProved } = upgrade.remedies.forParameter(signatures.old, signatures.new, parameter);
     const isWritten = call.arguments.some((one) => one.keyword === keyword);

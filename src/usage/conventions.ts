@@ -1,13 +1,13 @@
 // Names that a framework reads from the client's code by convention.
 import { resolve, whereBound } from "../compare/definitions.js";
-import { isAtHand } from "../python/semantic/classes.js";
+import { isResolvedClass } from "../python/semantic/classes.js";
 import type { Frame } from "../python/semantic/frame.js";
 import type { Model } from "../python/semantic/model.js";
 import { type ClassValue, ownerOf, stringsOf, isKnown } from "../python/semantic/values.js";
 import type { Call, ExpressionOf } from "../python/syntax/tree.js";
 import { lastWord } from "../python/syntax/walk.js";
 import { DJANGO } from "./frameworks.js";
-import { originOf, type Upgrade, signOf, type Spot } from "./upgrade.js";
+import { originOf, type Upgrade, counterpartKey, type PlacePair } from "./upgrade.js";
 import type { Effect } from "./use.js";
 
 const SETTING = /^[A-Z][A-Z\d_]+$/;
@@ -34,13 +34,13 @@ export function checkSettingKeywords(call: Call, upgrade: Upgrade): Effect[] {
 /** `settings.NAME` raises once the framework has no default for it. */
 export function checkSettingRead(
   { object, name, line }: ExpressionOf<"attribute">,
-  at: Spot,
+  at: PlacePair,
   upgrade: Upgrade,
 ): Effect[] {
   const lost = SETTING.test(name) ? lostSetting(name, line, upgrade) : [];
   if (lost.length === 0) return [];
-  const settings = resolve(DJANGO.settings, upgrade.old).filter(isKnown).map(signOf);
-  const isSettings = upgrade.old.evaluate(object, at.old).some((value) => settings.includes(signOf(value)));
+  const settings = resolve(DJANGO.settings, upgrade.old).filter(isKnown).map(counterpartKey);
+  const isSettings = upgrade.old.evaluate(object, at.old).some((value) => settings.includes(counterpartKey(value)));
   return isSettings ? lost.map((effect) => ({ ...effect, error: "AttributeError" })) : [];
 }
 
@@ -65,11 +65,12 @@ function lostSetting(name: string, line: number, upgrade: Upgrade): Effect[] {
 
 export function checkOptions(of: ClassValue, upgrade: Upgrade): Effect[] {
   const owner = of.node.name === "Meta" ? ownerOf(of) : null;
-  const origin = owner && upgrade.blame(upgrade.old.environment.module(DJANGO.defaults)?.origin);
+  const origin = owner && upgrade.firstUpdated(upgrade.old.environment.module(DJANGO.defaults)?.origin);
   if (!owner || !origin) return [];
   // Forms and serializers have a `Meta` too. A base class whose source is not available may well be a model.
   const ancestors = upgrade.old.classes.resolutionOrder(owner);
-  if (!ancestors.some((one) => !isAtHand(one) || (originOf(one) === origin && one.node.name === "Model"))) return [];
+  if (!ancestors.some((one) => !isResolvedClass(one) || (originOf(one) === origin && one.node.name === "Model")))
+    return [];
   const [before, after] = [optionsIn(upgrade.old), optionsIn(upgrade.new)];
   return [...upgrade.old.bodyOf(of).scope.bindings].flatMap(([name, bindings]) => {
     if (!before.includes(name) || after.length === 0 || after.includes(name)) return [];

@@ -1,7 +1,7 @@
 // Uses that warn with the new release and did not with the old.
-import { definitionOf, isDefined, whereBound } from "../compare/definitions.js";
-import { newHookNotice, newModuleNotice, newNotices } from "../compare/remedies/news.js";
-import { isAboutAll, type Notice } from "../compare/remedies/notices.js";
+import { definitionOf, isClassOrFunction, whereBound } from "../compare/definitions.js";
+import { newHookNotice, newModuleNotice, newNotices } from "../compare/remedies/new-notices.js";
+import { appliesToEveryUse, type Notice } from "../compare/remedies/notices.js";
 import type { Definition, Remedy } from "../model/api.js";
 import type { Match } from "../python/semantic/signatures.js";
 import type { Arguments, Value } from "../python/semantic/values.js";
@@ -22,7 +22,7 @@ export function deprecatedModule(name: string, upgrade: Upgrade): Deprecated | n
 /** A name that a `__getattr__` serves with a warning, or a property that warns. */
 export function deprecatedLookup(holder: Both<Value>, name: string, upgrade: Upgrade): Deprecated | null {
   const [before, after] = [upgrade.old.attributes.get(holder.old, name), upgrade.new.attributes.get(holder.new, name)];
-  const origin = upgrade.blame(after.hook?.module.origin, after.owner && originOf(after.owner));
+  const origin = upgrade.firstUpdated(after.hook?.module.origin, after.owner && originOf(after.owner));
   if (origin === undefined) return null;
   const find = (): Notice | undefined => {
     if (after.hook) return newHookNotice(before, after, upgrade);
@@ -30,7 +30,7 @@ export function deprecatedLookup(holder: Both<Value>, name: string, upgrade: Upg
     const [old] = was ? upgrade.old.classes.member(was, name).values() : [];
     const [next] = is ? upgrade.new.classes.member(is, name).values() : [];
     return next?.kind === "function" && next.role === "property"
-      ? newNotices(old, next, upgrade).find(isAboutAll)
+      ? newNotices(old, next, upgrade).find(appliesToEveryUse)
       : undefined;
   };
   const notice = find();
@@ -48,8 +48,8 @@ export function deprecatedCall(
   upgrade: Upgrade,
 ): Effect[] {
   const { old, new: next } = callee;
-  const origin = upgrade.blame(originOf(next));
-  if (origin === undefined || !isDefined(old) || !isDefined(next)) return [];
+  const origin = upgrade.firstUpdated(originOf(next));
+  if (origin === undefined || !isClassOrFunction(old) || !isClassOrFunction(next)) return [];
   return newNotices(old, next, upgrade).flatMap((notice) => {
     const { parameter } = notice;
     const isGiven = (index: number) => {

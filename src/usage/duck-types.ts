@@ -2,16 +2,16 @@
 //
 //     class Pool(ConnectionPool):
 //         def new_connection(self): return SocketConnection()     # the pool now asks it for `is_closed`
-import { isAtHand } from "../python/semantic/classes.js";
+import { isResolvedClass } from "../python/semantic/classes.js";
 import type { Model } from "../python/semantic/model.js";
-import { type ClassValue, instanceOf, passing } from "../python/semantic/values.js";
+import { type ClassValue, instanceOf, positionalArguments } from "../python/semantic/values.js";
 import type { Both, Upgrade } from "./upgrade.js";
 
 /** The client's class that the override `name` returns, if it lacks a member that only the new base class reads. */
 export function incompatibleDuckType(of: Both<ClassValue>, name: string, upgrade: Upgrade): ClassValue | undefined {
   const { old, new: next } = upgrade;
   const [duckType] = returnedClasses(of.new, name, next);
-  if (!duckType || next.classes.resolutionOrder(duckType).some((one) => isAtHand(one) && upgrade.isOutside(one)))
+  if (!duckType || next.classes.resolutionOrder(duckType).some((one) => isResolvedClass(one) && upgrade.isOutside(one)))
     return undefined;
   const [[before], [expected]] = [
     returnedClasses(of.old, name, old, of.old),
@@ -26,7 +26,7 @@ export function incompatibleDuckType(of: Both<ClassValue>, name: string, upgrade
   const added = new Set(next.classes.ownNames(expected).filter((member) => !member.startsWith("__") && isNew(member)));
   const bases = next.classes
     .resolutionOrder(of.new)
-    .filter(isAtHand)
+    .filter(isResolvedClass)
     .filter((base) => upgrade.isOutside(base));
   const uses = added.size > 0 ? bases.flatMap((base) => next.search.everywhere(next.bodyOf(base), ".")) : [];
   const isNeeded = uses.some(({ expression, ...place }) => {
@@ -43,6 +43,8 @@ function returnedClasses(of: ClassValue, name: string, model: Model, after?: Cla
     .filter(({ kind }) => kind === "function");
   return model.attributes
     .bound(methods, instanceOf(of, true))
-    .flatMap((method) => (method.kind === "function" ? model.calls.result(method, passing, method.place) : []))
+    .flatMap((method) =>
+      method.kind === "function" ? model.calls.result(method, positionalArguments, method.place) : [],
+    )
     .flatMap((value) => (value.kind === "instance" ? value.of : []));
 }

@@ -3,8 +3,8 @@ import { distinct } from "../model/group.js";
 import type { Module, Provider } from "../python/semantic/environment.js";
 import type { Problem } from "../python/syntax/tree.js";
 import { Shims } from "./shims.js";
-import { type Listed, Untraced } from "./untraced.js";
-import { type Installed, Upgrade } from "./upgrade.js";
+import { type ChangeWithOrigin, Untraced } from "./untraced.js";
+import { type InstalledProviders, Upgrade } from "./upgrade.js";
 import type { Use } from "./use.js";
 import { type Focus, Walk } from "./walk.js";
 
@@ -16,9 +16,9 @@ export interface Client extends Provider {
 export interface Search {
   readonly client: Client;
   readonly modules: readonly Module[];
-  readonly installed: Installed;
+  readonly installed: InstalledProviders;
   /** The changes to the public API. They are matched by name when an object's type cannot be inferred. */
-  readonly changes?: readonly Listed[];
+  readonly changes?: readonly ChangeWithOrigin[];
   /** The updates that a module imports. */
   readonly importedBy?: (module: Module) => ReadonlySet<string>;
   readonly focus?: Focus;

@@ -1,5 +1,5 @@
 // Decides whether a broken line is guarded: it does not run with the new release, or its error is handled.
-import { isOwn } from "../python/semantic/values.js";
+import { hasSource } from "../python/semantic/values.js";
 import { MAYBE, NEVER, RARE } from "../python/semantic/conditions.js";
 import type { Place } from "../python/semantic/frame.js";
 import type { Model } from "../python/semantic/model.js";
@@ -7,7 +7,7 @@ import { type Flow, flowsTo, isForTyping } from "../python/semantic/scope.js";
 import type { Call, Expression, Handler } from "../python/syntax/tree.js";
 import { descendants, dottedName, lastWord } from "../python/syntax/walk.js";
 
-export type Reach = "never" | "rarely" | "plainly";
+export type Reachability = "never" | "rarely" | "plainly";
 
 /** A condition that cannot be evaluated is taken for a version check if it mentions one of these names. */
 const VERSION_CHECK_NAMES = /version|^signature$|^getfullargspec$/i;
@@ -16,8 +16,8 @@ const EXITS = /^(?:exit|_exit|quit|abort)$/;
 const MAX_FLAG_DEPTH = 3;
 
 /** `error` is what the line raises, if it does. */
-export function reachOf(place: Place, error: string | undefined, model: Model): Reach {
-  let reach: Reach = "plainly";
+export function reachabilityOf(place: Place, error: string | undefined, model: Model): Reachability {
+  let reach: Reachability = "plainly";
   let canCatch = true;
   for (let current: Place | undefined = place; current; current = current.frame.definition?.place) {
     const likelihood = model.conditions.at(current);
@@ -73,7 +73,7 @@ function checksVersion(test: Expression, place: Place, model: Model, flags: numb
 }
 
 function isFeatureCheck({ arguments: [object] }: Call, place: Place, model: Model): boolean {
-  return object !== undefined && model.evaluate(object.value, place).some(isOwn);
+  return object !== undefined && model.evaluate(object.value, place).some(hasSource);
 }
 
 function isCaught(error: string, place: Place, model: Model): boolean {

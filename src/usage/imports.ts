@@ -1,13 +1,13 @@
 // Imports that fail with the new release, and names that `import *` no longer brings.
 import { whereBound } from "../compare/definitions.js";
-import type { Mend } from "../compare/remedies/remedies.js";
+import type { RemedyResult } from "../compare/remedies/remedies.js";
 import type { Module } from "../python/semantic/environment.js";
 import { UNKNOWN } from "../python/semantic/values.js";
 import { importedModule, lastName, lineage, parentName } from "../python/syntax/imports.js";
 import type { ExpressionOf, FromImport, Import, ImportedName } from "../python/syntax/tree.js";
 import { deprecatedLookup, deprecatedModule } from "./deprecations.js";
 import { lossBetween, moduleLoss, wasThere } from "./lost-names.js";
-import type { Spot, Upgrade } from "./upgrade.js";
+import type { PlacePair, Upgrade } from "./upgrade.js";
 import type { Effect, Rewrite } from "./use.js";
 
 export function checkImport(statement: Import | FromImport, importer: Module, upgrade: Upgrade): Effect[] {
@@ -60,7 +60,7 @@ function checkName(
 /** A removed module has a replacement when all the names imported from it have moved to the same module. */
 function fixModuleImport(statement: FromImport, lost: Omit<Effect, "line">, importer: Module, upgrade: Upgrade) {
   const fixes = new Map(
-    statement.names.flatMap(({ name }): [string, Mend][] => {
+    statement.names.flatMap(({ name }): [string, RemedyResult][] => {
       const before = upgrade.old.modules.importName(statement, name, importer);
       return UNKNOWN.flatMap((holder) =>
         wasThere(before) ? [[name, upgrade.remedies.forName(before, holder, name)]] : [],
@@ -80,14 +80,14 @@ function fixModuleImport(statement: FromImport, lost: Omit<Effect, "line">, impo
   return { remedy, rewrite: areAllProved ? importRewrite(statement, fixes) : undefined };
 }
 
-function importRewrite(statement: FromImport, fixes: ReadonlyMap<string, Mend>): Rewrite | undefined {
+function importRewrite(statement: FromImport, fixes: ReadonlyMap<string, RemedyResult>): Rewrite | undefined {
   const moves = new Map<string, string>();
   for (const [name, { remedy, isProved }] of fixes)
     if (isProved && remedy.replacement) moves.set(name, remedy.replacement);
   return moves.size > 0 ? { kind: "import", statement, moves } : undefined;
 }
 
-export function checkStarredName({ name, line }: ExpressionOf<"name">, at: Spot, upgrade: Upgrade): Effect[] {
+export function checkStarredName({ name, line }: ExpressionOf<"name">, at: PlacePair, upgrade: Upgrade): Effect[] {
   const { module } = at.old.frame;
   const stars = upgrade.old.modules.stars(upgrade.old.topLevel(module));
   const from = stars.findLast((star) => upgrade.old.modules.starBrings(star, name, module));
@@ -104,7 +104,7 @@ export function checkStarredName({ name, line }: ExpressionOf<"name">, at: Spot,
   // Another `import *` may provide the name, from a module whose source is not available.
   const isSure = stars.every((star) => upgrade.new.modules.import(star, module).status === "found") && !isBuiltin(name);
   if (loss) return [{ ...loss, line, isSure: isSure && loss.isSure, error: "NameError" }];
-  const origin = upgrade.blame(old.module.origin);
+  const origin = upgrade.firstUpdated(old.module.origin);
   if (origin === undefined || upgrade.new.modules.exports(next.module)?.isComplete !== true) return [];
   const definition = whereBound(upgrade.old.modules.attribute(old.module, name));
   return [

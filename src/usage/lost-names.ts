@@ -2,13 +2,13 @@
 //
 //     client.close()          # `Client` lost the method
 //     encode(x).decode()      # `encode` gave bytes, and now gives a string
-import { isDefined, whereBound } from "../compare/definitions.js";
-import type { Fate } from "../compare/removals.js";
+import { isClassOrFunction, whereBound } from "../compare/definitions.js";
+import type { RemovalStatus } from "../compare/removals.js";
 import type { Lookup } from "../python/semantic/lookup.js";
 import { isKnown, isNone, type Value, type Values } from "../python/semantic/values.js";
-import { type Both, classOf, originOf, signOf, type Upgrade } from "./upgrade.js";
+import { type Both, classOf, originOf, counterpartKey, type Upgrade } from "./upgrade.js";
 import type { Effect } from "./use.js";
-import { isAtHand } from "../python/semantic/classes.js";
+import { isResolvedClass } from "../python/semantic/classes.js";
 
 export interface Loss extends Omit<Effect, "line" | "mend"> {
   readonly before: Lookup;
@@ -24,9 +24,9 @@ export function wasThere({ status, isListed }: Lookup): boolean {
 /** The new values that correspond to an old one: those of the same name, or else those that match no old value. */
 export function counterparts(value: Value, old: Values, next: Values): Values {
   const known = next.filter((one) => isKnown(one) && !isNone(one));
-  const same = known.filter((one) => signOf(one) === signOf(value));
-  const oldKeys = new Set(old.map(signOf));
-  return same.length > 0 ? same : known.filter((one) => !oldKeys.has(signOf(one)));
+  const same = known.filter((one) => counterpartKey(one) === counterpartKey(value));
+  const oldKeys = new Set(old.map(counterpartKey));
+  return same.length > 0 ? same : known.filter((one) => !oldKeys.has(counterpartKey(one)));
 }
 
 /** The objects of the old environment that get an attribute from outside the client. */
@@ -34,7 +34,7 @@ export function holdersOf(name: string, objects: Values, upgrade: Upgrade): Valu
   return objects.filter((object) => {
     if (object.kind !== "module" && object.kind !== "function" && !classOf(object)) return false;
     const of = classOf(object);
-    if (of && upgrade.outerClasses(of).length === 0) return false;
+    if (of && upgrade.libraryAncestors(of).length === 0) return false;
     const lookup = upgrade.old.attributes.get(object, name);
     const isDefinedByClient =
       lookup.sources.length > 0 && lookup.sources.every(({ frame }) => frame.module.origin === upgrade.client);
@@ -60,14 +60,14 @@ export function lossOf(name: string, old: Values, next: () => Values, upgrade: U
 
 export function lossBetween(holder: Both<Value>, name: string, upgrade: Upgrade): Loss | null {
   const before = upgrade.old.attributes.get(holder.old, name);
-  const fate: Fate = wasThere(before) ? upgrade.removals.fate(before, holder.new, name) : "kept";
+  const fate: RemovalStatus = wasThere(before) ? upgrade.removals.fate(before, holder.new, name) : "kept";
   if (fate === "kept") return null;
   const named = holderName(holder.old, before, upgrade);
   const of = classOf(holder.old);
-  const origin = upgrade.blame(
+  const origin = upgrade.firstUpdated(
     ...before.sources.map(({ frame }) => frame.module.origin),
     originOf(holder.old),
-    ...(of ? upgrade.outerClasses(of) : before.values()).map(originOf),
+    ...(of ? upgrade.libraryAncestors(of) : before.values()).map(originOf),
   );
   if (origin === undefined || named === undefined || (fate !== "removed" && hasLostBase(holder.new, upgrade)))
     return null;
@@ -88,7 +88,8 @@ export function lossBetween(holder: Both<Value>, name: string, upgrade: Upgrade)
 function hasLostBase(value: Value, upgrade: Upgrade): boolean {
   const of = classOf(value);
   return (
-    of !== undefined && !upgrade.new.classes.resolutionOrder(of).some((one) => isAtHand(one) && upgrade.isOutside(one))
+    of !== undefined &&
+    !upgrade.new.classes.resolutionOrder(of).some((one) => isResolvedClass(one) && upgrade.isOutside(one))
   );
 }
 
@@ -101,13 +102,13 @@ export function holderName(holder: Value, lookup: Lookup, upgrade: Upgrade): str
       : inner.find((name) => upgrade.old.environment.module(name)?.origin !== upgrade.client);
   }
   const of = classOf(holder);
-  const outer = of ? upgrade.outerClasses(of) : [];
+  const outer = of ? upgrade.libraryAncestors(of) : [];
   const { owner } = lookup;
   const updatedAncestor = outer.find(
     (one) => upgrade.subjects.has(originOf(one) ?? "") && (!owner || upgrade.old.classes.inherits(one, owner)),
   );
   const named = updatedAncestor ?? outer[0] ?? owner;
-  return isDefined(named) ? upgrade.publicName(named) : undefined;
+  return isClassOrFunction(named) ? upgrade.publicName(named) : undefined;
 }
 
 /** Checks whether an import loses its module. `names` ends in that module, and the outermost one lost is reported. */

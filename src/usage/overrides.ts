@@ -4,12 +4,17 @@
 //         def open_session(self, app): ...     # the base now passes `request` too
 //         def should_save(self): ...           # the base no longer calls it
 import { incompatibleDuckType } from "./duck-types.js";
-import { theOnly, whereBound } from "../compare/definitions.js";
-import { spell } from "../compare/remedies/remedies.js";
-import { isAtHand } from "../python/semantic/classes.js";
+import { soleValue, whereBound } from "../compare/definitions.js";
+import { formatParameters } from "../compare/remedies/remedies.js";
+import { isResolvedClass } from "../python/semantic/classes.js";
 import { NEVER } from "../python/semantic/conditions.js";
 import type { Model } from "../python/semantic/model.js";
-import { assign, declaredParameters, type Misfit, type Parameters } from "../python/semantic/parameters.js";
+import {
+  bindArguments,
+  declaredParameters,
+  type ArgumentMismatch,
+  type Parameters,
+} from "../python/semantic/parameters.js";
 import type { Occurrence } from "../python/semantic/search.js";
 import {
   type ClassValue,
@@ -26,13 +31,16 @@ import { type Both, occurrencesIn, originOf, type Upgrade } from "./upgrade.js";
 import type { Effect } from "./use.js";
 
 export function checkOverrides(of: Both<ClassValue>, upgrade: Upgrade): Effect[] {
-  if (upgrade.outerClasses(of.old).length === 0) return [];
+  if (upgrade.libraryAncestors(of.old).length === 0) return [];
   const { old, new: next } = upgrade;
   // A base class that is gone is reported where it is imported.
-  if (next.classes.bases(of.new).filter(isAtHand).length < old.classes.bases(of.old).filter(isAtHand).length) return [];
+  if (
+    next.classes.bases(of.new).filter(isResolvedClass).length < old.classes.bases(of.old).filter(isResolvedClass).length
+  )
+    return [];
   return old.classes.ownNames(of.old).flatMap((name): Effect[] => {
     const before = old.classes.member(of.old, name, of.old);
-    const origin = upgrade.blame(before.owner && originOf(before.owner));
+    const origin = upgrade.firstUpdated(before.owner && originOf(before.owner));
     const [own] = next.names.final(name, next.bodyOf(of.new));
     if (origin === undefined || !own || /^__\w+__$/.test(name)) return [];
     const effect = {
@@ -43,7 +51,7 @@ export function checkOverrides(of: Both<ClassValue>, upgrade: Upgrade): Effect[]
       definition: whereBound(before),
     };
     if (isUnused(of, name, origin, upgrade)) {
-      const [base] = next.classes.bases(of.new).filter(isAtHand);
+      const [base] = next.classes.bases(of.new).filter(isResolvedClass);
       const mend = () => ({ remedy: base ? upgrade.remedies.forName(before, base, name).remedy : {} });
       return [{ ...effect, kind: "override-unused", isSure: true, mend }];
     }
@@ -73,7 +81,7 @@ function isUnused(of: Both<ClassValue>, name: string, origin: string, upgrade: U
   const inBases = (model: Model, subclass: ClassValue) => {
     const bases = model.classes
       .resolutionOrder(subclass)
-      .filter(isAtHand)
+      .filter(isResolvedClass)
       .filter((base) => upgrade.isOutside(base));
     return bases.some((base) => model.search.everywhere(model.bodyOf(base), name).some(isRead));
   };
@@ -82,7 +90,7 @@ function isUnused(of: Both<ClassValue>, name: string, origin: string, upgrade: U
   // An override that the subclass calls itself still has an effect.
   const clientClasses = upgrade.new.classes
     .resolutionOrder(of.new)
-    .filter(isAtHand)
+    .filter(isResolvedClass)
     .filter((one) => !upgrade.isOutside(one));
   if (status === "unknown" || isCalled(name, clientClasses, upgrade.new)) return false;
   const isCalledByBase = inBases(upgrade.old, of.old);
@@ -114,7 +122,7 @@ function mismatchOf(
 ): Pick<Effect, "parameter" | "mend"> | null {
   const parametersOf = (model: Model, subclass: ClassValue, after?: ClassValue) => {
     const members = model.classes.member(subclass, name, after).values();
-    const method = theOnly(
+    const method = soleValue(
       model.attributes.bound(
         members.filter((one) => one.kind !== "function" || one.role !== "property"),
         instanceOf(subclass, true),
@@ -129,7 +137,7 @@ function mismatchOf(
     parametersOf(upgrade.new, of.new, of.new),
   ];
   if (!own || !before || !after || upgrade.new.decorators.wrappers(own.method).length > 0) return null;
-  if (spell(own.parameters) === spell(after.parameters)) return null;
+  if (formatParameters(own.parameters) === formatParameters(after.parameters)) return null;
   const [misfit] = misfitsOf(own.parameters, after, origin, upgrade.new);
   if (!misfit || misfitsOf(own.parameters, before, origin, upgrade.old).length > 0) return null;
   const parameter =
@@ -137,7 +145,9 @@ function mismatchOf(
   return {
     // The report words `parameter` as an extra argument, so it is left out when an argument is missing instead.
     parameter: misfit.kind === "missing" ? undefined : parameter,
-    mend: () => ({ remedy: { signature: { from: spell(before.parameters), to: spell(after.parameters) } } }),
+    mend: () => ({
+      remedy: { signature: { from: formatParameters(before.parameters), to: formatParameters(after.parameters) } },
+    }),
   };
 }
 
@@ -147,7 +157,7 @@ function misfitsOf(
   base: { method: FunctionValue; parameters: Parameters },
   origin: string,
   model: Model,
-): Misfit[] {
+): ArgumentMismatch[] {
   const name = base.method.node.kind === "def" ? base.method.node.name : "";
   return occurrencesIn(origin, `.${name}`, model).flatMap(({ expression: call, ...place }) => {
     if (call.kind !== "call" || call.callee.kind !== "attribute" || call.callee.name !== name) return [];
@@ -164,8 +174,8 @@ function misfitsOf(
     const catchesTypeError = model.conditions
       .handlerFor("TypeError", place)
       ?.types.some((type) => lastWord(type) === "TypeError");
-    return catchesTypeError || assign(base.parameters, passed).misfits.length > 0
+    return catchesTypeError || bindArguments(base.parameters, passed).misfits.length > 0
       ? []
-      : assign(override, passed).misfits;
+      : bindArguments(override, passed).misfits;
   });
 }

@@ -7,9 +7,9 @@
 import { resolve } from "../compare/definitions.js";
 import type { Frame } from "../python/semantic/frame.js";
 import type { Model } from "../python/semantic/model.js";
-import { assign, declaredParameters } from "../python/semantic/parameters.js";
+import { bindArguments, declaredParameters } from "../python/semantic/parameters.js";
 import type { Binding } from "../python/semantic/scope.js";
-import { type FunctionValue, instanceOf, isOwn, ownerOf, type Values } from "../python/semantic/values.js";
+import { type FunctionValue, instanceOf, hasSource, ownerOf, type Values } from "../python/semantic/values.js";
 import { lineage, parentName } from "../python/syntax/imports.js";
 import type { FunctionDefinition } from "../python/syntax/tree.js";
 import { decoratorNames } from "../python/syntax/walk.js";
@@ -26,7 +26,7 @@ export function inferParameter(parameter: Parameter, frame: Frame, model: Model)
   const isInClient = module.origin === model.environment.installation.providers[0]?.origin;
   if (!isInClient || definition?.kind !== "function" || definition.node.kind !== "def") return [];
   for (const infer of [fromBase, fromHook, fromDecorator, fromFixture, fromCalls]) {
-    const values = infer(parameter, { ...definition, node: definition.node }, model).filter(isOwn);
+    const values = infer(parameter, { ...definition, node: definition.node }, model).filter(hasSource);
     if (values.length > 0) return values;
   }
   return [];
@@ -99,7 +99,9 @@ function fromCalls({ name }: Parameter, callee: NamedFunction, model: Model): Va
       const target = model.signatures.of(value)?.target;
       const parameters = target?.kind === "function" && target.node === callee.node ? declaredParameters(target) : null;
       return (
-        (parameters && assign(parameters, model.calls.argumentsOf(expression, place)).named.get(name)?.values()) ?? []
+        (parameters &&
+          bindArguments(parameters, model.calls.argumentsOf(expression, place)).named.get(name)?.values()) ??
+        []
       );
     });
   });

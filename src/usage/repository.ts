@@ -1,6 +1,6 @@
 // A repository's Python files as modules. A module's stem is its path without `.py` or `/__init__.py`.
 import { distinctiveAttributes } from "./member-names.js";
-import { importedWords } from "../compare/import-words.js";
+import { importedWords } from "../compare/import-scan.js";
 import { append } from "../model/group.js";
 import { memoize } from "../model/memo.js";
 import type { RepositoryFile } from "../model/repository.js";
@@ -8,7 +8,7 @@ import { decodeText } from "../python/encoding.js";
 import type { Module, Provider } from "../python/semantic/environment.js";
 import { firstName } from "../python/syntax/imports.js";
 import type { Block, PythonParser } from "../python/syntax/tree.js";
-import { wordsIn } from "./importers.js";
+import { wordsIn } from "./import-scan.js";
 import { notebookCode } from "./notebook.js";
 
 export interface SourceFile extends Module {

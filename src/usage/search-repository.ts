@@ -13,15 +13,15 @@ import { explainProblem } from "../python/syntax/parser.js";
 import { planEdits } from "./edits/plan.js";
 import { findUses } from "./find-uses.js";
 import { Repository } from "./repository.js";
-import type { Both, Installed } from "./upgrade.js";
+import type { Both, InstalledProviders } from "./upgrade.js";
 import type { Use } from "./use.js";
 
-export interface Updated extends Both<Release> {
+export interface UpdatedPackage extends Both<Release> {
   readonly changes: readonly ApiChange[];
 }
 
-export interface Releases extends Installed {
-  readonly updates: readonly Updated[];
+export interface InstalledReleases extends InstalledProviders {
+  readonly updates: readonly UpdatedPackage[];
   /** The pinned packages through which the repository may be given an updated package's objects. */
   readonly kept?: readonly Release[];
 }
@@ -38,7 +38,7 @@ export interface Usage {
 /** `packages` is in the order of the updates. */
 export function searchRepository(
   files: readonly RepositoryFile[],
-  installed: Releases,
+  installed: InstalledReleases,
 ): { packages: Usage[]; notChecked: NotChecked[] } {
   const { updates, kept = [], parser } = installed;
   const topNames = (releases: readonly Release[]) => releases.flatMap(({ importNames }) => importNames.map(firstName));

@@ -8,7 +8,7 @@ import type { Call, Expression, ExpressionOf } from "../python/syntax/tree.js";
 import { dottedName, lastWord } from "../python/syntax/walk.js";
 import { checkMember } from "./attributes.js";
 import { lossOf, moduleLoss } from "./lost-names.js";
-import type { Spot, Upgrade } from "./upgrade.js";
+import type { PlacePair, Upgrade } from "./upgrade.js";
 import type { Effect } from "./use.js";
 
 const PATH = /^[A-Za-z_]\w{0,99}(?:[.:][A-Za-z_]\w{0,99}){0,12}$/;
@@ -20,7 +20,7 @@ const TOLERANT =
 export function checkString(
   { value, line }: ExpressionOf<"string">,
   parent: Expression | null,
-  at: Spot,
+  at: PlacePair,
   upgrade: Upgrade,
 ): Effect[] {
   if (!PATH.test(value) || (parent && !mayResolve(value, parent))) return [];
@@ -57,7 +57,7 @@ function mayResolve(value: string, parent: Expression): boolean {
 }
 
 /** `getattr(x, "a")`, `mock.patch.object(x, "a")` and `monkeypatch.setattr(x, "a", …)` */
-export function checkNamedAttribute(call: Call, at: Spot, upgrade: Upgrade): Effect[] {
+export function checkNamedAttribute(call: Call, at: PlacePair, upgrade: Upgrade): Effect[] {
   const [object, named] = call.arguments;
   if (!object || named?.value.kind !== "string" || named.keyword !== null || mayCreate(call)) return [];
   const isGetter =

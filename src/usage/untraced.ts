@@ -12,22 +12,22 @@ import { lastName, parentName } from "../python/syntax/imports.js";
 import type { Call, Expression, ExpressionOf } from "../python/syntax/tree.js";
 import { dottedName, lastWord } from "../python/syntax/walk.js";
 import { isDistinctive, isOfMember } from "./member-names.js";
-import { modulesOf, type Spot, type Upgrade } from "./upgrade.js";
+import { modulesOf, type PlacePair, type Upgrade } from "./upgrade.js";
 import type { Effect } from "./use.js";
 
 /** An object counts as an instance of a class if this many of its other attributes are read, and the class has all. */
 const MIN_ATTRIBUTES = 4;
 
-export interface Listed extends ApiChange {
+export interface ChangeWithOrigin extends ApiChange {
   readonly origin: string;
 }
 
 export class Untraced {
-  readonly #changes: ReadonlyMap<string, readonly Listed[]>;
+  readonly #changes: ReadonlyMap<string, readonly ChangeWithOrigin[]>;
   readonly #words = new Map<string, ReadonlySet<string>>();
 
   /** `changes` are those of the public API of each update. */
-  constructor(changes: readonly Listed[]) {
+  constructor(changes: readonly ChangeWithOrigin[]) {
     this.#changes = groupBy(
       changes.filter(isOfMember).toSorted((a, b) => Number("aliasOf" in a) - Number("aliasOf" in b)),
       ({ name }) => lastName(name),
@@ -37,7 +37,7 @@ export class Untraced {
   /** `imported` has the updates that the file imports. */
   attribute(
     expression: ExpressionOf<"attribute">,
-    at: Spot,
+    at: PlacePair,
     imported: ReadonlySet<string>,
     upgrade: Upgrade,
   ): Effect[] {
@@ -53,7 +53,7 @@ export class Untraced {
     return change ? [{ ...effectOf(change), line, error: "AttributeError" }] : [];
   }
 
-  call({ callee, arguments: passed }: Call, at: Spot, imported: ReadonlySet<string>, upgrade: Upgrade): Effect[] {
+  call({ callee, arguments: passed }: Call, at: PlacePair, imported: ReadonlySet<string>, upgrade: Upgrade): Effect[] {
     if (callee.kind !== "attribute") return [];
     return (this.#changes.get(callee.name) ?? [])
       .filter(({ aliasOf }) => !aliasOf)
@@ -81,14 +81,14 @@ export class Untraced {
  * A call into a package whose source is not available may return anything, so its result counts as untraced. A name
  * defined by that package does not.
  */
-function isUntraced(object: Expression, at: Spot, upgrade: Upgrade): boolean {
+function isUntraced(object: Expression, at: PlacePair, upgrade: Upgrade): boolean {
   const values = upgrade.old.evaluate(object, at.old).filter((value) => !isNone(value));
   const isResult = (value: Value) => value.kind === "external" && value.name.includes("()") && value.name.includes(".");
   return values.length > 0 && values.every((value) => !isKnown(value) || isResult(value));
 }
 
 /** `self.test_client` is likely to be a `Client`, unless it was made by a class of another package. */
-function isNamedAfter(object: Expression, { name }: Listed, at: Spot, upgrade: Upgrade): boolean {
+function isNamedAfter(object: Expression, { name }: ChangeWithOrigin, at: PlacePair, upgrade: Upgrade): boolean {
   const noun = /[A-Z][a-z]+$/.exec(parentName(name))?.[0].toLowerCase();
   const isFromOtherPackage = upgrade.old
     .evaluate(object, at.old)
@@ -96,7 +96,7 @@ function isNamedAfter(object: Expression, { name }: Listed, at: Spot, upgrade: U
   return !isFromOtherPackage && lastWord(object).toLowerCase().split("_").at(-1) === noun;
 }
 
-function hasShapeOf({ name }: Listed, object: Expression, at: Spot, { old }: Upgrade): boolean {
+function hasShapeOf({ name }: ChangeWithOrigin, object: Expression, at: PlacePair, { old }: Upgrade): boolean {
   const read = old.remember(at.old.frame, "attributes read", () => attributesRead(at.old.frame, old), new Map());
   const names = [...(read.get(dottedName(object)) ?? [])];
   const [of] = names.length > MIN_ATTRIBUTES ? resolve(parentName(name), old) : [];
@@ -129,7 +129,7 @@ function effectOf({
   advice,
   replacement,
   signature,
-}: Listed): Omit<Effect, "line"> {
+}: ChangeWithOrigin): Omit<Effect, "line"> {
   const definition = path === undefined || line === undefined ? undefined : { path, line };
   return {
     origin,

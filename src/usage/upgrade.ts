@@ -1,9 +1,9 @@
 // Models the client (the code that is searched) twice: with the old releases of the updates, and with the new.
-import { type Defined, publicName } from "../compare/definitions.js";
+import { type ClassOrFunction, publicName } from "../compare/definitions.js";
 import { Remedies } from "../compare/remedies/remedies.js";
 import { Removals } from "../compare/removals.js";
 import { memoize } from "../model/memo.js";
-import { isAtHand } from "../python/semantic/classes.js";
+import { isResolvedClass } from "../python/semantic/classes.js";
 import type { Module, Provider } from "../python/semantic/environment.js";
 import { mayContain } from "../python/semantic/filters.js";
 import type { Place } from "../python/semantic/frame.js";
@@ -19,9 +19,9 @@ export interface Both<T> {
 }
 
 /** One line of the client, in both environments. */
-export type Spot = Both<Place>;
+export type PlacePair = Both<Place>;
 
-export interface Installed {
+export interface InstalledProviders {
   readonly updates: readonly Both<Provider>[];
   /** Releases that only the new environment has. */
   readonly added?: readonly Provider[];
@@ -42,7 +42,7 @@ export class Upgrade implements Both<Model> {
   readonly client: string;
   readonly subjects: ReadonlySet<string>;
 
-  constructor(client: Provider, { updates, added = [], kept = [], ...shared }: Installed) {
+  constructor(client: Provider, { updates, added = [], kept = [], ...shared }: InstalledProviders) {
     this.client = client.origin;
     this.subjects = new Set(updates.map((update) => update.new.origin));
     const options = { subjects: this.subjects, inferParameter, isPreferred: (value: Value) => this.isOutside(value) };
@@ -58,17 +58,17 @@ export class Upgrade implements Both<Model> {
   }
 
   /** The first of `origins` that is being updated. */
-  blame(...origins: (string | undefined)[]): string | undefined {
+  firstUpdated(...origins: (string | undefined)[]): string | undefined {
     return origins.find((origin) => origin !== undefined && this.subjects.has(origin));
   }
 
   /** The ancestors of a class of the old environment that are not the client's own. */
-  outerClasses(of: ClassValue): ClassValue[] {
-    const ancestors = this.old.classes.resolutionOrder(of).filter(isAtHand);
+  libraryAncestors(of: ClassValue): ClassValue[] {
+    const ancestors = this.old.classes.resolutionOrder(of).filter(isResolvedClass);
     return ancestors.filter((ancestor) => this.isOutside(ancestor));
   }
 
-  readonly publicName = memoize((value: Defined) => publicName(value, this.old));
+  readonly publicName = memoize((value: ClassOrFunction) => publicName(value, this.old));
 }
 
 export function originOf(value: Value): string | undefined {
@@ -83,7 +83,7 @@ export function classOf(value: Value): ClassValue | undefined {
 }
 
 /** A key that is equal for a value of the old environment and its counterpart in the new. */
-export function signOf(value: Value): string {
+export function counterpartKey(value: Value): string {
   switch (value.kind) {
     case "module":
       return value.module.name;

@@ -1,12 +1,12 @@
 // The modules of the updates that a client imports or takes names from.
-import { isDefined } from "../compare/definitions.js";
+import { isClassOrFunction } from "../compare/definitions.js";
 import type { Module } from "../python/semantic/environment.js";
 import type { Values } from "../python/semantic/values.js";
 import { importedModule } from "../python/syntax/imports.js";
 import type { ExpressionOf, FromImport, Import } from "../python/syntax/tree.js";
-import type { Spot, Upgrade } from "./upgrade.js";
+import type { PlacePair, Upgrade } from "./upgrade.js";
 
-export function modulesBehind(statement: Import | FromImport, importer: Module, upgrade: Upgrade): Module[] {
+export function modulesOfImport(statement: Import | FromImport, importer: Module, upgrade: Upgrade): Module[] {
   const { modules } = upgrade.old;
   if (statement.kind === "import")
     return definingModules(
@@ -24,7 +24,7 @@ export function modulesBehind(statement: Import | FromImport, importer: Module, 
   ];
 }
 
-export function modulesOfAttribute(expression: ExpressionOf<"attribute">, at: Spot, upgrade: Upgrade): Module[] {
+export function modulesOfAttribute(expression: ExpressionOf<"attribute">, at: PlacePair, upgrade: Upgrade): Module[] {
   const isOfModule = upgrade.old
     .evaluate(expression.object, at.old)
     .some((holder) => holder.kind === "module" && upgrade.isOutside(holder));
@@ -33,7 +33,7 @@ export function modulesOfAttribute(expression: ExpressionOf<"attribute">, at: Sp
 
 function definingModules(values: Values, { subjects }: Upgrade): Module[] {
   const modules = values.flatMap((value) =>
-    value.kind === "module" ? value.module : isDefined(value) ? value.place.frame.module : [],
+    value.kind === "module" ? value.module : isClassOrFunction(value) ? value.place.frame.module : [],
   );
   return modules.filter(({ origin }) => subjects.has(origin));
 }

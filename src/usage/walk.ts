@@ -1,7 +1,7 @@
 // Walks one module of the client in the old and new environments at once, and checks each use for a change.
 import { RARE } from "../python/semantic/conditions.js";
 import { checkMixins } from "./mixins.js";
-import { LateStatement } from "../python/syntax/late.js";
+import { LazyStatement } from "../python/syntax/lazy.js";
 import type { Module } from "../python/semantic/environment.js";
 import type { Frame } from "../python/semantic/frame.js";
 import { type Definition, expressionsIn, type Step } from "../python/semantic/scope.js";
@@ -9,17 +9,17 @@ import type { Expression, FunctionDefinition } from "../python/syntax/tree.js";
 import { checkAssignment, checkAttribute, checkProtocol, checkUnpacking } from "./attributes.js";
 import { checkCall } from "./calls.js";
 import { checkOptions, checkSettingKeywords, checkSettings, checkSettingRead } from "./conventions.js";
-import { reachOf } from "./guards.js";
+import { reachabilityOf } from "./guards.js";
 import { checkImport, checkStarredName } from "./imports.js";
-import { modulesBehind, modulesOfAttribute } from "./used-modules.js";
+import { modulesOfImport, modulesOfAttribute } from "./used-modules.js";
 import { checkOverrides } from "./overrides.js";
 import type { Shims } from "./shims.js";
 import { checkNamedAttribute, checkString } from "./strings.js";
 import type { Untraced } from "./untraced.js";
-import type { Both, Spot, Upgrade } from "./upgrade.js";
+import type { Both, PlacePair, Upgrade } from "./upgrade.js";
 import { type Effect, outermostFunction, type Use } from "./use.js";
 
-export interface Searching {
+export interface WalkContext {
   readonly upgrade: Upgrade;
   readonly shims: Shims;
   readonly untraced: Untraced;
@@ -43,12 +43,12 @@ export class Walk {
   readonly imported = new Set<Module>();
   /** Set when some statements could not be parsed. */
   omission: Frame["scope"]["omission"] = null;
-  readonly #context: Searching;
+  readonly #context: WalkContext;
   readonly #upgrade: Upgrade;
   readonly #bodies: Both<Frame>[];
   readonly #hasStarImport: boolean;
 
-  constructor(module: Module, context: Searching) {
+  constructor(module: Module, context: WalkContext) {
     const { upgrade } = context;
     this.#context = context;
     this.#upgrade = upgrade;
@@ -77,16 +77,16 @@ export class Walk {
     }
   }
 
-  #step(step: Step, at: Spot): void {
+  #step(step: Step, at: PlacePair): void {
     const { statement } = step;
     const upgrade = this.#upgrade;
     if (this.#context.focus?.hasStep(step, at.old.frame.module) === false) return;
-    if (statement instanceof LateStatement) this.omission ??= statement.problem;
+    if (statement instanceof LazyStatement) this.omission ??= statement.problem;
     let targets: readonly Expression[] = [];
     switch (statement.kind) {
       case "import":
       case "from":
-        for (const module of modulesBehind(statement, at.old.frame.module, upgrade)) this.imported.add(module);
+        for (const module of modulesOfImport(statement, at.old.frame.module, upgrade)) this.imported.add(module);
         return this.#report(checkImport(statement, at.old.frame.module, upgrade), at);
       case "def":
         for (const expression of evaluatedParts(statement, at.old.frame.module)) this.#expression(expression, null, at);
@@ -121,7 +121,7 @@ export class Walk {
     }
   }
 
-  #target(target: Expression, at: Spot): void {
+  #target(target: Expression, at: PlacePair): void {
     this.#context.shims.note(target, at.old, this.#upgrade);
     if (target.kind === "sequence") for (const item of target.items) this.#target(item, at);
     else if (target.kind === "attribute") {
@@ -130,7 +130,7 @@ export class Walk {
     } else if (target.kind !== "name") this.#expression(target, null, at);
   }
 
-  #expression(expression: Expression, parent: Expression | null, at: Spot): void {
+  #expression(expression: Expression, parent: Expression | null, at: PlacePair): void {
     const upgrade = this.#upgrade;
     const [old, next] = [
       upgrade.old.expressions.children(expression, at.old),
@@ -143,7 +143,7 @@ export class Walk {
     else this.#report(this.#effectsOf(expression, parent, at), at);
   }
 
-  #effectsOf(expression: Expression, parent: Expression | null, at: Spot): Effect[] {
+  #effectsOf(expression: Expression, parent: Expression | null, at: PlacePair): Effect[] {
     const { upgrade, shims, untraced, imported } = this.#context;
     switch (expression.kind) {
       case "name":
@@ -173,14 +173,14 @@ export class Walk {
     }
   }
 
-  #enter(node: Definition, at: Spot): void {
+  #enter(node: Definition, at: PlacePair): void {
     if (node.kind === "def" && this.#context.focus?.hasFunction(node.body.text, at.old.frame.module) === false) return;
     this.#bodies.push({ old: this.#upgrade.old.inside(node, at.old), new: this.#upgrade.new.inside(node, at.new) });
   }
 
-  #report(effects: readonly Effect[], at: Spot, isAssignment = false): void {
+  #report(effects: readonly Effect[], at: PlacePair, isAssignment = false): void {
     for (const effect of effects) {
-      const reach = reachOf(at.new, effect.error, this.#upgrade.new);
+      const reach = reachabilityOf(at.new, effect.error, this.#upgrade.new);
       if (reach === "never") continue;
       const { origin, name, kind, parameter, line, definition, isConditional, module = at.new.frame.module } = effect;
       const { remedy = {}, rewrite }: Partial<Pick<Use, "remedy" | "rewrite">> = effect.mend?.() ?? {};

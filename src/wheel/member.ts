@@ -1,6 +1,6 @@
 import { type Destination, type Member, placeKey } from "../model/distribution.js";
 import type { ArchiveFile, Content } from "./content.js";
-import type { Place } from "./wheel-layout.js";
+import type { InstallLocation } from "./wheel-layout.js";
 import { ZipContent } from "./zip-content.js";
 
 export class ArchiveMember implements Member {
@@ -15,7 +15,7 @@ export class ArchiveMember implements Member {
    */
   recordedHash: string | undefined;
 
-  constructor({ path, executable, content }: ArchiveFile, { destination, installPath }: Place) {
+  constructor({ path, executable, content }: ArchiveFile, { destination, installPath }: InstallLocation) {
     this.path = path;
     this.destination = destination;
     this.installPath = installPath;
@@ -45,7 +45,7 @@ export class ArchiveMember implements Member {
       if (!ours.fetched || !theirs.fetched) {
         return !this.recordedHash || !other.recordedHash || this.recordedHash === other.recordedHash;
       }
-      if (ours.isPackedLike(theirs)) return true;
+      if (ours.hasSameCompressedBytes(theirs)) return true;
     }
     // A CRC is easily forged, so only the bytes prove a member unchanged.
     return areEqual(this.read() ?? this.digest("sha256"), other.read() ?? other.digest("sha256"));

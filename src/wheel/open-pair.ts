@@ -3,16 +3,16 @@ import { type ArchiveMember, withCounterparts } from "./member.js";
 import { type ArchiveInput, type OpenDistribution, openDistribution } from "./open.js";
 import { ZipContent } from "./zip-content.js";
 
-export interface Sides<T> {
+export interface OldAndNew<T> {
   /** Null for an added package. */
   readonly old: T | null;
   readonly new: T;
 }
 
 /** Opens both releases, calls `use`, and closes them again. */
-export async function withOpened<T>(
-  inputs: Sides<ArchiveInput>,
-  use: (sides: Sides<OpenDistribution>) => T | Promise<T>,
+export async function withDistributions<T>(
+  inputs: OldAndNew<ArchiveInput>,
+  use: (sides: OldAndNew<OpenDistribution>) => T | Promise<T>,
 ): Promise<T> {
   const old = inputs.old && (await openDistribution(inputs.old));
   let next: OpenDistribution | undefined;
@@ -29,7 +29,7 @@ export async function withOpened<T>(
  * Shares the content of an unchanged member that was fetched for only one side with the other side, and hashes the
  * members that are too large for memory.
  */
-export async function completeSides(sides: Sides<OpenDistribution>): Promise<void> {
+export async function completeSides(sides: OldAndNew<OpenDistribution>): Promise<void> {
   const [old, next] = [sides.old?.members ?? [], sides.new.members];
   const isLarge = ({ size }: ArchiveMember) => size > limit("memberBytes");
   if (!sides.old?.partial && !sides.new.partial && !next.some(isLarge)) return;

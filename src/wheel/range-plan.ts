@@ -2,7 +2,7 @@ import { placeKey } from "../model/distribution.js";
 import { limit } from "../model/limits.js";
 import { type Span, sparseSource } from "./bytes.js";
 import { type ArchiveMember, withCounterparts } from "./member.js";
-import { type Sides, withOpened } from "./open-pair.js";
+import { type OldAndNew, withDistributions } from "./open-pair.js";
 import type { ArchiveInput } from "./open.js";
 import { ZipContent } from "./zip-content.js";
 import { readZipEnd, tailOf } from "./zip-end.js";
@@ -15,7 +15,7 @@ export interface RangePlan {
 /** Fetching a gap this short is cheaper than making another request. */
 const FREE_GAP = 64_000;
 const WANTED_REQUESTS = 10;
-const MOST_REQUESTS = 200;
+const MAX_REQUESTS = 200;
 /** This share of a wheel may be fetched needlessly, when merging ranges to reduce the number of requests. */
 const WASTE_SHARE = 0.005;
 /**
@@ -30,11 +30,11 @@ const TEXT_NAME =
  * The next byte ranges to fetch from two wheels: their tails, then their zip directories, then their metadata, then the
  * members to read. Call it again with the fetched ranges until it returns none.
  */
-export async function nextRanges(inputs: Sides<ArchiveInput>): Promise<RangePlan> {
+export async function nextRanges(inputs: OldAndNew<ArchiveInput>): Promise<RangePlan> {
   const directory = { old: missingDirectory(inputs.old), new: missingDirectory(inputs.new) };
   if (directory.old.length + directory.new.length > 0) return directory;
 
-  return withOpened(inputs, (sides) => {
+  return withDistributions(inputs, (sides) => {
     const [old, next] = [sides.old?.members ?? [], sides.new.members];
     const plan = (oldWanted: readonly ArchiveMember[], newWanted: readonly ArchiveMember[]) => ({
       old: spansOf(oldWanted, inputs.old),
@@ -60,7 +60,7 @@ export async function nextRanges(inputs: Sides<ArchiveInput>): Promise<RangePlan
 export async function metadataRanges(input: ArchiveInput): Promise<Span[]> {
   const directory = missingDirectory(input);
   if (directory.length > 0) return directory;
-  return withOpened({ old: null, new: input }, ({ new: { members } }) =>
+  return withDistributions({ old: null, new: input }, ({ new: { members } }) =>
     spansOf(
       members.filter((member) => placeKey(member) === "metadata/METADATA"),
       input,
@@ -124,7 +124,7 @@ function mergeSpans(unsorted: readonly Span[], allowedWaste: number): Span[] {
     const requests = spans.length - bridged.size;
     waste += length;
     const isAffordable = waste <= allowedWaste && (length <= FREE_GAP || requests > WANTED_REQUESTS);
-    if (length > 0 && !isAffordable && requests <= MOST_REQUESTS) break;
+    if (length > 0 && !isAffordable && requests <= MAX_REQUESTS) break;
     bridged.add(index);
   }
 

@@ -2,10 +2,10 @@ import type { Destination, Member } from "../model/distribution.js";
 import { normalizeName } from "../python/name.js";
 import { badArchive } from "./bytes.js";
 
-export type Place = Pick<Member, "destination" | "installPath">;
+export type InstallLocation = Pick<Member, "destination" | "installPath">;
 
 /** Says where a normalised archive path is installed. */
-export type Layout = (path: string) => Place;
+export type Layout = (path: string) => InstallLocation;
 
 /**
  * The folders under `.data/`, of which the first match wins. `data/` unpacks at the environment's root, so it can write

@@ -73,7 +73,7 @@ export class ZipContent implements Content {
   }
 
   /** Equal compressed bytes prove equal content without inflating anything. */
-  isPackedLike(other: ZipContent): boolean {
+  hasSameCompressedBytes(other: ZipContent): boolean {
     const { method, compressedSize } = this.entry;
     if (method !== other.entry.method || compressedSize !== other.entry.compressedSize) return false;
     for (let start = 0; start < compressedSize; start += BLOCK) {

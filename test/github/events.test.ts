@@ -1,11 +1,11 @@
 import { expect, test } from "@jest/globals";
 import fc from "fast-check";
-import { orderFor } from "../../src/github/events.js";
+import { queueCommandFor } from "../../src/github/events.js";
 import { jobKey, reviewJobSchema } from "../../src/github/job.js";
 import { WheelwatchError } from "../../src/model/errors.js";
 import { pin, stage } from "./stage.js";
 
-const order = ({ name, payload }: any) => orderFor(name, payload);
+const order = ({ name, payload }: any) => queueCommandFor(name, payload);
 
 test("the actions of a pull request", async () => {
   const { repo } = await stage();
@@ -54,10 +54,12 @@ test("jobs share a key only when either can stand for the other", async () => {
 });
 
 test("other events and buttons are nothing, and a broken event says what it lacks", () => {
-  expect(orderFor("ping", { zen: "" })).toBeNull();
-  expect(orderFor("check_suite", { action: "requested" })).toBeNull();
-  expect(orderFor("check_run", { action: "requested_action", requested_action: { identifier: "fix" } })).toBeNull();
-  expect(() => orderFor("pull_request", { action: "opened" })).toThrow(
+  expect(queueCommandFor("ping", { zen: "" })).toBeNull();
+  expect(queueCommandFor("check_suite", { action: "requested" })).toBeNull();
+  expect(
+    queueCommandFor("check_run", { action: "requested_action", requested_action: { identifier: "fix" } }),
+  ).toBeNull();
+  expect(() => queueCommandFor("pull_request", { action: "opened" })).toThrow(
     "pull_request.opened event has no valid installation",
   );
 });
@@ -69,7 +71,7 @@ test("any payload gives an answer or our own error", async () => {
   const field = fc.constantFrom("action", "repository", "installation", "pull_request", "merge_group");
   const holds = ({ name, payload }: any, key: string, value: unknown) => {
     try {
-      const job = orderFor(name, { ...payload, [key]: value })?.job;
+      const job = queueCommandFor(name, { ...payload, [key]: value })?.job;
       return !job || reviewJobSchema.safeParse(job).success;
     } catch (error) {
       return error instanceof WheelwatchError;

@@ -1,5 +1,5 @@
 import { expect, test } from "@jest/globals";
-import { readPullSeen } from "../../src/github/lag.js";
+import { readPullAfterLag } from "../../src/github/lag.js";
 import { runJob } from "../../src/github/review-job.js";
 import { pin, stage } from "./stage.js";
 
@@ -64,5 +64,5 @@ test("with no queue, the wait is in the process", async () => {
   const { event, catchUp } = laggingPush(pull);
   github.fail({ route: /pulls\/1$/, status: 404 });
   github.fail({ route: /pulls\/1$/, skip: 2, run: catchUp });
-  expect(await readPullSeen(api({ secondMs: 20 }), 1, job(event).seen)).toMatchObject({ sha: event.payload.after });
+  expect(await readPullAfterLag(api({ secondMs: 20 }), 1, job(event).seen)).toMatchObject({ sha: event.payload.after });
 });

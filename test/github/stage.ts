@@ -2,7 +2,7 @@
 import { afterEach } from "@jest/globals";
 import { RepositoryApi } from "../../src/github/api.js";
 import { createTokenClient } from "../../src/github/client.js";
-import { orderFor } from "../../src/github/events.js";
+import { queueCommandFor } from "../../src/github/events.js";
 import { runJob } from "../../src/github/review-job.js";
 import type { Review } from "../../src/model/review.js";
 import { startGitHub } from "../support/github/server.js";
@@ -40,7 +40,7 @@ export async function stage(files: object = {}, { repository = {}, ...options }:
     /** What the reviewer was asked. */
     requests: [],
     api: (more = {}) => new RepositoryApi(client, { owner: "acme", repo: "shop" }, { secondMs: 250, ...more }),
-    job: ({ name, payload }: any) => orderFor(name, payload)!.job,
+    job: ({ name, payload }: any) => queueCommandFor(name, payload)!.job,
     run: (event: any, more = {}) => runJob(scene.job(event), { ...scene.context, ...more }),
     /** The routes asked since the last call, less the repository's own prefix. */
     asked: () => github.requests.splice(0).map(({ route }: any) => route.replace("/repos/{owner}/{repo}", "")),

@@ -1,6 +1,6 @@
 import { expect, test } from "@jest/globals";
 import { finding } from "../../src/model/finding.js";
-import { heading, headline } from "../../src/report/headline.js";
+import { namedHeadline, plainHeadline } from "../../src/report/headline.js";
 import { packageOf, releaseOf, reviewOf } from "../support/reviews.js";
 
 const gap = { what: "something", why: "a reason" };
@@ -39,7 +39,7 @@ test.each([
     "A dependency comes from another index",
     reviewOf([quiet], { findings: [finding("index-changed", "medium", "Moves.")] }),
   ],
-])("%s", (text, review) => expect(headline(review)).toBe(text));
+])("%s", (text, review) => expect(plainHeadline(review)).toBe(text));
 
 const versions = (from: string, to: string) => ({ from: releaseOf("demo", from), to: releaseOf("demo", to) });
 const use = (line: number, parameter?: string) =>
@@ -73,6 +73,6 @@ test.each<[string, any[]]>([
   ],
 ])("the heading is %s", (text, packages) => {
   const review = reviewOf(packages.map(packageOf));
-  expect(heading(review)).toBe(text);
-  expect(headline(review)).not.toMatch(/`|demo|plugin/);
+  expect(namedHeadline(review)).toBe(text);
+  expect(plainHeadline(review)).not.toMatch(/`|demo|plugin/);
 });

@@ -3,7 +3,7 @@ import { describe, expect, test } from "@jest/globals";
 import { createHash } from "node:crypto";
 import { WheelwatchError } from "../../src/model/errors.js";
 import { limitError } from "../../src/model/limits.js";
-import { fails } from "../../src/model/verdict.js";
+import { failsAtLevel } from "../../src/model/verdict.js";
 import { buildWheel } from "../support/archives.js";
 import { changeOf, indexOf, pipelineOn } from "../support/pipeline.js";
 
@@ -41,13 +41,13 @@ describe.each([
         ]),
       },
     ]);
-    expect(fails(review, "high")).toBe(true);
+    expect(failsAtLevel(review, "high")).toBe(true);
   });
 
   test("passes when it is the same code for another machine", async () => {
     const review = await reviewOf(write("1.0", plain), write("1.0", plain, harmless), { path });
     expect(review.packages).toMatchObject([{ outcome: "compared", to: { filename: harmless.filename } }]);
-    expect(fails(review, "medium")).toBe(false);
+    expect(failsAtLevel(review, "medium")).toBe(false);
   });
 
   test.each([
@@ -61,7 +61,7 @@ describe.each([
     expect(review.packages).toMatchObject([
       { outcome: "failed", notChecked: [{ why: "the index lists no such file for this version" }] },
     ]);
-    expect(fails(review, "high")).toBe(true);
+    expect(failsAtLevel(review, "high")).toBe(true);
   });
 });
 
@@ -95,8 +95,8 @@ test("an odd line that stays is named and passes, and a lock that never parsed f
     packages: [{ outcome: "compared" }],
     notChecked: [{ what: "line 1 of `requirements.txt`" }],
   });
-  expect(fails(odd, "medium")).toBe(false);
-  expect(fails(await reviewOf("[[a", "[[b", { path: "poetry.lock" }), "high")).toBe(true);
+  expect(failsAtLevel(odd, "medium")).toBe(false);
+  expect(failsAtLevel(await reviewOf("[[a", "[[b", { path: "poetry.lock" }), "high")).toBe(true);
 });
 
 test.each([
@@ -110,12 +110,12 @@ test.each([
   const pipeline = await pipelineOn(await indexOf({ files }));
   const project = (version: string) => ({ "requirements.txt": `demo==${version}`, "app.py": "import demo\n" });
   const change = changeOf(project("1.0"), project("2.0"));
-  expect(fails(await pipeline.review(change), "high")).toBe(false);
+  expect(failsAtLevel(await pipeline.review(change), "high")).toBe(false);
   change.head.readMany = () => {
     throw error;
   };
   const review = await pipeline.review(change);
-  expect([fails(review, "high"), review.notChecked]).toMatchObject([true, [{ why: error.message }]]);
+  expect([failsAtLevel(review, "high"), review.notChecked]).toMatchObject([true, [{ why: error.message }]]);
 });
 
 test("too much modified source is refused at once, with its files and other findings, and fails the gate", async () => {
@@ -129,5 +129,5 @@ test("too much modified source is refused at once, with its files and other find
   const [{ notChecked, findings }] = review.packages;
   expect(notChecked).toEqual([expect.objectContaining({ why: expect.stringContaining("60 MB"), unscanned: true })]);
   expect(findings.map(({ path }) => path)).toContain("hook.pth");
-  expect(fails({ ...review, packages: [{ ...review.packages[0], findings: [] }] }, "high")).toBe(true);
+  expect(failsAtLevel({ ...review, packages: [{ ...review.packages[0], findings: [] }] }, "high")).toBe(true);
 });

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "@jest/globals";
 import { readdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { fails, isEmpty, isIncomplete } from "../../src/model/verdict.js";
+import { failsAtLevel, isEmpty, isIncomplete } from "../../src/model/verdict.js";
 import { renderMarkdown } from "../../src/report/markdown/comment.js";
 import { renderDiff } from "../../src/report/unified/diff.js";
 import { renderPatch } from "../../src/report/unified/patch.js";
@@ -71,7 +71,7 @@ test("a range is compared by its floors, once", async () => {
 
 test("a range that admits no release fails a gate", async () => {
   const pipeline = await pipelineOn(await indexOf({ files: releases() }));
-  expect(fails(await pipeline.review(bump({}, ["demo>=1", "demo>=7"])), "high")).toBe(true);
+  expect(failsAtLevel(await pipeline.review(bump({}, ["demo>=1", "demo>=7"])), "high")).toBe(true);
 });
 
 test("only so many ranges are looked up", async () => {
@@ -121,13 +121,13 @@ test.each([
   ["-e ./demo", false],
 ])("a pin that becomes %s fails a gate: %s", async (requirement, failing) => {
   const pipeline = await pipelineOn(await indexOf({}));
-  expect(fails(await pipeline.review(bump({}, ["demo==1.0", requirement])), "high")).toBe(failing);
+  expect(failsAtLevel(await pipeline.review(bump({}, ["demo==1.0", requirement])), "high")).toBe(failing);
 });
 
 test("a dependency file that does not parse fails a gate, since it may hide any update", async () => {
   const pipeline = await pipelineOn(await indexOf({ files: releases() }));
-  expect(fails(await pipeline.review(bump({}, ["demo==1.0", "<<<<<<< HEAD\ndemo==2.0"])), "high")).toBe(true);
-  expect(fails(await pipeline.review(bump(), { settings: { impact: false } }), "high")).toBe(false);
+  expect(failsAtLevel(await pipeline.review(bump({}, ["demo==1.0", "<<<<<<< HEAD\ndemo==2.0"])), "high")).toBe(true);
+  expect(failsAtLevel(await pipeline.review(bump(), { settings: { impact: false } }), "high")).toBe(false);
 });
 
 test("a large lock, which a worker parses, gives the same review as a small one", async () => {

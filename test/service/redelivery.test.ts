@@ -2,7 +2,7 @@ import { afterEach, beforeEach, expect, test } from "@jest/globals";
 import { openGitHubApp } from "../../src/service/github-app.js";
 import { createLocalDelays } from "../../src/service/queue/local-delays.js";
 import { keepRedelivering, redeliverMissed } from "../../src/service/redelivery.js";
-import { readSettings } from "../../src/service/settings.js";
+import { readServiceSettings } from "../../src/service/settings.js";
 import { startGitHub } from "../support/github/server.js";
 import { until } from "../support/service.js";
 import { memoryLog } from "./fixtures.js";
@@ -19,7 +19,7 @@ beforeEach(async () => {
   github.webhookUrl = `${github.url}/no-server-here`;
   const log = memoryLog();
   const delays = { ...createLocalDelays(), reserve: async () => 0 };
-  const app = await openGitHubApp({ settings: readSettings(github.env, "serve"), fetch, delays, log, metrics });
+  const app = await openGitHubApp({ settings: readServiceSettings(github.env, "serve"), fetch, delays, log, metrics });
   stop = new AbortController();
   options = { client: await app.client("app"), log, metrics, signal: stop.signal };
 });

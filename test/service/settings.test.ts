@@ -3,7 +3,7 @@ import { generateKeyPairSync } from "node:crypto";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { explain } from "../../src/model/errors.js";
-import { readSettings } from "../../src/service/settings.js";
+import { readServiceSettings } from "../../src/service/settings.js";
 import { scratchFolder } from "../support/sandbox.js";
 
 const { privateKey: key, publicKey } = generateKeyPairSync("rsa", { modulusLength: 1024 });
@@ -14,7 +14,7 @@ const APP = { APP_ID: "12", PRIVATE_KEY: pkcs1, WEBHOOK_SECRET: "hunter2" };
 const QUEUE = { WHEELWATCH_QUEUE_URL: "rediss://:hunter2@queue.example:6380/2" };
 const PUBLIC = { WHEELWATCH_PUBLIC_URL: "https://example.com/bot/" };
 
-const read = (env: object, role: any = "serve") => readSettings({ ...APP, ...env }, role);
+const read = (env: object, role: any = "serve") => readServiceSettings({ ...APP, ...env }, role);
 
 function refusal(env: object, role?: string): string {
   try {

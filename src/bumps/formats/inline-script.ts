@@ -4,11 +4,11 @@ import { lineFinder, linesOf } from "../documents/lines.js";
 import { parseToml } from "../documents/toml.js";
 import { indexPolicy } from "./pyproject-indexes.js";
 import { UV_LISTS, withUvSources } from "./pyproject-uv.js";
-import { readLists, under } from "./toml-lists.js";
+import { readLists, withPathPrefix } from "./toml-lists.js";
 
 export const SCRIPT_HEADER = /^# \/\/\/ script[ \t]*$/m;
 
-const LISTS = [{ path: "dependencies" }, ...under("tool.uv", UV_LISTS)];
+const LISTS = [{ path: "dependencies" }, ...withPathPrefix("tool.uv", UV_LISTS)];
 
 /**
  * Reads the `# /// script` comment of PEP 723. Any Python file may have one, so this format is found by content, not by

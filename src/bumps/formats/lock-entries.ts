@@ -25,7 +25,7 @@ export interface LockEntry {
 /**
  * Reads each `[[key]]` table of a TOML lock. An entry is located at its `version` line, since an update changes that.
  */
-export function readEntries<Result>(
+export function readLockEntries<Result>(
   text: string,
   lock: Table,
   key: string,

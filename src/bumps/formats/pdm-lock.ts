@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import type { LockedFile } from "../../model/bumps.js";
 import { normalizeName } from "../../python/name.js";
 import { parseRequirement } from "../../python/requirement.js";
-import { checkoutAddress, direct, isOwnFolder } from "../address.js";
+import { vcsAddress, directReference, isOwnFolder } from "../address.js";
 import type { Dependency, Format } from "../dependency.js";
 import { areDevelopmentGroups } from "../development.js";
 import {
@@ -16,7 +16,7 @@ import {
   textsAt,
 } from "../documents/fields.js";
 import { parseToml } from "../documents/toml.js";
-import { checkLockVersion, lockedFile, type LockEntry, pinned, readEntries } from "./lock-entries.js";
+import { checkLockVersion, lockedFile, type LockEntry, pinned, readLockEntries } from "./lock-entries.js";
 import { pythonSpecifier } from "./poetry-constraint.js";
 
 export const pdmLock: Format = {
@@ -27,7 +27,7 @@ export const pdmLock: Format = {
     const metadata = tableAt(lock, "metadata");
     checkLockVersion(text, metadata, "lock_version", [1, 2, 3, 4]);
     const oldFiles = filesInMetadata(tableAt(metadata, "files"));
-    const entries = readEntries(text, lock, "package", (entry) => {
+    const entries = readLockEntries(text, lock, "package", (entry) => {
       const { name, line, fields } = entry;
       const files = oldFiles.get(`${name} ${textAt(fields, "version")}`) ?? tablesAt(fields, "files").map(lockedFile);
       const details = {
@@ -54,10 +54,10 @@ function dependencyOf({ name, fields }: LockEntry, files: readonly LockedFile[])
   const system = ["git", "hg", "svn", "bzr"].find((key) => key in fields);
   if (system !== undefined) {
     const [url, revision] = [requiredTextAt(fields, system), firstTextAt(fields, "revision", "ref")];
-    return direct(name, checkoutAddress({ system, url, revision, subdirectory: textAt(fields, "subdirectory") }));
+    return directReference(name, vcsAddress({ system, url, revision, subdirectory: textAt(fields, "subdirectory") }));
   }
   const address = firstTextAt(fields, "url", "path");
-  if (address !== undefined) return direct(name, address, files);
+  if (address !== undefined) return directReference(name, address, files);
   return pinned(name, requiredTextAt(fields, "version"), files);
 }
 

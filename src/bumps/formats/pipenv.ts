@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { DEFAULT_SOURCE, type PackageSource } from "../../model/bumps.js";
-import { checkoutAddress, direct, isOwnFolder } from "../address.js";
+import { vcsAddress, directReference, isOwnFolder } from "../address.js";
 import { type Dependency, everyMarker, type Format } from "../dependency.js";
 import { isDevelopmentName } from "../development.js";
 import {
@@ -23,7 +23,7 @@ import { parseToml } from "../documents/toml.js";
 import { readTableEntry } from "../pip/requirement.js";
 import { sourceAt, withExtraIndexes } from "../package-source.js";
 import { checkLockVersion, hashesOf } from "./lock-entries.js";
-import { constrained, pythonSpecifier } from "./poetry-constraint.js";
+import { dependencyFromConstraint, pythonSpecifier } from "./poetry-constraint.js";
 
 /** Every other table is a category of packages. */
 const SETTINGS = new Set(["source", "requires", "scripts", "pipenv", "pipfile", "_meta"]);
@@ -95,13 +95,13 @@ function dependencyOf(key: string, fields: Table): Dependency {
   const system = ["git", "hg", "svn", "bzr"].find((candidate) => candidate in fields);
   if (system !== undefined) {
     const [url, revision] = [requiredTextAt(fields, system), textAt(fields, "ref")];
-    return direct(name, checkoutAddress({ system, url, revision, subdirectory: textAt(fields, "subdirectory") }));
+    return directReference(name, vcsAddress({ system, url, revision, subdirectory: textAt(fields, "subdirectory") }));
   }
   const files = textsAt(fields, "hashes").map((hash) => ({ hashes: hashesOf(hash) }));
   const version = textAt(fields, "version") ?? "*";
   const address = firstTextAt(fields, "file", "path") ?? (version.includes("/") ? version : undefined);
-  if (address !== undefined) return direct(name, address, files);
-  const dependency = constrained(name, version);
+  if (address !== undefined) return directReference(name, address, files);
+  const dependency = dependencyFromConstraint(name, version);
   return dependency.kind === "pin" ? { ...dependency, files } : dependency;
 }
 

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import type { PackageSource } from "../../model/bumps.js";
-import { direct, isOwnFolder, originOf, withoutCredentials } from "../address.js";
+import { directReference, isOwnFolder, originOf, withoutCredentials } from "../address.js";
 import type { Dependency, Format } from "../dependency.js";
 import {
   atLine,
@@ -48,7 +48,7 @@ function dependencyOf(fields: Table, indexes: ReadonlyMap<string | null, Package
   if (address === undefined || isOwnFolder(address)) return null;
   const name = packageName(requiredTextAt(fields, "name"));
   const file = { ...lockedFile({ url: address }), hashes: hashesOf(textAt(fields, "sha256")) };
-  if (!/^https?:/.test(address)) return direct(name, address.replace(/^direct\+/, ""), [file]);
+  if (!/^https?:/.test(address)) return directReference(name, address.replace(/^direct\+/, ""), [file]);
   const index = textAt(fields, "index");
   const source = index ? sourceAt(index) : indexes.get(originOf(file.url ?? ""));
   return { ...pinned(name, requiredTextAt(fields, "version"), [file]), source };

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { direct, isOwnFolder } from "../address.js";
+import { directReference, isOwnFolder } from "../address.js";
 import type { Dependency, Format } from "../dependency.js";
 import { isDevelopmentName } from "../development.js";
 import { atLine, extrasAt, isTable, packageName, type Table, textAt, valuesAt } from "../documents/fields.js";
@@ -7,7 +7,7 @@ import { type LineFinder, lineFinder, lineUnder } from "../documents/lines.js";
 import { parseToml } from "../documents/toml.js";
 import { readTableEntry } from "../pip/requirement.js";
 import { sourceAt } from "../package-source.js";
-import { constrained } from "./poetry-constraint.js";
+import { dependencyFromConstraint } from "./poetry-constraint.js";
 import { pixiPolicy } from "./pyproject-indexes.js";
 import { addressIn } from "./pyproject-poetry.js";
 
@@ -46,7 +46,7 @@ export function pixiDependencies(document: Table, prefix: string, lineOf: LineFi
 function dependencyOf(key: string, fields: Table): Dependency | null {
   const [name, address, index] = [packageName(key), addressIn(fields), textAt(fields, "index")];
   const details = { marker: textAt(fields, "env-markers"), extras: extrasAt(fields, "extras") };
-  if (address !== undefined) return isOwnFolder(address) ? null : { ...direct(name, address), ...details };
+  if (address !== undefined) return isOwnFolder(address) ? null : { ...directReference(name, address), ...details };
   const source = index === undefined ? undefined : sourceAt(index);
-  return { ...constrained(name, textAt(fields, "version") ?? "*"), ...details, source };
+  return { ...dependencyFromConstraint(name, textAt(fields, "version") ?? "*"), ...details, source };
 }

@@ -56,7 +56,7 @@ function upToNextRelease(operator: string, written: string): Clause[] | null {
 }
 
 /** A dependency in the tables of Poetry or Pipenv, where a bare version is a pin and `*` is any version. */
-export function constrained(name: string, constraint: string): Pinned | Ranged {
+export function dependencyFromConstraint(name: string, constraint: string): Pinned | Ranged {
   const alternatives = parseConstraint(constraint);
   if (alternatives === null) throw badFile(`${quote(withoutCredentials(constraint))} is not a version constraint`);
   const [first = []] = alternatives;

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { DEFAULT_SOURCE, type LockedFile } from "../../model/bumps.js";
 import { normalizeName } from "../../python/name.js";
 import { versionKey } from "../../python/version.js";
-import { checkoutAddress, direct } from "../address.js";
+import { vcsAddress, directReference } from "../address.js";
 import { anyMarker, type Dependency, type Format } from "../dependency.js";
 import { areDevelopmentGroups } from "../development.js";
 import {
@@ -26,7 +26,7 @@ import {
   lockedFile,
   type LockEntry,
   pinned,
-  readEntries,
+  readLockEntries,
   versionIn,
 } from "./lock-entries.js";
 import { pythonSpecifier } from "./poetry-constraint.js";
@@ -41,7 +41,7 @@ export const poetryLock: Format = {
     const metadata = tableAt(lock, "metadata");
     if ("lock-version" in metadata) checkLockVersion(text, metadata, "lock-version", [1, 2]);
     const filesOf = filesInMetadata(metadata);
-    const found = readEntries(text, lock, "package", (entry): Dependency => {
+    const found = readLockEntries(text, lock, "package", (entry): Dependency => {
       const files = "files" in entry.fields ? tablesAt(entry.fields, "files").map(lockedFile) : filesOf(entry);
       const { line, fields } = entry;
       const requires = Object.keys(tableAt(fields, "dependencies")).map(normalizeName);
@@ -63,9 +63,10 @@ function dependencyOf({ name, fields }: LockEntry, files: readonly LockedFile[])
   const [type, url] = [textAt(source, "type"), textAt(source, "url")];
   if (url !== undefined && type === "git") {
     const revision = firstTextAt(source, "resolved_reference", "reference");
-    return direct(name, checkoutAddress({ url, revision, subdirectory: textAt(source, "subdirectory") }));
+    return directReference(name, vcsAddress({ url, revision, subdirectory: textAt(source, "subdirectory") }));
   }
-  if (url !== undefined && (type === "url" || type === "file" || type === "directory")) return direct(name, url, files);
+  if (url !== undefined && (type === "url" || type === "file" || type === "directory"))
+    return directReference(name, url, files);
   const pin = pinned(name, requiredTextAt(fields, "version"), files);
   const index = url || textAt(source, "reference");
   return index ? { ...pin, source: sourceAt(index) } : pin;

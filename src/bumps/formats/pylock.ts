@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { normalizeName } from "../../python/name.js";
-import { checkoutAddress, direct, isOwnFolder } from "../address.js";
+import { vcsAddress, directReference, isOwnFolder } from "../address.js";
 import type { Dependency, Format } from "../dependency.js";
 import { firstTextAt, requiredTextAt, tableAt, tablesAt, textAt } from "../documents/fields.js";
 import { parseToml } from "../documents/toml.js";
@@ -11,7 +11,7 @@ import {
   lockedFile,
   type LockEntry,
   pinned,
-  readEntries,
+  readLockEntries,
   versionIn,
 } from "./lock-entries.js";
 
@@ -22,7 +22,7 @@ export const pylock: Format = {
   async parse(text) {
     const lock = await parseToml(text);
     checkLockVersion(text, lock, "lock-version", [1]);
-    const entries = readEntries(text, lock, "packages", (entry) => ({
+    const entries = readLockEntries(text, lock, "packages", (entry) => ({
       dependency: { ...dependencyOf(entry), line: entry.line, marker: textAt(entry.fields, "marker") },
       needs: tablesAt(entry.fields, "dependencies").map((other) => normalizeName(textAt(other, "name") ?? "")),
     }));
@@ -43,9 +43,9 @@ function dependencyOf({ name, fields }: LockEntry): Dependency {
   if (kind !== undefined) {
     const place = tableAt(fields, kind);
     const url = textAt(place, "url") ?? (textAt(place, "path") || ".");
-    if (kind !== "vcs") return direct(name, url, kind === "archive" ? [lockedFile(place)] : []);
+    if (kind !== "vcs") return directReference(name, url, kind === "archive" ? [lockedFile(place)] : []);
     const [system, revision] = [textAt(place, "type"), firstTextAt(place, "commit-id", "requested-revision")];
-    return direct(name, checkoutAddress({ system, url, revision, subdirectory: textAt(place, "subdirectory") }));
+    return directReference(name, vcsAddress({ system, url, revision, subdirectory: textAt(place, "subdirectory") }));
   }
   const distributions = distributionsOf(fields);
   const files = distributions.map(lockedFile);

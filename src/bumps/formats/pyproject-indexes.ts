@@ -13,12 +13,12 @@ import {
   valuesAt,
 } from "../documents/fields.js";
 import { groupBy } from "../../model/group.js";
-import { sourceAt, strictest, withExtraIndexes } from "../package-source.js";
+import { sourceAt, strictestSource, withExtraIndexes } from "../package-source.js";
 import { poetryEntries } from "./pyproject-poetry.js";
 import { uvSources } from "./pyproject-uv.js";
 
 /** PDM's patterns are limited in number, since each is tried on every package. */
-const MOST_PATTERNS = 200;
+const MAX_PATTERNS = 200;
 
 /** Combines the index settings of uv, Poetry, PDM and pixi. A package from a local path is on no index at all. */
 export function indexPolicy(tool: Table, dependencies: readonly Dependency[]): IndexPolicy {
@@ -36,7 +36,7 @@ export function indexPolicy(tool: Table, dependencies: readonly Dependency[]): I
   const fallbacks = policies.flatMap(({ otherwise }) => otherwise ?? []);
   return {
     sourceOf: (name) => policies.map((policy) => policy.sourceOf(name)).find(Boolean) ?? unindexed.get(name),
-    otherwise: fallbacks.length === 0 ? undefined : strictest(fallbacks),
+    otherwise: fallbacks.length === 0 ? undefined : strictestSource(fallbacks),
     settings: policies.map(({ settings }) => settings).join(""),
   };
 }
@@ -79,7 +79,7 @@ function strictestByName(
   const byName = groupBy(assignments, ([name]) => name);
   return (name) => {
     const sources = byName.get(name)?.map(([, source]) => source);
-    return sources && strictest(sources);
+    return sources && strictestSource(sources);
   };
 }
 
@@ -141,7 +141,7 @@ function pdmPolicy(pdm: Table): IndexPolicy {
     const source = sourceOfIndex(index);
     return textsAt(index, "include_packages").map((pattern) => ({ pattern: normalizeName(pattern), source }));
   });
-  if (bindings.length > MOST_PATTERNS) throw badFile(`it binds more than ${MOST_PATTERNS} patterns to sources`);
+  if (bindings.length > MAX_PATTERNS) throw badFile(`it binds more than ${MAX_PATTERNS} patterns to sources`);
   const pypi = indexes.find((index) => index.name === "pypi");
   const inOrder = pypi !== undefined && tableAt(pdm, "resolution")["respect-source-order"] === true;
   return {

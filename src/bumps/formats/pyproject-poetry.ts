@@ -1,4 +1,4 @@
-import { checkoutAddress, direct, isOwnFolder } from "../address.js";
+import { vcsAddress, directReference, isOwnFolder } from "../address.js";
 import { type Dependency, everyMarker } from "../dependency.js";
 import { isDevelopmentName } from "../development.js";
 import {
@@ -13,7 +13,7 @@ import {
 } from "../documents/fields.js";
 import type { LineFinder } from "../documents/lines.js";
 import { readTableEntry } from "../pip/requirement.js";
-import { constrained, pythonMarker } from "./poetry-constraint.js";
+import { dependencyFromConstraint, pythonMarker } from "./poetry-constraint.js";
 
 interface PoetryEntry {
   readonly header: string;
@@ -54,7 +54,9 @@ export function poetryDependencies(poetry: Table, standard: readonly Dependency[
 
 function dependencyOf(name: string, fields: Table): Dependency {
   const address = addressIn(fields);
-  return address === undefined ? constrained(name, textAt(fields, "version") ?? "*") : direct(name, address);
+  return address === undefined
+    ? dependencyFromConstraint(name, textAt(fields, "version") ?? "*")
+    : directReference(name, address);
 }
 
 /** Poetry and uv use the same keys for a repository, a URL and a path. */
@@ -62,7 +64,7 @@ export function addressIn(fields: Table): string | undefined {
   const url = textAt(fields, "git");
   if (url === undefined) return firstTextAt(fields, "url", "path", "file");
   const revision = firstTextAt(fields, "rev", "tag", "branch");
-  return checkoutAddress({ url, revision, subdirectory: textAt(fields, "subdirectory") });
+  return vcsAddress({ url, revision, subdirectory: textAt(fields, "subdirectory") });
 }
 
 function markerOf(fields: Table): string | undefined {

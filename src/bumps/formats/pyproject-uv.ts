@@ -1,5 +1,5 @@
 import { normalizeName } from "../../python/name.js";
-import { direct } from "../address.js";
+import { directReference } from "../address.js";
 import { type Dependency, everyMarker } from "../dependency.js";
 import { isTable, type Table, tableAt, textAt } from "../documents/fields.js";
 import { groupBy } from "../../model/group.js";
@@ -30,7 +30,7 @@ export function withUvSources(dependencies: readonly Dependency[], uv: Table): D
     const directs = overrides.flatMap((source): Dependency[] => {
       const address = addressIn(source);
       return address
-        ? [{ ...direct(name, address), line, role, marker: everyMarker([marker, textAt(source, "marker")]) }]
+        ? [{ ...directReference(name, address), line, role, marker: everyMarker([marker, textAt(source, "marker")]) }]
         : [];
     });
     // If every override has a marker, the original requirement still applies where none of the markers is true.

@@ -11,7 +11,7 @@ import { pythonSpecifier } from "./poetry-constraint.js";
 import { indexPolicy } from "./pyproject-indexes.js";
 import { poetryDependencies } from "./pyproject-poetry.js";
 import { UV_LISTS, withUvSources } from "./pyproject-uv.js";
-import { readLists, type RequirementList, under } from "./toml-lists.js";
+import { readLists, type RequirementList, withPathPrefix } from "./toml-lists.js";
 import { readToxToml } from "./tox.js";
 
 const LISTS: readonly RequirementList[] = [
@@ -20,8 +20,8 @@ const LISTS: readonly RequirementList[] = [
   { path: "dependency-groups.*" },
   { path: "build-system.requires", isolated: true },
   { path: "tool.pdm.dev-dependencies.*" },
-  ...under("tool.uv", UV_LISTS),
-  ...under("tool.hatch", HATCH_LISTS),
+  ...withPathPrefix("tool.uv", UV_LISTS),
+  ...withPathPrefix("tool.hatch", HATCH_LISTS),
 ];
 
 /** The settings that tell setuptools, or Hatch's requirements plugin, to read requirements files. */

@@ -3,7 +3,7 @@ import type { Dependency } from "../dependency.js";
 import { isDevelopmentName } from "../development.js";
 import { atLine, badFile, fingerprint, isTable, type Table, valuesAt } from "../documents/fields.js";
 import { type LineFinder, lineUnder } from "../documents/lines.js";
-import { readEntry, readRequirement, withVariable } from "../pip/requirement.js";
+import { readEntry, readRequirement, variableEntry } from "../pip/requirement.js";
 
 /** A place in a TOML file that holds a list of requirements. */
 export interface RequirementList {
@@ -19,7 +19,7 @@ export interface RequirementList {
 /** Hatch substitutes `{env:NAME}` and `{matrix:NAME}`. `{root:uri}` is not matched, since it only forms a path. */
 const HATCH_FIELD = /\{(?:env|matrix)[:_]/;
 
-export function under(prefix: string, lists: readonly RequirementList[]): RequirementList[] {
+export function withPathPrefix(prefix: string, lists: readonly RequirementList[]): RequirementList[] {
   return lists.map((list) => ({ ...list, path: `${prefix}.${list.path}` }));
 }
 
@@ -51,6 +51,6 @@ function textsIn(item: unknown): string[] {
 }
 
 function readItem(text: string): Dependency[] {
-  if (HATCH_FIELD.test(text)) return [withVariable(text)];
+  if (HATCH_FIELD.test(text)) return [variableEntry(text)];
   return readEntry(text, () => readRequirement(text.replace(/^-e\s/, ""), text.startsWith("-e")));
 }

@@ -7,7 +7,7 @@ import { type Line, lineAt, type LineFinder, lineFinder, lineUnder } from "../do
 import { parseToml } from "../documents/toml.js";
 import { isolatedEntries } from "../pip/index-options.js";
 import { readPipList } from "../pip/read-lines.js";
-import { withVariable } from "../pip/requirement.js";
+import { variableEntry } from "../pip/requirement.js";
 
 type ToxLists = Required<Pick<DependencyFile, "dependencies" | "directives">>;
 
@@ -87,7 +87,7 @@ function readEnvironments(lists: readonly (readonly Line[])[]): ToxLists {
     // A variable in an option or an address hides no version, unless it chooses the file to include.
     const isComputed = ({ text }: Line) => text.includes("{") && !/^(?:-[ief]|--(?!req|con))/.test(text);
     const file = readPipList(lines.filter((line) => !isComputed(line)));
-    const computed = lines.filter(isComputed).map(({ number, text }) => ({ ...withVariable(text), line: number }));
+    const computed = lines.filter(isComputed).map(({ number, text }) => ({ ...variableEntry(text), line: number }));
     return { ...file, dependencies: [...file.dependencies, ...computed] };
   });
   return {

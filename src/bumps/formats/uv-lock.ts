@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { normalizeName } from "../../python/name.js";
-import { checkoutAddress, direct, isOwnFolder } from "../address.js";
+import { vcsAddress, directReference, isOwnFolder } from "../address.js";
 import { anyMarker, type Dependency, type Format } from "../dependency.js";
 import { developmentOnly, isDevelopmentName } from "../development.js";
 import {
@@ -18,8 +18,15 @@ import {
 import { parseToml } from "../documents/toml.js";
 import { groupBy } from "../../model/group.js";
 import { sourceAt } from "../package-source.js";
-import { checkLockVersion, distributionsOf, lockedFile, type LockEntry, pinned, readEntries } from "./lock-entries.js";
-import { type Edge, markersAlong } from "./uv-markers.js";
+import {
+  checkLockVersion,
+  distributionsOf,
+  lockedFile,
+  type LockEntry,
+  pinned,
+  readLockEntries,
+} from "./lock-entries.js";
+import { type Edge, markersByPackage } from "./uv-markers.js";
 
 export const uvLock: Format = {
   kind: "lock",
@@ -29,7 +36,7 @@ export const uvLock: Format = {
     checkLockVersion(text, lock, "version", [1]);
     const manifest = tableAt(lock, "manifest");
     const members = new Set(textsAt(manifest, "members"));
-    const entries = readEntries(text, lock, "distribution" in lock ? "distribution" : "package", (entry) => ({
+    const entries = readLockEntries(text, lock, "distribution" in lock ? "distribution" : "package", (entry) => ({
       ...entry,
       dependency: members.has(entry.name) ? null : dependencyOf(entry),
       edges: edgesOf(entry.fields, "dependencies", "optional-dependencies", "dev-dependencies"),
@@ -40,7 +47,7 @@ export const uvLock: Format = {
     const roots = [...own.flatMap(({ edges }) => edges), ...edgesOf(manifest, "requirements", "dependency-groups")];
     const directNames = new Set(roots.map(({ name }) => name));
     const incoming = groupBy([...roots, ...entries.flatMap(({ edges }) => edges)], ({ name }) => name);
-    const markers = markersAlong(roots, entries);
+    const markers = markersByPackage(roots, entries);
     const extras = new Map(
       Array.from(incoming, ([name, edges]) => [name, [...new Set(edges.flatMap((edge) => edge.extras))]]),
     );
@@ -71,10 +78,10 @@ function dependencyOf({ name, fields }: LockEntry): Dependency | null {
   if (registry !== undefined)
     return { ...pinned(name, requiredTextAt(fields, "version"), files), source: sourceAt(registry) };
   const git = textAt(source, "git");
-  if (git !== undefined) return direct(name, gitAddress(git));
+  if (git !== undefined) return directReference(name, gitAddress(git));
   const address = firstTextAt(source, "url", "direct", "path", "directory", "editable", "virtual");
   if (address === undefined) throw badFile("an entry has no `source`");
-  return isOwnFolder(address) ? null : direct(name, address, files);
+  return isOwnFolder(address) ? null : directReference(name, address, files);
 }
 
 /** The earliest locks wrote `source = "registry+https://…"`. */
@@ -88,7 +95,7 @@ function sourceOf(fields: Table): Table {
 function gitAddress(written: string): string {
   const [location = "", revision] = written.split("#", 2);
   const [url = "", query] = location.split("?", 2);
-  return checkoutAddress({ url, revision, subdirectory: new URLSearchParams(query).get("subdirectory") ?? undefined });
+  return vcsAddress({ url, revision, subdirectory: new URLSearchParams(query).get("subdirectory") ?? undefined });
 }
 
 /** Each key holds a list of edges, or a table of such lists by extra or by group. */

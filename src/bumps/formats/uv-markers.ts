@@ -13,15 +13,18 @@ interface Package {
 }
 
 /** Past these limits, a package counts as always installed. They keep the work linear in the size of the lock. */
-const MOST_ROUTES = 8;
-const MOST_MARKERS = 4;
+const MAX_ROUTES = 8;
+const MAX_MARKERS = 4;
 const LONGEST_MARKER = 1000;
 
 /** The markers along one path through the graph, which must all be true. */
 type Route = readonly string[];
 
 /** uv puts markers on the graph's edges. A package is installed when all the markers on some path to it are true. */
-export function markersAlong(roots: readonly Edge[], packages: readonly Package[]): Map<string, string | undefined> {
+export function markersByPackage(
+  roots: readonly Edge[],
+  packages: readonly Package[],
+): Map<string, string | undefined> {
   const byName = groupBy(packages, ({ name }) => name);
   const routes = new Map<string, Route[]>();
   const pending = roots.map((edge): { edge: Edge; above: Route } => ({ edge, above: [] }));
@@ -31,7 +34,7 @@ export function markersAlong(roots: readonly Edge[], packages: readonly Package[
     const markers = edge.marker === undefined || above.includes(edge.marker) ? above : [...above, edge.marker];
     if (known.some((route) => implies(markers, route))) continue;
     const isTooComplex =
-      known.length >= MOST_ROUTES || markers.length > MOST_MARKERS || (edge.marker?.length ?? 0) > LONGEST_MARKER;
+      known.length >= MAX_ROUTES || markers.length > MAX_MARKERS || (edge.marker?.length ?? 0) > LONGEST_MARKER;
     const route = isTooComplex ? [] : markers;
     routes.set(edge.name, [...known, route]);
     for (const { edges } of byName.get(edge.name) ?? []) {

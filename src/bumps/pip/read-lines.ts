@@ -10,7 +10,7 @@ import { readEntry, readRequirement } from "./requirement.js";
 import { type Statement, statementsOf } from "./statements.js";
 
 /** A file with more malformed lines than this is taken to be something other than a requirements file. */
-const MOST_MALFORMED = 1000;
+const MAX_MALFORMED = 1000;
 /** A release with many wheels can have a thousand hashes, which together are far longer than any requirement. */
 const LONGEST_STATEMENT = 10 * limit("requirementBytes");
 const WORDS = /\p{L}[,.:]? +\p{L}|[^\p{ASCII}]{4}/u;
@@ -31,7 +31,7 @@ export function readPipLines(lines: Iterable<Line>): DependencyFile & { readonly
     });
     if (dependency === undefined) continue;
     if (!isMalformed(dependency)) found.push({ dependency, statement });
-    else if (malformed.push({ ...dependency, line: statement.line }) >= MOST_MALFORMED) break;
+    else if (malformed.push({ ...dependency, line: statement.line }) >= MAX_MALFORMED) break;
   }
   const names = new Set(found.map(({ dependency }) => dependency.name));
   const annotated = found.map((entry) => ({ ...entry, parents: parentsIn(entry.statement.comments) }));
@@ -54,7 +54,7 @@ function faultOf(malformed: readonly Unread[], dependencies: readonly Dependency
   const [first] = malformed;
   if (first === undefined) return undefined;
   const { why, line } = first;
-  if (malformed.length >= MOST_MALFORMED) return { kind: "broken", why, line };
+  if (malformed.length >= MAX_MALFORMED) return { kind: "broken", why, line };
   const sentences = malformed.filter(
     ({ written }) => WORDS.test(written) && !NOT_PROSE.test(written) && !/[=<>~]=|:\/\//.test(written),
   );

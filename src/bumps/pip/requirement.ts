@@ -5,7 +5,7 @@ import { formatMarker, parseMarker } from "../../python/marker.js";
 import { isValidName, normalizeName } from "../../python/name.js";
 import { parseLegacyRequirement } from "../../python/requirement.js";
 import { formatSpecifier, pinnedVersion, type Specifier } from "../../python/specifier.js";
-import { direct, filenameIn, isOwnFolder, withoutCredentials } from "../address.js";
+import { directReference, filenameIn, isOwnFolder, withoutCredentials } from "../address.js";
 import type { Dependency, Pinned, Ranged, Unread } from "../dependency.js";
 import { badFile, fingerprint, type Table } from "../documents/fields.js";
 
@@ -41,7 +41,7 @@ export function readTableEntry(key: string, fields: Table, read: (fields: Table)
 }
 
 /** The entry for a requirement that contains a variable, whose value is known only at install time. */
-export function withVariable(written: string): Unread {
+export function variableEntry(written: string): Unread {
   const why = `${excerpt(written)} holds a variable, and variables are never expanded`;
   return { kind: "unread", name: leadingName(written), written, why };
 }
@@ -63,7 +63,7 @@ function parseDependency(text: string, editable: boolean): Dependency | null {
   if (text.length > limit("requirementBytes")) throw limitError("requirementBytes", "a requirement");
   const trimmed = text.trim();
   const dependency = parseBareAddress(trimmed, editable) ?? parseNamed(trimmed);
-  return dependency ?? (VARIABLE.test(trimmed) ? withVariable(trimmed) : null);
+  return dependency ?? (VARIABLE.test(trimmed) ? variableEntry(trimmed) : null);
 }
 
 /** A pin when the specifier names one version, and else a range. */
@@ -80,7 +80,7 @@ function parseNamed(text: string): Dependency | null {
     parseLegacyRequirement(text) ?? parseLegacyRequirement(text.replace(/;$/, "").replace("; ", " ; "));
   if (requirement === null) return null;
   const { name, extras, specifier, url, marker } = requirement;
-  const dependency = url === undefined ? pinOrRange(name, specifier) : direct(name, url);
+  const dependency = url === undefined ? pinOrRange(name, specifier) : directReference(name, url);
   return { ...dependency, extras, marker: marker && formatMarker(marker) };
 }
 
@@ -92,7 +92,9 @@ function parseBareAddress(text: string, editable: boolean): Dependency | null {
   if (address === "" || (isUrl ? /\s/.test(address) : !isPath)) return null;
   const markerText = text.slice(written.length + 1).trim();
   const marker = markerText === "" ? undefined : parseMarker(markerText);
-  return marker === null ? null : { ...direct(nameIn(address), address), marker: marker && formatMarker(marker) };
+  return marker === null
+    ? null
+    : { ...directReference(nameIn(address), address), marker: marker && formatMarker(marker) };
 }
 
 /** The name that a wheel's file name or an `#egg=` gives. */

@@ -1,12 +1,12 @@
 import { WheelwatchError } from "../../model/errors.js";
 import { quote } from "../../model/text.js";
-import { fails } from "../../model/verdict.js";
+import { failsAtLevel } from "../../model/verdict.js";
 import { renderFix } from "../../report/fix.js";
-import { harmless } from "../../report/unified/lines.js";
+import { escapeControls } from "../../report/unified/lines.js";
 import { globMatcher } from "../../review/glob.js";
-import { mend } from "../fix/mend.js";
+import { planFixes } from "../fix/plan.js";
 import { patchOf } from "../fix/patch.js";
-import { obstacleTo, writeMended } from "../fix/write.js";
+import { obstacleTo, writeFixedFile } from "../fix/write.js";
 import { openCheckout } from "../git/checkout.js";
 import { withoutLogCommands } from "../log-commands.js";
 import { type FixOptions, settingsFor } from "../options.js";
@@ -23,7 +23,7 @@ export async function fix(names: readonly string[], options: FixOptions): Promis
   }
   const isChosen = globs ? globMatcher(globs) : () => true;
   const mending = await withReviewer(options, (reviewer) =>
-    mend(
+    planFixes(
       change.head,
       (head) =>
         reviewer.review({
@@ -36,18 +36,18 @@ export async function fix(names: readonly string[], options: FixOptions): Promis
       (path) => (isChosen(path) ? obstacleTo(root, path) : "`--path` does not match the file"),
     ),
   );
-  if (failOn && fails(mending.review, failOn)) process.exitCode = 1;
+  if (failOn && failsAtLevel(mending.review, failOn)) process.exitCode = 1;
 
   if (isDryRun) {
     const patch = patchOf(mending.files);
-    await print(process.stdout.isTTY ? harmless(patch.toString()) : patch);
+    await print(process.stdout.isTTY ? escapeControls(patch.toString()) : patch);
     // Standard output holds the patch alone, so that it can be piped to `git apply`.
     const report = renderFix({ ...mending, isDryRun }, { ...terminalOptions(), colour: false });
     process.stderr.write(withoutLogCommands(report));
     return;
   }
   for (const [index, file] of mending.files.entries()) {
-    const why = writeMended(root, file);
+    const why = writeFixedFile(root, file);
     if (why === undefined) continue;
     const written = mending.files.slice(0, index).map(({ path }) => quote(path));
     throw new WheelwatchError("usage", `${quote(file.path)} is left as it was: ${why}`, {

@@ -3,7 +3,7 @@ import { randomUUID } from "node:crypto";
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { codeOf, messageOf } from "../../model/errors.js";
-import type { MendedFile } from "./mend.js";
+import type { FixedFile } from "./plan.js";
 
 /** Why a file may not be written, as a clause. `root` is a real path. */
 export function obstacleTo(root: string, path: string): string | undefined {
@@ -18,7 +18,7 @@ export function obstacleTo(root: string, path: string): string | undefined {
 }
 
 /** Returns why the file could not be written, or undefined on success. */
-export function writeMended(root: string, { path, before, after }: MendedFile): string | undefined {
+export function writeFixedFile(root: string, { path, before, after }: FixedFile): string | undefined {
   const file = join(root, path);
   const obstacle = obstacleTo(root, path);
   if (obstacle) return obstacle;

@@ -2,7 +2,7 @@ import { copyFile, mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import type { ChangedFile } from "../../model/repository.js";
-import { fieldsOf, type Git } from "./run.js";
+import { splitOnNul, type Git } from "./run.js";
 
 const DIFF = ["diff", "--name-status", "-z", "--find-renames", "--no-ext-diff", "--ignore-submodules"];
 
@@ -14,7 +14,7 @@ export async function changedBetween(git: Git, base: string, head: string): Prom
 export async function changedInWorkingTree(git: Git, root: string, base: string): Promise<ChangedFile[]> {
   const [tracked, untracked] = await Promise.all([
     git([...DIFF, base, "--"]).then(parse),
-    git(["ls-files", "-z", "--others", "--exclude-standard"]).then(fieldsOf),
+    git(["ls-files", "-z", "--others", "--exclude-standard"]).then(splitOnNul),
   ]);
   const files = [...tracked, ...untracked.map((path) => ({ status: "added", path }) as const)];
   if (untracked.length === 0 || !tracked.some(({ status }) => status === "removed")) return files;
@@ -35,7 +35,7 @@ export async function changedInWorkingTree(git: Git, root: string, base: string)
 }
 
 function parse(output: Buffer): ChangedFile[] {
-  const fields = fieldsOf(output).reverse();
+  const fields = splitOnNul(output).reverse();
   const files: ChangedFile[] = [];
   while (fields.length > 0) {
     const [letter, path = ""] = [fields.pop()?.charAt(0), fields.pop()];

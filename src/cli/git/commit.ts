@@ -2,7 +2,7 @@ import { memoize, once } from "../../model/memo.js";
 import { limit, limitError } from "../../model/limits.js";
 import type { RepositoryFile, Snapshot, Tree } from "../../model/repository.js";
 import { createLimiter } from "../../model/concurrency.js";
-import { fieldsOf, type Git } from "./run.js";
+import { splitOnNul, type Git } from "./run.js";
 
 const SYMLINK_MODE = "120000";
 const BATCH_BYTES = 32_000_000;
@@ -36,7 +36,7 @@ export function commitSnapshot(git: Git, commit: string): Snapshot {
 }
 
 async function listTree(git: Git, commit: string): Promise<Tree> {
-  const entries = fieldsOf(await git(["ls-tree", "-r", "-l", "-z", "--full-tree", commit])).flatMap((row) => {
+  const entries = splitOnNul(await git(["ls-tree", "-r", "-l", "-z", "--full-tree", commit])).flatMap((row) => {
     const tab = row.indexOf("\t");
     const [mode, type, , size] = row.slice(0, tab).split(/ +/);
     return type === "blob" ? { path: row.slice(tab + 1), size: Number(size), symlink: mode === SYMLINK_MODE } : [];

@@ -11,7 +11,7 @@ interface Call {
 export type Git = (args: readonly string[], call?: Call) => Promise<Buffer>;
 
 /** Enough for the largest file, and the header that git puts before it. */
-const MOST_OUTPUT = 2 * limit("dependencyFileBytes");
+const MAX_OUTPUT = 2 * limit("dependencyFileBytes");
 
 export function gitIn(folder: string): Git {
   return (args, { input = "", env } = {}) =>
@@ -20,7 +20,7 @@ export function gitIn(folder: string): Git {
         cwd: folder,
         env: { ...process.env, ...env },
         encoding: "buffer",
-        maxBuffer: MOST_OUTPUT,
+        maxBuffer: MAX_OUTPUT,
       } as const;
       const child = execFile("git", ["--no-optional-locks", ...args], options, (error, stdout, stderr) =>
         error ? reject(failure(error, args[0] ?? "", stderr.toString())) : resolve(stdout),
@@ -40,6 +40,6 @@ function failure(error: unknown, command: string, stderr: string): WheelwatchErr
 }
 
 /** Splits the NUL-separated output that git prints with `-z`. */
-export function fieldsOf(output: Buffer): string[] {
+export function splitOnNul(output: Buffer): string[] {
   return output.toString().split("\0").slice(0, -1);
 }

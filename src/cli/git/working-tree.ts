@@ -4,12 +4,12 @@ import { once } from "../../model/memo.js";
 import { WheelwatchError } from "../../model/errors.js";
 import { limit, limitError } from "../../model/limits.js";
 import type { Snapshot, Tree, TreeEntry } from "../../model/repository.js";
-import { fieldsOf, type Git } from "./run.js";
+import { splitOnNul, type Git } from "./run.js";
 
 /** The files on disk that git tracks or would add. `root` is a real path. */
 export function workingTreeSnapshot(git: Git, root: string): Snapshot {
   async function list(): Promise<Tree> {
-    const paths = new Set(fieldsOf(await git(["ls-files", "-z", "--cached", "--others", "--exclude-standard"])));
+    const paths = new Set(splitOnNul(await git(["ls-files", "-z", "--cached", "--others", "--exclude-standard"])));
     return { entries: [...paths].flatMap((path) => entryOf(root, path) ?? []), complete: true };
   }
 

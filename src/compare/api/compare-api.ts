@@ -12,7 +12,7 @@ import { findDifferences } from "./find-differences.js";
 import { missingModules } from "./missing-modules.js";
 import { publicChanges } from "./public-changes.js";
 import { isInTestSuite } from "./public-names.js";
-import { type Releases, releasesOf } from "./release-pair.js";
+import { type ComparedReleases, releasesOf } from "./release-pair.js";
 import { Surface } from "./surface.js";
 
 /** The facts that decide whether other code needs to be searched for uses of the updated package. */
@@ -75,7 +75,7 @@ export function withoutChanges({ importNames }: Release): ApiComparison {
   return { changes: [], deprecated: [], code, findings: [], notChecked: [] };
 }
 
-function unreadModules({ old, new: next, changes }: Releases): NotChecked[] {
+function unreadModules({ old, new: next, changes }: ComparedReleases): NotChecked[] {
   const unread = new Map<Obstacle, string[]>();
   for (const module of changes.changed.filter((name) => !isInTestSuite(name))) {
     const [obstacle] = [next, old].flatMap((surface) => {

@@ -3,11 +3,11 @@ import type { Module } from "../../python/semantic/environment.js";
 import { found } from "../../python/semantic/lookup.js";
 import { qualifiedName } from "../../python/semantic/values.js";
 import { importedModule, lastName, parentName } from "../../python/syntax/imports.js";
-import { isDefined, theOnly, whereBound } from "../definitions.js";
+import { isClassOrFunction, soleValue, whereBound } from "../definitions.js";
 import { mayNameDefinition, type ObjectComparison } from "./compare-objects.js";
 import { Difference, type OldName } from "./difference.js";
-import type { Releases } from "./release-pair.js";
-import { sharedDependencies } from "./unchanged.js";
+import type { ComparedReleases } from "./release-pair.js";
+import { dependenciesIfUnchanged } from "./unchanged.js";
 
 /** One module in both releases. */
 interface Pair {
@@ -19,12 +19,12 @@ interface Pair {
 export class ModuleComparison {
   /** The number of names lost so far. A re-exported name counts once for each module that had it. */
   lostNames = 0;
-  readonly #releases: Releases;
+  readonly #releases: ComparedReleases;
   readonly #objects: ObjectComparison;
   /** For each examined module, the names whose source is unchanged, each with the names that it depends on. */
   readonly #deferred = new Map<string, Map<string, string[]>>();
 
-  constructor(releases: Releases, objects: ObjectComparison) {
+  constructor(releases: ComparedReleases, objects: ObjectComparison) {
     this.#releases = releases;
     this.#objects = objects;
   }
@@ -53,7 +53,7 @@ export class ModuleComparison {
   }
 
   /** Records a module that the new release has no file for. */
-  loseModule(name: string): void {
+  recordRemovedModule(name: string): void {
     const { old, new: next, removals, remedies } = this.#releases;
     const [module, parent, word] = [old.module(name), next.module(parentName(name)), lastName(name)];
     if (!module) return;
@@ -80,7 +80,7 @@ export class ModuleComparison {
     const deferred = new Map<string, string[]>();
     const [before, after] = [old.names(pair.old), next.names(pair.new)];
     for (const [name, source] of before) {
-      const dependencies = sharedDependencies(name, source, after.get(name));
+      const dependencies = dependenciesIfUnchanged(name, source, after.get(name));
       if (dependencies) deferred.set(name, dependencies);
       else if (after.has(name) || this.#isKept(pair, name)) this.#link(pair, name);
     }
@@ -98,7 +98,7 @@ export class ModuleComparison {
     const { old, new: next } = this.#releases;
     const [before, after] = [old.lookup(pair.old, name), next.lookup(pair.new, name)];
     if (!mayNameDefinition(before) || !mayNameDefinition(after)) return;
-    const [was, is] = [theOnly(before.values()), theOnly(after.values())];
+    const [was, is] = [soleValue(before.values()), soleValue(after.values())];
     const isSameModule = was?.kind === "module" && is?.kind === "module" && was.module.name === is.module.name;
     const target = isSameModule ? this.difference(was.module.name) : this.#objects.compare(was, is);
     if (target) this.difference(pair.old.name).links.push({ target, ...this.#describe(pair.old, name) });
@@ -124,8 +124,8 @@ export class ModuleComparison {
 
   #identity(module: Module, { name, isPublic }: OldName): string {
     const lookup = this.#releases.old.lookup(module, name);
-    const value = isPublic && mayNameDefinition(lookup) ? theOnly(lookup.values()) : undefined;
-    if (isDefined(value)) return `${qualifiedName(value)} ${name}`;
+    const value = isPublic && mayNameDefinition(lookup) ? soleValue(lookup.values()) : undefined;
+    if (isClassOrFunction(value)) return `${qualifiedName(value)} ${name}`;
     const binding = lookup.sources[0]?.binding;
     if (binding?.kind !== "from") return `${module.name}.${name}`;
     return `${importedModule(binding.statement, module)}.${binding.imported === "*" ? name : binding.imported}`;

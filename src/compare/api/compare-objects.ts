@@ -1,15 +1,15 @@
 import { once } from "../../model/memo.js";
-import { type Ancestor, isAtHand } from "../../python/semantic/classes.js";
+import { type Ancestor, isResolvedClass } from "../../python/semantic/classes.js";
 import { found, type Lookup, type Source } from "../../python/semantic/lookup.js";
-import { foreignMembers, isMarker } from "../../python/semantic/standard-classes.js";
+import { foreignMembers, isEmptyBase } from "../../python/semantic/standard-classes.js";
 import { type ClassValue, instanceOf, ownerOf, qualifiedName, type Value } from "../../python/semantic/values.js";
 import { lastName } from "../../python/syntax/imports.js";
-import { type Defined, definitionOf, isDefined, theOnly, whereBound } from "../definitions.js";
+import { type ClassOrFunction, definitionOf, isClassOrFunction, soleValue, whereBound } from "../definitions.js";
 import { type CallDifference, Difference, type OldName } from "./difference.js";
 import { parameterChanges } from "./parameters.js";
-import type { Releases } from "./release-pair.js";
+import type { ComparedReleases } from "./release-pair.js";
 import type { Surface } from "./surface.js";
-import { hasSameBody, sharedDependencies } from "./unchanged.js";
+import { hasSameBody, dependenciesIfUnchanged } from "./unchanged.js";
 import { passesFilter } from "../../python/semantic/filters.js";
 
 /** The special methods that callers need for some syntax, such as `with`. `object` supplies most of the others. */
@@ -25,17 +25,17 @@ export function mayNameDefinition({ sources }: Lookup): boolean {
 
 /** Compares the classes and functions of two releases. */
 export class ObjectComparison {
-  readonly #releases: Releases;
+  readonly #releases: ComparedReleases;
   readonly #known = new Map<string, Difference>();
   readonly #pending: [Difference, ClassValue, ClassValue][] = [];
 
-  constructor(releases: Releases) {
+  constructor(releases: ComparedReleases) {
     this.#releases = releases;
   }
 
   /** Null when the two cannot be compared, or plainly do not differ. Classes are filled in by `finish`. */
   compare(old: Value | undefined, next: Value | undefined): Difference | null {
-    if (!isDefined(old) || !isDefined(next) || hasSameSignature(old, next)) return null;
+    if (!isClassOrFunction(old) || !isClassOrFunction(next) || hasSameSignature(old, next)) return null;
     const key = [old, next].map((one) => `${keyOf(one)} ${one.kind === "function" && Boolean(one.self)}`).join(" ");
     const known = this.#known.get(key);
     if (known) return known;
@@ -66,16 +66,16 @@ export class ObjectComparison {
   #hasSameSource(old: ClassValue, next: ClassValue): boolean {
     const [before, after] = this.#resolutionOrders(old, next);
     const isAlike = (a: Ancestor, b: Ancestor = "") =>
-      isAtHand(a) && isAtHand(b) ? hasSameBody(a.node, b.node) : a === b;
+      isResolvedClass(a) && isResolvedClass(b) ? hasSameBody(a.node, b.node) : a === b;
     return before.length === after.length && before.every((ancestor, index) => isAlike(ancestor, after[index]));
   }
 
   #hasSameConstructor(old: ClassValue, next: ClassValue): boolean {
     const [before, after] = [constructorsOf(this.#releases.old, old), constructorsOf(this.#releases.new, next)];
-    return before.length === 1 && after.length === 1 && sharedDependencies("", before[0], after[0])?.length === 0;
+    return before.length === 1 && after.length === 1 && dependenciesIfUnchanged("", before[0], after[0])?.length === 0;
   }
 
-  #compareCalls(old: Defined, next: Defined): CallDifference | null {
+  #compareCalls(old: ClassOrFunction, next: ClassOrFunction): CallDifference | null {
     const { old: was, new: is, remedies } = this.#releases;
     const [before, after] = [was.model.signatures.of(old), is.model.signatures.of(next)];
     if (!before || !after || hasSameSignature(before.target, after.target)) return null;
@@ -99,18 +99,20 @@ export class ObjectComparison {
   #compareBases(difference: Difference, old: ClassValue, next: ClassValue): void {
     const { old: was, new: is } = this.#releases;
     const [before, after] = this.#resolutionOrders(old, next);
-    const gained = after.filter((one) => !isAtHand(one) && (one === "" || !before.includes(one)) && !isMarker(one));
+    const gained = after.filter(
+      (one) => !isResolvedClass(one) && (one === "" || !before.includes(one)) && !isEmptyBase(one),
+    );
     const kept = new Set(after.map(comparableName));
     for (const base of was.model.classes.bases(old)) {
       if (kept.has(comparableName(base))) continue;
-      if (!isAtHand(base)) {
+      if (!isResolvedClass(base)) {
         // The bases of an external class are unknown, so any external class may inherit from the lost base.
-        const mayRemain = gained.length > 0 || after.some((one) => !isAtHand(one) && !foreignMembers(one));
-        if (base !== "" && !isMarker(base) && !mayRemain) difference.lostBases.push(base);
+        const mayRemain = gained.length > 0 || after.some((one) => !isResolvedClass(one) && !foreignMembers(one));
+        if (base !== "" && !isEmptyBase(base) && !mayRemain) difference.lostBases.push(base);
         continue;
       }
       const home = is.module(base.place.frame.module.name);
-      const now = home && theOnly(is.lookup(home, base.node.name).values());
+      const now = home && soleValue(is.lookup(home, base.node.name).values());
       const isLost = now?.kind === "class" && !after.includes(now) && !gained.includes("");
       if (isLost && !base.node.name.startsWith("_")) difference.lostBases.push(qualifiedName(base));
     }
@@ -121,7 +123,7 @@ export class ObjectComparison {
     const { classes } = was.model;
     // The keys of a TypedDict are not attributes.
     if (classes.inheritsForeign(old, "TypedDict")) return;
-    const owners = classes.resolutionOrder(old).filter(isAtHand);
+    const owners = classes.resolutionOrder(old).filter(isResolvedClass);
     const seen = new Set<string>();
     const isNew = (name: string) =>
       !seen.has(name) && seen.add(name) && (!name.startsWith("__") || PROTOCOL.test(name));
@@ -135,7 +137,7 @@ export class ObjectComparison {
         if (before.owner !== owner || before.sources.every(({ binding }) => binding.at.arm.isTyping)) continue;
         if (!after.owner) this.#recordIfLost(difference, describe(name, owner), owner, before, next);
         else if (name.startsWith("__") && name !== "__call__") continue;
-        else if (sharedDependencies(name, before.sources[0], after.sources[0])?.length !== 0) {
+        else if (dependenciesIfUnchanged(name, before.sources[0], after.sources[0])?.length !== 0) {
           const value = memberValue(was, old, before);
           const target = value && this.compare(value, memberValue(is, next, after));
           const isClassAlias = value?.kind !== "function" && before.sources[0]?.binding.kind !== "class";
@@ -144,7 +146,7 @@ export class ObjectComparison {
         }
       }
     }
-    const newOwners = is.model.classes.resolutionOrder(next).filter(isAtHand);
+    const newOwners = is.model.classes.resolutionOrder(next).filter(isResolvedClass);
     for (const owner of owners) {
       const newOwner = newOwners.find(({ node }) => node.name === owner.node.name);
       // Most constructors are unchanged or still set the attribute. Checking that first avoids parsing other methods.
@@ -184,23 +186,23 @@ function constructorText(surface: Surface, of: ClassValue): string {
 
 /** A method as it is called on an instance, or a nested class. */
 function memberValue({ model }: Surface, of: ClassValue, member: Lookup): Value | undefined {
-  const value = mayNameDefinition(member) ? theOnly(member.values()) : undefined;
+  const value = mayNameDefinition(member) ? soleValue(member.values()) : undefined;
   if (value?.kind !== "function") return value?.kind === "class" ? value : undefined;
   return value.role === "property" ? undefined : model.attributes.bound([value], instanceOf(of, true))[0];
 }
 
-function hasSameSignature(old: Defined, next: Defined): boolean {
+function hasSameSignature(old: ClassOrFunction, next: ClassOrFunction): boolean {
   if (old.kind !== "function" || next.kind !== "function" || old.node.kind !== "def" || next.node.kind !== "def")
     return false;
   return old.node.signature.text === next.node.signature.text && Boolean(old.self) === Boolean(next.self);
 }
 
 /** A key for a definition that is unique within its release. */
-function keyOf({ node, place }: Defined): string {
+function keyOf({ node, place }: ClassOrFunction): string {
   return `${place.frame.module.name}:${node.line}`;
 }
 
 /** A name that stays the same when a class moves or becomes private, and is equal for `typing.Dict` and `dict`. */
 function comparableName(ancestor: Ancestor): string {
-  return (isAtHand(ancestor) ? ancestor.node.name : lastName(ancestor)).replace(/^_+/, "").toLowerCase();
+  return (isResolvedClass(ancestor) ? ancestor.node.name : lastName(ancestor)).replace(/^_+/, "").toLowerCase();
 }

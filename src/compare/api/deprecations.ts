@@ -10,13 +10,21 @@ import type { Model } from "../../python/semantic/model.js";
 import { nameOf } from "../../python/semantic/values.js";
 import { lastName } from "../../python/syntax/imports.js";
 import { decoratorNames } from "../../python/syntax/walk.js";
-import { type Defined, definitionOf, isDefined, publicName, resolve, theOnly, whereBound } from "../definitions.js";
-import { newHookNotice, newModuleNotice, newNotices } from "../remedies/news.js";
+import {
+  type ClassOrFunction,
+  definitionOf,
+  isClassOrFunction,
+  publicName,
+  resolve,
+  soleValue,
+  whereBound,
+} from "../definitions.js";
+import { newHookNotice, newModuleNotice, newNotices } from "../remedies/new-notices.js";
 import { NOTICE_WORDS } from "../remedies/notices.js";
 import { isInTestSuite, isPublicModule } from "./public-names.js";
-import type { Releases } from "./release-pair.js";
+import type { ComparedReleases } from "./release-pair.js";
 
-export function newDeprecations(releases: Releases): Deprecation[] {
+export function newDeprecations(releases: ComparedReleases): Deprecation[] {
   const { changes, new: next } = releases;
   const found = [...changes.changed, ...changes.added].flatMap((name) => {
     const module = next.module(name);
@@ -36,7 +44,7 @@ function deprecationKey({ name, parameter, advice, definition }: Deprecation): s
 }
 
 /** The deprecation of the module itself, or else those of the names that its `__getattr__` provides. */
-function ofModule(module: Module, { old, new: next, remedies }: Releases): Deprecation[] {
+function ofModule(module: Module, { old, new: next, remedies }: ComparedReleases): Deprecation[] {
   const before = old.module(module.name);
   if (!before || module.path === null) return [];
   const models = { old: old.model, new: next.model };
@@ -52,13 +60,13 @@ function ofModule(module: Module, { old, new: next, remedies }: Releases): Depre
 }
 
 /** The deprecations among a module's functions and classes, or among a class's members. */
-function ofDefinitions(frame: Frame, releases: Releases): Deprecation[] {
+function ofDefinitions(frame: Frame, releases: ComparedReleases): Deprecation[] {
   const { old, new: next, remedies } = releases;
   const models = { old: old.model, new: next.model };
   return candidatesIn(frame, next.model).flatMap((value) => {
     const name = publicName(value, next.model);
-    const before = theOnly(resolve(name, old.model)) ?? memberBefore(name, old.model);
-    if (!isDefined(before) || !passesFilter(!hasSameSource(before, value))) return [];
+    const before = soleValue(resolve(name, old.model)) ?? memberBefore(name, old.model);
+    if (!isClassOrFunction(before) || !passesFilter(!hasSameSource(before, value))) return [];
     const own = newNotices(before, value, models).map((notice) => ({
       ...entry(name, remedies.forDeprecated(value, notice), definitionOf(value)),
       ...(notice.parameter !== undefined && { parameter: notice.parameter }),
@@ -70,21 +78,21 @@ function ofDefinitions(frame: Frame, releases: Releases): Deprecation[] {
 
 /** `resolve` gives no value for a property, so the member is looked up on its class. */
 function memberBefore(name: string, model: Model) {
-  const owner = theOnly(resolve(name.slice(0, name.lastIndexOf(".")), model));
-  return owner?.kind === "class" ? theOnly(model.classes.member(owner, lastName(name)).values()) : undefined;
+  const owner = soleValue(resolve(name.slice(0, name.lastIndexOf(".")), model));
+  return owner?.kind === "class" ? soleValue(model.classes.member(owner, lastName(name)).values()) : undefined;
 }
 
-function candidatesIn(frame: Frame, model: Model): Defined[] {
+function candidatesIn(frame: Frame, model: Model): ClassOrFunction[] {
   return [...frame.scope.bindings].flatMap(([name, bindings]) => {
     if (name.startsWith("_") || !bindings.some(({ kind }) => kind === "def" || kind === "class")) return [];
-    const value = theOnly(model.names.valuesOf(model.names.final(name, frame), name));
-    if (!isDefined(value) || value.node.kind === "lambda" || nameOf(value) !== name) return [];
+    const value = soleValue(model.names.valuesOf(model.names.final(name, frame), name));
+    if (!isClassOrFunction(value) || value.node.kind === "lambda" || nameOf(value) !== name) return [];
     const words = `${decoratorNames(value.node.decorators).join(" ")} ${value.node.body.text}`;
     return value.place.frame === frame && mayContain(words, NOTICE_WORDS) ? value : [];
   });
 }
 
-function hasSameSource({ node: a }: Defined, { node: b }: Defined): boolean {
+function hasSameSource({ node: a }: ClassOrFunction, { node: b }: ClassOrFunction): boolean {
   if (a.kind === "lambda" || b.kind === "lambda") return false;
   return a.body.text === b.body.text && a.decorators.length + b.decorators.length === 0;
 }

@@ -4,7 +4,7 @@ import { lastName, parentName } from "../../python/syntax/imports.js";
 import { ModuleComparison } from "./compare-modules.js";
 import { ObjectComparison } from "./compare-objects.js";
 import type { Difference } from "./difference.js";
-import type { Releases } from "./release-pair.js";
+import type { ComparedReleases } from "./release-pair.js";
 
 export interface Differences {
   /** By dotted name. The top-level modules are the members of "". */
@@ -16,11 +16,11 @@ export interface Differences {
 }
 
 /** Examines the changed modules, then the modules that re-export something that differs, until none are left. */
-export function findDifferences(releases: Releases): Differences {
+export function findDifferences(releases: ComparedReleases): Differences {
   const { changes } = releases;
   const objects = new ObjectComparison(releases);
   const comparison = new ModuleComparison(releases, objects);
-  for (const module of changes.removed) comparison.loseModule(module);
+  for (const module of changes.removed) comparison.recordRemovedModule(module);
   const modules = new Map<string, Difference>();
   const propagation = new Propagation();
   const differingNames = new Set<string>();

@@ -3,7 +3,7 @@ import { append } from "../../model/group.js";
 import type { Module } from "../../python/semantic/environment.js";
 import { passesFilter } from "../../python/semantic/filters.js";
 import { lastName } from "../../python/syntax/imports.js";
-import { wordsOf, writtenImports } from "../import-words.js";
+import { wordsOf, scanImports } from "../import-scan.js";
 
 /** The bases of a class, and an alias such as `a = b.c`. */
 const REFERENCE =
@@ -41,7 +41,7 @@ export class Importers {
 }
 
 function keysOf(text: string): string[] {
-  const imported = writtenImports(text).flatMap(({ from, names }) => {
+  const imported = scanImports(text).flatMap(({ from, names }) => {
     const modules = wordsOf(from ?? names).map((word) => `from ${word}`);
     if (from === null) return modules;
     return [...modules, ...(names.startsWith("*") ? [`* ${lastName(from)}`] : wordsOf(names))];

@@ -6,7 +6,7 @@ const MODULE_DUNDER =
 const TEST_SUITE = /(?:^|\.)(?:tests|conftest)(?:\.|$)/;
 const TEST_MODULE = /(?:^|\.)(?:tests?|testing)\.(?:.*\.)?test_\w+$|(?:^|\.)test\.\w+_test$/;
 
-export function isMachinery(name: string): boolean {
+export function isModuleDunder(name: string): boolean {
   return MODULE_DUNDER.test(name);
 }
 

@@ -9,7 +9,7 @@ import { isTestModule } from "./public-names.js";
 import { Surface } from "./surface.js";
 
 /** The old and new release of an update, with the helpers that every step of the API comparison uses. */
-export interface Releases {
+export interface ComparedReleases {
   readonly old: Surface;
   readonly new: Surface;
   readonly changes: ModuleChanges;
@@ -18,7 +18,7 @@ export interface Releases {
   importers(): Importers;
 }
 
-export function releasesOf(update: Update, before: Distribution, sources: Sources): Releases {
+export function releasesOf(update: Update, before: Distribution, sources: Sources): ComparedReleases {
   const old = new Surface(before, sources);
   const next = new Surface(update.new, sources, old);
   const changes = new ModuleChanges(update, old.release, next.release);

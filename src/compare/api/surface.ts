@@ -6,7 +6,7 @@ import type { Binding } from "../../python/semantic/scope.js";
 import { importedModule } from "../../python/syntax/imports.js";
 import { Release } from "../release.js";
 import type { Sources } from "../sources.js";
-import { isMachinery } from "./public-names.js";
+import { isModuleDunder } from "./public-names.js";
 
 /** The names of a module, each with the statement that binds it, or null when a `__getattr__` provides it. */
 export type Names = ReadonlyMap<string, Source | null>;
@@ -45,12 +45,12 @@ export class Surface {
       const found = new Map<string, Source | null>();
       const starred = modules.stars(frame).flatMap((from) => this.starNames(from));
       for (const name of new Set([...frame.scope.bindings.keys(), ...starred])) {
-        if (!/^[^.*]+$/.test(name) || isMachinery(name)) continue;
+        if (!/^[^.*]+$/.test(name) || isModuleDunder(name)) continue;
         const source = names.at(name, frame.end).sources.find(({ binding }) => isDeliberateBinding(binding, module));
         if (source) found.set(name, source);
       }
       for (const name of hooks.candidates(module)) {
-        if (found.has(name) || isMachinery(name) || modules.bound(module, name)) continue;
+        if (found.has(name) || isModuleDunder(name) || modules.bound(module, name)) continue;
         if (hooks.ofModule(module, name)?.status === "found") found.set(name, null);
       }
       return found;

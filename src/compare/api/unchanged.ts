@@ -4,7 +4,7 @@ import type { Source } from "../../python/semantic/lookup.js";
 import { importedModule } from "../../python/syntax/imports.js";
 import type { ClassDefinition, FunctionDefinition } from "../../python/syntax/tree.js";
 import { dottedName } from "../../python/syntax/walk.js";
-import { codeOf } from "../remedies/code.js";
+import { normalizedCode } from "../remedies/code.js";
 
 type Definition = FunctionDefinition | ClassDefinition;
 
@@ -15,7 +15,7 @@ const ASSIGNED_FROM = /^[^=]*=\s*[\w.]*/;
  * If a name is bound the same way in both releases, returns the names that could still make it differ: those that it is
  * imported, assigned or inherited from. Returns null if the binding changed.
  */
-export function sharedDependencies(name: string, before?: Source | null, after?: Source | null): string[] | null {
+export function dependenciesIfUnchanged(name: string, before?: Source | null, after?: Source | null): string[] | null {
   if (!before || !after || passesFilter(false)) return null;
   const [old, next] = [before.binding, after.binding];
   if (old.kind === "from" && next.kind === "from") {
@@ -46,5 +46,5 @@ function baseNames({ bases }: ClassDefinition): string[] {
 }
 
 function hasSameDecorators(old: Definition, next: Definition): boolean {
-  return old.text === next.text || codeOf(old.decorators) === codeOf(next.decorators);
+  return old.text === next.text || normalizedCode(old.decorators) === normalizedCode(next.decorators);
 }

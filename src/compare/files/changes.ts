@@ -4,7 +4,7 @@ import { isRecord } from "../content.js";
 import { pathOf } from "./pairing.js";
 
 /** The changed files and their counts. RECORD is left out, since it only reflects the changes to other files. */
-export function changesOf(update: Update): { files: FileChange[]; summary: FileSummary } {
+export function fileChangesOf(update: Update): { files: FileChange[]; summary: FileSummary } {
   const pairs = update.pairs.filter((pair) => !isRecord(pair.new ?? pair.old));
   const summary = { added: 0, removed: 0, modified: 0, renamed: 0, unchanged: 0, sizeDelta: 0 };
   const files: FileChange[] = [];

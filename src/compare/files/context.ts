@@ -2,7 +2,7 @@
 import type { Distribution } from "../../model/distribution.js";
 import type { FilePatch, Hunk } from "../../model/files.js";
 import { decodeUtf8 } from "../content.js";
-import { marked, splitLines } from "./hunks.js";
+import { prefixLines, splitLines } from "./hunks.js";
 
 type Range = Pick<Hunk, "oldStart" | "oldLines">;
 
@@ -41,9 +41,9 @@ export function linesAround(hunks: readonly Range[], oldText: string): string[] 
   let at = 0;
   const before = hunks.map(({ oldStart, oldLines }) => {
     const start = oldStart - Math.sign(oldLines);
-    const lines = marked(" ", old, at, start);
+    const lines = prefixLines(" ", old, at, start);
     at = start + oldLines;
     return lines;
   });
-  return [...before, marked(" ", old, at, old.length)];
+  return [...before, prefixLines(" ", old, at, old.length)];
 }

@@ -78,11 +78,11 @@ function toHunk(whole: Edit, parts: Edit[], old: string[], next: string[], headi
   const body: string[] = [];
   let at = oldStart;
   for (const edit of parts) {
-    body.push(marked(" ", old, at, edit.oldStart), marked("-", old, edit.oldStart, edit.oldEnd));
-    body.push(marked("+", next, edit.newStart, edit.newEnd));
+    body.push(prefixLines(" ", old, at, edit.oldStart), prefixLines("-", old, edit.oldStart, edit.oldEnd));
+    body.push(prefixLines("+", next, edit.newStart, edit.newEnd));
     at = edit.oldEnd;
   }
-  body.push(marked(" ", old, at, at + after));
+  body.push(prefixLines(" ", old, at, at + after));
   return {
     oldStart: oldStart + Math.sign(oldLines),
     oldLines,
@@ -93,7 +93,7 @@ function toHunk(whole: Edit, parts: Edit[], old: string[], next: string[], headi
   };
 }
 
-export function marked(mark: string, lines: readonly string[], start: number, end: number): string {
+export function prefixLines(mark: string, lines: readonly string[], start: number, end: number): string {
   return start === end ? "" : `${mark}${lines.slice(start, end).join(`\n${mark}`)}\n`;
 }
 

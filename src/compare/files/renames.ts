@@ -1,7 +1,7 @@
 import type { Member } from "../../model/distribution.js";
 import { groupBy } from "../../model/group.js";
 import { limit } from "../../model/limits.js";
-import { type Pieces, piecesOf, sharedBytes } from "./similarity.js";
+import { type Chunks, chunksOf, sharedBytes } from "./similarity.js";
 
 export interface Rename {
   readonly old: Member;
@@ -74,28 +74,28 @@ function contentKey(member: Member): string {
   return digest ? Buffer.from(digest).toString("base64") : String(member.size);
 }
 
-function chunksByMember(...sides: (readonly Member[])[]): Map<Member, Pieces> {
-  const chunks = new Map<Member, Pieces>();
+function chunksByMember(...sides: (readonly Member[])[]): Map<Member, Chunks> {
+  const chunks = new Map<Member, Chunks>();
   for (const members of sides) {
     let budget = COMPARED_BYTES;
     for (const member of members) {
       const bytes = member.size <= Math.min(budget, LARGEST_COMPARED) ? member.read() : null;
       if (!bytes) continue;
       budget -= bytes.length;
-      chunks.set(member, piecesOf(bytes));
+      chunks.set(member, chunksOf(bytes));
     }
   }
   return chunks;
 }
 
-function measure(old: Member, member: Member, chunks: ReadonlyMap<Member, Pieces>): Rename {
+function measure(old: Member, member: Member, chunks: ReadonlyMap<Member, Chunks>): Rename {
   if (old.size + member.size === 0) return { old, new: member, similarity: 100 };
   const [before, after] = [chunks.get(old), chunks.get(member)];
   const share = before && after ? sharedBytes(before, after) / Math.max(old.size, member.size) : 0;
   return { old, new: member, similarity: Math.min(Math.floor(100 * share), 99) };
 }
 
-function similarFiles(removed: readonly Member[], added: readonly Member[], chunks: Map<Member, Pieces>): Rename[] {
+function similarFiles(removed: readonly Member[], added: readonly Member[], chunks: Map<Member, Chunks>): Rename[] {
   const filesByChunk = new Map<number, Member[]>();
   for (const old of removed) {
     for (const key of chunks.get(old)?.keys() ?? []) {
@@ -127,7 +127,7 @@ function movedWithFolder(
   removed: readonly Member[],
   added: readonly Member[],
   renames: readonly Rename[],
-  chunks: Map<Member, Pieces>,
+  chunks: Map<Member, Chunks>,
 ): Rename[] {
   const moves = new Map<string, Set<string>>();
   for (const rename of renames) {

@@ -1,11 +1,11 @@
 /** The number of a file's bytes in each distinct chunk, by hash. A chunk is a line, or 64 bytes of a longer line. */
-export type Pieces = ReadonlyMap<number, number>;
+export type Chunks = ReadonlyMap<number, number>;
 
 const MAX_CHUNK_BYTES = 64;
 const LF = 0x0a;
 const CR = 0x0d;
 
-export function piecesOf(bytes: Uint8Array): Pieces {
+export function chunksOf(bytes: Uint8Array): Chunks {
   const chunks = new Map<number, number>();
   let hash = 0;
   let length = 0;
@@ -23,7 +23,7 @@ export function piecesOf(bytes: Uint8Array): Pieces {
   return chunks;
 }
 
-export function sharedBytes(a: Pieces, b: Pieces): number {
+export function sharedBytes(a: Chunks, b: Chunks): number {
   const [fewer, more] = a.size < b.size ? [a, b] : [b, a];
   let shared = 0;
   fewer.forEach((bytes, key) => (shared += Math.min(bytes, more.get(key) ?? 0)));

@@ -6,7 +6,7 @@ import { expressionsOf } from "../../python/syntax/walk.js";
  * Serializes syntax without line numbers, comments and docstrings. Every occurrence of the name `blanked` is left out,
  * so that code can be compared across a rename.
  */
-export function codeOf(syntax: unknown, blanked?: string): string {
+export function normalizedCode(syntax: unknown, blanked?: string): string {
   return JSON.stringify(syntax, (key, part: unknown) => {
     if (key === "line" || key === "docstring") return undefined;
     if (typeof part !== "object" || part === null) return part === blanked && key !== "kind" ? "" : part;

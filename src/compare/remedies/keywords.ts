@@ -3,17 +3,17 @@
 //     def __init__(self, allowed_methods=None, method_whitelist=_Default):
 //         if method_whitelist is not _Default: allowed_methods = method_whitelist
 import type { Model } from "../../python/semantic/model.js";
-import type { Signature } from "../../python/semantic/signatures.js";
+import type { CallSignature } from "../../python/semantic/signatures.js";
 import type { Expression, FunctionDefinition } from "../../python/syntax/tree.js";
 import { dottedName, lastWord } from "../../python/syntax/walk.js";
-import { codeOf } from "./code.js";
+import { normalizedCode } from "./code.js";
 import type { Replacement } from "./replacements.js";
 
 /** `model` is the model of the release that `before` belongs to. */
 export function keywordFor(
   parameter: string,
-  before: Signature,
-  after: Signature,
+  before: CallSignature,
+  after: CallSignature,
   model: Model,
 ): Replacement | undefined {
   const { target } = before;
@@ -38,7 +38,7 @@ export function keywordFor(
     !before.parameters.named(successor) &&
     !after.parameters.named(parameter);
   if (!isRenamed || after.target.node.kind !== "def") return undefined;
-  const isSame = codeOf(target.node.body, parameter) === codeOf(after.target.node.body, successor);
+  const isSame = normalizedCode(target.node.body, parameter) === normalizedCode(after.target.node.body, successor);
   if (!isSame || target.node.body.parse().statements.length === 0) return undefined;
   const [was, is] = [typeAndDefault(target.node, parameter), typeAndDefault(after.target.node, successor)];
   const takesSame = was.type && is.type ? was.type === is.type : was.default === is.default;
@@ -79,5 +79,5 @@ function mappedBy(decorator: Expression, parameter: string): string[] {
  */
 function typeAndDefault({ signature }: FunctionDefinition, name: string): { type?: string; default: string } {
   const { annotation, default: value } = signature.parse()?.parameters.find((one) => one.name === name) ?? {};
-  return { ...(annotation && { type: codeOf(annotation) }), default: codeOf(value ?? null) };
+  return { ...(annotation && { type: normalizedCode(annotation) }), default: normalizedCode(value ?? null) };
 }

@@ -10,10 +10,10 @@ import type { Frame, Place } from "../../python/semantic/frame.js";
 import type { Model } from "../../python/semantic/model.js";
 import { armsAround } from "../../python/semantic/scope.js";
 import type { Occurrence } from "../../python/semantic/search.js";
-import { nameOf, passing, stringsOf } from "../../python/semantic/values.js";
+import { nameOf, positionalArguments, stringsOf } from "../../python/semantic/values.js";
 import type { Call, Expression } from "../../python/syntax/tree.js";
 import { descendants, dottedName, lastWord, withoutArguments } from "../../python/syntax/walk.js";
-import { type Defined, isDefined, theOnly } from "../definitions.js";
+import { type ClassOrFunction, isClassOrFunction, soleValue } from "../definitions.js";
 
 export interface Notice {
   /** Null when the code gives no message. */
@@ -33,7 +33,7 @@ const CONSTRUCTORS = ["__init__", "__new__", "__init_subclass__"];
 const LONGEST_ADVICE = 400;
 
 /** The deprecation notices in a function's or class's decorators, and in its body or constructor. */
-export function noticesOf(value: Defined, model: Model): readonly Notice[] {
+export function noticesOf(value: ClassOrFunction, model: Model): readonly Notice[] {
   const { node } = value;
   if (node.kind === "lambda" || (node.decorators.length === 0 && !mayContain(node.body.text, NOTICE_WORDS))) return [];
   const body = model.bodyOf(value);
@@ -47,14 +47,14 @@ export function noticesOf(value: Defined, model: Model): readonly Notice[] {
   return model.remember<readonly Notice[]>(body, "notices", find, []);
 }
 
-export function isAboutAll({ parameter, isConditional }: Notice): boolean {
+export function appliesToEveryUse({ parameter, isConditional }: Notice): boolean {
   return parameter === undefined && !isConditional;
 }
 
 /** The warning that importing a module raises. */
 export function noticeOfModule(module: Module, model: Model): Notice | undefined {
   return mayContain(module.text(), NOTICE_WORDS)
-    ? warningsIn(model.topLevel(module), model).find(isAboutAll)
+    ? warningsIn(model.topLevel(module), model).find(appliesToEveryUse)
     : undefined;
 }
 
@@ -65,7 +65,7 @@ export function noticeOfHook(hook: Frame, model: Model): Notice | undefined {
 }
 
 /** The error message with which a `__getattr__` rejects a name, if it says more than Python's default message. */
-export function refusalOf(hook: Frame, model: Model): string | null {
+export function hookErrorMessage(hook: Frame, model: Model): string | null {
   const raises = hook.scope.steps.filter(
     ({ statement, at }) => statement.kind === "raise" && model.conditions.of(at.flow, hook) !== NEVER,
   );
@@ -140,7 +140,7 @@ function testedForPresence(test: Expression, parameters: ReadonlySet<string>): s
     : [];
 }
 
-function decoratorNotices(decorator: Expression, decorated: Defined, model: Model): Notice[] {
+function decoratorNotices(decorator: Expression, decorated: ClassOrFunction, model: Model): Notice[] {
   const name = lastWord(withoutArguments(decorator));
   if (!/deprecat|renam/i.test(name)) return [];
   if (decorator.kind !== "call")
@@ -155,10 +155,10 @@ function decoratorNotices(decorator: Expression, decorated: Defined, model: Mode
 }
 
 /** The warning message of a custom decorator, read from the wrapper function that it returns for these arguments. */
-function wrapperMessage(decorator: Expression, decorated: Defined, model: Model): string | null {
-  const applied = theOnly(model.evaluate(decorator, decorated.place));
-  const frame = applied?.kind === "function" ? model.calls.invoke(applied, passing([decorated])) : null;
-  const wrapper = frame && theOnly(model.calls.returnedBy(frame));
+function wrapperMessage(decorator: Expression, decorated: ClassOrFunction, model: Model): string | null {
+  const applied = soleValue(model.evaluate(decorator, decorated.place));
+  const frame = applied?.kind === "function" ? model.calls.invoke(applied, positionalArguments([decorated])) : null;
+  const wrapper = frame && soleValue(model.calls.returnedBy(frame));
   if (wrapper?.kind !== "function" || wrapper.node === decorated.node) return null;
   return noticeOfHook(model.bodyOf(wrapper), model)?.text ?? null;
 }
@@ -189,8 +189,8 @@ function messageText(expression: Expression, place: Place, model: Model, depth =
   const [constant] = isFormat ? [] : stringsOf(model.evaluate(expression, place));
   if (constant !== undefined) return constant;
   if (expression.kind === "attribute" && /^__(?:qual)?name__$/.test(expression.name)) {
-    const named = theOnly(model.evaluate(expression.object, place));
-    return isDefined(named) ? nameOf(named) : "…";
+    const named = soleValue(model.evaluate(expression.object, place));
+    return isClassOrFunction(named) ? nameOf(named) : "…";
   }
   if (expression.kind === "name") {
     const [source] = model.names.lookup(expression.name, place).sources;

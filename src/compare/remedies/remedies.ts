@@ -3,23 +3,23 @@ import type { Module } from "../../python/semantic/environment.js";
 import type { Lookup } from "../../python/semantic/lookup.js";
 import type { Model } from "../../python/semantic/model.js";
 import { displayName, type Parameters } from "../../python/semantic/parameters.js";
-import type { Signature } from "../../python/semantic/signatures.js";
+import type { CallSignature } from "../../python/semantic/signatures.js";
 import { instanceOf, nameOf, ownerOf, type Value } from "../../python/semantic/values.js";
-import type { Defined } from "../definitions.js";
+import type { ClassOrFunction } from "../definitions.js";
 import { keywordFor } from "./keywords.js";
 import {
-  isAboutAll,
+  appliesToEveryUse,
   mostUseful,
   type Notice,
   noticeInDocstring,
   noticeOfHook,
   noticeOfModule,
   noticesOf,
-  refusalOf,
+  hookErrorMessage,
 } from "./notices.js";
 import { type Replacement, Replacements } from "./replacements.js";
 
-export interface Mend {
+export interface RemedyResult {
   readonly remedy: Remedy;
   /** The replacement behaves exactly like the old name or keyword, so a use can be rewritten. */
   readonly isProved: boolean;
@@ -43,14 +43,14 @@ export class Remedies {
   }
 
   /** `holder` is the object of the new release that lacks the name. */
-  forName(before: Lookup, holder: Value, name: string): Mend {
+  forName(before: Lookup, holder: Value, name: string): RemedyResult {
     const lost = { before, holder, name };
     const { hook } = this.#new.attributes.get(holder, name);
     const definitions = this.#replacements.definitions(lost);
     const advice = mostUseful([
       before.hook && noticeOfHook(before.hook, this.#old)?.text,
-      ...definitions.map((one) => noticesOf(one, this.#old).find(isAboutAll)?.text),
-      hook && refusalOf(hook, this.#new),
+      ...definitions.map((one) => noticesOf(one, this.#old).find(appliesToEveryUse)?.text),
+      hook && hookErrorMessage(hook, this.#new),
       ...definitions.map((one) => noticeInDocstring(this.#old.bodyOf(one).scope.docstring)),
     ]);
     return toResult(advice, this.#replacements.find(lost, advice));
@@ -63,7 +63,7 @@ export class Remedies {
   }
 
   /** For a function or class of the new release, or one of its parameters. */
-  forDeprecated(value: Defined, notice: Notice): Remedy {
+  forDeprecated(value: ClassOrFunction, notice: Notice): Remedy {
     const { parameter, text } = notice;
     if (parameter !== undefined) {
       const signature = this.#new.signatures.of(value);
@@ -84,7 +84,7 @@ export class Remedies {
     return toResult(advice, this.#successors.successor(deprecated, advice)).remedy;
   }
 
-  forParameter(before: Signature, after: Signature, parameter: string): Mend {
+  forParameter(before: CallSignature, after: CallSignature, parameter: string): RemedyResult {
     const { target } = before;
     const notices = noticesOf(target, this.#old);
     const isNamed = (text: string | null) => text?.split(/\W+/).includes(parameter);
@@ -98,19 +98,22 @@ export class Remedies {
       isGone ? keywordFor(parameter, before, after, this.#old) : undefined,
     );
     return {
-      remedy: { ...remedy, signature: { from: spell(before.parameters), to: spell(after.parameters) } },
+      remedy: {
+        ...remedy,
+        signature: { from: formatParameters(before.parameters), to: formatParameters(after.parameters) },
+      },
       ...proof,
     };
   }
 }
 
-function toResult(advice: string | undefined, replacement: Replacement | undefined): Mend {
+function toResult(advice: string | undefined, replacement: Replacement | undefined): RemedyResult {
   const remedy = { ...(advice && { advice }), ...(replacement && { replacement: replacement.name }) };
   return { remedy, isProved: replacement?.isProved ?? false, isBeside: replacement?.isBeside ?? false };
 }
 
 /** Formats parameters as `(a, /, b=…, *, c)`. Annotations and default values would obscure what changed. */
-export function spell({ all }: Parameters): string {
+export function formatParameters({ all }: Parameters): string {
   const parts = all.flatMap((parameter, index) => {
     const [previous, next] = [all[index - 1]?.kind, all[index + 1]?.kind];
     const opensKeywords = parameter.kind === "keyword-only" && previous !== "keyword-only" && previous !== "*";

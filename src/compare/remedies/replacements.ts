@@ -1,5 +1,5 @@
 // Finds the replacement for a removed name. It is better to suggest nothing than the wrong thing.
-import { isAtHand } from "../../python/semantic/classes.js";
+import { isResolvedClass } from "../../python/semantic/classes.js";
 import type { Module } from "../../python/semantic/environment.js";
 import type { Lookup, Source } from "../../python/semantic/lookup.js";
 import type { Model } from "../../python/semantic/model.js";
@@ -8,8 +8,8 @@ import { distinct, nameOf, ownerOf, qualifiedName, type Value } from "../../pyth
 import { firstName, importedModule, lastName, parentName } from "../../python/syntax/imports.js";
 import { dottedName } from "../../python/syntax/walk.js";
 import { isInTestSuite } from "../api/public-names.js";
-import { type Defined, isDefined, publicName, resolve, theOnly } from "../definitions.js";
-import { codeOf } from "./code.js";
+import { type ClassOrFunction, isClassOrFunction, publicName, resolve, soleValue } from "../definitions.js";
+import { normalizedCode } from "./code.js";
 import { wrappedBy } from "./wrappers.js";
 import { memoize } from "../../model/memo.js";
 import { append } from "../../model/group.js";
@@ -68,8 +68,8 @@ export class Replacements {
       () => this.#wrapped(deprecated),
     ]);
     // The name was found next to the definition, which may be in a module that users never import.
-    const value = found && theOnly(resolve(found.name, this.#new));
-    if (!found || !isDefined(value) || ownerOf(value) || nameOf(value) !== lastName(found.name)) return found;
+    const value = found && soleValue(resolve(found.name, this.#new));
+    if (!found || !isClassOrFunction(value) || ownerOf(value) || nameOf(value) !== lastName(found.name)) return found;
     const name = publicName(value, this.#new);
     return name.split(".").length < found.name.split(".").length ? { ...found, name } : found;
   }
@@ -111,13 +111,13 @@ export class Replacements {
    * The definitions of a name, including fallbacks for other platforms, since the stub of a compiled module shows less
    * than its pure Python equivalent.
    */
-  definitions({ before, name }: Pick<Lost, "before" | "name">): Defined[] {
+  definitions({ before, name }: Pick<Lost, "before" | "name">): ClassOrFunction[] {
     const { names } = this.#old;
     const fallbacks = before.sources
       .slice(0, 1)
       .flatMap(({ frame }) => (frame.definition ? [] : names.all(name, frame)));
     return distinct([...before.values(), ...fallbacks.flatMap((source) => names.valuesFrom(source, name))]).filter(
-      isDefined,
+      isClassOrFunction,
     );
   }
 
@@ -129,7 +129,7 @@ export class Replacements {
     if (binding.kind === "import") return this.#existing(binding.module, true, source);
     if (binding.kind !== "from") return undefined;
     const path = `${importedModule(binding.statement, frame.module)}.${binding.imported === "*" ? name : binding.imported}`;
-    const value = theOnly(before.values());
+    const value = soleValue(before.values());
     return this.#existing(path, true, source) ?? (value && this.#nameFor(value, true, source));
   }
 
@@ -139,8 +139,8 @@ export class Replacements {
     const written =
       source?.binding.kind === "assign" && source.binding.path.length === 0 ? source.binding.source.value : null;
     const isAlias = before.hook !== undefined || (written && dottedName(written) !== null && others.length === 0);
-    const value = isAlias ? theOnly(before.values()) : undefined;
-    if (!value || (isDefined(value) && nameOf(value) === name && !before.hook)) return undefined;
+    const value = isAlias ? soleValue(before.values()) : undefined;
+    if (!value || (isClassOrFunction(value) && nameOf(value) === name && !before.hook)) return undefined;
     return this.#inSameHolder(lost, value, true) ?? this.#nameFor(value, true, source);
   }
 
@@ -148,7 +148,7 @@ export class Replacements {
     // A property's value has another name, and says nothing about what replaces the property.
     for (const definition of this.definitions(lost).filter((one) => nameOf(one) === lost.name)) {
       const wrapped = wrappedBy(definition, this.#old);
-      const target = wrapped && theOnly(wrapped.target);
+      const target = wrapped && soleValue(wrapped.target);
       if (!wrapped || !target) continue;
       const found =
         this.#inSameHolder(lost, target, wrapped.isEquivalent) ?? this.#nameFor(target, wrapped.isEquivalent);
@@ -188,7 +188,7 @@ export class Replacements {
     if (!old || ownerOf(old) || lost.holder.kind !== "module" || nameOf(old) !== lost.name) return undefined;
     const { origin } = old.place.frame.module;
     const hadIt = ({ name }: Module) =>
-      resolve(`${name}.${lost.name}`, this.#old).some((one) => isDefined(one) && one.node !== old.node);
+      resolve(`${name}.${lost.name}`, this.#old).some((one) => isClassOrFunction(one) && one.node !== old.node);
     const candidates = (this.#definers(origin).get(lost.name) ?? [])
       .filter(
         (module) =>
@@ -198,9 +198,9 @@ export class Replacements {
             ?.some(({ kind }) => kind === old.node.kind) && !hadIt(module),
       )
       .flatMap((module) => resolve(`${module.name}.${lost.name}`, this.#new))
-      .filter(isDefined);
-    const candidate = theOnly(distinct(candidates));
-    if (!isDefined(candidate) || !this.#acceptsOldParameters(old, candidate)) return undefined;
+      .filter(isClassOrFunction);
+    const candidate = soleValue(distinct(candidates));
+    if (!isClassOrFunction(candidate) || !this.#acceptsOldParameters(old, candidate)) return undefined;
     const name = publicName(candidate, this.#new);
     const isCopy = isCompatibilityCopy(candidate.place.frame.module.name, old.place.frame.module.name);
     const isProved = !isCopy && wholeCodeOf(old) === wholeCodeOf(candidate);
@@ -227,7 +227,7 @@ export class Replacements {
     const frames = of
       ? classes
           .resolutionOrder(of)
-          .filter(isAtHand)
+          .filter(isResolvedClass)
           .map((one) => this.#new.bodyOf(one))
       : holder.kind === "module"
         ? [this.#new.topLevel(holder.module)]
@@ -247,18 +247,22 @@ export class Replacements {
     const code = wholeCodeOf(old);
     // An override is renamed with the method that it overrides, which often has the only docstring.
     const owner = ownerOf(old);
-    const ancestors = owner ? this.#old.classes.resolutionOrder(owner).filter(isAtHand) : [];
-    const overridden = ancestors.flatMap((one) => this.#old.classes.member(one, lost.name).values()).filter(isDefined);
+    const ancestors = owner ? this.#old.classes.resolutionOrder(owner).filter(isResolvedClass) : [];
+    const overridden = ancestors
+      .flatMap((one) => this.#old.classes.member(one, lost.name).values())
+      .filter(isClassOrFunction);
     const summaries = [old, ...overridden].map(summaryOf).filter((summary) => summary !== "");
     const matches = addedNames.flatMap((name) => {
-      const candidate = theOnly(resolve(`${home}.${name}`, this.#new));
-      if (!isDefined(candidate) || !this.#acceptsOldParameters(old, candidate)) return [];
+      const candidate = soleValue(resolve(`${home}.${name}`, this.#new));
+      if (!isClassOrFunction(candidate) || !this.#acceptsOldParameters(old, candidate)) return [];
       const isSame = code.length >= MIN_DISTINCTIVE_CODE_LENGTH && wholeCodeOf(candidate) === code;
       const isNear =
         differsByOneWord(lost.name, name) &&
         frames
           .flatMap((frame) => this.#new.names.valuesOf(this.#new.names.final(name, frame), name))
-          .some((one) => isDefined(one) && summaries.some((summary) => sharesMostWords(summary, summaryOf(one))));
+          .some(
+            (one) => isClassOrFunction(one) && summaries.some((summary) => sharesMostWords(summary, summaryOf(one))),
+          );
       return isSame || isNear ? { name: `${home}.${name}`, isProved: isSame } : [];
     });
     return matches.length === 1 ? matches[0] : undefined;
@@ -266,7 +270,7 @@ export class Replacements {
 
   /** The target under its own name in the same module or class, which is the smallest edit. */
   #inSameHolder({ holder }: Lost, target: Value, isProved: boolean): Replacement | undefined {
-    if (!isDefined(target) || nameOf(target).startsWith("_")) return undefined;
+    if (!isClassOrFunction(target) || nameOf(target).startsWith("_")) return undefined;
     const [home, name] = [this.#holderName(holder), nameOf(target)];
     const [parent] = resolve(home, this.#old);
     const before = parent && this.#old.attributes.get(parent, name);
@@ -279,7 +283,7 @@ export class Replacements {
     if (value.kind === "external")
       return /^\w+(?:\.\w+)+$/.test(value.name) ? { name: value.name, isProved } : undefined;
     if (value.kind === "module") return this.#existing(value.module.name, isProved, source);
-    if (!isDefined(value) || ownerOf(value)) return undefined;
+    if (!isClassOrFunction(value) || ownerOf(value)) return undefined;
     return (
       this.#existing(publicName(value, this.#old), isProved, source) ??
       this.#existing(qualifiedName(value), isProved, source)
@@ -299,11 +303,11 @@ export class Replacements {
   #holderName(holder: Value): string {
     if (holder.kind === "module") return holder.module.name;
     const of = holder.kind === "instance" ? holder.of : holder;
-    return isDefined(of) ? publicName(of, this.#new) : "";
+    return isClassOrFunction(of) ? publicName(of, this.#new) : "";
   }
 
-  #acceptsOldParameters(old: Defined, next: Defined): boolean {
-    const names = (model: Model, value: Defined) =>
+  #acceptsOldParameters(old: ClassOrFunction, next: ClassOrFunction): boolean {
+    const names = (model: Model, value: ClassOrFunction) =>
       (value.kind === "function"
         ? declaredParameters({ ...value, self: undefined })
         : model.signatures.of(value)?.parameters
@@ -315,10 +319,10 @@ export class Replacements {
 }
 
 /** The normalized code of a whole definition, without its name. */
-function wholeCodeOf({ node }: Defined): string {
-  if (node.kind === "lambda") return codeOf(node);
+function wholeCodeOf({ node }: ClassOrFunction): string {
+  if (node.kind === "lambda") return normalizedCode(node);
   const defaults = node.kind === "def" && node.signature.parse()?.parameters.map((one) => [one.kind, one.default]);
-  return codeOf([node.decorators, node.kind === "class" ? node.bases : defaults, node.body]);
+  return normalizedCode([node.decorators, node.kind === "class" ? node.bases : defaults, node.body]);
 }
 
 /**
@@ -334,7 +338,7 @@ function isPrivate(dotted: string): boolean {
   return /(?:^|\.)_(?!_)/.test(dotted);
 }
 
-function summaryOf({ node }: Defined): string {
+function summaryOf({ node }: ClassOrFunction): string {
   return node.kind === "lambda" ? "" : ((node.body.parse().docstring ?? "").trim().split("\n", 1)[0] ?? "");
 }
 

@@ -10,8 +10,8 @@ import { type ClassValue, external, type FunctionValue, nameOf, type Values } fr
 import { lastName } from "../../python/syntax/imports.js";
 import type { Argument, Parameter } from "../../python/syntax/tree.js";
 import { dottedName } from "../../python/syntax/walk.js";
-import { type Defined, theOnly } from "../definitions.js";
-import { codeOf } from "./code.js";
+import { type ClassOrFunction, soleValue } from "../definitions.js";
+import { normalizedCode } from "./code.js";
 import { NOTICE_WORDS, noticesOf } from "./notices.js";
 
 export interface Wrapped {
@@ -20,7 +20,7 @@ export interface Wrapped {
   readonly isEquivalent: boolean;
 }
 
-export function wrappedBy(value: Defined, model: Model): Wrapped | null {
+export function wrappedBy(value: ClassOrFunction, model: Model): Wrapped | null {
   return value.kind === "class" ? baseOfDeprecatedSubclass(value, model) : targetOfWrapper(value, model);
 }
 
@@ -43,14 +43,15 @@ function targetOfWrapper(wrapper: FunctionValue, model: Model): Wrapped | null {
   )
     return null;
 
-  const only = theOnly(target);
+  const only = soleValue(target);
   const targetParameters = only && model.signatures.of(only)?.parameters.all;
   const matchesTarget = (parameter: Parameter, index: number) => {
     if (parameter.kind.startsWith("*")) return true;
     const counterpart = targetParameters?.[index];
     // When the target's signature is unknown, only a single required argument is known to be passed the same way.
     return counterpart
-      ? counterpart.name === parameter.name && codeOf(counterpart.default ?? null) === codeOf(parameter.default)
+      ? counterpart.name === parameter.name &&
+          normalizedCode(counterpart.default ?? null) === normalizedCode(parameter.default)
       : !targetParameters && parameters.length === 1 && !parameter.default;
   };
   const isPlain = model.decorators.wrappers(wrapper).every((name) => /deprecat/i.test(name));

@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { RepositoryApi } from "../api.js";
 import { nullIfMissing } from "../errors.js";
 import type { JobOutcome, ReviewJob } from "../job.js";
-import { listRuns, type Memo, rewriteRun, type Run, type RunContent, type Suite } from "./runs.js";
+import { listRuns, type RunState, rewriteRun, type Run, type RunContent, type Suite } from "./runs.js";
 
 const permissionSchema = z.object({ permission: z.string(), user: z.object({ id: z.number() }).nullable() });
 
@@ -30,7 +30,7 @@ async function mayAccept(api: RepositoryApi, { login, userId }: Press): Promise<
 }
 
 /** Who accepted exactly these findings. A finding that appears later on the same commit needs a new acceptance. */
-export function acceptorOf({ findings }: Memo, runs: readonly Run[]): string | undefined {
+export function acceptorOf({ findings }: RunState, runs: readonly Run[]): string | undefined {
   return runs.find(({ memo }) => memo?.acceptedBy && memo.findings === findings)?.memo?.acceptedBy;
 }
 

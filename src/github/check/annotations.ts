@@ -2,7 +2,7 @@ import type { Location } from "../../model/bumps.js";
 import type { PackageReview, Review } from "../../model/review.js";
 import type { FailLevel } from "../../model/settings.js";
 import { plural, type Sentence, shorten } from "../../model/text.js";
-import { reaches } from "../../model/verdict.js";
+import { meetsLevel } from "../../model/verdict.js";
 import { visible } from "../../report/visible.js";
 import { breakText } from "../../report/wording/api.js";
 import { updateText } from "../../report/wording/figures.js";
@@ -10,9 +10,9 @@ import { alertOf, rankPackages } from "../../report/wording/rank.js";
 import type { Annotation } from "./runs.js";
 
 const TITLE_LENGTH = 255;
-/** Together with `MOST_SENTENCES`, this keeps a message well under GitHub's limit of 64 kB. */
+/** Together with `MAX_SENTENCES`, this keeps a message well under GitHub's limit of 64 kB. */
 const SENTENCE_LENGTH = 1_000;
-const MOST_SENTENCES = 10;
+const MAX_SENTENCES = 10;
 
 /**
  * Annotates the pins that need attention, then each source line that uses something that broke. An update that needs no
@@ -22,7 +22,7 @@ export function annotationsOf(review: Review, failOn: FailLevel | null): Annotat
   // A removed package's line is not in this commit.
   const flagged = rankPackages(review.packages).filter((pkg) => pkg.to && alertOf(pkg));
   const levelOf = ({ outcome, findings }: PackageReview): Annotation["annotation_level"] =>
-    failOn && (outcome === "failed" || findings.some((finding) => reaches(finding, failOn))) ? "failure" : "warning";
+    failOn && (outcome === "failed" || findings.some((finding) => meetsLevel(finding, failOn))) ? "failure" : "warning";
 
   const pins = flagged.flatMap((pkg) => {
     const note = { annotation_level: levelOf(pkg), title: titleOf(pkg), message: messageOf(concernsOf(pkg)) };
@@ -53,7 +53,7 @@ function concernsOf({ findings, outcome, notChecked: [cause] }: PackageReview): 
 
 /** GitHub shows a message as plain text. */
 function messageOf(sentences: readonly Sentence[]): string {
-  const lines = sentences.slice(0, MOST_SENTENCES).map((sentence) => shorten(visible(sentence), SENTENCE_LENGTH));
+  const lines = sentences.slice(0, MAX_SENTENCES).map((sentence) => shorten(visible(sentence), SENTENCE_LENGTH));
   const more = sentences.length - lines.length;
   return [...lines, ...(more > 0 ? [`And ${plural(more, "more finding")}.`] : [])].join("\n");
 }

@@ -7,7 +7,7 @@ import { idSchema, nameSchema, shaSchema } from "../ids.js";
 /** Repositories require the check by this name. */
 const CHECK_NAME = "Wheelwatch";
 /** GitHub keeps at most this many runs with the same name in a check suite. */
-const MOST_RUNS = 1_000;
+const MAX_RUNS = 1_000;
 
 const ACCEPT_BUTTON = {
   identifier: ACCEPT_ACTION,
@@ -43,7 +43,7 @@ const runSchema = z
     annotations: output.annotations_count,
   }));
 
-export type Memo = z.infer<typeof memoSchema>;
+export type RunState = z.infer<typeof memoSchema>;
 export type Run = z.infer<typeof runSchema>;
 
 export interface Annotation {
@@ -59,7 +59,7 @@ export interface RunContent {
   readonly conclusion: "success" | "neutral" | "failure";
   readonly title: string;
   readonly summary: string;
-  readonly memo: Memo;
+  readonly memo: RunState;
 }
 
 /** The app's check runs on one commit. */
@@ -71,7 +71,7 @@ export interface Suite {
 /** Lists the runs newest first. The newest decides the check's result. */
 export async function listRuns(api: RepositoryApi, { appId, sha }: Suite): Promise<Run[]> {
   const parameters = { ref: sha, check_name: CHECK_NAME, app_id: appId, filter: "all" as const };
-  const runs = await api.list(api.rest.checks.listForRef, parameters, z.array(runSchema), MOST_RUNS);
+  const runs = await api.list(api.rest.checks.listForRef, parameters, z.array(runSchema), MAX_RUNS);
   return runs.sort((a, b) => b.id - a.id);
 }
 

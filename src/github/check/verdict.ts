@@ -3,23 +3,23 @@ import type { Finding } from "../../model/finding.js";
 import type { Review } from "../../model/review.js";
 import { type FailLevel, type RepositorySettings } from "../../model/settings.js";
 import { formatCount } from "../../model/text.js";
-import { failingGaps, failsSettings, hasWideGap, isEmpty, reaches, uncompared } from "../../model/verdict.js";
-import { headline } from "../../report/headline.js";
+import { failingGaps, failsSettings, hasMajorGap, isEmpty, meetsLevel, uncompared } from "../../model/verdict.js";
+import { plainHeadline } from "../../report/headline.js";
 import { type Draft, wantsAttention } from "../draft.js";
 import { annotationsOf } from "./annotations.js";
-import type { Memo } from "./runs.js";
+import type { RunState } from "./runs.js";
 import type { Check } from "./write.js";
 
 /** A check run's summary can have 65,535 bytes. The remainder is for the paragraphs around the report. */
 export const REPORT_BYTES = 64_500;
 /** Every 50 annotations take one more request. */
-const MOST_ANNOTATIONS = 500;
+const MAX_ANNOTATIONS = 500;
 const DIGEST_LENGTH = 22;
 
 const CONDITIONS: Record<FailLevel, string> = { high: "a high finding", medium: "a high or medium finding" };
 
 /** The pull request or merge group that a check run reports on. */
-export type Subject = Pick<Memo, "pull" | "base">;
+export type Subject = Pick<RunState, "pull" | "base">;
 
 /**
  * Settings with a mistake may be meant to set `fail-on`, and a required check that never reports blocks every merge.
@@ -31,17 +31,17 @@ export function alwaysReports({ failOn, mistakes }: RepositorySettings): boolean
 export function checkOf(review: Review, draft: Draft, settings: RepositorySettings, subject: Subject): Check {
   const { failOn } = settings;
   const failing = failsSettings(review, settings) ? failOn : null;
-  const quiet = !wantsAttention(review) && !hasWideGap(review);
+  const quiet = !wantsAttention(review) && !hasMajorGap(review);
   const conclusion = failing ? "failure" : quiet ? "success" : "neutral";
   const all = annotationsOf(review, failOn);
-  const annotations = all.slice(0, MOST_ANNOTATIONS);
-  const cut = `\nOnly the first ${MOST_ANNOTATIONS} of ${formatCount(all.length)} lines are annotated.\n`;
+  const annotations = all.slice(0, MAX_ANNOTATIONS);
+  const cut = `\nOnly the first ${MAX_ANNOTATIONS} of ${formatCount(all.length)} lines are annotated.\n`;
   const summary =
-    (failing ? whyItFails(settings) : "") + draft.render(REPORT_BYTES) + (all.length > MOST_ANNOTATIONS ? cut : "");
+    (failing ? whyItFails(settings) : "") + draft.render(REPORT_BYTES) + (all.length > MAX_ANNOTATIONS ? cut : "");
   const results = digest([subject, conclusion, draft.resultsOf(summary), annotations]);
   return {
     conclusion,
-    title: headline(review),
+    title: plainHeadline(review),
     summary,
     annotations,
     memo: { v: 1, ...subject, results, ...(failing && { findings: digest(failingFindings(review, failing)) }) },
@@ -78,7 +78,7 @@ function whyItFails({ path, failOn, failOnUnreadable }: RepositorySettings): str
 function failingFindings(review: Review, level: FailLevel): string[] {
   const keysOf = (owner: unknown, findings: readonly Finding[]): string[] =>
     findings
-      .filter((finding) => reaches(finding, level))
+      .filter((finding) => meetsLevel(finding, level))
       .map(({ rule, path, category, message }) =>
         JSON.stringify([owner, rule, path, category === "security" && message]),
       );

@@ -16,7 +16,7 @@ type Files = readonly ListedFile[];
 type Picker = (files: Files) => ListedFile | undefined;
 
 /** How many Python versions either side of the target's are tried. */
-const MOST_PYTHON_DISTANCE = 12;
+const MAX_PYTHON_DISTANCE = 12;
 
 /**
  * Decides how to pick one file from each release, so that the two are comparable and as close to the target as
@@ -47,7 +47,7 @@ function wheelPicker(target: Target): Picker {
 /** Python versions by their distance from the target's. A tie goes to the newer one. */
 function otherPythons(target: Target): Target[] {
   const { major, minor, freeThreaded } = parseInterpreter(target.python);
-  const steps = Array.from({ length: MOST_PYTHON_DISTANCE }, (_, at) => [at + 1, -at - 1]).flat();
+  const steps = Array.from({ length: MAX_PYTHON_DISTANCE }, (_, at) => [at + 1, -at - 1]).flat();
   const minors = [0, ...steps].map((step) => minor + step).filter((each) => each >= 0 && each < 100);
   const builds = [freeThreaded, !freeThreaded].flatMap((threads) =>
     minors.map((each) => ({ major, minor: each, freeThreaded: threads })),

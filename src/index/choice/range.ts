@@ -20,7 +20,7 @@ interface Span {
 }
 
 /** Every clause is tested against every release, so their number is limited. Real ranges have only a few. */
-const MOST_CLAUSES = 100;
+const MAX_CLAUSES = 100;
 
 export function releasesFor(from: readonly string[] | null, to: readonly string[], lookup: Lookup): RangeReleases {
   // An index that gave no answer may hold a newer release.
@@ -69,8 +69,8 @@ export function candidatesOf({ projects }: Lookup): Candidate[] {
 function spanOf(alternatives: readonly string[], candidates: readonly Candidate[]): Span {
   const specifiers = alternatives.map(checkedSpecifier);
   const clauses = specifiers.flat();
-  if (clauses.length + specifiers.length > MOST_CLAUSES)
-    throw new WheelwatchError("limit", `the range has more than ${MOST_CLAUSES} clauses`);
+  if (clauses.length + specifiers.length > MAX_CLAUSES)
+    throw new WheelwatchError("limit", `the range has more than ${MAX_CLAUSES} clauses`);
   const admitted = candidates.filter(({ text }) => specifiers.some((specifier) => admits(specifier, text)));
   // As in pip, a yanked release counts only when it is pinned, and a pre-release only when the range names one or
   // allows nothing else.

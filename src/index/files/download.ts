@@ -13,13 +13,13 @@ import type { Store, StoredFile } from "../store.js";
 import type { DownloadCache } from "./download-cache.js";
 import { verify } from "./verify.js";
 
-export interface Watchers {
+export interface DownloadOptions {
   readonly signal?: AbortSignal | undefined;
   /** `total` is undefined when the size is not known. */
   readonly onProgress?: ((filename: string, done: number, total: number | undefined) => void) | undefined;
 }
 
-export type Downloader = (file: RemoteFile, index: Index, watchers: Watchers) => Promise<Download>;
+export type Downloader = (file: RemoteFile, index: Index, watchers: DownloadOptions) => Promise<Download>;
 
 /**
  * A file whose size differs from the listed one is still read. Past this many extra bytes, the reply is treated as
@@ -42,7 +42,11 @@ export function createDownloader(http: Http, cache: Store, downloads: DownloadCa
    * When the file's hash is not known beforehand, a cached copy is used only if the server says that it has not
    * changed.
    */
-  async function transfer(file: RemoteFile, index: Index, { signal, onProgress }: Watchers): Promise<StoredFile> {
+  async function transfer(
+    file: RemoteFile,
+    index: Index,
+    { signal, onProgress }: DownloadOptions,
+  ): Promise<StoredFile> {
     const key = JSON.stringify(["download", file.scope, file.url]);
     const last = file.sha256 ? {} : fieldsOf(parseJson(Buffer.from((await cache.get(key)) ?? []).toString()));
     const previous = await findCached(file, textOf(last.sha256));
@@ -80,7 +84,7 @@ function cacheScope({ scope, filename }: RemoteFile): string {
 async function* checkedChunks(
   reply: Reply,
   { filename, size, sha256 }: RemoteFile,
-  onProgress: Watchers["onProgress"],
+  onProgress: DownloadOptions["onProgress"],
 ): AsyncGenerator<Buffer> {
   const announced = Number(reply.header("content-length")) || undefined;
   if ((announced ?? 0) > limit("downloadBytes")) throw limitError("downloadBytes", quote(filename));

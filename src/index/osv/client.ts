@@ -42,7 +42,7 @@ interface Paging {
 
 const QUERIES_PER_BATCH = 1_000;
 /** A page holds about a thousand hits of a query. */
-const MOST_PAGES = 20;
+const MAX_PAGES = 20;
 /** Embedded malicious code, which is how GitHub's advisories mark malware. */
 const MALWARE_CWE = "CWE-506";
 /** CVSS calls this score and above "high". */
@@ -57,7 +57,7 @@ export function createOsv(service: Service, getDocument: GetDocument, store: Sto
   async function queryBatch(queries: readonly Query[], signal: AbortSignal | undefined): Promise<Hit[][]> {
     const all: Paging[] = queries.map((query) => ({ query, hits: new Map() }));
     for (let open = all, page = 0; open.length > 0; open = open.filter(({ token }) => token), page++) {
-      if (page === MOST_PAGES) throw unusable("sends pages of advisories without end");
+      if (page === MAX_PAGES) throw unusable("sends pages of advisories without end");
       const body = JSON.stringify({
         queries: open.map(({ query: { name, version }, token }) => ({
           package: { ecosystem: "PyPI", name },

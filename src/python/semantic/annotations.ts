@@ -7,24 +7,24 @@ import type { Expression } from "../syntax/tree.js";
 import { descendants, lastWord } from "../syntax/walk.js";
 import { lastName } from "../syntax/imports.js";
 import type { Place } from "./frame.js";
-import { assign, declaredParameters } from "./parameters.js";
+import { bindArguments, declaredParameters } from "./parameters.js";
 import { ModelPart } from "./part.js";
 import {
   type Arguments,
   type ClassValue,
   collection,
-  exactly,
+  exactContents,
   external,
   type FunctionValue,
   type Instance,
   instanceOf,
   isKnown,
   isNone,
-  isOwn,
+  hasSource,
   type Lazy,
   literal,
   ownerOf,
-  some,
+  partialContents,
   UNKNOWN,
   type Value,
   type Values,
@@ -76,13 +76,13 @@ export class Annotations extends ModelPart {
             ? null
             : lastWord(head);
       if (name && parts.length > 0) return this.#generic(name, parts, inner);
-      if (type.kind !== "class" || parts.length === 0) return this.described(type, context, depth);
+      if (type.kind !== "class" || parts.length === 0) return this.instancesOfType(type, context, depth);
       return [{ ...instanceOf(type, false), typeArguments: parts.map((part) => () => inner(part)) }];
     });
   }
 
   /** The values that a type describes, such as an instance for a class. */
-  described(type: Value, context: Context = {}, depth = 0): Values {
+  instancesOfType(type: Value, context: Context = {}, depth = 0): Values {
     const { owner, self } = context;
     const itself = self ?? owner;
     switch (type.kind) {
@@ -120,8 +120,8 @@ export class Annotations extends ModelPart {
         const given =
           index === 0 && callee.self
             ? [callee.self]
-            : parameters && assign(parameters, passed()).named.get(parameter)?.values();
-        if (given) return isType ? given.flatMap((type) => this.described(type)) : given;
+            : parameters && bindArguments(parameters, passed()).named.get(parameter)?.values();
+        if (given) return isType ? given.flatMap((type) => this.instancesOfType(type)) : given;
       }
       return undefined;
     };
@@ -145,9 +145,9 @@ export class Annotations extends ModelPart {
   }
 
   #namesClass(value: Value, depth: number): boolean {
-    if (value.kind === "context") return value.entered().some(isOwn);
+    if (value.kind === "context") return value.entered().some(hasSource);
     if (value.kind === "callable") return value.result().some(({ kind }) => kind === "instance");
-    if (value.kind !== "collection" || depth > 1) return isOwn(value);
+    if (value.kind !== "collection" || depth > 1) return hasSource(value);
     return value.contents().entries.some((entry) => entry.value().some((inner) => this.#namesClass(inner, depth + 1)));
   }
 
@@ -181,12 +181,14 @@ export class Annotations extends ModelPart {
     if (name.endsWith("ContextManager")) return [{ kind: "context", entered: part(0) }];
     if (/^[tT]ype$/.test(name)) return part(0)().flatMap((value) => (value.kind === "instance" ? value.of : UNKNOWN));
     if (ITERABLE_TYPES.test(name))
-      return collection(/^(?:set|frozenset|\w*Set)$/.test(name) ? "set" : "list", () => some([{ value: part(0) }]));
-    if (MAPPING.test(name)) return collection("dict", () => some([{ key: part(0), value: part(1) }]));
+      return collection(/^(?:set|frozenset|\w*Set)$/.test(name) ? "set" : "list", () =>
+        partialContents([{ value: part(0) }]),
+      );
+    if (MAPPING.test(name)) return collection("dict", () => partialContents([{ key: part(0), value: part(1) }]));
     if (!/^[tT]uple$/.test(name)) return UNKNOWN;
     const isOpen = parts.some((one) => one.kind === "starred" || (one.kind === "constant" && one.text === "..."));
     return collection("tuple", () =>
-      isOpen ? some([{ value: part(0) }]) : exactly(parts.map((_, index) => ({ value: part(index) }))),
+      isOpen ? partialContents([{ value: part(0) }]) : exactContents(parts.map((_, index) => ({ value: part(index) }))),
     );
   }
 

@@ -4,19 +4,19 @@
 //     client.headers     # what a property returns, or what a method assigns
 //     super().close      # found in the next class in the MRO of `self`
 import { field, fold } from "./constants.js";
-import { found, hidden, type Lookup, MISSING, type Source, UNTOLD } from "./lookup.js";
+import { found, unknownBecause, type Lookup, MISSING, type Source, UNKNOWN_LOOKUP } from "./lookup.js";
 import { ModelPart } from "./part.js";
 import { foreignMembers } from "./standard-classes.js";
 import {
-  changeable,
+  widen,
   type ClassValue,
   type Instance,
   instanceOf,
   isKnown,
-  isOwn,
+  hasSource,
   literal,
   nameOf,
-  passing,
+  positionalArguments,
   UNKNOWN,
   type Value,
   type Values,
@@ -40,31 +40,31 @@ export class Attributes extends ModelPart {
       case "super": {
         const { self, after } = object;
         const member = this.model.classes.member(self.kind === "class" ? self : self.of, name, after);
-        if (member.status === "missing") return UNIVERSAL.test(name) ? UNTOLD : member;
+        if (member.status === "missing") return UNIVERSAL.test(name) ? UNKNOWN_LOOKUP : member;
         return { ...member, values: () => this.bound(member.values(), self) };
       }
       case "function": {
         if (name === "__call__" || name === "__wrapped__") return found([object]);
         if (name === "__func__" || name === "fget") return found([{ ...object, role: "plain", self: undefined }]);
         const [only, ...others] = this.model.options.isCautious ? [] : this.model.decorators.objectsFor(object);
-        return only && others.length === 0 ? this.get(only, name) : UNTOLD;
+        return only && others.length === 0 ? this.get(only, name) : UNKNOWN_LOOKUP;
       }
       case "external":
         return this.model.library.attribute(object.name, name);
       case "record":
-        return Object.hasOwn(object.fields, name) ? found(object.fields[name] ?? UNKNOWN) : UNTOLD;
+        return Object.hasOwn(object.fields, name) ? found(object.fields[name] ?? UNKNOWN) : UNKNOWN_LOOKUP;
       case "literal":
         if (typeof object.value === "string") return lacks("str", name) ? MISSING : method();
         // None adds no values, since the code is assumed to read the attribute only when the object is not None.
         return object.value === null
-          ? { ...UNTOLD, values: () => [] }
-          : { ...UNTOLD, values: () => fold([[object]], (of) => field(of, name)) };
+          ? { ...UNKNOWN_LOOKUP, values: () => [] }
+          : { ...UNKNOWN_LOOKUP, values: () => fold([[object]], (of) => field(of, name)) };
       case "collection":
         return method();
       case "namespace":
         return method();
       default:
-        return UNTOLD;
+        return UNKNOWN_LOOKUP;
     }
   }
 
@@ -76,19 +76,24 @@ export class Attributes extends ModelPart {
         const given =
           object.kind === "class"
             ? []
-            : this.model.calls.special(member, ["__get__"], member.of.place, passing([object], [of]));
+            : this.model.calls.callSpecialMethod(
+                member,
+                ["__get__"],
+                member.of.place,
+                positionalArguments([object], [of]),
+              );
         const results = given.filter(
           (value) => isKnown(value) && !(value.kind === "instance" && value.of === member.of),
         );
-        return [...changeable(results), ...UNKNOWN];
+        return [...widen(results), ...UNKNOWN];
       }
       if (member.kind !== "function" || member.role === "static" || member.self) return [member];
       if (member.role === "class") return [{ ...member, self: of }];
       if (object.kind === "class") return [member];
       const method = { ...member, self: object };
       if (member.role !== "property") return [method];
-      const result = this.model.calls.result({ ...method, role: "plain" }, passing, member.place);
-      return result.length > 0 ? changeable(result) : UNKNOWN;
+      const result = this.model.calls.result({ ...method, role: "plain" }, positionalArguments, member.place);
+      return result.length > 0 ? widen(result) : UNKNOWN;
     });
   }
 
@@ -114,7 +119,7 @@ export class Attributes extends ModelPart {
     // Instances with type arguments are rare, so each list of type arguments gets its own cache key.
     const key = (what: string) =>
       object.typeArguments ? this.#keyFor(object, `${what} ${name}`) : `${what} ${object.isExact} ${name}`;
-    return this.model.remember(this.model.bodyOf(object.of), key("attribute"), look, UNTOLD);
+    return this.model.remember(this.model.bodyOf(object.of), key("attribute"), look, UNKNOWN_LOOKUP);
   }
 
   readonly #typeArgumentIds = new WeakMap<object, number>();
@@ -130,7 +135,7 @@ export class Attributes extends ModelPart {
     const sources = [...member.sources, ...assigned];
     const inferred = () => {
       const set = assigned.flatMap((source) => names.valuesFrom(source, name));
-      return changeable([...(member.status === "found" ? this.bound(member.values(), object) : []), ...set]);
+      return widen([...(member.status === "found" ? this.bound(member.values(), object) : []), ...set]);
     };
     const [stated] = options.isCautious
       ? []
@@ -148,19 +153,19 @@ export class Attributes extends ModelPart {
     const isDescriptor = stated?.some(
       (value) => value.kind === "instance" && this.model.classes.member(value.of, "__get__").owner,
     );
-    return stated && !isDescriptor && stated.some((value) => isOwn(value) || value.kind === "collection")
+    return stated && !isDescriptor && stated.some((value) => hasSource(value) || value.kind === "collection")
       ? stated
       : inferred();
   }
 
   #ofClass(of: ClassValue, name: string): Lookup {
     const { classes, hooks } = this.model;
-    if (name === "__name__") return found(changeable(literal(nameOf(of))));
+    if (name === "__name__") return found(widen(literal(nameOf(of))));
     const member = classes.member(of, name);
     if (member.status === "found") {
       const isEnumMember = member.sources[0]?.binding.kind === "assign" && !name.startsWith("_") && classes.isEnum(of);
       return found(
-        () => (isEnumMember ? [instanceOf(of, true)] : changeable(this.bound(member.values(), of))),
+        () => (isEnumMember ? [instanceOf(of, true)] : widen(this.bound(member.values(), of))),
         member.sources,
         member.owner,
       );
@@ -175,7 +180,7 @@ export class Attributes extends ModelPart {
 
   #absent(of: ClassValue, name: string, onInstance: boolean, fromHook: Lookup | null): Lookup {
     const obstacle = this.model.options.isCautious ? "computed" : this.model.classes.obstacle(of, name, onInstance);
-    return obstacle ? hidden(obstacle) : (fromHook ?? MISSING);
+    return obstacle ? unknownBecause(obstacle) : (fromHook ?? MISSING);
   }
 }
 

@@ -17,11 +17,11 @@ import type {
   Statements,
 } from "../syntax/tree.js";
 import { childrenOf, dottedName, lastWord } from "../syntax/walk.js";
-import { mayHold } from "./filters.js";
+import { statementMayContain } from "./filters.js";
 import {
   type Access,
   type Arm,
-  type Assigned,
+  type AssignmentOrigin,
   type Attempt,
   type Binding,
   type Choice,
@@ -101,7 +101,7 @@ class Binder implements Scope {
   #step(statement: Statement, header?: readonly Expression[], attempt?: Attempt): Point {
     const step: Step = { statement, at: this.#point(), header };
     this.steps.push(step);
-    if (mayHold(statement, BINDS_IN_EXPRESSION)) {
+    if (statementMayContain(statement, BINDS_IN_EXPRESSION)) {
       for (const expression of expressionsIn(step)) this.#expression(expression, step.at);
     }
     attempt?.steps.push(step);
@@ -194,7 +194,7 @@ class Binder implements Scope {
     }
   }
 
-  #assign(target: Expression, source: Assigned["source"], path: readonly Access[], from: Point): void {
+  #assign(target: Expression, source: AssignmentOrigin["source"], path: readonly Access[], from: Point): void {
     const name = dottedName(target.kind === "starred" ? target.value : target);
     if (name !== null) this.#bind(name, target.line, { kind: "assign", source, path, from });
     else if (target.kind === "sequence") {

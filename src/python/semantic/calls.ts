@@ -6,13 +6,13 @@ import type { Call } from "../syntax/tree.js";
 import { NEVER, RARE } from "./conditions.js";
 import { fold, stringMethod } from "./constants.js";
 import { Frame, type Place } from "./frame.js";
-import { assign, declaredParameters } from "./parameters.js";
+import { bindArguments, declaredParameters } from "./parameters.js";
 import { ModelPart } from "./part.js";
 import type { Binding, Output } from "./scope.js";
 import { resultOfMethod } from "./standard-classes.js";
 import {
   type Arguments,
-  changeable,
+  widen,
   collection,
   type Entry,
   external,
@@ -21,14 +21,14 @@ import {
   instanceOf,
   isKnown,
   isNone,
-  isOwn,
+  hasSource,
   type Lazy,
   literal,
   onlyString,
   ownerOf,
-  type Passed,
-  passing,
-  some,
+  type PassedArgument,
+  positionalArguments,
+  partialContents,
   UNKNOWN,
   type Value,
   type Values,
@@ -37,7 +37,7 @@ import {
 type ParameterBinding = Extract<Binding, { kind: "parameter" }>;
 
 /** How many calls below one call are evaluated with their actual arguments. Later calls get the generic result. */
-const MOST_CALLS = 40;
+const MAX_CALLS = 40;
 const DEEPEST_CALL = 6;
 /** Counted in statements. */
 const LONGEST_WRAPPER = 8;
@@ -46,12 +46,12 @@ const TAKES_CLASS = /^__(?:new|init_subclass|class_getitem)__$/;
 export class Calls extends ModelPart {
   argumentsOf(call: Call, place: Place): Arguments {
     const read = (): Arguments => {
-      const positional: Passed[] = [];
-      const keywords = new Map<string, Passed>();
+      const positional: PassedArgument[] = [];
+      const keywords = new Map<string, PassedArgument>();
       let [hasMorePositional, hasMoreKeywords] = [false, false];
       for (const { keyword, unpack, value: expression, line } of call.arguments) {
         const values = () => this.model.evaluate(expression, place);
-        const spread = ({ value, site, passed, isConditional }: Entry): Passed =>
+        const spread = ({ value, site, passed, isConditional }: Entry): PassedArgument =>
           passed ?? { values: value, line, site, isConditional };
         const contents = unpack && this.model.collections.merged(values());
         if (keyword !== null) keywords.set(keyword, { values, line, expression });
@@ -59,7 +59,7 @@ export class Calls extends ModelPart {
           if (!hasMorePositional) positional.push({ values, line, expression });
         } else if (unpack === "*") {
           hasMorePositional ||= !contents.isExact;
-          if (!hasMorePositional) positional.push(...contents.entries.slice(0, MOST_CALLS).map(spread));
+          if (!hasMorePositional) positional.push(...contents.entries.slice(0, MAX_CALLS).map(spread));
         } else {
           hasMoreKeywords ||= !contents.isComplete;
           for (const entry of contents.entries) {
@@ -85,11 +85,11 @@ export class Calls extends ModelPart {
       case "function":
         return library.version(callee, passed) ?? this.#returned(callee, passed, place);
       case "instance":
-        return this.special(callee, ["__call__"], place, passed());
+        return this.callSpecialMethod(callee, ["__call__"], place, passed());
       case "external":
         return library.call(callee.name, passed, place);
       case "partial":
-        return callee.callees.flatMap((one) => this.result(one, () => following(callee.passed, passed()), place));
+        return callee.callees.flatMap((one) => this.result(one, () => concatArguments(callee.passed, passed()), place));
       case "callable":
         return callee.result();
       case "type":
@@ -112,7 +112,7 @@ export class Calls extends ModelPart {
   }
 
   /** Calls the first of the named special methods that the object has. */
-  special(object: Instance, names: readonly string[], place: Place, passed = passing()): Values {
+  callSpecialMethod(object: Instance, names: readonly string[], place: Place, passed = positionalArguments()): Values {
     const { attributes, classes } = this.model;
     const method = names.map((name) => classes.member(object.of, name)).find(({ owner }) => owner);
     const callees = method ? attributes.bound(method.values(), object) : UNKNOWN;
@@ -125,7 +125,7 @@ export class Calls extends ModelPart {
   entered(value: Value, place: Place): Values {
     if (value.kind === "context") return value.entered();
     if (value.kind !== "instance") return value.kind === "external" ? [value] : UNKNOWN;
-    const entered = this.special(value, ["__enter__", "__aenter__"], place);
+    const entered = this.callSpecialMethod(value, ["__enter__", "__aenter__"], place);
     const isInherited = ["__enter__", "__aenter__"].every((name) => !this.model.classes.member(value.of, name).owner);
     // The standard library's context managers are assumed to return `self`.
     return isInherited || this.model.options.isCautious ? [value, ...entered] : entered;
@@ -135,7 +135,7 @@ export class Calls extends ModelPart {
   invoke(callee: FunctionValue, passed: Arguments, from?: Frame): Frame | null {
     let caller = from ?? null;
     while (caller && !caller.invocation) caller = caller.parent;
-    const { budget = { calls: MOST_CALLS }, depth = 0 } = caller?.invocation ?? {};
+    const { budget = { calls: MAX_CALLS }, depth = 0 } = caller?.invocation ?? {};
     if (depth >= DEEPEST_CALL || budget.calls-- <= 0) return null;
     return new Frame(callee.place.frame.module, callee, { passed, budget, depth: depth + 1 });
   }
@@ -145,7 +145,7 @@ export class Calls extends ModelPart {
     const find = (): Values => {
       const { returns, yields, end, omission } = frame.scope;
       const yielded = () => this.model.rememberValues(frame, "yielded", () => this.#outputs(yields, frame));
-      if (yields.length > 0) return collection("list", () => some([{ value: yielded }]));
+      if (yields.length > 0) return collection("list", () => partialContents([{ value: yielded }]));
       const outputs = this.#outputs([...returns, { value: null, at: end }], frame);
       return omission ? [...outputs, ...UNKNOWN] : outputs;
     };
@@ -163,7 +163,7 @@ export class Calls extends ModelPart {
         : UNKNOWN;
       if (!parameter.kind.startsWith("*")) return values;
       return collection(parameter.kind === "*" ? "tuple" : "dict", () =>
-        some([{ value: () => values, ...(parameter.kind === "**" && { key: () => UNKNOWN }) }]),
+        partialContents([{ value: () => values, ...(parameter.kind === "**" && { key: () => UNKNOWN }) }]),
       );
     };
     const fallback = () => (parameter.default ? this.model.evaluate(parameter.default, definition.place) : []);
@@ -181,14 +181,14 @@ export class Calls extends ModelPart {
     const annotated = stated();
     if (annotated.some((value) => isKnown(value) && !isNone(value)) || parameter.kind.startsWith("*")) return annotated;
     const inferred = invocation ? [] : (options.inferParameter?.(binding, frame, this.model) ?? []);
-    return [...changeable([...inferred, ...fallback()]), ...UNKNOWN];
+    return [...widen([...inferred, ...fallback()]), ...UNKNOWN];
   }
 
   #given({ parameter }: ParameterBinding, callee: FunctionValue, passed: Arguments, fallback: Lazy<Values>): Values {
     const parameters = declaredParameters(callee);
     if (!parameters) return UNKNOWN;
-    const { named, extraPositional, extraKeywords } = assign(parameters, passed);
-    const entryOf = (one: Passed): Entry => ({ value: one.values, passed: one });
+    const { named, extraPositional, extraKeywords } = bindArguments(parameters, passed);
+    const entryOf = (one: PassedArgument): Entry => ({ value: one.values, passed: one });
     if (parameter.kind === "*") {
       const isComplete = !passed.hasMorePositional;
       return collection("tuple", () => ({ entries: extraPositional.map(entryOf), isComplete, isExact: isComplete }));
@@ -217,7 +217,7 @@ export class Calls extends ModelPart {
       const isFollowed = parameters.length > 0 && this.#isWorthFollowing(generic, place.frame);
       const values = this.returnedBy((isFollowed && this.invoke(callee, passed(), place.frame)) || generic);
       const mayBeOverridden = callee.self && (callee.self.kind === "class" || !callee.self.isExact);
-      return mayBeOverridden ? changeable(values.length > 0 ? values : UNKNOWN) : values;
+      return mayBeOverridden ? widen(values.length > 0 ? values : UNKNOWN) : values;
     };
     const results = () => annotations.choose(annotations.returned(callee, passed), inferred);
     if (callee.role !== "context") return results();
@@ -251,7 +251,7 @@ export class Calls extends ModelPart {
       const place = { frame, at };
       const values = value ? this.model.evaluate(value, place) : literal(null);
       if (likelihood === RARE && hasCommon)
-        return values.flatMap((one) => (one.kind === "literal" ? literal(one.value, true) : isOwn(one) ? [] : one));
+        return values.flatMap((one) => (one.kind === "literal" ? literal(one.value, true) : hasSource(one) ? [] : one));
       return isEach ? values.flatMap((one) => collections.each(one, place)) : values;
     });
   }
@@ -265,7 +265,7 @@ const ANY_ARGUMENTS: Arguments = {
 };
 
 /** The arguments of a partial application, followed by those of its call. */
-export function following(first: Arguments, rest: Arguments = ANY_ARGUMENTS): Arguments {
+export function concatArguments(first: Arguments, rest: Arguments = ANY_ARGUMENTS): Arguments {
   return {
     positional: first.hasMorePositional ? first.positional : [...first.positional, ...rest.positional],
     keywords: new Map([...first.keywords, ...rest.keywords]),

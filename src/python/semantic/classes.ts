@@ -9,16 +9,16 @@ import type { ClassDefinition, Expression } from "../syntax/tree.js";
 import { dottedName, withoutArguments } from "../syntax/walk.js";
 import { mayContain } from "./filters.js";
 import type { Frame, Place } from "./frame.js";
-import { found, hidden, type Lookup, MISSING, type Obstacle, type Source } from "./lookup.js";
+import { found, unknownBecause, type Lookup, MISSING, type Obstacle, type Source } from "./lookup.js";
 import { ModelPart } from "./part.js";
 import { reflectedWrites } from "./reflection.js";
-import { foreignMembers, isMarker, standardName } from "./standard-classes.js";
+import { foreignMembers, isEmptyBase, standardName } from "./standard-classes.js";
 import { type ClassValue, external, isNone, stringsOf, UNKNOWN, type Values } from "./values.js";
 
 /** A class whose source is available, or else the dotted name of an external class ("" for a computed base). */
 export type Ancestor = ClassValue | string;
 
-export const isAtHand = (ancestor: Ancestor): ancestor is ClassValue => typeof ancestor !== "string";
+export const isResolvedClass = (ancestor: Ancestor): ancestor is ClassValue => typeof ancestor !== "string";
 
 export class Classes extends ModelPart {
   /** One value for each definition, so that classes can be compared by identity. */
@@ -41,7 +41,10 @@ export class Classes extends ModelPart {
   resolutionOrder(of: ClassValue): readonly Ancestor[] {
     const find = () => {
       const bases = this.bases(of).filter((base) => base !== "object");
-      const lines = [...bases.map((base) => (isAtHand(base) ? [...this.resolutionOrder(base)] : [base])), [...bases]];
+      const lines = [
+        ...bases.map((base) => (isResolvedClass(base) ? [...this.resolutionOrder(base)] : [base])),
+        [...bases],
+      ];
       const order: Ancestor[] = [of];
       for (
         let left = lines.filter((line) => line.length > 0);
@@ -65,7 +68,9 @@ export class Classes extends ModelPart {
 
   inheritsForeign(of: ClassValue, name: string | RegExp): boolean {
     return this.resolutionOrder(of).some((one) => {
-      return !isAtHand(one) && (typeof name === "string" ? standardName(one) === name : name.test(standardName(one)));
+      return (
+        !isResolvedClass(one) && (typeof name === "string" ? standardName(one) === name : name.test(standardName(one)))
+      );
     });
   }
 
@@ -74,7 +79,7 @@ export class Classes extends ModelPart {
   }
 
   metaclass(of: ClassValue): Ancestor | null {
-    for (const { node, place } of this.resolutionOrder(of).filter(isAtHand)) {
+    for (const { node, place } of this.resolutionOrder(of).filter(isResolvedClass)) {
       const [stated] = node.bases.flatMap(({ keyword, value }) =>
         keyword === "metaclass" ? value : (withMetaclassArguments(value)?.[0] ?? []),
       );
@@ -88,11 +93,11 @@ export class Classes extends ModelPart {
     const order = this.resolutionOrder(of);
     let foreign: Lookup | null = null;
     for (const ancestor of order.slice(after ? order.indexOf(after) + 1 : 0)) {
-      if (!isAtHand(ancestor)) {
+      if (!isResolvedClass(ancestor)) {
         const members = foreignMembers(ancestor);
         const values = ancestor === "" ? UNKNOWN : external(`${ancestor}().${name}`);
         if (members?.has(name)) return foreign ?? found(values);
-        if (!members) foreign ??= hidden(ancestor === "" ? "computed" : "foreign-base", values);
+        if (!members) foreign ??= unknownBecause(ancestor === "" ? "computed" : "foreign-base", values);
         continue;
       }
       const own = this.#own(ancestor, name);
@@ -112,7 +117,7 @@ export class Classes extends ModelPart {
   /** The statements in methods that set an attribute of `self` or `cls`. */
   assignments(of: ClassValue, name: string): readonly Source[] {
     return this.resolutionOrder(of)
-      .filter(isAtHand)
+      .filter(isResolvedClass)
       .flatMap((owner) => {
         const body = this.model.bodyOf(owner);
         const find = () => {
@@ -148,7 +153,7 @@ export class Classes extends ModelPart {
   /** Whether the attribute is named in `__slots__`, or by a string literal in a `setattr` call. */
   isDeclared(of: ClassValue, name: string): boolean {
     return this.resolutionOrder(of)
-      .filter(isAtHand)
+      .filter(isResolvedClass)
       .some((owner) => {
         if (!mayContain(owner.node.body.text, name)) return false;
         const body = this.model.bodyOf(owner);
@@ -163,12 +168,12 @@ export class Classes extends ModelPart {
   /** Why a class, or with `onInstance` its instances, may have a member that no statement names. */
   obstacle(of: ClassValue, name: string, onInstance: boolean): Obstacle | null {
     const metaclass = this.metaclass(of);
-    if (metaclass !== null && !isAtHand(metaclass) && !isMarker(metaclass)) return "foreign-base";
+    if (metaclass !== null && !isResolvedClass(metaclass) && !isEmptyBase(metaclass)) return "foreign-base";
     const metaclasses =
-      metaclass !== null && isAtHand(metaclass) ? this.resolutionOrder(metaclass).filter(isAtHand) : [];
+      metaclass !== null && isResolvedClass(metaclass) ? this.resolutionOrder(metaclass).filter(isResolvedClass) : [];
     if (metaclasses.some((one) => this.model.search.mentions(this.model.bodyOf(one), name, true))) return "computed";
     let obstacle: Obstacle | null = null;
-    for (const owner of this.resolutionOrder(of).filter(isAtHand)) {
+    for (const owner of this.resolutionOrder(of).filter(isResolvedClass)) {
       const body = this.model.bodyOf(owner);
       if (body.scope.omission) return body.scope.omission;
       const computed = (frame: Frame) =>

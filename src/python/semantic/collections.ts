@@ -4,7 +4,7 @@
 //     for command in group.commands.values(): ...
 import { once } from "../../model/memo.js";
 import type { Expression, ExpressionOf, Loop } from "../syntax/tree.js";
-import { changed } from "./changes.js";
+import { applyMutations } from "./mutations.js";
 import { ALWAYS, NEVER } from "./conditions.js";
 import { binary, fold, isTuple, item } from "./constants.js";
 import type { Frame, Place } from "./frame.js";
@@ -17,16 +17,16 @@ import {
   collection,
   type Contents,
   type Entry,
-  exactly,
+  exactContents,
   isKnown,
   type Lazy,
   literal,
   onlyString,
-  passing,
-  some,
+  positionalArguments,
+  partialContents,
   stringsOf,
   UNKNOWN,
-  UNSEEN,
+  UNKNOWN_CONTENTS,
   type Value,
   type Values,
 } from "./values.js";
@@ -34,12 +34,12 @@ import {
 type Comprehension = ExpressionOf<"comprehension">;
 
 /** A comprehension is unrolled up to this many iterations. A longer one is evaluated once, for all items together. */
-const MOST_ITERATIONS = 4_000;
+const MAX_ITERATIONS = 4_000;
 /** How many entries of a large collection are evaluated when any of them could be the one accessed. */
-const MOST_SAMPLED = 200;
+const MAX_SAMPLED = 200;
 /** Without a limit, fifty lines of `a = a + a` would exhaust the memory. */
-const MOST_ENTRIES = 50_000;
-const MOST_NESTED = 12;
+const MAX_ENTRIES = 50_000;
+const MAX_NESTED = 12;
 const indexes = new WeakMap<Contents, { byKey: Map<string, Entry[]>; computed: Entry[] }>();
 
 export class Collections extends ModelPart {
@@ -55,39 +55,39 @@ export class Collections extends ModelPart {
     const parts = () =>
       expression.kind === "dict"
         ? expression.entries.map(({ key, value }) =>
-            key ? exactly([{ key: lazy(key), value: lazy(value), site: site(key) }]) : spread(value),
+            key ? exactContents([{ key: lazy(key), value: lazy(value), site: site(key) }]) : spread(value),
           )
         : expression.items.map((one) =>
-            one.kind === "starred" ? spread(one.value) : exactly([{ value: lazy(one), site: site(one) }]),
+            one.kind === "starred" ? spread(one.value) : exactContents([{ value: lazy(one), site: site(one) }]),
           );
     return collection(type, () => {
       const contents = concatenated(parts());
       // An empty list or dict in a module or class body is assumed to be filled by other code.
       const isRegistry = contents.entries.length === 0 && type !== "tuple" && !place.frame.isInFunction;
-      return isRegistry ? some([]) : contents;
+      return isRegistry ? partialContents([]) : contents;
     });
   }
 
   /** Applies to a name's collections the additions and removals that its body makes. */
-  asChanged(values: Values, name: string, sources: readonly Source[], place: Place): Values {
+  withMutations(values: Values, name: string, sources: readonly Source[], place: Place): Values {
     if (sources.length === 0 || !values.some(({ kind }) => kind === "collection")) return values;
     return values.flatMap((value) => {
       if (value.kind !== "collection" || value.type === "tuple") return value;
-      return collection(value.type, () => changed(value, name, sources, place, this.model));
+      return collection(value.type, () => applyMutations(value, name, sources, place, this.model));
     });
   }
 
   contentsOf(value: Value): Contents {
     if (value.kind === "collection") return value.contents();
-    if (value.kind !== "literal" || !isTuple(value.value)) return UNSEEN;
+    if (value.kind !== "literal" || !isTuple(value.value)) return UNKNOWN_CONTENTS;
     const { isRare } = value;
-    return exactly(value.value.map((one) => ({ value: () => literal(one, isRare) })));
+    return exactContents(value.value.map((one) => ({ value: () => literal(one, isRare) })));
   }
 
   /** The possible contents of an expression that may have any of these values. */
   merged(values: Values): Contents {
     const [only, ...others] = values.map((value) => this.contentsOf(value));
-    if (!only) return UNSEEN;
+    if (!only) return UNKNOWN_CONTENTS;
     return others.length === 0 ? only : { ...concatenated([only, ...others]), isExact: false };
   }
 
@@ -100,7 +100,7 @@ export class Collections extends ModelPart {
   /** The items that iterating over the value yields. */
   each(value: Value, place: Place): Values {
     // A collection can be built from its own items, as in `rows = list(zip(*rows))` inside a loop.
-    if (this.#looping.has(value) || this.#looping.size >= MOST_NESTED) return UNKNOWN;
+    if (this.#looping.has(value) || this.#looping.size >= MAX_NESTED) return UNKNOWN;
     this.#looping.add(value);
     const values = this.#items(value, place);
     this.#looping.delete(value);
@@ -109,18 +109,18 @@ export class Collections extends ModelPart {
 
   #items(value: Value, place: Place): Values {
     if (value.kind === "instance") {
-      const iterators = this.model.calls.special(value, ["__iter__", "__aiter__"], place);
+      const iterators = this.model.calls.callSpecialMethod(value, ["__iter__", "__aiter__"], place);
       return iterators.flatMap((one) => {
         return one.kind === "instance"
-          ? this.model.calls.special(one, ["__next__", "__anext__"], place)
+          ? this.model.calls.callSpecialMethod(one, ["__next__", "__anext__"], place)
           : this.each(one, place);
       });
     }
     if (value.kind === "class")
       return this.model.classes.isEnum(value) ? [{ kind: "instance", of: value, isExact: true }] : UNKNOWN;
     const { entries, isComplete } = this.contentsOf(value);
-    const values = entries.slice(0, MOST_SAMPLED).flatMap((entry) => (entry.key ?? entry.value)());
-    return isComplete && entries.length <= MOST_SAMPLED && entries.length > 0 ? values : [...values, ...UNKNOWN];
+    const values = entries.slice(0, MAX_SAMPLED).flatMap((entry) => (entry.key ?? entry.value)());
+    return isComplete && entries.length <= MAX_SAMPLED && entries.length > 0 ? values : [...values, ...UNKNOWN];
   }
 
   /** The value that unpacking assigns to the target at `index`, as in `a, b = value`. */
@@ -140,7 +140,7 @@ export class Collections extends ModelPart {
       case "class":
         return this.model.classes.isEnum(object) ? this.each(object, place) : [object];
       case "instance":
-        return this.model.calls.special(object, ["__getitem__"], place, passing(index));
+        return this.model.calls.callSpecialMethod(object, ["__getitem__"], place, positionalArguments(index));
       case "namespace":
         return key === null ? UNKNOWN : this.#inNamespace(object.of, key).values();
       case "external":
@@ -182,7 +182,7 @@ export class Collections extends ModelPart {
       return view(
         ({ key = () => UNKNOWN, value }) =>
           () =>
-            collection("tuple", () => exactly([{ value: key }, { value }])),
+            collection("tuple", () => exactContents([{ value: key }, { value }])),
       );
     if (!first || !/^(?:get|pop|setdefault)$/.test(name)) return UNKNOWN;
     const contents = of.contents();
@@ -242,7 +242,7 @@ export class Collections extends ModelPart {
       if (!loop) return entries.push(entryAt(place)) > 0;
       const contents = this.merged(this.model.evaluate(loop.iterable, place));
       isExact &&= contents.isExact;
-      if (!contents.isComplete || (iterations += contents.entries.length) > MOST_ITERATIONS) return false;
+      if (!contents.isComplete || (iterations += contents.entries.length) > MAX_ITERATIONS) return false;
       return contents.entries.every(({ key, value }) => {
         const next = { frame: this.#withTarget(loop.target, key ?? value, place), at: place.at };
         const truths = loop.conditions.map((condition) => this.model.conditions.truth(condition, next));
@@ -252,7 +252,7 @@ export class Collections extends ModelPart {
     };
     if (run(expression.loops, outermost)) return { entries, isComplete: true, isExact };
     const [, place = outermost] = this.partsOf(expression, outermost).at(-1) ?? [];
-    return some([entryAt(place)]);
+    return partialContents([entryAt(place)]);
   }
 
   #inNamespace(of: Value, name: string) {
@@ -266,7 +266,7 @@ export class Collections extends ModelPart {
     const { byKey, computed } = key === null ? { byKey: null, computed: contents.entries } : indexOf(contents);
     const named = (key !== null && byKey?.get(key)) || [];
     if (named.length > 0 && contents.isExact) return named.at(-1)?.value() ?? UNKNOWN;
-    const values = [...named, ...computed.slice(0, MOST_SAMPLED)].flatMap(({ value }) => value());
+    const values = [...named, ...computed.slice(0, MAX_SAMPLED)].flatMap(({ value }) => value());
     return contents.isComplete && computed.length === 0 && key !== null ? values : [...values, ...UNKNOWN];
   }
 
@@ -281,14 +281,14 @@ export class Collections extends ModelPart {
     return collection(of.type, () => {
       const { entries, isExact } = of.contents();
       const [start, end] = position.map((bound) => (typeof bound === "number" ? bound : undefined));
-      return isExact && position[2] === null ? exactly(entries.slice(start, end)) : some(entries);
+      return isExact && position[2] === null ? exactContents(entries.slice(start, end)) : partialContents(entries);
     });
   }
 }
 
 export function concatenated(parts: readonly Contents[]): Contents {
   const entries = parts.flatMap((part) => part.entries);
-  if (entries.length > MOST_ENTRIES) return some(entries.slice(0, MOST_SAMPLED));
+  if (entries.length > MAX_ENTRIES) return partialContents(entries.slice(0, MAX_SAMPLED));
   return {
     entries,
     isComplete: parts.every(({ isComplete }) => isComplete),

@@ -22,7 +22,7 @@ const OPPOSITE = [ALWAYS, USUAL, MAYBE, RARE, NEVER] as const;
 const least = (a: Likelihood, b: Likelihood) => (a < b ? a : b);
 const most = (a: Likelihood, b: Likelihood) => (a > b ? a : b);
 /** How far back to look for tests that narrow a name. The limit keeps the time linear in a function's length. */
-const MOST_NARROWING_TESTS = 40;
+const MAX_NARROWING_TESTS = 40;
 
 export function truthOf(values: Values): Likelihood {
   const truths = values.map((value) => {
@@ -145,7 +145,7 @@ export class Conditions extends ModelPart {
     const since = Math.max(-1, ...own.map(({ binding }) => binding.at.order).filter((order) => order < at.order));
     const tests = [];
     let flow: Flow | null = at.flow;
-    for (let count = 0; flow && count < MOST_NARROWING_TESTS; flow = flow.before, count++) {
+    for (let count = 0; flow && count < MAX_NARROWING_TESTS; flow = flow.before, count++) {
       if ("test" in flow && flow.at.order >= since) tests.push(flow);
     }
     return tests.reduceRight(
@@ -177,7 +177,9 @@ export class Conditions extends ModelPart {
     if (!holds) return values.filter((value) => !fits(value));
     if (values.some(fits)) return values.filter(fits);
     return wanted
-      .flatMap((type) => (type.kind === "class" ? instanceOf(type, false) : this.model.annotations.described(type)))
+      .flatMap((type) =>
+        type.kind === "class" ? instanceOf(type, false) : this.model.annotations.instancesOfType(type),
+      )
       .filter((value, _, all) => isKnown(value) || all.length === 1);
   }
 }

@@ -4,7 +4,7 @@
 import { compareVersions, parseVersion } from "../version.js";
 import { type Constant, literal, UNKNOWN, type Value, type Values } from "./values.js";
 
-const MOST_COMBINATIONS = 32;
+const MAX_COMBINATIONS = 32;
 const LONGEST_CONSTANT = 2_000;
 
 export const isTuple = (value: Constant): value is readonly Constant[] => Array.isArray(value);
@@ -18,7 +18,7 @@ function constantOf(value: Value, depth = 0): { value: Constant; isRare: boolean
   if (value.kind === "literal") return value;
   if (value.kind !== "collection" || value.type === "dict" || depth > 2) return null;
   const { entries, isExact } = value.contents();
-  if (!isExact || entries.length > MOST_COMBINATIONS) return null;
+  if (!isExact || entries.length > MAX_COMBINATIONS) return null;
   const items: Constant[] = [];
   for (const entry of entries) {
     const [only, ...others] = entry.value();
@@ -39,7 +39,7 @@ export function fold(operands: readonly Values[], compute: (...constants: Consta
     combinations = combinations.flatMap(({ constants, isRare }) => {
       return options.map((option) => ({ constants: [...constants, option.value], isRare: isRare || option.isRare }));
     });
-    if (combinations.length === 0 || combinations.length > MOST_COMBINATIONS) return UNKNOWN;
+    if (combinations.length === 0 || combinations.length > MAX_COMBINATIONS) return UNKNOWN;
   }
   const results = combinations.flatMap(({ constants, isRare }) => {
     const result = compute(...constants);

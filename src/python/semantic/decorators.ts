@@ -7,7 +7,7 @@ import type { Expression, FunctionDefinition, Lambda } from "../syntax/tree.js";
 import { decoratorNames, descendants, lastWord, withoutArguments } from "../syntax/walk.js";
 import type { Place } from "./frame.js";
 import { ModelPart } from "./part.js";
-import { type ClassValue, type FunctionValue, ownerOf, passing, UNKNOWN, type Values } from "./values.js";
+import { type ClassValue, type FunctionValue, ownerOf, positionalArguments, UNKNOWN, type Values } from "./values.js";
 
 const PROPERTY = /property$|^cache_readonly$|^reify$/i;
 const ACCESSOR = /^(?:setter|getter|deleter)$/;
@@ -50,7 +50,7 @@ export class Decorators extends ModelPart {
       const results = callees.flatMap((callee) => {
         // A return type such as `Union[Group, Callable[…, Group]]` covers both `@group` and `@group()`.
         const isResult = callee.kind === "instance" && callees.some(({ kind }) => kind === "callable");
-        return isResult ? callee : this.model.calls.result(callee, () => passing([decorated]), place);
+        return isResult ? callee : this.model.calls.result(callee, () => positionalArguments([decorated]), place);
       });
       return results.filter(({ kind }) => kind === "instance");
     };
@@ -75,11 +75,11 @@ export class Decorators extends ModelPart {
   ): boolean {
     const before = this.wrappers(old);
     const isNewlyWrapped = this.wrappers(next).some((name) => !before.includes(name) || /positional/i.test(name));
-    return this.mention(next, parameter) || (isNewlyWrapped && !isGone);
+    return this.mentionsParameter(next, parameter) || (isNewlyWrapped && !isGone);
   }
 
   /** Whether a decorator mentions a parameter by name, and so may still accept it. */
-  mention(decorated: FunctionValue | ClassValue, parameter: string): boolean {
+  mentionsParameter(decorated: FunctionValue | ClassValue, parameter: string): boolean {
     const owner = decorated.node.kind === "def" && decorated.node.name === "__init__" ? ownerOf(decorated) : null;
     return [decorated, ...(owner ? [owner] : [])].some(({ node, place }) => {
       return node.kind !== "lambda" && node.decorators.some((decorator) => this.#mentions(decorator, parameter, place));

@@ -6,7 +6,7 @@ import { asText, binary, fold, isTruthy } from "./constants.js";
 import type { Place } from "./frame.js";
 import { ModelPart } from "./part.js";
 import { afterTest } from "./scope.js";
-import { external, isKnown, isNone, isOwn, literal, UNKNOWN, type Value, type Values } from "./values.js";
+import { external, isKnown, isNone, hasSource, literal, UNKNOWN, type Value, type Values } from "./values.js";
 
 const NEGATED = new Map([
   ["!=", "=="],
@@ -27,7 +27,7 @@ export class Expressions extends ModelPart {
     switch (expression.kind) {
       case "name": {
         const { values, sources } = model.names.lookup(expression.name, place);
-        const current = model.collections.asChanged(values(), expression.name, sources, place);
+        const current = model.collections.withMutations(values(), expression.name, sources, place);
         return model.conditions.narrow(current, expression.name, sources, place);
       }
       case "attribute":
@@ -99,7 +99,7 @@ export class Expressions extends ModelPart {
     const { attributes, conditions, names, options } = this.model;
     const dotted = dottedName(expression);
     const assigned = dotted === null ? null : names.assigned(dotted, place);
-    const isSettled = assigned?.isBound && !options.isCautious && assigned.values.some(isOwn);
+    const isSettled = assigned?.isBound && !options.isCautious && assigned.values.some(hasSource);
     const objects = isSettled ? [] : this.model.evaluate(expression.object, place);
     const inherent = objects.flatMap((object) => attributes.get(object, expression.name).values());
     const values = [...(assigned?.values ?? []), ...inherent];
@@ -165,7 +165,7 @@ export class Expressions extends ModelPart {
     if (right.length !== 1 || !right.every(isNone)) return fold([left, right], (a, b) => binary(operator, a, b));
     return left.flatMap((value) => {
       if (value.kind === "literal") return literal(value.value === null, value.isRare);
-      return isOwn(value) || value.kind === "collection" ? literal(false) : UNKNOWN;
+      return hasSource(value) || value.kind === "collection" ? literal(false) : UNKNOWN;
     });
   }
 }

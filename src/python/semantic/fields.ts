@@ -6,12 +6,12 @@
 //         retries: int = field(default=3, kw_only=True)      # Limits(size, *, retries=3)
 import type { Argument, Assignment, ClassDefinition, Expression, Statement } from "../syntax/tree.js";
 import { descendants, dottedName, withoutArguments } from "../syntax/walk.js";
-import { type Ancestor, isAtHand } from "./classes.js";
+import { type Ancestor, isResolvedClass } from "./classes.js";
 import { NEVER } from "./conditions.js";
 import type { Place } from "./frame.js";
 import { type CallParameter, Parameters } from "./parameters.js";
 import { ModelPart } from "./part.js";
-import type { Signature } from "./signatures.js";
+import type { CallSignature } from "./signatures.js";
 import { standardName } from "./standard-classes.js";
 import { type Arguments, type ClassValue, onlyString, qualifiedName, UNKNOWN, type Values } from "./values.js";
 
@@ -33,7 +33,7 @@ export class Fields extends ModelPart {
   /** Whether the ancestor is pydantic's `BaseModel`. */
   isModel(ancestor: Ancestor): boolean {
     return MODEL.test(
-      isAtHand(ancestor) ? (ancestor.node.name === "BaseModel" ? qualifiedName(ancestor) : "") : ancestor,
+      isResolvedClass(ancestor) ? (ancestor.node.name === "BaseModel" ? qualifiedName(ancestor) : "") : ancestor,
     );
   }
 
@@ -43,12 +43,12 @@ export class Fields extends ModelPart {
   }
 
   /** Null when an external or partly parsed class may add more fields. */
-  constructorOf(of: ClassValue): Signature | null {
+  constructorOf(of: ClassValue): CallSignature | null {
     const order = this.model.classes.resolutionOrder(of);
     const modelAt = order.findIndex((ancestor) => this.isModel(ancestor));
     const fields = new Map<string, CallParameter | null>();
     for (const ancestor of order.slice(0, modelAt === -1 ? undefined : modelAt).toReversed()) {
-      if (!isAtHand(ancestor)) {
+      if (!isResolvedClass(ancestor)) {
         if (standardName(ancestor) === "") return null;
         continue;
       }
@@ -67,7 +67,8 @@ export class Fields extends ModelPart {
       ...all.filter(({ kind }) => kind === "ordinary"),
       ...all.filter(({ kind }) => kind !== "ordinary"),
     ];
-    const isOpen = modelAt !== -1 && !order.slice(0, modelAt).some((one) => isAtHand(one) && this.#forbidsExtras(one));
+    const isOpen =
+      modelAt !== -1 && !order.slice(0, modelAt).some((one) => isResolvedClass(one) && this.#forbidsExtras(one));
     return {
       target: of,
       parameters: new Parameters(isOpen ? [...ordered, { name: "data", kind: "**", optional: true }] : ordered),
@@ -119,7 +120,7 @@ export class Fields extends ModelPart {
   }
 
   #generatorOf(of: ClassValue): Generator | null {
-    if (this.model.classes.bases(of).some((base) => !isAtHand(base) && standardName(base) === "NamedTuple")) {
+    if (this.model.classes.bases(of).some((base) => !isResolvedClass(base) && standardName(base) === "NamedTuple")) {
       return { library: "tuple", options: [], needsFieldCalls: false };
     }
     for (const decorator of of.node.decorators) {

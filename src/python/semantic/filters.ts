@@ -1,5 +1,5 @@
 import type { Statement } from "../syntax/tree.js";
-import { keptText } from "../syntax/walk.js";
+import { sourceTextOf } from "../syntax/walk.js";
 
 let areOn = true;
 
@@ -12,8 +12,8 @@ export function mayContain(text: string, wanted: string | RegExp): boolean {
 }
 
 /** `mayContain` for a statement's expressions. It is true for a statement with no text, which is already parsed. */
-export function mayHold(statement: Statement, wanted: string | RegExp): boolean {
-  const text = keptText(statement);
+export function statementMayContain(statement: Statement, wanted: string | RegExp): boolean {
+  const text = sourceTextOf(statement);
   return text === null || mayContain(text, wanted);
 }
 

@@ -8,16 +8,16 @@ import type { Expression } from "../syntax/tree.js";
 import { descendants } from "../syntax/walk.js";
 import type { Module } from "./environment.js";
 import { Frame, type Place } from "./frame.js";
-import { found, hidden, type Lookup, MISSING } from "./lookup.js";
+import { found, unknownBecause, type Lookup, MISSING } from "./lookup.js";
 import { ModelPart } from "./part.js";
 import { replacementOf } from "./replacement.js";
 import {
   type ClassValue,
   type Instance,
-  isOwn,
+  hasSource,
   type Lazy,
   literal,
-  passing,
+  positionalArguments,
   UNKNOWN,
   type Value,
   type Values,
@@ -34,7 +34,7 @@ export class Hooks extends ModelPart {
     const hooks = this.#hooksOf(module);
     if (hooks.length === 0 || name === "__getattr__") return null;
     const answer = this.#cachedRun(() => hooks, name, this.model.topLevel(module));
-    if (answer.status === "missing" || (answer.status === "found" && answer.values().some(isOwn))) return answer;
+    if (answer.status === "missing" || (answer.status === "found" && answer.values().some(hasSource))) return answer;
     const listed = this.#listed(module, name);
     if (answer.status === "found") return listed ? { ...answer, values: listed } : answer;
     if (listed) return { ...found(listed), isListed: true };
@@ -44,10 +44,10 @@ export class Hooks extends ModelPart {
   /** Null when the object's class has no hook. */
   ofObject(object: Instance, name: string): Lookup | null {
     const { attributes, classes } = this.model;
-    if (classes.member(object.of, "__getattribute__").owner) return hidden("getattr");
+    if (classes.member(object.of, "__getattribute__").owner) return unknownBecause("getattr");
     const hook = classes.member(object.of, "__getattr__");
     if (!hook.owner) return null;
-    if (this.model.options.isCautious) return hidden("getattr");
+    if (this.model.options.isCautious) return unknownBecause("getattr");
     const hooks = () => attributes.bound(hook.values(), { ...object, isExact: true });
     return this.#cachedRun(hooks, name, this.model.bodyOf(object.of));
   }
@@ -56,7 +56,7 @@ export class Hooks extends ModelPart {
   ofClass(object: ClassValue): Lookup | null {
     const metaclass = this.model.classes.metaclass(object);
     return typeof metaclass === "object" && metaclass && this.model.classes.member(metaclass, "__getattr__").owner
-      ? hidden("getattr")
+      ? unknownBecause("getattr")
       : null;
   }
 
@@ -136,22 +136,22 @@ export class Hooks extends ModelPart {
 
   /** `home` is the body of the module or class that has the hook. */
   #cachedRun(hooks: Lazy<Values>, name: string, home: Frame): Lookup {
-    return this.model.remember(home, `hook ${name}`, () => this.#run(hooks(), name, home), hidden("getattr"));
+    return this.model.remember(home, `hook ${name}`, () => this.#run(hooks(), name, home), unknownBecause("getattr"));
   }
 
   #run(hooks: Values, name: string, home: Frame): Lookup {
     const [hook] = hooks;
     if (hook?.kind !== "function" || hooks.length > 1 || this.model.decorators.wrappers(hook).length > 0)
-      return hidden("getattr");
+      return unknownBecause("getattr");
     const run = (asked: string) => {
-      const frame = this.model.calls.invoke(hook, passing(literal(asked)));
+      const frame = this.model.calls.invoke(hook, positionalArguments(literal(asked)));
       return { frame, values: frame && !frame.scope.omission ? this.model.calls.returnedBy(frame) : UNKNOWN };
     };
     const { frame, values } = run(name);
-    if (!frame) return hidden("getattr");
+    if (!frame) return unknownBecause("getattr");
     if (values.length === 0) return { ...MISSING, hook: frame };
     const hasFixedNames = this.model.remember(home, "is closed", () => run(MADE_UP_NAME).values.length === 0, false);
-    return hasFixedNames || values.every(isOwn) ? { ...found(values), hook: frame } : hidden("getattr");
+    return hasFixedNames || values.every(hasSource) ? { ...found(values), hook: frame } : unknownBecause("getattr");
   }
 
   /** The expressions that may be lookup tables: those in the hook, and the values of module variables that it uses. */
@@ -198,7 +198,7 @@ export class Hooks extends ModelPart {
         const direct = environment.module(dotted);
         const holder = direct ?? (lastName(dotted) === name ? environment.module(parentName(dotted)) : undefined);
         const values = holder && holder !== home ? modules.attribute(holder, direct ? attribute : name).values() : [];
-        if (values.some(isOwn)) return values;
+        if (values.some(hasSource)) return values;
       }
     }
     return UNKNOWN;

@@ -7,7 +7,7 @@ import { lacks } from "./attributes.js";
 import { concatenated } from "./collections.js";
 import { asText, fold, isTruthy, isTuple } from "./constants.js";
 import type { Frame, Place } from "./frame.js";
-import { type Lookup, MISSING, UNTOLD } from "./lookup.js";
+import { type Lookup, MISSING, UNKNOWN_LOOKUP } from "./lookup.js";
 import { isVariadic } from "./parameters.js";
 import { ModelPart } from "./part.js";
 import { resultOfMethod } from "./standard-classes.js";
@@ -15,7 +15,7 @@ import {
   type Arguments,
   type ClassValue,
   collection,
-  exactly,
+  exactContents,
   external,
   type FunctionValue,
   instanceOf,
@@ -27,7 +27,7 @@ import {
   onlyString,
   ownerOf,
   qualifiedName,
-  some,
+  partialContents,
   stringsOf,
   UNKNOWN,
   type Value,
@@ -87,8 +87,8 @@ export class Library extends ModelPart {
     const dotted = `${object}.${name}`;
     if (/^(?:str|bytes)\(\)$/.test(object) && lacks(object.slice(0, -2), name)) return MISSING;
     // A package whose source is available may be nested in a package whose source is not.
-    const module = dotted.includes("(") ? UNTOLD : this.model.modules.import(dotted);
-    return module.status === "found" ? module : { ...UNTOLD, values: () => this.value(dotted) };
+    const module = dotted.includes("(") ? UNKNOWN_LOOKUP : this.model.modules.import(dotted);
+    return module.status === "found" ? module : { ...UNKNOWN_LOOKUP, values: () => this.value(dotted) };
   }
 
   item(object: string, key: string | null): Values {
@@ -199,7 +199,7 @@ export class Library extends ModelPart {
         const [callee, ...others] = argument(0);
         const all = callee && others.length === 0 ? signatures.of(callee)?.parameters.all : undefined;
         const keys = (list = all ?? []) =>
-          exactly(list.map((one) => ({ key: () => literal(one.name), value: () => UNKNOWN })));
+          exactContents(list.map((one) => ({ key: () => literal(one.name), value: () => UNKNOWN })));
         const args = collection("dict", () =>
           keys(all?.filter((one) => !isVariadic(one) && one.kind !== "keyword-only")),
         );
@@ -221,7 +221,7 @@ export class Library extends ModelPart {
       case "dict":
       case "collections.OrderedDict":
         return collection("dict", () => {
-          const given = count > 0 ? collections.merged(argument(0)) : exactly([]);
+          const given = count > 0 ? collections.merged(argument(0)) : exactContents([]);
           const named = [...passed.keywords].map(([key, one]) => ({
             key: () => literal(key),
             value: one.values,
@@ -232,7 +232,7 @@ export class Library extends ModelPart {
           const isRegistry = count + named.length === 0 && !place.frame.isInFunction;
           const isMapping = given.entries.every(({ key }) => key) && !isRegistry;
           return concatenated([
-            isMapping ? given : some([]),
+            isMapping ? given : partialContents([]),
             { entries: named, isComplete: !passed.hasMoreKeywords, isExact: isSure },
           ]);
         });
@@ -247,8 +247,8 @@ export class Library extends ModelPart {
         return collection(name === "tuple" ? name : name.endsWith("set") ? "set" : "list", () => {
           const source = argument(name === "filter" ? 1 : 0);
           if (source.some(({ kind }) => kind === "instance"))
-            return some([{ value: () => source.flatMap((one) => collections.each(one, place)) }]);
-          const { entries, isComplete, isExact } = count === 0 ? some([]) : collections.merged(source);
+            return partialContents([{ value: () => source.flatMap((one) => collections.each(one, place)) }]);
+          const { entries, isComplete, isExact } = count === 0 ? partialContents([]) : collections.merged(source);
           return {
             entries: entries.map(({ key, value, site }) => ({ value: key ?? value, site })),
             isComplete,
@@ -268,9 +268,11 @@ export class Library extends ModelPart {
           ...passed.positional.slice(0, name === "zip" ? count : 1).map(({ values }) => values()),
         ];
         const row = collection("tuple", () =>
-          exactly(columns.map((column) => ({ value: () => column.flatMap((one) => collections.each(one, place)) }))),
+          exactContents(
+            columns.map((column) => ({ value: () => column.flatMap((one) => collections.each(one, place)) })),
+          ),
         );
-        return collection("list", () => some([{ value: () => row }]));
+        return collection("list", () => partialContents([{ value: () => row }]));
       }
       case "map":
         return argument(0).every((value) => isExternal(value, "int"))

@@ -27,13 +27,13 @@ export interface Source {
 }
 
 export const MISSING: Lookup = { status: "missing", values: () => [], sources: [] };
-export const UNTOLD: Lookup = { status: "unknown", values: () => UNKNOWN, sources: [] };
+export const UNKNOWN_LOOKUP: Lookup = { status: "unknown", values: () => UNKNOWN, sources: [] };
 
 export function found(values: Values | Lazy<Values>, sources: readonly Source[] = [], owner?: ClassValue): Lookup {
   return { status: "found", values: typeof values === "function" ? once(values) : () => values, sources, owner };
 }
 
-export function hidden(obstacle: Obstacle, values = UNKNOWN): Lookup {
+export function unknownBecause(obstacle: Obstacle, values = UNKNOWN): Lookup {
   return { status: "unknown", values: () => values, sources: [], obstacle };
 }
 

@@ -40,7 +40,7 @@ export interface ModelOptions {
   inferParameter?(parameter: Extract<Binding, { kind: "parameter" }>, frame: Frame, model: Model): Values;
 }
 
-const MOST_VALUES = 16;
+const MAX_VALUES = 16;
 const IN_PROGRESS = Symbol("in progress");
 
 export class Model {
@@ -120,8 +120,8 @@ export class Model {
   }
 
   #capped(values: Values): Values {
-    if (values.length <= MOST_VALUES) return values;
+    if (values.length <= MAX_VALUES) return values;
     const rank = (value: Value) => Number(!this.options.isPreferred?.(value));
-    return [...values.toSorted((a, b) => rank(a) - rank(b)).slice(0, MOST_VALUES - 1), ...UNKNOWN];
+    return [...values.toSorted((a, b) => rank(a) - rank(b)).slice(0, MAX_VALUES - 1), ...UNKNOWN];
   }
 }

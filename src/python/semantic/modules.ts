@@ -7,7 +7,7 @@ import { firstName, importedModule, lineage } from "../syntax/imports.js";
 import type { FromImport } from "../syntax/tree.js";
 import { isNamespace, type Module } from "./environment.js";
 import type { Frame } from "./frame.js";
-import { found, hidden, type Lookup, MISSING, type Obstacle, type Source, UNTOLD } from "./lookup.js";
+import { found, unknownBecause, type Lookup, MISSING, type Obstacle, type Source, UNKNOWN_LOOKUP } from "./lookup.js";
 import { ModelPart } from "./part.js";
 import { altersImports, writesNamespace } from "./reflection.js";
 import { isForTyping } from "./scope.js";
@@ -32,9 +32,9 @@ export class Modules extends ModelPart {
   /** A repository has many import roots, so what a name refers to there depends on `importer`. */
   import(written: string, importer?: Module): Lookup {
     const { environment, options } = this.model;
-    if (written === "") return UNTOLD;
+    if (written === "") return UNKNOWN_LOOKUP;
     const name = (importer ? environment.locate(written, importer) : written).replace(ALIASED, "");
-    const foreign: Lookup = { ...UNTOLD, values: () => this.model.library.value(name) };
+    const foreign: Lookup = { ...UNKNOWN_LOOKUP, values: () => this.model.library.value(name) };
     if (STANDARD.test(name)) return foreign;
     const module = environment.module(name);
     if (module) return found([{ kind: "module", module }]);
@@ -46,7 +46,7 @@ export class Modules extends ModelPart {
     }
     for (const holder of holders) {
       const obstacle = this.#importObstacle(holder);
-      if (obstacle) return hidden(obstacle, options.isCautious ? external(name) : UNKNOWN);
+      if (obstacle) return unknownBecause(obstacle, options.isCautious ? external(name) : UNKNOWN);
     }
     return options.isCautious ? foreign : MISSING;
   }
@@ -76,9 +76,9 @@ export class Modules extends ModelPart {
       if (isNamespace(module)) return this.import(`${module.name}.${name}`);
       const obstacle = this.obstacle(module);
       const starred = this.fromForeignStars(frame, name);
-      return obstacle ? hidden(obstacle, starred.length > 0 ? starred : UNKNOWN) : (fromHook ?? MISSING);
+      return obstacle ? unknownBecause(obstacle, starred.length > 0 ? starred : UNKNOWN) : (fromHook ?? MISSING);
     };
-    return this.model.remember(frame, `. ${name}`, look, UNTOLD);
+    return this.model.remember(frame, `. ${name}`, look, UNKNOWN_LOOKUP);
   }
 
   /** An attribute that is there without the help of `__getattr__`. */
@@ -88,7 +88,7 @@ export class Modules extends ModelPart {
     const sources = names.final(name, frame);
     if (sources.length > 0 && !this.#givesWayToSubmodule(sources, module, name)) {
       return found(
-        () => this.model.collections.asChanged(names.valuesOf(sources, name), name, sources, frame.end),
+        () => this.model.collections.withMutations(names.valuesOf(sources, name), name, sources, frame.end),
         sources,
       );
     }

@@ -11,8 +11,8 @@ import type { Frame, Place } from "./frame.js";
 import { found, type Lookup, type Source } from "./lookup.js";
 import { ModelPart } from "./part.js";
 import { reaching } from "./reaching.js";
-import type { Assigned, Binding } from "./scope.js";
-import { changeable, distinct, external, instanceOf, isKnown, isOwn, literal, UNKNOWN, type Values } from "./values.js";
+import type { AssignmentOrigin, Binding } from "./scope.js";
+import { widen, distinct, external, instanceOf, isKnown, hasSource, literal, UNKNOWN, type Values } from "./values.js";
 
 /** The bindings that reach a place, and whether the name is bound on every path to it. */
 export interface Bound {
@@ -22,7 +22,7 @@ export interface Bound {
 
 const UNBOUND: Bound = { sources: [], isBound: false };
 /** A name with more bindings than this is assumed to be in generated code, and only the last ones are followed. */
-const MOST_BINDINGS = 64;
+const MAX_BINDINGS = 64;
 
 export class Names extends ModelPart {
   lookup(name: string, place: Place): Lookup {
@@ -80,7 +80,7 @@ export class Names extends ModelPart {
   all(name: string, frame: Frame): Source[] {
     const bindings = this.#bindings(name, frame).filter(({ kind }) => kind !== "deleted");
     return bindings
-      .slice(-MOST_BINDINGS)
+      .slice(-MAX_BINDINGS)
       .reverse()
       .map((binding) => ({ binding, frame }));
   }
@@ -89,7 +89,7 @@ export class Names extends ModelPart {
   assigned(dotted: string, { frame, at }: Place): (Bound & { readonly values: Values }) | null {
     if (!frame.scope.bindings.has(dotted)) return null;
     const bound = this.at(dotted, { frame: frame.withoutLocals, at });
-    return { ...bound, values: changeable(this.valuesOf(bound.sources, dotted)) };
+    return { ...bound, values: widen(this.valuesOf(bound.sources, dotted)) };
   }
 
   /** Bindings that run only on another platform, or after an unlikely error, give way to any others. */
@@ -99,7 +99,7 @@ export class Names extends ModelPart {
     const { conditions } = this.model;
     const isRare = ({ binding, frame }: Source) => conditions.of(binding.at.flow, frame) <= RARE;
     const rare = new Set(sources.every(isRare) ? [] : sources.filter(isRare));
-    const values = sources.slice(0, MOST_BINDINGS).flatMap((source) => {
+    const values = sources.slice(0, MAX_BINDINGS).flatMap((source) => {
       const isLibrary = source.frame.module.origin !== "";
       if (!rare.has(source)) return this.valuesFrom(source, name);
       // Following a rarely run import would parse its module only for the result to be dropped.
@@ -109,8 +109,8 @@ export class Names extends ModelPart {
       );
     });
     const declared = sources.filter(({ binding }) => binding.kind === "declared");
-    const stated = declared.flatMap((source) => this.valuesFrom(source, name)).filter(isOwn);
-    return distinct(stated.length > 0 && !values.some(isOwn) ? stated : values);
+    const stated = declared.flatMap((source) => this.valuesFrom(source, name)).filter(hasSource);
+    return distinct(stated.length > 0 && !values.some(hasSource) ? stated : values);
   }
 
   valuesFrom({ binding, frame }: Source, name: string): Values {
@@ -142,7 +142,7 @@ export class Names extends ModelPart {
     });
   }
 
-  #assigned({ source, path, from }: Assigned, frame: Frame): Values {
+  #assigned({ source, path, from }: AssignmentOrigin, frame: Frame): Values {
     const { annotations, collections } = this.model;
     const place = { frame, at: from };
     const inferred = once(() => {

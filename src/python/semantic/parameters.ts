@@ -3,7 +3,7 @@
 //     def get(url, /, params=None, *, timeout, **more): ...
 //     get("a", {}, url="b")      # `url` goes into `more`, and `timeout` is missing
 import type { Expression, ParameterKind } from "../syntax/tree.js";
-import type { Arguments, FunctionValue, Passed } from "./values.js";
+import type { Arguments, FunctionValue, PassedArgument } from "./values.js";
 
 export interface CallParameter {
   readonly name: string;
@@ -75,24 +75,24 @@ export function declaredParameters({ node, self }: FunctionValue): Parameters | 
 }
 
 /** Why Python refuses a call. */
-export type Misfit =
+export type ArgumentMismatch =
   | { readonly kind: "missing"; readonly parameter: string }
-  | { readonly kind: "unknown-keyword" | "twice"; readonly parameter: string; readonly argument: Passed }
-  | { readonly kind: "too-many"; readonly argument: Passed };
+  | { readonly kind: "unknown-keyword" | "twice"; readonly parameter: string; readonly argument: PassedArgument }
+  | { readonly kind: "too-many"; readonly argument: PassedArgument };
 
-export interface Assigned {
-  readonly named: ReadonlyMap<string, Passed>;
+export interface BoundArguments {
+  readonly named: ReadonlyMap<string, PassedArgument>;
   /** What `*args` and `**kwargs` take. */
-  readonly extraPositional: readonly Passed[];
-  readonly extraKeywords: ReadonlyMap<string, Passed>;
-  readonly misfits: readonly Misfit[];
+  readonly extraPositional: readonly PassedArgument[];
+  readonly extraKeywords: ReadonlyMap<string, PassedArgument>;
+  readonly misfits: readonly ArgumentMismatch[];
 }
 
-export function assign(parameters: Parameters, passed: Arguments): Assigned {
-  const named = new Map<string, Passed>();
-  const extraPositional: Passed[] = [];
-  const extraKeywords = new Map<string, Passed>();
-  const misfits: Misfit[] = [];
+export function bindArguments(parameters: Parameters, passed: Arguments): BoundArguments {
+  const named = new Map<string, PassedArgument>();
+  const extraPositional: PassedArgument[] = [];
+  const extraKeywords = new Map<string, PassedArgument>();
+  const misfits: ArgumentMismatch[] = [];
   passed.positional.forEach((argument, index) => {
     const parameter = parameters.positional[index];
     if (parameter) named.set(parameter.name, argument);

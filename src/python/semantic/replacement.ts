@@ -4,7 +4,7 @@
 //     install(__name__, {".http": ["Client"]})             # where `install` does the same
 import type { Expression, Statement } from "../syntax/tree.js";
 import { dottedName } from "../syntax/walk.js";
-import { mayContain, mayHold } from "./filters.js";
+import { mayContain, statementMayContain } from "./filters.js";
 import type { Frame } from "./frame.js";
 import type { Model } from "./model.js";
 import type { Step } from "./scope.js";
@@ -29,7 +29,7 @@ function replacedModules(statement: Statement): (string | null)[] {
 
 /** Whether a statement passes `__name__` to a function that sets that entry of `sys.modules`. */
 function delegates({ statement, at }: Step, frame: Frame, model: Model): boolean {
-  const call = statement.kind === "expression" && mayHold(statement, "__name__") ? statement.value : null;
+  const call = statement.kind === "expression" && statementMayContain(statement, "__name__") ? statement.value : null;
   const [first] = call?.kind === "call" ? call.arguments : [];
   if (call?.kind !== "call" || !first || dottedName(first.value) !== "__name__") return false;
   return model.evaluate(call.callee, { frame, at }).some((callee) => {

@@ -127,13 +127,13 @@ export type Origin =
   | { readonly kind: "from"; readonly statement: FromImport; readonly imported: string; readonly isExplicit: boolean }
   | { readonly kind: "def"; readonly node: FunctionDefinition }
   | { readonly kind: "class"; readonly node: ClassDefinition }
-  | Assigned
+  | AssignmentOrigin
   /** `name: annotation`, with no value. */
   | { readonly kind: "declared"; readonly annotation: Expression }
   | { readonly kind: "parameter"; readonly parameter: Parameter; readonly index: number }
   | { readonly kind: "deleted" | "unknown" };
 
-export interface Assigned {
+export interface AssignmentOrigin {
   readonly kind: "assign";
   /** Its value may be parsed only when it is read. */
   readonly source: Pick<Assignment, "value"> & Partial<Pick<Assignment, "annotation" | "text">>;

@@ -2,8 +2,8 @@
 import { append } from "../../model/group.js";
 import { memoize } from "../../model/memo.js";
 import type { Call, ClassDefinition, Expression, FunctionDefinition } from "../syntax/tree.js";
-import { descendants, isDefinition, keptText, lastWord } from "../syntax/walk.js";
-import { mayContain, mayHold, passesFilter } from "./filters.js";
+import { descendants, isDefinition, sourceTextOf, lastWord } from "../syntax/walk.js";
+import { mayContain, statementMayContain, passesFilter } from "./filters.js";
 import type { Frame, Place } from "./frame.js";
 import { ModelPart } from "./part.js";
 import { expressionsIn, type Scope, type Step } from "./scope.js";
@@ -31,7 +31,7 @@ export class Search extends ModelPart {
   expressions(frame: Frame, wanted: string | RegExp): Occurrence[] {
     const found: Occurrence[] = [];
     for (const step of frame.scope.steps) {
-      if (!mayHold(step.statement, wanted)) continue;
+      if (!statementMayContain(step.statement, wanted)) continue;
       for (const outermost of expressionsIn(step)) {
         for (const expression of descendants(outermost)) found.push({ frame, at: step.at, step, expression });
       }
@@ -90,7 +90,7 @@ const stepsByCallee = memoize(({ steps }: Scope) => {
   const byWord = new Map<string, Step[]>();
   for (const step of steps) {
     const { statement } = step;
-    const text = keptText(statement);
+    const text = sourceTextOf(statement);
     const own = text === null ? callsIn(step).map(({ callee }) => lastWord(callee)) : calledWords(text);
     for (const word of new Set([...own, ...(isDefinition(statement) ? calleesIn(statement) : [])]))
       append(byWord, word, step);

@@ -5,45 +5,45 @@
 //     Api("k", proxies={})      # accepted by `Api`, but rejected by `Client`
 import type { Call } from "../syntax/tree.js";
 import { dottedName } from "../syntax/walk.js";
-import { following } from "./calls.js";
+import { concatArguments } from "./calls.js";
 import { MAYBE, NEVER } from "./conditions.js";
 import type { Frame, Place } from "./frame.js";
-import { assign, declaredParameters, type Misfit, Parameters } from "./parameters.js";
+import { bindArguments, declaredParameters, type ArgumentMismatch, Parameters } from "./parameters.js";
 import { ModelPart } from "./part.js";
-import { isMarker } from "./standard-classes.js";
+import { isEmptyBase } from "./standard-classes.js";
 import {
   type Arguments,
   type ClassValue,
   type FunctionValue,
   instanceOf,
   isNone,
-  type Passed,
+  type PassedArgument,
   type Value,
 } from "./values.js";
 
 /** How a function or class is called. */
-export interface Signature {
+export interface CallSignature {
   /** The function that a call runs; a class when its constructor is generated or absent. */
   readonly target: FunctionValue | ClassValue;
   readonly parameters: Parameters;
 }
 
 /** Where an argument ends up. One that stays in `**kwargs` is `read` there, `ignored`, or `untold` (unknown). */
-export type Landing = { readonly signature: Signature } & (
+export type ArgumentDestination = { readonly signature: CallSignature } & (
   { readonly parameter: string } | { readonly fate: "read" | "ignored" | "untold" }
 );
 
 export interface Match {
-  readonly signature: Signature;
+  readonly signature: CallSignature;
   /** Each problem has the signature that rejects the call, which may be one that the arguments are forwarded to. */
-  readonly problems: readonly (Misfit & { readonly signature: Signature })[];
+  readonly problems: readonly (ArgumentMismatch & { readonly signature: CallSignature })[];
   /** Keyed by the argument's position or keyword. */
-  readonly landings: ReadonlyMap<number | string, Landing>;
+  readonly landings: ReadonlyMap<number | string, ArgumentDestination>;
 }
 
 export class Signatures extends ModelPart {
   /** Null when the signature cannot be determined. */
-  of(callee: Value): Signature | null {
+  of(callee: Value): CallSignature | null {
     if (callee.kind === "class")
       return this.model.remember(this.model.bodyOf(callee), "constructor", () => this.#constructorOf(callee), null);
     if (callee.kind === "instance") {
@@ -60,16 +60,17 @@ export class Signatures extends ModelPart {
   match(callee: Value, passed: Arguments, from?: Frame): Match | null {
     if (callee.kind === "partial") {
       const [only, ...others] = callee.callees;
-      return only && others.length === 0 ? this.match(only, following(callee.passed, passed), from) : null;
+      return only && others.length === 0 ? this.match(only, concatArguments(callee.passed, passed), from) : null;
     }
     const signature = this.of(callee);
     if (!signature) return null;
-    const { named, extraPositional, extraKeywords, misfits } = assign(signature.parameters, passed);
-    const keys = new Map<Passed["values"], number | string>(
+    const { named, extraPositional, extraKeywords, misfits } = bindArguments(signature.parameters, passed);
+    const keys = new Map<PassedArgument["values"], number | string>(
       [...passed.positional.entries(), ...passed.keywords].map(([key, { values }]) => [values, key]),
     );
-    const landings = new Map<number | string, Landing>();
-    const land = ({ values }: Passed, landing: Landing) => landings.set(keys.get(values) ?? "", landing);
+    const landings = new Map<number | string, ArgumentDestination>();
+    const land = ({ values }: PassedArgument, landing: ArgumentDestination) =>
+      landings.set(keys.get(values) ?? "", landing);
     for (const [parameter, argument] of named) land(argument, { signature, parameter });
     const problems = misfits.map((misfit) => ({ ...misfit, signature }));
     const { target, parameters } = signature;
@@ -90,7 +91,8 @@ export class Signatures extends ModelPart {
       );
     }
     // Arguments that the body itself adds are checked at the inner call, not blamed on this caller.
-    const isCallersProblem = (problem: Misfit) => problem.kind === "missing" || keys.has(problem.argument.values);
+    const isCallersProblem = (problem: ArgumentMismatch) =>
+      problem.kind === "missing" || keys.has(problem.argument.values);
     const refusals = forwards.map(({ match }) => match?.problems.filter(isCallersProblem) ?? []);
     const refusal = refusals.find(
       (list, index) => list.length > 0 && (forwards[index]?.isSure || refusals.every((other) => other.length > 0)),
@@ -113,7 +115,7 @@ export class Signatures extends ModelPart {
         .handlerFor("TypeError", place)
         ?.types.some((type) => dottedName(type) === "TypeError");
       const match = callee && others.length === 0 && !isCaught ? this.#trusted(this.match(callee, passed, body)) : null;
-      const landingOf = ({ values }: Passed) => {
+      const landingOf = ({ values }: PassedArgument) => {
         const [key] =
           [...passed.positional.entries(), ...passed.keywords].find(([, one]) => one.values === values) ?? [];
         return key === undefined ? undefined : match?.landings.get(key);
@@ -131,7 +133,8 @@ export class Signatures extends ModelPart {
 
   #reads(target: FunctionValue, keyword: string): boolean {
     return (
-      this.model.search.mentions(this.model.bodyOf(target), keyword) || this.model.decorators.mention(target, keyword)
+      this.model.search.mentions(this.model.bodyOf(target), keyword) ||
+      this.model.decorators.mentionsParameter(target, keyword)
     );
   }
 
@@ -150,17 +153,18 @@ export class Signatures extends ModelPart {
     return uses > lookups.length;
   }
 
-  #constructorOf(of: ClassValue): Signature | null {
+  #constructorOf(of: ClassValue): CallSignature | null {
     const { classes, decorators, fields, names } = this.model;
     const order = classes.resolutionOrder(of);
     const metaclass = classes.metaclass(of) ?? "type";
-    if (typeof metaclass === "string" ? !isMarker(metaclass) : classes.member(metaclass, "__call__").owner) return null;
+    if (typeof metaclass === "string" ? !isEmptyBase(metaclass) : classes.member(metaclass, "__call__").owner)
+      return null;
 
     for (const name of ["__init__", "__new__"]) {
       for (const owner of order) {
         if (fields.isModel(owner)) return fields.constructorOf(of);
         if (typeof owner === "string") {
-          if (isMarker(owner)) continue;
+          if (isEmptyBase(owner)) continue;
           if (name === "__init__" && this.model.bodyOf(of).scope.bindings.has("__new__")) break;
           return null;
         }

@@ -66,7 +66,7 @@ export function standardName(dotted: string): string {
 }
 
 /** A base or metaclass that adds no member and no constructor. */
-export function isMarker(dotted: string): boolean {
+export function isEmptyBase(dotted: string): boolean {
   return standardName(dotted) === "type" || foreignMembers(dotted)?.size === 0;
 }
 

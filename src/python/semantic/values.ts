@@ -94,7 +94,7 @@ export interface Entry {
   /** True when the entry was added under a condition. */
   readonly isConditional?: boolean;
   /** For an entry of `*args` or `**kwargs`, the argument that it came from. */
-  readonly passed?: Passed;
+  readonly passed?: PassedArgument;
 }
 
 /** A line of code. */
@@ -105,13 +105,13 @@ export interface Site extends Place {
 /** The arguments of a call, with `*` and `**` arguments expanded where their contents are known. */
 export interface Arguments {
   /** The positional arguments whose positions are known. */
-  readonly positional: readonly Passed[];
-  readonly keywords: ReadonlyMap<string, Passed>;
+  readonly positional: readonly PassedArgument[];
+  readonly keywords: ReadonlyMap<string, PassedArgument>;
   readonly hasMorePositional: boolean;
   readonly hasMoreKeywords: boolean;
 }
 
-export interface Passed {
+export interface PassedArgument {
   readonly values: Lazy<Values>;
   /** The line of the argument, or of the `*` or `**` that brought it. */
   readonly line: number;
@@ -136,15 +136,15 @@ export function literal(value: Constant, isRare = false): Values {
   return [{ kind: "literal", value, isRare }];
 }
 
-export const UNSEEN = some([{ key: () => UNKNOWN, value: () => UNKNOWN }]);
+export const UNKNOWN_CONTENTS = partialContents([{ key: () => UNKNOWN, value: () => UNKNOWN }]);
 let nesting = 0;
 
 /** The contents are unknown if the collection is built from itself (`a = a + [b]` in a loop) or nested too deeply. */
 export function collection(type: Collection["type"], read: Lazy<Contents>): Values {
   let known: Contents | undefined;
   const contents = () => {
-    if (known || nesting >= limit("nestingDepth")) return known ?? UNSEEN;
-    known = UNSEEN;
+    if (known || nesting >= limit("nestingDepth")) return known ?? UNKNOWN_CONTENTS;
+    known = UNKNOWN_CONTENTS;
     nesting++;
     try {
       return (known = read());
@@ -156,19 +156,19 @@ export function collection(type: Collection["type"], read: Lazy<Contents>): Valu
 }
 
 /** Contents that may have more entries than these. */
-export function some(entries: readonly Entry[]): Contents {
+export function partialContents(entries: readonly Entry[]): Contents {
   return { entries, isComplete: false, isExact: false };
 }
 
-export function exactly(entries: readonly Entry[]): Contents {
+export function exactContents(entries: readonly Entry[]): Contents {
   return { entries, isComplete: true, isExact: true };
 }
 
 /** Widens values that other code may change or override, so that nothing relies on a constant or a list's length. */
-export function changeable(values: Values): Values {
+export function widen(values: Values): Values {
   return values.flatMap((value) => {
     if (value.kind === "collection" && value.type !== "tuple") {
-      return collection(value.type, () => some(value.contents().entries));
+      return collection(value.type, () => partialContents(value.contents().entries));
     }
     return value.kind === "literal" || value.kind === "collection" ? [value, ...UNKNOWN] : value;
   });
@@ -178,7 +178,7 @@ export function instanceOf(of: ClassValue, isExact: boolean): Instance {
   return { kind: "instance", of, isExact };
 }
 
-export function passing(...positional: readonly Values[]): Arguments {
+export function positionalArguments(...positional: readonly Values[]): Arguments {
   const passed = positional.map((values) => ({ values: () => values, line: 0 }));
   return { positional: passed, keywords: new Map(), hasMorePositional: false, hasMoreKeywords: false };
 }
@@ -188,7 +188,7 @@ export function isKnown({ kind }: Value): boolean {
 }
 
 /** Whether the value is a module, class, instance or function whose source is available. */
-export function isOwn({ kind }: Value): boolean {
+export function hasSource({ kind }: Value): boolean {
   return kind === "module" || kind === "class" || kind === "instance" || kind === "function";
 }
 

@@ -2,8 +2,8 @@ import { once } from "../../model/memo.js";
 import { tryParsing } from "./grammar.js";
 import type { LineParser, Piece } from "./line-parser.js";
 import type { Clause, Outline } from "./outline.js";
-import { LateClass, LateFunction, LateStatement, unknown } from "./late.js";
-import { lateStatement, plainImport } from "./shortcuts.js";
+import { LazyClass, LazyFunction, LazyStatement, unknown } from "./lazy.js";
+import { lazyStatement, plainImport } from "./shortcuts.js";
 import { normalizeIdentifier } from "./snippet.js";
 import type { Block, Deferred, Expression, Problem, Statement, Statements } from "./tree.js";
 
@@ -16,7 +16,7 @@ const DOCSTRING = /^[rRuU]?("""|'''|"|')([^]*)\1\s*$/;
 export class BlockBuilder {
   readonly #outline: Outline;
   readonly #parser: LineParser;
-  readonly #lazy: LateStatement[] = [];
+  readonly #lazy: LazyStatement[] = [];
   #omission: Problem | null = null;
 
   constructor(outline: Outline, parser: LineParser) {
@@ -54,8 +54,8 @@ export class BlockBuilder {
 
   #addSimple(piece: Piece, into: Statement[], separators = Infinity): void {
     if (doesNothing(piece.text)) return;
-    const plain = plainImport(piece) ?? lateStatement(piece, separators, this.#parser);
-    if (plain instanceof LateStatement) this.#lazy.push(plain);
+    const plain = plainImport(piece) ?? lazyStatement(piece, separators, this.#parser);
+    if (plain instanceof LazyStatement) this.#lazy.push(plain);
     if (plain) return void into.push(plain);
     for (const statement of this.#attempt(() => this.#parser.statements(piece), [])) into.push(statement);
   }
@@ -130,8 +130,8 @@ export class BlockBuilder {
     const signature = () => inner().#attempt(() => this.#parser.signature(rest), null);
     const definition =
       clause.keyword === "class"
-        ? new LateClass(header, this.#parser, rest.text)
-        : new LateFunction(header, this.#parser, defer(rest.text, signature));
+        ? new LazyClass(header, this.#parser, rest.text)
+        : new LazyFunction(header, this.#parser, defer(rest.text, signature));
     this.#lazy.push(definition);
     return definition;
   }
@@ -152,13 +152,13 @@ class BuiltBlock implements Block {
   readonly statements: Statements;
   readonly docstring: string | null;
   readonly omission: Problem | null;
-  readonly #lazy: readonly LateStatement[];
+  readonly #lazy: readonly LazyStatement[];
 
   constructor(
     statements: Statements,
     docstring: string | null,
     omission: Problem | null,
-    lazy: readonly LateStatement[],
+    lazy: readonly LazyStatement[],
   ) {
     this.statements = statements;
     this.docstring = docstring;

@@ -1,5 +1,5 @@
 import type { Language, Parser, TreeCursor } from "web-tree-sitter";
-import { Recent } from "../../model/recent.js";
+import { BoundedCache } from "../../model/bounded-cache.js";
 import type { Problem } from "./tree.js";
 
 /** A copy of a tree-sitter node, which outlives its tree and is read without calls into WebAssembly. */
@@ -59,7 +59,7 @@ const LISTS = new Set([
 const CACHED_CHARACTERS = 500_000;
 
 export function createGrammar(parser: Parser, language: Language, now: () => number): Grammar {
-  const cache = new Recent<SyntaxNode>(CACHED_CHARACTERS);
+  const cache = new BoundedCache<SyntaxNode>(CACHED_CHARACTERS);
   const named = language.types.map((type, id) => language.nodeTypeIsNamed(id) && !IGNORED.has(type));
 
   function parse(text: string, deadline: number): SyntaxNode | Problem {

@@ -1,5 +1,5 @@
 // Most lines are simple imports, assignments, calls and returns, which can be recognised without the grammar.
-import { LateAssignment, LateExit, LateExpression } from "./late.js";
+import { LazyAssignment, LazyExit, LazyExpression } from "./lazy.js";
 import type { LineParser, Piece } from "./line-parser.js";
 import type { Expression, FromImport, Import, ImportedName } from "./tree.js";
 
@@ -32,17 +32,17 @@ export function plainImport({ text, line }: Piece): Import | FromImport | null {
  * Recognises `a.b = value`, `name(…)`, `return value` and `raise error`. The value is parsed lazily, since it may be a
  * large table that is never needed.
  */
-export function lateStatement(
+export function lazyStatement(
   piece: Piece,
   separators: number,
   parser: LineParser,
-): LateAssignment | LateExpression | LateExit | null {
+): LazyAssignment | LazyExpression | LazyExit | null {
   const target = separators === 1 ? ASSIGNMENT.exec(piece.text)?.[1] : undefined;
-  if (target) return new LateAssignment(piece, parser, parseDotted(target, piece.line));
+  if (target) return new LazyAssignment(piece, parser, parseDotted(target, piece.line));
   if (separators !== 0) return null;
   const exit = EXIT.exec(piece.text)?.[0];
-  if (exit === "return" || exit === "raise") return new LateExit(piece, parser, exit);
-  return CALL.test(piece.text) ? new LateExpression(piece, parser) : null;
+  if (exit === "return" || exit === "raise") return new LazyExit(piece, parser, exit);
+  return CALL.test(piece.text) ? new LazyExpression(piece, parser) : null;
 }
 
 function parseDotted(dotted: string, line: number): Expression {

@@ -40,7 +40,7 @@ export function expressionsOf(statement: Statement): readonly Expression[] {
 }
 
 /** The source of a statement's expressions, to search before parsing them. Null when they are already parsed. */
-export function keptText(statement: Statement): string | null {
+export function sourceTextOf(statement: Statement): string | null {
   return "text" in statement ? statement.text : null;
 }
 

@@ -12,7 +12,7 @@ export interface Certificates {
   readonly removed: readonly string[];
 }
 
-export function isBundle(path: string): boolean {
+export function isCertificateBundle(path: string): boolean {
   return BUNDLE.test(path);
 }
 

@@ -1,8 +1,8 @@
 import type { Hunk } from "../../model/files.js";
 import type { FileKind } from "../file-kind.js";
-import { isBundle, withoutBase64 } from "./certificates.js";
+import { isCertificateBundle, withoutBase64 } from "./certificates.js";
 import { type NumberedLine, numberedLines } from "./changed-lines.js";
-import { changedLines, explains, type FoldedFile } from "./fold.js";
+import { changedLines, hasFindingOrBreak, type FoldedFile } from "./fold.js";
 
 /** A file's diff, or the part of it that is most worth reading. */
 export interface Excerpt {
@@ -33,39 +33,41 @@ const READABLE = new Set<FileKind>(["code", "vendored", "tests", "data"]);
 const SMALL_UPDATE = 200;
 /** When more lines of the package's own code changed, a sample would not be representative, so none is shown. */
 const LARGE_UPDATE = 1_000;
-const MOST_FILES = 8;
-const MOST_LINES_OF_FILE = 60;
+const MAX_FILES = 8;
+const MAX_LINES_OF_FILE = 60;
 const SHORT_EDIT_LINES = 30;
 const LINES_AROUND = { before: 4, after: 8 };
-const MOST_TARGETS_OF_FILE = 4;
+const MAX_TARGETS_OF_FILE = 4;
 
 export function excerptsOf(files: readonly FoldedFile[]): Excerpts {
   const readable = files.filter(isWorthReading);
   const total = readable.length;
   const linesIn = (some: FoldedFile[]) => some.reduce((sum, file) => sum + changedLines(file), 0);
   if (linesIn(readable) <= SMALL_UPDATE) {
-    const shown = readable.map((file) => (explains(file) ? explanation(file) : leadingHunks(file, Infinity)));
+    const shown = readable.map((file) => (hasFindingOrBreak(file) ? explanation(file) : leadingHunks(file, Infinity)));
     return { shown, total, choice: "whole" };
   }
-  const explaining = readable.filter(explains);
+  const explaining = readable.filter(hasFindingOrBreak);
   if (explaining.length > 0)
-    return { shown: explaining.slice(0, MOST_FILES).map(explanation), total, choice: "explaining" };
+    return { shown: explaining.slice(0, MAX_FILES).map(explanation), total, choice: "explaining" };
 
   const large = linesIn(readable.filter(({ kind }) => kind === "code")) > LARGE_UPDATE;
   const isSample = (file: FoldedFile) =>
-    file.used || isBundle(file.change.path) || (file.kind === "code" && changedLines(file) <= SHORT_EDIT_LINES);
-  const samples = large ? [] : readable.filter(isSample).slice(0, MOST_FILES);
-  return { shown: samples.map((file) => leadingHunks(file, MOST_LINES_OF_FILE)), total, choice: "sample" };
+    file.used ||
+    isCertificateBundle(file.change.path) ||
+    (file.kind === "code" && changedLines(file) <= SHORT_EDIT_LINES);
+  const samples = large ? [] : readable.filter(isSample).slice(0, MAX_FILES);
+  return { shown: samples.map((file) => leadingHunks(file, MAX_LINES_OF_FILE)), total, choice: "sample" };
 }
 
 function isWorthReading(file: FoldedFile): boolean {
   const { change, patch, kind, noise } = file;
   if (!patch || patch.hunks.length === 0) return false;
-  return explains(file) || (change.status !== "removed" && !noise && READABLE.has(kind));
+  return hasFindingOrBreak(file) || (change.status !== "removed" && !noise && READABLE.has(kind));
 }
 
 function leadingHunks(file: FoldedFile, most: number): Excerpt {
-  const shorten = isBundle(file.change.path) && !file.flagged ? withoutBase64 : (lines: string[]) => lines;
+  const shorten = isCertificateBundle(file.change.path) && !file.flagged ? withoutBase64 : (lines: string[]) => lines;
   let lines: string[] = [];
   for (const hunk of file.patch?.hunks ?? []) {
     const longer = [...lines, header(hunk), ...shorten(hunk.body.slice(0, -1).split("\n"))];
@@ -80,10 +82,10 @@ function explanation(file: FoldedFile): Excerpt {
   const targets = [
     ...flagged.map((line): TargetLine => ({ side: "new", line })),
     ...breaks.flatMap(({ name, oldLine }): TargetLine[] => (oldLine ? [{ side: "old", line: oldLine, name }] : [])),
-  ].slice(0, MOST_TARGETS_OF_FILE);
+  ].slice(0, MAX_TARGETS_OF_FILE);
   const isShort = changedLines(file) <= SHORT_EDIT_LINES && (patch?.hunks.length ?? 0) <= 2;
   const lines = isShort ? [] : (patch?.hunks ?? []).flatMap((hunk) => linesAround(hunk, targets));
-  return lines.length > 0 ? { file, lines, whole: false } : leadingHunks(file, isShort ? Infinity : MOST_LINES_OF_FILE);
+  return lines.length > 0 ? { file, lines, whole: false } : leadingHunks(file, isShort ? Infinity : MAX_LINES_OF_FILE);
 }
 
 /** The parts of a hunk around the target lines, each under its own header. */

@@ -5,7 +5,7 @@ import type { PackageReview } from "../../model/review.js";
 import { byText } from "../../model/text.js";
 import { moduleName } from "../file-kind.js";
 import { counted } from "../wording/figures.js";
-import { explains, type FoldedFile } from "./fold.js";
+import { hasFindingOrBreak, type FoldedFile } from "./fold.js";
 import { commonFolder, findMoves, type Move } from "./moves.js";
 import { rollUp } from "./roll-up.js";
 
@@ -23,15 +23,15 @@ export interface RowBudget {
   readonly named?: number;
 }
 
-const MOST_EXPLAINING = 3;
-const MOST_TOP_LEVEL_PATHS = 50;
+const MAX_EXPLAINING = 3;
+const MAX_TOP_LEVEL_PATHS = 50;
 /** Modules of one folder share a row up to this length. */
 const SHARED_ROW_LENGTH = 60;
 /** The fraction of the rows that can go to moves, or to files of minor kinds such as tests and data. */
 const MINOR_SHARE = 1 / 3;
 
 /** A file's category in the summary: the reason why its change is noise, or else its kind. */
-export function sortOf({ noise, kind }: FoldedFile) {
+export function categoryOf({ noise, kind }: FoldedFile) {
   return noise ?? kind;
 }
 
@@ -41,14 +41,14 @@ export function sortOf({ noise, kind }: FoldedFile) {
  */
 export function fileRows(pkg: PackageReview, files: readonly FoldedFile[]): (budget: RowBudget) => FileRow[] {
   const withStatus = (...statuses: FileStatus[]) => files.filter(({ change }) => statuses.includes(change.status));
-  const isImportant = (file: FoldedFile) => sortOf(file) === "code" || explains(file);
+  const isImportant = (file: FoldedFile) => categoryOf(file) === "code" || hasFindingOrBreak(file);
   const moves = findMoves(withStatus("renamed"));
   const modules = wholeModules(pkg, withStatus("added", "removed")).filter((row) => row.files.some(isImportant));
   const changed = withStatus("modified").filter(isImportant);
   const important = new Set([...modules.flatMap((row) => row.files), ...changed]);
   const minor = withStatus("added", "removed", "modified").filter((file) => !important.has(file));
   // The files are sorted by importance, so those that explain a finding come first.
-  const explaining = changed.filter(explains).slice(0, MOST_EXPLAINING);
+  const explaining = changed.filter(hasFindingOrBreak).slice(0, MAX_EXPLAINING);
   const others = changed.slice(explaining.length);
   const bundle = rollUp(others);
 
@@ -81,7 +81,7 @@ function rowOf(files: readonly [FoldedFile, ...FoldedFile[]]): FileRow {
   const topLevelPaths = () => [...new Set(paths.map((each) => each.slice(0, each.indexOf("/") + 1) || each))];
   return {
     status,
-    path: commonFolder(paths) || topLevelPaths().sort(byText).slice(0, MOST_TOP_LEVEL_PATHS).join(", "),
+    path: commonFolder(paths) || topLevelPaths().sort(byText).slice(0, MAX_TOP_LEVEL_PATHS).join(", "),
     files,
   };
 }
@@ -152,7 +152,7 @@ function minorRows(files: readonly FoldedFile[], budget: number): FileRow[] {
 }
 
 function categoryKey(file: FoldedFile): string {
-  return `${file.change.status} ${sortOf(file)}`;
+  return `${file.change.status} ${categoryOf(file)}`;
 }
 
 function countedRows(files: readonly FoldedFile[], keyOf: (file: FoldedFile) => string, rest: boolean): FileRow[] {

@@ -5,7 +5,7 @@ import { byText, formatBytes } from "../../model/text.js";
 import { alignColumns, columnsOf, elide } from "../columns.js";
 import { visible } from "../visible.js";
 import { counted, signedBytes } from "../wording/figures.js";
-import { type FileRow, fileRows, type RowBudget, sortOf, withoutVersion } from "./file-rows.js";
+import { type FileRow, fileRows, type RowBudget, categoryOf, withoutVersion } from "./file-rows.js";
 import { fold, type FoldedFile } from "./fold.js";
 
 /** In the summary's order. A `diff` code block colours every sign but `~`, so the rarer rows stand out. */
@@ -26,7 +26,7 @@ const CATEGORY_LABELS = {
   "line ends": "line ends only",
 } as const;
 const CATEGORY_ORDER = Object.keys(CATEGORY_LABELS);
-const LEAST_PATH_COLUMNS = 24;
+const MIN_PATH_COLUMNS = 24;
 
 export interface Summary {
   /** Invisible characters are already escaped. */
@@ -36,7 +36,7 @@ export interface Summary {
 }
 
 /** Returns a function that lists the added, removed, moved and changed files within a row budget and a width. */
-export function fileSummary(pkg: PackageReview): (budget: RowBudget, columns: number) => Summary {
+export function recordSummary(pkg: PackageReview): (budget: RowBudget, columns: number) => Summary {
   const rowsFor = fileRows(pkg, fold(pkg).files);
   return (budget, columns) => {
     const rows = rowsFor(budget).sort(byRowOrder);
@@ -46,7 +46,8 @@ export function fileSummary(pkg: PackageReview): (budget: RowBudget, columns: nu
 
 /** Sorts by status, category and path. The row for the rest of a folder comes after the folder's other rows. */
 function byRowOrder(a: FileRow, b: FileRow): number {
-  const rank = ({ files: [first] }: FileRow) => (first && !first.flagged ? CATEGORY_ORDER.indexOf(sortOf(first)) : -1);
+  const rank = ({ files: [first] }: FileRow) =>
+    first && !first.flagged ? CATEGORY_ORDER.indexOf(categoryOf(first)) : -1;
   const place = ({ path, rest }: FileRow) => (rest ? `${path}\uFFFF` : path);
   return STATUSES.indexOf(a.status) - STATUSES.indexOf(b.status) || rank(a) - rank(b) || byText(place(a), place(b));
 }
@@ -54,7 +55,7 @@ function byRowOrder(a: FileRow, b: FileRow): number {
 function layOut(rows: readonly FileRow[], columns: number): string[] {
   const cells = rows.map((row) => [count(row), amount(row), remark(row)]);
   const figures = alignColumns(cells, ["right", "right", "left"]);
-  const pathColumns = Math.max(LEAST_PATH_COLUMNS, columns - 4 - Math.max(0, ...figures.map(columnsOf)));
+  const pathColumns = Math.max(MIN_PATH_COLUMNS, columns - 4 - Math.max(0, ...figures.map(columnsOf)));
   const pathOf = ({ path }: FileRow) => elide(visible(withoutVersion(path)).replaceAll("\t", "\\t"), pathColumns);
   return alignColumns(
     rows.map((row, index) => [`${signOf(row)} ${pathOf(row)}`, figures[index] ?? ""]),
@@ -88,7 +89,7 @@ function remark({ status, files }: FileRow): string {
   if (only?.breaks) return "has the break";
   if (status === "renamed") return "moved";
   if (only?.used && !only.noise) return "you import it";
-  const categories = [...groupBy(files, sortOf)].sort(([, a], [, b]) => b.length - a.length);
+  const categories = [...groupBy(files, categoryOf)].sort(([, a], [, b]) => b.length - a.length);
   const [category, most] = categories[0] ?? (["code", []] as const);
   // A single file in `.dist-info` needs no label, since its path shows that it is metadata.
   if (categories.every(([each]) => each !== "code") && !(only && category === "metadata")) {

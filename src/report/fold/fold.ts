@@ -46,7 +46,7 @@ function foldFiles(pkg: PackageReview): Folded {
 }
 
 /** Whether the file contains the cause of a finding or of a broken line. */
-export function explains({ flagged, breaks }: FoldedFile): boolean {
+export function hasFindingOrBreak({ flagged, breaks }: FoldedFile): boolean {
   return flagged !== undefined || breaks !== undefined;
 }
 

@@ -18,16 +18,16 @@ export interface Repeats {
 /** A sample of each of a file's edits, under a key that is the same in every file with that edit. */
 type Edits = Map<string, readonly string[]>;
 
-const LEAST_FILES = 3;
+const MIN_FILES = 3;
 /** A file that changes more lines than this was not edited mechanically. It also bounds the search for pairs. */
-const MOST_LINES = 40;
-const MOST_LINE_LENGTH = 300;
-const LEAST_KEPT = 0.4;
-const MOST_SAMPLE_LINES = 8;
+const MAX_LINES = 40;
+const MAX_LINE_LENGTH = 300;
+const MIN_KEPT = 0.4;
+const MAX_SAMPLE_LINES = 8;
 
 export function findRepeats(patches: readonly FilePatch[]): Repeats {
-  const small = patches.filter(({ additions, deletions }) => additions + deletions <= MOST_LINES);
-  const editsByPatch = new Map(small.length < LEAST_FILES ? [] : small.map((patch) => [patch, editsOf(patch)]));
+  const small = patches.filter(({ additions, deletions }) => additions + deletions <= MAX_LINES);
+  const editsByPatch = new Map(small.length < MIN_FILES ? [] : small.map((patch) => [patch, editsOf(patch)]));
   const fileCounts = new Map<string, number>();
   for (const edits of editsByPatch.values()) {
     for (const key of edits.keys()) fileCounts.set(key, (fileCounts.get(key) ?? 0) + 1);
@@ -36,7 +36,7 @@ export function findRepeats(patches: readonly FilePatch[]): Repeats {
   const covered = new Set<FilePatch>();
   const repeated = new Map<string, RepeatedEdit>();
   for (const [patch, edits] of editsByPatch) {
-    if (edits.size === 0 || [...edits.keys()].some((key) => (fileCounts.get(key) ?? 0) < LEAST_FILES)) continue;
+    if (edits.size === 0 || [...edits.keys()].some((key) => (fileCounts.get(key) ?? 0) < MIN_FILES)) continue;
     covered.add(patch);
     for (const [key, sample] of edits) {
       if (!repeated.has(key)) repeated.set(key, { sample, files: fileCounts.get(key) ?? 0 });
@@ -48,9 +48,9 @@ export function findRepeats(patches: readonly FilePatch[]): Repeats {
 /** The first edits as the lines of a diff, and a count of the others. */
 export function repeatedListing(edits: readonly RepeatedEdit[], most: number): string[] {
   const lines = edits.slice(0, most).flatMap(({ sample, files }) => {
-    const rest = sample.length - MOST_SAMPLE_LINES;
+    const rest = sample.length - MAX_SAMPLE_LINES;
     const more = rest > 0 ? [`# and ${counted(rest, "more line")}`] : [];
-    return [`@@ the same edit in ${files} files @@`, ...sample.slice(0, MOST_SAMPLE_LINES), ...more];
+    return [`@@ the same edit in ${files} files @@`, ...sample.slice(0, MAX_SAMPLE_LINES), ...more];
   });
   return edits.length > most ? [...lines, `@@ and ${counted(edits.length - most, "more repeated edit")} @@`] : lines;
 }
@@ -79,9 +79,9 @@ function editsOf({ hunks }: FilePatch): Edits {
 
 /** Removes and returns the candidate that is most similar to the line, if any is similar enough. */
 function takeClosest(line: string, candidates: readonly string[][]): string | undefined {
-  if (line.length > MOST_LINE_LENGTH) return undefined;
+  if (line.length > MAX_LINE_LENGTH) return undefined;
   let best: { lines: string[]; index: number } | undefined;
-  let mostKept = line.length * LEAST_KEPT;
+  let mostKept = line.length * MIN_KEPT;
   for (const lines of candidates) {
     for (let index = 0; index < lines.length; index++) {
       const other = lines[index] ?? "";

@@ -2,7 +2,7 @@ import { groupBy } from "../../model/group.js";
 import { changedLines, type FoldedFile } from "./fold.js";
 
 /** Files that share a line of the summary. */
-export interface Bundle {
+export interface RolledUpFiles {
   readonly files: readonly [FoldedFile, ...FoldedFile[]];
   /** True when other files in the same folder have their own lines. */
   readonly rest: boolean;
@@ -17,7 +17,7 @@ interface Node {
   priority: number;
 }
 
-const MOST_DEPTH = 8;
+const MAX_DEPTH = 8;
 const FLAGGED_WEIGHT = 1e9;
 /** Priority falls by this factor at each level, so that sibling folders get a line before nested ones do. */
 const DEPTH_DISCOUNT = 0.5;
@@ -28,7 +28,7 @@ const LARGE_FOLDER_FILES = 25;
  * Returns a function that groups the files into a given number of lines. The files and folders with the most weight get
  * a line each. Every other file is counted in the nearest folder that has a line. There is always at least one.
  */
-export function rollUp(files: readonly FoldedFile[]): (lines: number) => Bundle[] {
+export function rollUp(files: readonly FoldedFile[]): (lines: number) => RolledUpFiles[] {
   const root = newNode(undefined);
   const nodes: Node[] = [];
   const leaves = files.map((file) => ({ file, leaf: insert(file, root, nodes) }));
@@ -53,7 +53,7 @@ function newNode(parent: Node | undefined): Node {
 
 function insert(file: FoldedFile, root: Node, nodes: Node[]): Node {
   const { path } = file.change;
-  const folders = path.split("/", MOST_DEPTH).slice(0, -1);
+  const folders = path.split("/", MAX_DEPTH).slice(0, -1);
   const weight = weightOf(file);
   let node = root;
   for (const name of ["", ...folders, `/${path}`]) {

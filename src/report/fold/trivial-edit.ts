@@ -11,7 +11,7 @@ type Spellings = readonly (readonly [old: string, new: string])[];
 
 const INDENTATION_MATTERS = /\.(?:py[iwx]?|px[di]|pth|ya?ml)$/;
 /** Longer lines are not tokenised, since one line of a minified file could make millions of tokens. */
-const MOST_SPLIT_LENGTH = 2_000;
+const MAX_SPLIT_LENGTH = 2_000;
 const TOKEN = /"[^"]*"|'[^']*'|\w+|[^ \t]/g;
 /**
  * A version can be written as it is, as a date with leading zeros, with a dash before its pre-release part, or as its
@@ -46,7 +46,7 @@ function editOf({ removed, added }: Run, keepsIndentation: boolean, versions: Sp
   if (pairwise(removed, added, (a, b) => withoutCr(a) === withoutCr(b))) return "line ends";
   const [before = [], after = []] = [removed, added].map((lines) => lines.filter((line) => !isBlank(line)));
   const sameCode = (a: string, b: string) => tokens(a, keepsIndentation) === tokens(b, keepsIndentation);
-  if (pairwise(before, after, (a, b) => a.length + b.length < MOST_SPLIT_LENGTH && sameCode(a, b))) return "whitespace";
+  if (pairwise(before, after, (a, b) => a.length + b.length < MAX_SPLIT_LENGTH && sameCode(a, b))) return "whitespace";
   const sameButVersion = (a: string, b: string) => versions.some(([old, next]) => a.split(old).join(next) === b);
   return pairwise(before, after, sameButVersion) ? "version" : undefined;
 }

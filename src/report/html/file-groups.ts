@@ -29,7 +29,7 @@ const GROUPS = {
 
 const SMALL_PACKAGE_FILES = 12;
 const LONG_DIFF_LINES = 1_500;
-const MOST_DEFINITIONS = 10_000;
+const MAX_DEFINITIONS = 10_000;
 const NEVER = -1;
 
 export function fileGroups(pkg: PackageReview, embed: Embed): FileGroup[] {
@@ -65,7 +65,7 @@ export function fileGroups(pkg: PackageReview, embed: Embed): FileGroup[] {
 
 /** Where each broken or deprecated name is in the diff. */
 function definitionsOf(pkg: PackageReview): (PageFile["definitions"][number] & { path: string })[] {
-  const broken = [...pkg.impact, ...pkg.possibleImpact, ...pkg.api].slice(0, MOST_DEFINITIONS).flatMap((each) => {
+  const broken = [...pkg.impact, ...pkg.possibleImpact, ...pkg.api].slice(0, MAX_DEFINITIONS).flatMap((each) => {
     const { path, oldLine = 1 } = placeOfBreak(pkg, each) ?? {};
     return path === undefined ? [] : { name: each.name, path, line: { side: "old", number: oldLine } as const };
   });

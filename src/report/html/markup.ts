@@ -1,6 +1,6 @@
 import type { Sentence } from "../../model/text.js";
 import { splitSentence } from "../sentence.js";
-import { jsonEscape, replaceUnseen, visible } from "../visible.js";
+import { jsonEscape, replaceInvisible, visible } from "../visible.js";
 
 /** Trusted HTML. Only this module can create it, so a plain string can never be mistaken for it. */
 class Markup {
@@ -52,7 +52,7 @@ export function inlineAsset(tag: "script" | "style", source: string): Markup {
 export function dataBlock(id: string, value: unknown): Markup {
   // It is escaped in pieces to bound memory. A surrogate pair that is split is escaped as two halves, which JSON
   // rejoins.
-  const escape = (piece: string) => replaceUnseen(piece.replaceAll("<", "\\u003c"), jsonEscape);
+  const escape = (piece: string) => replaceInvisible(piece.replaceAll("<", "\\u003c"), jsonEscape);
   const json = JSON.stringify(value).replaceAll(/[^]{1,20000}/g, escape);
   return new Markup(`<script type="application/json" id="${sourceOf(id)}">${json}</script>\n`);
 }

@@ -1,6 +1,6 @@
 import type { Review } from "../../model/review.js";
 import { needsLook } from "../../model/verdict.js";
-import { heading, headline, loneUpdate } from "../headline.js";
+import { namedHeadline, plainHeadline, loneUpdate } from "../headline.js";
 import { findingNotices } from "../wording/findings.js";
 import { gapsOf, ignoredLine, smallGapsLine } from "../wording/gaps.js";
 import { FILES_LEGEND, otherRow, packageRow, rangeLine, type Row } from "../wording/overview.js";
@@ -8,9 +8,9 @@ import { alertOf } from "../wording/rank.js";
 import { packageAnchor } from "./fragment.js";
 import { type Content, html, sentence } from "./markup.js";
 import type { ShownPackage } from "./package-section.js";
-import { IN_FULL, line, notice, panel } from "./parts.js";
+import { LONG_PANEL, line, notice, panel } from "./parts.js";
 
-const MOST_NAMES = 5;
+const MAX_NAMES = 5;
 
 /** The headline, a row for each dependency, and everything that does not belong to a single package. */
 export function overview(review: Review, packages: readonly ShownPackage[]): Content {
@@ -18,19 +18,17 @@ export function overview(review: Review, packages: readonly ShownPackage[]): Con
     ...packages.map(({ pkg, id }) => row(packageRow(pkg), `#${packageAnchor(id)}`)),
     ...review.other.map((other) => row(otherRow(other))),
   ];
-  const smallPrint = [ignoredLine(review, MOST_NAMES), smallGapsLine(review, MOST_NAMES)];
+  const smallPrint = [ignoredLine(review, MAX_NAMES), smallGapsLine(review, MAX_NAMES)];
   // Each package lists its own gaps. When there are several packages, the wide gaps are repeated here.
-  const gaps = gapsOf(packages.length > 1 ? review : { ...review, packages: [] }, MOST_NAMES).filter(
-    ({ wide }) => wide,
-  );
+  const gaps = gapsOf(packages.length > 1 ? review : { ...review, packages: [] }, MAX_NAMES).filter(({ wide }) => wide);
   const tone = (packages[0] && alertOf(packages[0].pkg)) ?? (needsLook(review) ? "medium" : "info");
   const panels = [
-    panel("Findings in the dependency files", findingNotices(review.findings), (found) => notice(found), IN_FULL),
-    panel("Not checked", gaps, (gap) => line(gap.line), IN_FULL),
+    panel("Findings in the dependency files", findingNotices(review.findings), (found) => notice(found), LONG_PANEL),
+    panel("Not checked", gaps, (gap) => line(gap.line), LONG_PANEL),
     panel("Changed ranges", review.ranges, (range) => line(rangeLine(range))),
   ];
   return html`<div class="summary overview">
-    <h1 class="${tone}">${sentence(loneUpdate(review) ? headline(review) : heading(review))}</h1>
+    <h1 class="${tone}">${sentence(loneUpdate(review) ? plainHeadline(review) : namedHeadline(review))}</h1>
     ${(rows.length > 1 || review.other.length > 0) && table(rows)}
     <div class="panels">${panels}</div>
     ${smallPrint.map((words) => words && html`<p class="provenance">${line(words)}</p>`)}

@@ -12,8 +12,8 @@ import { alertSections } from "../wording/findings.js";
 import { gapLine, openGapsOf } from "../wording/gaps.js";
 import { capitalise, capitaliseLine, joinLines, type Line } from "../wording/line.js";
 import { isOptional } from "../wording/metadata.js";
-import { caveatsOf, notesOf, remarksOf } from "../wording/notes.js";
-import { releasesText } from "../wording/files-read.js";
+import { caveatsOf, notesOf, introLinesOf } from "../wording/notes.js";
+import { packageFilesReadText } from "../wording/files-read.js";
 import { certificateLines, sourceLine } from "../wording/record.js";
 import { blocksOf } from "../wording/release-notes.js";
 import { traitsOf } from "../wording/traits.js";
@@ -21,12 +21,12 @@ import { deprecationLine, placesLine } from "../wording/uses.js";
 import { packageAnchor, readFragment, writeFragment } from "./fragment.js";
 import { code, type Content, html, joined, sentence } from "./markup.js";
 import { filesId } from "./page-data.js";
-import { IN_FULL, line, notice, panel, type Resolve, webOnly } from "./parts.js";
-import { sizePicture } from "./size-picture.js";
+import { LONG_PANEL, line, notice, panel, type Resolve, webOnly } from "./parts.js";
+import { sizeChart } from "./size-chart.js";
 
 /** A placeholder for this page's URL in the links that `wording/` builds. */
 const THIS_PAGE = "page:";
-const MOST_LOCATIONS = 3;
+const MAX_LOCATIONS = 3;
 const OPEN_NOTE_BLOCKS = 6;
 
 export interface ShownPackage {
@@ -48,7 +48,7 @@ export function packageSection(shown: ShownPackage, source: ReportLinks["source"
   const apiTitle = pkg.search?.files ? "API changes that you do not use" : "Breaking API changes";
   const panels = [
     alertSections(pkg, links).map(({ title, notices }) =>
-      panel(title, notices, (each) => notice(each, resolve), IN_FULL),
+      panel(title, notices, (each) => notice(each, resolve), LONG_PANEL),
     ),
     panel("Not checked", openGapsOf(pkg), (entry) => show(gapLine(entry))),
     panel("Edits that wheelwatch fix makes", pkg.edits, (each) => edit(each, links)),
@@ -63,7 +63,7 @@ export function packageSection(shown: ShownPackage, source: ReportLinks["source"
       move,
     ),
     panel("Repeated edits", repeated, repeatedEdit, { first: 1 }),
-    sizePicture(pkg),
+    sizeChart(pkg),
     panel("Notes on what was not read or matched", caveatsOf(pkg), show, { closed: true }),
   ];
   return html`<section class="package" id="${packageAnchor(id)}" tabindex="-1">
@@ -99,11 +99,11 @@ function facts(pkg: PackageReview, links: ReportLinks): Content {
     removed: () => "No longer a dependency.",
     failed: () => html`<strong>Not compared.</strong>`,
   }[outcome]();
-  const where = locations.length > 0 ? [["listed in ", ...placesLine(locations, links, MOST_LOCATIONS)]] : [];
+  const where = locations.length > 0 ? [["listed in ", ...placesLine(locations, links, MAX_LOCATIONS)]] : [];
   const commits = source?.compareUrl ? [[{ text: "commits", href: source.compareUrl }]] : [];
   const traits = capitaliseLine(joinLines([...traitsOf(pkg), ...where, ...commits], " · "));
-  const sentences = [sourceLine(pkg) ?? [], ...certificateLines(pkg), ...remarksOf(pkg)];
-  const releases = releasesText(pkg);
+  const sentences = [sourceLine(pkg) ?? [], ...certificateLines(pkg), ...introLinesOf(pkg)];
+  const releases = packageFilesReadText(pkg);
   return html`${traits.length > 0 && html`<p>${line(traits)}</p>`}
     <p>${counts} ${line(joinLines(sentences, " "))}</p>
     ${releases && html`<p class="provenance">${sentence(releases)}</p>`}`;

@@ -5,9 +5,9 @@ import type { Line } from "../wording/line.js";
 import { type Content, html, sentence } from "./markup.js";
 
 /** Nobody reads a longer list, and it only slows the page down. */
-const MOST_ITEMS = 5_000;
+const MAX_ITEMS = 5_000;
 /** Panel options that show more items at first, for the lists that a reader must not miss. */
-export const IN_FULL = { first: 25 };
+export const LONG_PANEL = { first: 25 };
 
 /** Turns a link's URL into one that this page can use. Undefined means that the link is dropped. */
 export type Resolve = (href: string) => string | undefined;
@@ -58,11 +58,11 @@ export function panel<Item>(
     html`<ul>
       ${items.slice(start, end).map((item) => html`<li>${show(item)}</li>`)}
     </ul>`;
-  const left = items.length - MOST_ITEMS;
+  const left = items.length - MAX_ITEMS;
   const rest = () =>
     html`<details class="rest">
       <summary>${formatCount(items.length - open)} more</summary>
-      ${list(open, MOST_ITEMS)}
+      ${list(open, MAX_ITEMS)}
       ${left > 0 && html`<p>And ${formatCount(left)} more, which <code>--format json</code> lists.</p>`}
     </details>`;
   return html`<details class="panel" ${!closed && "open"}>

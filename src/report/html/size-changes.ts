@@ -2,7 +2,7 @@ import type { FileChange } from "../../model/files.js";
 import { type Folder, listFolder } from "./folders.js";
 
 const ROWS = 8;
-const MOST_SPLITS = 12;
+const MAX_SPLITS = 12;
 /** A folder with more than this share of the size change is too coarse for one row, so it is split. */
 const LARGEST_SHARE = 0.3;
 
@@ -20,7 +20,7 @@ interface Part extends Folder<FileChange>, Pick<SizeChange, "grown" | "shrunk"> 
 export function sizeChanges(files: readonly FileChange[]): SizeChange[] {
   const whole = partOf({ path: "", files: files.filter((file) => growth(file) !== 0) });
   let parts = split(whole);
-  for (let round = 0; round < MOST_SPLITS; round++) {
+  for (let round = 0; round < MAX_SPLITS; round++) {
     const large = parts.find((part) => part.path.endsWith("/") && weight(part) > weight(whole) * LARGEST_SHARE);
     if (!large) break;
     parts = parts.flatMap((part) => (part === large ? split(part) : part));

@@ -6,7 +6,7 @@
 export type Block = (bytes: number) => string;
 
 /** No block is offered more than this many equal shares, which avoids rendering it at a length that could never fit. */
-const MOST_SHARES = 3;
+const MAX_SHARES = 3;
 
 export const NOTHING: Block = () => "";
 
@@ -93,7 +93,7 @@ export function byPriority(parts: readonly (readonly [priority: number, block: B
  * Divides the bytes equally among the blocks, and passes what a small block does not use to the larger ones. If the
  * blocks cannot each get `least` bytes, or there are more than `most`, the last ones are replaced by `rest(count)`.
  */
-export function shared(
+export function shareEqually(
   blocks: readonly Block[],
   least: number,
   rest: (count: number) => string,
@@ -102,7 +102,7 @@ export function shared(
   return (bytes) => {
     const available = bytes - sizeOf(rest(blocks.length));
     const kept: { block: Block; floor: number; markdown: string }[] = [];
-    const ceiling = Math.min(available, Math.max(least, available / Math.min(blocks.length, most)) * MOST_SHARES);
+    const ceiling = Math.min(available, Math.max(least, available / Math.min(blocks.length, most)) * MAX_SHARES);
     let needed = 0;
     for (const block of available > 0 ? blocks.slice(0, most) : []) {
       const markdown = block(ceiling);

@@ -2,16 +2,16 @@ import type { ReportLinks } from "../../model/links.js";
 import type { PackageReview, Review } from "../../model/review.js";
 import { needsLook } from "../../model/verdict.js";
 import type { Gate } from "../acceptance.js";
-import { heading, headline, loneUpdate } from "../headline.js";
+import { namedHeadline, plainHeadline, loneUpdate } from "../headline.js";
 import { REVIEW_COMMAND } from "../wording/command.js";
 import { counted } from "../wording/figures.js";
 import { type Gap, gapsOf, ignoredLine, smallGapsLine } from "../wording/gaps.js";
 import type { Line } from "../wording/line.js";
-import { notesOf, remarksOf } from "../wording/notes.js";
+import { notesOf, introLinesOf } from "../wording/notes.js";
 import { otherRow, packageRow, rangeLine, type Row } from "../wording/overview.js";
-import { readText } from "../wording/files-read.js";
+import { reviewFilesReadText } from "../wording/files-read.js";
 import { alertOf, packagesToShow } from "../wording/rank.js";
-import { acceptanceFold, packageAlertList, reviewFindings } from "./alerts.js";
+import { acceptanceDetails, packageAlertList, reviewFindings } from "./alerts.js";
 import {
   atMost,
   type Block,
@@ -22,30 +22,30 @@ import {
   lazy,
   NOTHING,
   optional,
-  shared,
+  shareEqually,
   sizeOf,
 } from "./budget.js";
-import { bullets, folded, labelled, leftOut, paragraph, small, titled } from "./elements.js";
+import { bullets, collapsible, underBoldLabel, leftOut, paragraph, small, underHeading } from "./elements.js";
 import { inline } from "./escape.js";
 import { iconOf, overview } from "./overview.js";
-import { foldedPackage, headingOf, isRead, listedPackage, openPackage } from "./package.js";
+import { collapsedPackage, headingOf, isRead, listedPackage, openPackage } from "./package.js";
 
 export const COMMENT_MARKER = "<!-- wheelwatch -->";
 
 /** GitHub's limit for a comment and for a check run's summary, whether it counts bytes or characters. */
 const COMMENT_BYTES = 65_535;
 /** Up to this many updates are shown expanded, each with its files. More than that get a table. */
-const MOST_OPEN_PACKAGES = 3;
+const MAX_OPEN_PACKAGES = 3;
 /** Up to this many rows share one table. With more, updates without findings get a second table below the findings. */
 const ONE_TABLE_ROWS = 8;
-const MOST_OPEN_ROWS = 40;
-const MOST_FOLDS_AMONG_FINDINGS = 8;
-const MOST_OPEN_LINES = 3;
-const MOST_LINES = 100;
-const MOST_NAMES = 5;
+const MAX_OPEN_ROWS = 40;
+const MAX_FOLDS_AMONG_FINDINGS = 8;
+const MAX_OPEN_LINES = 3;
+const MAX_LINES = 100;
+const MAX_NAMES = 5;
 /** Caps the details, so that the comment stays quick to scroll even when there is space for more. */
 const FOLD_BYTES = { alone: 30_000, few: 14_000, flagged: 9_000, quiet: 5_000, allQuiet: 40_000 };
-const LEAST_BYTES = { findings: 500, files: 300 };
+const MIN_BYTES = { findings: 500, files: 300 };
 
 const LEGEND = "RECORD lists a wheel's files: `+` added, `-` removed, `~` changed.";
 
@@ -64,12 +64,12 @@ export function renderMarkdown(review: Review, options: CommentOptions = {}): st
   const packages = packagesToShow(review);
   const alert = (packages[0] && alertOf(packages[0])) ?? (needsLook(review) ? "medium" : undefined);
   const openingWith = (answer: string) => fixed(`${COMMENT_MARKER}\n### ${iconOf(alert)}${inline([answer])}\n\n`);
-  const opening = firstOf(openingWith(heading(review)), openingWith(headline(review)))(maxBytes);
-  const gaps = gapsOf(review, MOST_NAMES);
-  const openGaps = gaps.length <= MOST_OPEN_LINES ? gaps : gaps.filter(({ wide }) => wide);
-  const notChecked = atMost(maxBytes / 8, labelled("Not checked", gapList(openGaps)));
-  const acceptance = atMost(maxBytes / 8, acceptanceFold(review, gate));
-  const isFew = packages.length <= MOST_OPEN_PACKAGES;
+  const opening = firstOf(openingWith(namedHeadline(review)), openingWith(plainHeadline(review)))(maxBytes);
+  const gaps = gapsOf(review, MAX_NAMES);
+  const openGaps = gaps.length <= MAX_OPEN_LINES ? gaps : gaps.filter(({ wide }) => wide);
+  const notChecked = atMost(maxBytes / 8, underBoldLabel("Not checked", gapList(openGaps)));
+  const acceptance = atMost(maxBytes / 8, acceptanceDetails(review, gate));
+  const isFew = packages.length <= MAX_OPEN_PACKAGES;
 
   const body = byPriority([
     [1, atMost(maxBytes / 8, reviewFindings(review))],
@@ -109,7 +109,7 @@ function fewUpdates({ review, packages, links, maxBytes, notChecked, acceptance 
   const rest = (count: number) => paragraph(leftOut(count, "update"));
   return [
     [2, notChecked],
-    [4, atMost((maxBytes * 3) / 4, shared(sections, LEAST_BYTES.findings, rest))],
+    [4, atMost((maxBytes * 3) / 4, shareEqually(sections, MIN_BYTES.findings, rest))],
     [5, overview(review.other.map(otherRow), false)],
     [3, acceptance],
   ];
@@ -120,10 +120,10 @@ function manyUpdates({ review, packages, links, maxBytes, notChecked, acceptance
   const leading = rows.length > ONE_TABLE_ROWS ? rows.filter(({ alert }) => alert) : rows;
   const flagged = packages.filter(needsLook);
   // Details go under the findings only when few packages have findings, or they would crowd out other findings.
-  const withFolds = flagged.length <= MOST_FOLDS_AMONG_FINDINGS ? flagged : [];
+  const withFolds = flagged.length <= MAX_FOLDS_AMONG_FINDINGS ? flagged : [];
   const findings = flagged.map((pkg) => {
     const fold = withFolds.includes(pkg)
-      ? optional(() => atMost(FOLD_BYTES.flagged, foldedPackage(pkg, links)))
+      ? optional(() => atMost(FOLD_BYTES.flagged, collapsedPackage(pkg, links)))
       : NOTHING;
     return byPriority([
       [1, framed(headingOf(pkg), packageAlertList(pkg, links))],
@@ -131,10 +131,10 @@ function manyUpdates({ review, packages, links, maxBytes, notChecked, acceptance
     ]);
   });
   const rest = (count: number) => paragraph(`The findings of ${leftOut(count, "package")}`);
-  const hasDetails = (pkg: PackageReview) => isRead(pkg) || remarksOf(pkg).length + notesOf(pkg).length > 0;
+  const hasDetails = (pkg: PackageReview) => isRead(pkg) || introLinesOf(pkg).length + notesOf(pkg).length > 0;
   return [
     [4, overview(leading, true)],
-    [2, atMost(maxBytes / 2, shared(findings, LEAST_BYTES.findings, rest))],
+    [2, atMost(maxBytes / 2, shareEqually(findings, MIN_BYTES.findings, rest))],
     [3, notChecked],
     [3, acceptance],
     [5, rowsWithoutAlerts(rows.slice(leading.length), leading.length > 0)],
@@ -150,16 +150,16 @@ function manyUpdates({ review, packages, links, maxBytes, notChecked, acceptance
 
 /** A collapsed section for each package, or one for all of them when even the summary lines would be a long list. */
 function filesOfEach(packages: readonly PackageReview[], links: ReportLinks): Block {
-  const show = packages.length > MOST_OPEN_ROWS ? listedPackage : foldedPackage;
+  const show = packages.length > MAX_OPEN_ROWS ? listedPackage : collapsedPackage;
   const blocks = packages.map((pkg) => lazy(() => atMost(FOLD_BYTES.quiet, show(pkg, links))));
   const rest = (count: number) =>
     paragraph(`The files of ${leftOut(count, "package", `${REVIEW_COMMAND} --format html`)}`);
-  const all = optional(() => atMost(FOLD_BYTES.allQuiet, shared(blocks, LEAST_BYTES.files, rest)));
-  return show === listedPackage ? folded(`The files of ${counted(packages.length, "update")}`, all) : all;
+  const all = optional(() => atMost(FOLD_BYTES.allQuiet, shareEqually(blocks, MIN_BYTES.files, rest)));
+  return show === listedPackage ? collapsible(`The files of ${counted(packages.length, "update")}`, all) : all;
 }
 
 function lineList(lines: readonly Line[], noun: string): Block {
-  return bullets(lines, { show: inline, most: MOST_LINES, noun });
+  return bullets(lines, { show: inline, most: MAX_LINES, noun });
 }
 
 function gapList(gaps: readonly Gap[]): Block {
@@ -171,30 +171,25 @@ function gapList(gaps: readonly Gap[]): Block {
 
 function rowsWithoutAlerts(rows: readonly Row[], afterOthers: boolean): Block {
   const title = counted(rows.length, afterOthers ? "other update" : "update");
-  if (rows.length > MOST_OPEN_ROWS) return folded(title, overview(rows, true));
-  return afterOthers ? titled(title, overview(rows, false)) : overview(rows, true);
+  if (rows.length > MAX_OPEN_ROWS) return collapsible(title, overview(rows, true));
+  return afterOthers ? underHeading(title, overview(rows, false)) : overview(rows, true);
 }
 
 function ranges(review: Review): Block {
   const list = lineList(review.ranges.map(rangeLine), "range");
   const title = counted(review.ranges.length, "changed range");
-  return review.ranges.length > MOST_OPEN_LINES ? folded(title, list) : labelled(title, list);
+  return review.ranges.length > MAX_OPEN_LINES ? collapsible(title, list) : underBoldLabel(title, list);
 }
 
 /** When there are many gaps inside packages, the list is collapsed and only its count shows. */
 function smallerGaps(gaps: readonly Gap[]): Block {
-  return folded(`Not checked: ${counted(gaps.length, "thing")} inside the packages`, gapList(gaps));
+  return collapsible(`Not checked: ${counted(gaps.length, "thing")} inside the packages`, gapList(gaps));
 }
 
 function footer(review: Review, withLegend: boolean): Block {
-  const read = readText(review.packages);
+  const read = reviewFilesReadText(review.packages);
   const legend = withLegend && review.packages.some(({ files }) => files.length > 0);
-  const lines = [
-    ignoredLine(review, MOST_NAMES),
-    smallGapsLine(review, MOST_NAMES),
-    read && [read],
-    legend && [LEGEND],
-  ];
+  const lines = [ignoredLine(review, MAX_NAMES), smallGapsLine(review, MAX_NAMES), read && [read], legend && [LEGEND]];
   const markdown = lines.flatMap((line) => (line ? inline(line) : [])).join(" ");
   return markdown === "" ? NOTHING : optional(() => fixed(small(markdown)));
 }

@@ -4,41 +4,52 @@ import type { PackageReview } from "../../model/review.js";
 import type { ReleaseNote } from "../../model/source.js";
 import { joinWords, quote } from "../../model/text.js";
 import { type Excerpt, excerptsOf } from "../fold/excerpts.js";
-import { fileSummary } from "../fold/file-summary.js";
-import { explains, fold } from "../fold/fold.js";
+import { recordSummary } from "../fold/file-summary.js";
+import { hasFindingOrBreak, fold } from "../fold/fold.js";
 import { repeatedListing } from "../fold/repeated-edits.js";
-import { apiGroups, apiLine, type Page, searchText, unusedBreaks } from "../wording/api.js";
+import { apiGroups, apiLine, type DiffPageUrl, searchText, unusedBreaks } from "../wording/api.js";
 import { diffCommand, REVIEW_COMMAND } from "../wording/command.js";
 import { counted, versionText } from "../wording/figures.js";
 import { metadataSentences } from "../wording/metadata.js";
 import { caveatsOf, notesOf } from "../wording/notes.js";
-import { openRows } from "../wording/record.js";
+import { defaultRowBudget } from "../wording/record.js";
 import { blocksOf, type NoteBlock, notesTitle } from "../wording/release-notes.js";
 import { deprecationLine } from "../wording/uses.js";
-import { atMost, type Block, byPriority, fixed, framed, NOTHING, optional, shared, sizeOf, upTo } from "./budget.js";
-import { bullets, folded, leftOut, paragraph } from "./elements.js";
+import {
+  atMost,
+  type Block,
+  byPriority,
+  fixed,
+  framed,
+  NOTHING,
+  optional,
+  shareEqually,
+  sizeOf,
+  upTo,
+} from "./budget.js";
+import { bullets, collapsible, leftOut, paragraph } from "./elements.js";
 import { code, diffFence, inline } from "./escape.js";
 
 /** The number of columns that a code block in a comment shows without scrolling sideways. */
 export const FILE_COLUMNS = 110;
 
-const MOST_NOTES = 20;
-const MOST_API_LINES = 20;
-const MOST_FILE_ROWS = 40;
-const MOST_REPEATED = 4;
-const MOST_BYTES = { diff: 14_000, api: 9_000, releaseNotes: 9_000 };
-const LEAST_RELEASE_BYTES = 400;
+const MAX_NOTES = 20;
+const MAX_API_LINES = 20;
+const MAX_FILE_ROWS = 40;
+const MAX_REPEATED = 4;
+const MAX_BYTES = { diff: 14_000, api: 9_000, releaseNotes: 9_000 };
+const MIN_RELEASE_BYTES = 400;
 const FLAGGED_LINE_LENGTH = 600;
 
 /** When space is short, source that explains a finding is dropped last, and any other source is dropped first. */
-export function packageFolds(pkg: PackageReview, links: ReportLinks): Block {
+export function packageDetails(pkg: PackageReview, links: ReportLinks): Block {
   const page = links.fullDiff?.(pkg);
-  const isExplained = fold(pkg).files.some(explains);
+  const isExplained = fold(pkg).files.some(hasFindingOrBreak);
   return byPriority([
-    [3, optional(() => atMost(MOST_BYTES.releaseNotes, releaseNotes(pkg)))],
-    [4, optional(() => atMost(MOST_BYTES.api, apiChanges(pkg, links)))],
+    [3, optional(() => atMost(MAX_BYTES.releaseNotes, releaseNotes(pkg)))],
+    [4, optional(() => atMost(MAX_BYTES.api, apiChanges(pkg, links)))],
     [2, optional(() => notes(pkg, page))],
-    [isExplained ? 1 : 5, optional(() => atMost(MOST_BYTES.diff, source(pkg, page)))],
+    [isExplained ? 1 : 5, optional(() => atMost(MAX_BYTES.diff, source(pkg, page)))],
   ]);
 }
 
@@ -46,8 +57,8 @@ function releaseNotes(pkg: PackageReview): Block {
   const command = diffCommand(pkg, "json");
   const rest = (count: number) => paragraph(leftOut(count, "more version", command));
   const versions = pkg.releaseNotes.map((note) => releaseNote(note, command));
-  const all = shared(versions, LEAST_RELEASE_BYTES, rest);
-  return folded(notesTitle(pkg), all);
+  const all = shareEqually(versions, MIN_RELEASE_BYTES, rest);
+  return collapsible(notesTitle(pkg), all);
 }
 
 /** The note is a block quote, so that the package's words cannot be mistaken for Wheelwatch's. */
@@ -75,13 +86,13 @@ function apiChanges(pkg: PackageReview, links: ReportLinks): Block {
   const unused = pkg.deprecated.filter(({ uses }) => uses.length === 0);
   const deprecations = (some: typeof used, listing: string | undefined) => {
     const show = (each: (typeof used)[number]) => inline(deprecationLine(pkg, links, each));
-    return bullets(some, { show, most: MOST_API_LINES, noun: "deprecation", command: listing });
+    return bullets(some, { show, most: MAX_API_LINES, noun: "deprecation", command: listing });
   };
   // A signed URL is long, so only the names that affect the repository are links.
   const changes = bullets(apiGroups(breaks), {
     show: (group) => inline(apiLine(pkg, undefined, group)),
     size: (group) => group.length,
-    most: MOST_API_LINES,
+    most: MAX_API_LINES,
     noun: "change",
     command,
   });
@@ -94,7 +105,7 @@ function apiChanges(pkg: PackageReview, links: ReportLinks): Block {
     [1, deprecations(used, undefined)],
     [2, searched ? framed(paragraph(searched), others) : others],
   ]);
-  return folded(apiTitle(used.length, breaks.length, unused.length, Boolean(pkg.search?.files)), body);
+  return collapsible(apiTitle(used.length, breaks.length, unused.length, Boolean(pkg.search?.files)), body);
 }
 
 /** "1 deprecation that you use, and 53 API changes that you do not" */
@@ -112,7 +123,7 @@ function apiTitle(used: number, breaks: number, deprecations: number, searched: 
   return breaks + deprecations > 0 ? `${yours}, and ${others} that you do not` : yours;
 }
 
-function notes(pkg: PackageReview, page: Page): Block {
+function notes(pkg: PackageReview, page: DiffPageUrl): Block {
   const metadata = metadataSentences(pkg).map((sentence) => [sentence]);
   const lines = [...notesOf(pkg, page), ...metadata, ...caveatsOf(pkg)];
   const advisories = pkg.advisories.length;
@@ -122,22 +133,22 @@ function notes(pkg: PackageReview, page: Page): Block {
     ...(metadata.length > 0 ? [counted(metadata.length, "metadata change")] : []),
     ...(others > 0 ? [counted(others, "note")] : []),
   ]);
-  return folded(
+  return collapsible(
     title,
-    bullets(lines, { show: inline, most: MOST_NOTES, noun: "note", command: diffCommand(pkg, "json") }),
+    bullets(lines, { show: inline, most: MAX_NOTES, noun: "note", command: diffCommand(pkg, "json") }),
   );
 }
 
-function source(pkg: PackageReview, page: Page): Block {
+function source(pkg: PackageReview, page: DiffPageUrl): Block {
   const { files, repeated } = fold(pkg);
   if (files.length === 0) return NOTHING;
   const { shown, total, choice } = excerptsOf(files);
-  const summary = fileSummary(pkg);
-  const isAbridged = summary(openRows(pkg), FILE_COLUMNS).abridged;
-  const listing = upTo(isAbridged ? MOST_FILE_ROWS : 0, (rows) => {
-    return rows > openRows(pkg).rows ? diffFence(summary({ rows }, FILE_COLUMNS).lines) : "";
+  const summary = recordSummary(pkg);
+  const isAbridged = summary(defaultRowBudget(pkg), FILE_COLUMNS).abridged;
+  const listing = upTo(isAbridged ? MAX_FILE_ROWS : 0, (rows) => {
+    return rows > defaultRowBudget(pkg).rows ? diffFence(summary({ rows }, FILE_COLUMNS).lines) : "";
   });
-  const repeats = upTo(Math.min(repeated.length, MOST_REPEATED), (count) => {
+  const repeats = upTo(Math.min(repeated.length, MAX_REPEATED), (count) => {
     return count > 0 ? diffFence(repeatedListing(repeated, count)) : "";
   });
   const body = byPriority([
@@ -154,11 +165,11 @@ function source(pkg: PackageReview, page: Page): Block {
     [1, body],
     [0, fixed(ending)],
   ]);
-  return folded(shown.length === 0 && isAbridged ? "The files, in more detail" : title, whole);
+  return collapsible(shown.length === 0 && isAbridged ? "The files, in more detail" : title, whole);
 }
 
 /** Shows the files in order of importance, and skips any that does not fit. */
-function excerpts(shown: readonly Excerpt[], total: number, page: Page): Block {
+function excerpts(shown: readonly Excerpt[], total: number, page: DiffPageUrl): Block {
   const sections = shown.map((excerpt) => ({
     ...excerpt,
     section: optional(() => fixed(excerptSection(excerpt, page))),
@@ -169,14 +180,14 @@ function excerpts(shown: readonly Excerpt[], total: number, page: Page): Block {
     const fitting = sections.flatMap(({ file, section }) => {
       const markdown = section(spare);
       // If a file that explains a finding does not fit, no later file may be shown instead.
-      spare = markdown === "" && explains(file) ? 0 : spare - sizeOf(markdown);
+      spare = markdown === "" && hasFindingOrBreak(file) ? 0 : spare - sizeOf(markdown);
       return markdown || [];
     });
     return fitting.join("") + (fitting.length > 0 && fitting.length < total ? rest(total - fitting.length) : "");
   };
 }
 
-function excerptSection({ file, lines, whole }: Excerpt, page: Page): string {
+function excerptSection({ file, lines, whole }: Excerpt, page: DiffPageUrl): string {
   const { path } = file.change;
   const href = page ? page + pageFragment(path) : undefined;
   const title = inline([{ text: quote(path), href }, whole ? "" : " (in part)"]);

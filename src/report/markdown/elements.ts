@@ -7,12 +7,12 @@ export function paragraph(markdown: string): string {
   return `${markdown}\n\n`;
 }
 
-export function titled(title: string, block: Block): Block {
+export function underHeading(title: string, block: Block): Block {
   return framed(`#### ${title}\n\n`, block);
 }
 
 /** Puts the block under a bold line, which takes less space than a heading. */
-export function labelled(label: string, block: Block, aside = ""): Block {
+export function underBoldLabel(label: string, block: Block, aside = ""): Block {
   return framed(paragraph(`**${label}**${aside}`), block);
 }
 
@@ -21,7 +21,7 @@ export function small(markdown: string): string {
 }
 
 /** GitHub renders Markdown inside `<details>` only when blank lines surround it. */
-export function folded(summaryHtml: string, block: Block): Block {
+export function collapsible(summaryHtml: string, block: Block): Block {
   return framed(`<details><summary>${summaryHtml}</summary>\n\n`, block, "</details>\n\n");
 }
 

@@ -9,8 +9,8 @@ import type { Line } from "../wording/line.js";
 const LINKABLE = /[@$`]|#\w|:\S|www\.|gh-\d|\b[\da-f]{7,40}\b/i;
 const MARKUP = /[\\*_[\]<>&~#]/g;
 const BLOCK_START = /^(?:[-+=]|\d{1,9}[.)](?= |$))/;
-const MOST_SENTENCE_LENGTH = 1_000;
-const MOST_LINE_LENGTH = 200;
+const MAX_SENTENCE_LENGTH = 1_000;
+const MAX_LINE_LENGTH = 200;
 
 export function inline(line: Line): string {
   const parts = line.flatMap((piece): (SentencePart | string)[] => {
@@ -40,7 +40,7 @@ export function htmlCode(text: string): string {
   return `<code>${escapeDependabot(visible(text)).replaceAll(/[&<>]/g, (mark) => `&#${mark.charCodeAt(0)};`)}</code>`;
 }
 
-export function diffFence(lines: readonly string[], lineLength = MOST_LINE_LENGTH): string {
+export function diffFence(lines: readonly string[], lineLength = MAX_LINE_LENGTH): string {
   return fence(
     "diff",
     lines.map((line) => shorten(withoutCr(line), lineLength)),
@@ -61,7 +61,7 @@ function link(markdown: string, href: string): string {
 }
 
 function partsOf(sentence: string): SentencePart[] {
-  return splitSentence(shorten(sentence, MOST_SENTENCE_LENGTH));
+  return splitSentence(shorten(sentence, MAX_SENTENCE_LENGTH));
 }
 
 /**

@@ -2,18 +2,18 @@
 import type { ReportLinks } from "../../model/links.js";
 import type { PackageReview } from "../../model/review.js";
 import { shorten } from "../../model/text.js";
-import { fileSummary } from "../fold/file-summary.js";
+import { recordSummary } from "../fold/file-summary.js";
 import { packageHeading } from "../headline.js";
 import { capitaliseLine, joinLines, type Line } from "../wording/line.js";
-import { remarksOf } from "../wording/notes.js";
-import { releasesText } from "../wording/files-read.js";
+import { introLinesOf } from "../wording/notes.js";
+import { packageFilesReadText } from "../wording/files-read.js";
 import { alertOf } from "../wording/rank.js";
-import { certificateLines, openRows, recordCounts, sourceLine } from "../wording/record.js";
+import { certificateLines, defaultRowBudget, recordCounts, sourceLine } from "../wording/record.js";
 import { traitsOf } from "../wording/traits.js";
-import { editsFold, packageAlerts } from "./alerts.js";
+import { editsDetails, packageAlerts } from "./alerts.js";
 import { atMost, type Block, byPriority, fixed, framed, NOTHING, optional, upTo } from "./budget.js";
-import { FILE_COLUMNS, packageFolds } from "./details.js";
-import { folded, paragraph, small } from "./elements.js";
+import { FILE_COLUMNS, packageDetails } from "./details.js";
+import { collapsible, paragraph, small } from "./elements.js";
 import { diffFence, htmlCode, inline } from "./escape.js";
 import { iconOf } from "./overview.js";
 
@@ -30,24 +30,24 @@ export function openPackage(pkg: PackageReview, links: ReportLinks, foldBytes: n
     [3, record(pkg, true)],
     [1, packageAlerts(pkg, links)],
     [2, afterFindings],
-    [4, optional(() => editsFold(pkg))],
-    [5, optional(() => atMost(foldBytes, packageFolds(pkg, links)))],
+    [4, optional(() => editsDetails(pkg))],
+    [5, optional(() => atMost(foldBytes, packageDetails(pkg, links)))],
   ]);
 }
 
 /** Used in a grouped update, where each package's files are in a collapsed section. */
-export function foldedPackage(pkg: PackageReview, links: ReportLinks): Block {
+export function collapsedPackage(pkg: PackageReview, links: ReportLinks): Block {
   const counts = isRead(pkg) ? recordCounts(pkg) : pkg.outcome === "failed" ? "not compared" : "removed";
   const body = byPriority([
     [2, introduction(pkg, links)],
     [1, record(pkg, false)],
-    [3, optional(() => editsFold(pkg))],
-    [4, optional(() => packageFolds(pkg, links))],
-    [5, sentences([[releasesText(pkg) ?? ""]], small)],
+    [3, optional(() => editsDetails(pkg))],
+    [4, optional(() => packageDetails(pkg, links))],
+    [5, sentences([[packageFilesReadText(pkg) ?? ""]], small)],
   ]);
   const summary = `${htmlCode(shorten(pkg.name, NAME_LENGTH))}: ${counts}`;
   // A block quote sets the expanded content apart from the collapsed sections that follow.
-  return folded(summary, framed("<blockquote>\n\n", body, "</blockquote>\n"));
+  return collapsible(summary, framed("<blockquote>\n\n", body, "</blockquote>\n"));
 }
 
 /** Used in a very large group, whose packages share one collapsed section. */
@@ -57,7 +57,7 @@ export function listedPackage(pkg: PackageReview, links: ReportLinks): Block {
     [0, fixed(title)],
     [2, introduction(pkg, links)],
     [1, record(pkg, false)],
-    [3, optional(() => packageFolds(pkg, links))],
+    [3, optional(() => packageDetails(pkg, links))],
   ]);
 }
 
@@ -76,7 +76,7 @@ function introduction(pkg: PackageReview, links: ReportLinks): Block {
   const linked = Object.entries(addresses).flatMap(([text, href]): Line[] => (href ? [[{ text, href }]] : []));
   return byPriority([
     [1, sentences([capitaliseLine(joinLines([...traitsOf(pkg), ...linked], " · "))])],
-    [2, sentences(remarksOf(pkg))],
+    [2, sentences(introLinesOf(pkg))],
   ]);
 }
 
@@ -86,8 +86,8 @@ function record(pkg: PackageReview, withCounts: boolean): Block {
     .filter(Boolean)
     .join(" ");
   const listing = () => {
-    const summary = fileSummary(pkg);
-    const { rows, named = 0 } = openRows(pkg);
+    const summary = recordSummary(pkg);
+    const { rows, named = 0 } = defaultRowBudget(pkg);
     return upTo(pkg.files.length > 0 ? rows + named : 0, (count) => {
       const budget = { rows: Math.min(count, rows), named: Math.max(count - rows, 0) };
       const { lines } = count > 0 ? summary(budget, FILE_COLUMNS) : { lines: [] };

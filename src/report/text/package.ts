@@ -1,7 +1,7 @@
 import type { PackageReview } from "../../model/review.js";
 import { quote } from "../../model/text.js";
 import { excerptsOf } from "../fold/excerpts.js";
-import { fileSummary } from "../fold/file-summary.js";
+import { recordSummary } from "../fold/file-summary.js";
 import { fold } from "../fold/fold.js";
 import { repeatedListing } from "../fold/repeated-edits.js";
 import { packageHeading } from "../headline.js";
@@ -10,8 +10,8 @@ import { counted, versionText } from "../wording/figures.js";
 import { alertSections, type Notice } from "../wording/findings.js";
 import { capitaliseLine, inFull, joinLines, type Line } from "../wording/line.js";
 import { metadataSentences } from "../wording/metadata.js";
-import { caveatsOf, notesOf, remarksOf } from "../wording/notes.js";
-import { certificateLines, openRows, recordCounts, sourceLine } from "../wording/record.js";
+import { caveatsOf, notesOf, introLinesOf } from "../wording/notes.js";
+import { certificateLines, defaultRowBudget, recordCounts, sourceLine } from "../wording/record.js";
 import { blocksOf, notesTitle } from "../wording/release-notes.js";
 import { traitsOf } from "../wording/traits.js";
 import { deprecationLine } from "../wording/uses.js";
@@ -27,7 +27,7 @@ export const MARKS = {
 /** How much is shown about a package. Findings and uses are never truncated. */
 export type Detail = "full" | "brief" | "findings";
 
-const MOST_LINES = {
+const MAX_LINES = {
   full: { api: 20, repeated: 5, releaseNotes: 20 },
   brief: { api: 4, repeated: 0, releaseNotes: 0 },
 };
@@ -60,16 +60,18 @@ export function packageSections(terminal: Terminal, pkg: PackageReview, detail: 
     ),
   ];
   if (detail === "findings") {
-    const notes = [...remarksOf(pkg), ...notesOf(pkg)].flatMap((line) => terminal.wrap(line, { lead: `${INDENT}- ` }));
+    const notes = [...introLinesOf(pkg), ...notesOf(pkg)].flatMap((line) =>
+      terminal.wrap(line, { lead: `${INDENT}- ` }),
+    );
     const lines = [...notes, ...findings.flat()];
     return lines.length > 0 ? [[...title, ...lines]] : [];
   }
 
-  const most = MOST_LINES[detail];
+  const most = MAX_LINES[detail];
   const traits = capitaliseLine(joinLines(traitsOf(pkg), " · "));
   const notes = [...notesOf(pkg), ...metadataSentences(pkg).map((sentence) => [sentence]), ...caveatsOf(pkg)];
   return [
-    [...title, ...prose(terminal, [traits, ...remarksOf(pkg)])],
+    [...title, ...prose(terminal, [traits, ...introLinesOf(pkg)])],
     record(terminal, pkg, detail),
     ...findings,
     terminal.list("Notes", notes),
@@ -85,7 +87,10 @@ function prose(terminal: Terminal, lines: readonly Line[]): string[] {
 
 function record(terminal: Terminal, pkg: PackageReview, detail: Detail): string[] {
   if (pkg.outcome === "failed" || pkg.outcome === "removed") return [];
-  const { lines } = fileSummary(pkg)(detail === "full" ? FULL_ROWS : openRows(pkg), terminal.width - INDENT.length);
+  const { lines } = recordSummary(pkg)(
+    detail === "full" ? FULL_ROWS : defaultRowBudget(pkg),
+    terminal.width - INDENT.length,
+  );
   return [
     ...terminal.wrap([`RECORD: ${recordCounts(pkg)}. `, ...(sourceLine(pkg) ?? [])]),
     ...terminal.listing(lines, INDENT),

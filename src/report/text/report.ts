@@ -2,21 +2,21 @@ import type { OtherChange } from "../../model/bumps.js";
 import type { PackageReview, Review } from "../../model/review.js";
 import { quote } from "../../model/text.js";
 import { acceptanceYaml, type Gate } from "../acceptance.js";
-import { heading, loneUpdate } from "../headline.js";
+import { namedHeadline, loneUpdate } from "../headline.js";
 import { findingNotices } from "../wording/findings.js";
 import { gapsOf, ignoredLine, smallGapsLine } from "../wording/gaps.js";
 import { inFull, joinLines, type Line } from "../wording/line.js";
 import { FILES_LEGEND, otherRow, packageRow, rangeLine, type Row, withShortCommits } from "../wording/overview.js";
-import { readText } from "../wording/files-read.js";
+import { reviewFilesReadText } from "../wording/files-read.js";
 import { packagesToShow } from "../wording/rank.js";
 import { type Detail, MARKS, noticeLines, packageSections } from "./package.js";
 import { textTable } from "./table.js";
-import { joinSections, plain, Terminal, type TextOptions, unmarked } from "./terminal.js";
+import { joinSections, plain, Terminal, type TextOptions, withoutBackticks } from "./terminal.js";
 
 /** In a report longer than this the heading has scrolled off the screen, so it is repeated at the end. */
 const SCREEN_LINES = 40;
-const MOST_DETAILED_PACKAGES = 3;
-const MOST_NAMES = 5;
+const MAX_DETAILED_PACKAGES = 3;
+const MAX_NAMES = 5;
 
 export interface ReportTextOptions extends TextOptions {
   readonly gate?: Gate | undefined;
@@ -35,16 +35,16 @@ export function textSections(terminal: Terminal, review: Review, gate?: Gate, wi
   const detail = detailFor(packages);
   const rows = [...(detail === "findings" && withTable ? packages.map(packageRow) : []), ...review.other.map(otherRow)];
   const gaps = gapsOf(review, Infinity).map(({ line }) => inFull(line));
-  const read = readText(packages);
+  const read = reviewFilesReadText(packages);
   const smallPrint = [
     ignoredLine(review, Infinity),
-    smallGapsLine(review, MOST_NAMES),
+    smallGapsLine(review, MAX_NAMES),
     read && [read],
     hint(packages, detail),
   ];
 
   return [
-    terminal.wrap([heading(review)], { style: "bold", bare: true }),
+    terminal.wrap([namedHeadline(review)], { style: "bold", bare: true }),
     findingNotices(review.findings).flatMap((notice) => noticeLines(terminal, notice)),
     overview(terminal, rows),
     ...packages.flatMap((pkg) => packageSections(terminal, pkg, detail, pkg !== loneUpdate(review))),
@@ -58,7 +58,7 @@ export function textSections(terminal: Terminal, review: Review, gate?: Gate, wi
 
 function detailFor({ length }: readonly PackageReview[]): Detail {
   if (length === 1) return "full";
-  return length <= MOST_DETAILED_PACKAGES ? "brief" : "findings";
+  return length <= MAX_DETAILED_PACKAGES ? "brief" : "findings";
 }
 
 /** Tells the reader how to see what was only counted or was truncated. */
@@ -73,7 +73,7 @@ function overview(terminal: Terminal, rows: readonly Row[]): string[] {
     const [mark, style] = alert ? MARKS[alert] : [""];
     const words = notes.filter((piece) => piece !== "" && (typeof piece === "string" || !piece.href));
     const parts = [step ? [step] : [], words, role].filter((part) => part.length > 0);
-    return { cells: [mark, plain(name), unmarked(update), files], notes: joinLines(parts, "; "), style };
+    return { cells: [mark, plain(name), withoutBackticks(update), files], notes: joinLines(parts, "; "), style };
   });
   const legend = rows.some(({ files }) => files !== "") ? terminal.wrap([FILES_LEGEND], { style: "dim" }) : [];
   return [...textTable(terminal, textRows, ["right", "left", "left", "left"]), ...legend];

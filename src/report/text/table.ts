@@ -9,7 +9,7 @@ interface TextRow {
   readonly style?: Style | undefined;
 }
 
-const LEAST_NOTE_COLUMNS = 30;
+const MIN_NOTE_COLUMNS = 30;
 const BELOW = "     ";
 
 /** Aligned cells with their notes beside them, or below them when the terminal is too narrow. */
@@ -27,7 +27,7 @@ export function textTable(
   return rows.flatMap(({ cells, notes, style }, index) => {
     const line = aligned[index] ?? "";
     const hasNotes = notes.some((piece) => piece !== "");
-    if (hasNotes && widest + 2 + LEAST_NOTE_COLUMNS <= terminal.width) {
+    if (hasNotes && widest + 2 + MIN_NOTE_COLUMNS <= terminal.width) {
       return terminal.wrap(notes, { lead: line + " ".repeat(widest + 2 - columnsOf(line)), leadStyle: style });
     }
     const first =

@@ -30,7 +30,7 @@ const SIGN_STYLES = new Map<string, Style>([
   ["#", "blue"],
   ["@", "cyan"],
 ]);
-const LEAST_WIDTH = 20;
+const MIN_WIDTH = 20;
 
 /** Lays out text for a terminal. No line is too wide, and the only control characters are its own colour codes. */
 export class Terminal {
@@ -38,7 +38,7 @@ export class Terminal {
   readonly #colour: boolean;
 
   constructor({ width, colour }: TextOptions) {
-    this.width = Math.max(width, LEAST_WIDTH);
+    this.width = Math.max(width, MIN_WIDTH);
     this.#colour = colour;
   }
 
@@ -89,7 +89,7 @@ export function plain(text: string): string {
 }
 
 /** A sentence without its backticks, for a table cell. */
-export function unmarked(sentence: string): string {
+export function withoutBackticks(sentence: string): string {
   return plain(
     splitSentence(sentence)
       .map(({ text }) => text)

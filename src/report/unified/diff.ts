@@ -1,11 +1,11 @@
 import type { FilePatch } from "../../model/files.js";
 import type { PackageReview, ReleaseInfo, Review } from "../../model/review.js";
 import { visible } from "../visible.js";
-import { harmless, hunkText, remarksOf } from "./lines.js";
+import { escapeControls, hunkText, diffWarnings } from "./lines.js";
 
 /** A diff for reading: a title, then each changed file under its path. */
 export function renderDiff(review: Review): string {
-  const remarks = remarksOf(review).map((remark) => `\\ ${remark}\n`);
+  const remarks = diffWarnings(review).map((remark) => `\\ ${remark}\n`);
   const shown = review.packages.filter(({ unmatched }) => !unmatched);
   return [...shown.map(packageDiff), ...(remarks.length > 0 ? [remarks.join("")] : [])].join("\n");
 }
@@ -45,7 +45,7 @@ function movedPath(oldPath: string, newPath: string): string {
 }
 
 function content({ oldPath, newPath, content: kind, hunks }: FilePatch): string {
-  if (hunks.length > 0) return harmless(hunks.map(hunkText).join(""));
+  if (hunks.length > 0) return escapeControls(hunks.map(hunkText).join(""));
   if (kind === "unread") return "\\ Not read\n";
   const event = oldPath === null ? "added" : newPath === null ? "removed" : null;
   if (kind === "binary") return `\\ Binary file ${event ?? "changed or moved"}\n`;

@@ -6,7 +6,7 @@ import { visible } from "../visible.js";
 // oxlint-disable-next-line no-control-regex -- control characters are what it finds
 const CONTROL_CHARACTERS = /[\0-\x08\v\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]|\r(?!\n)/g;
 
-export function harmless(text: string): string {
+export function escapeControls(text: string): string {
   return text.replaceAll(CONTROL_CHARACTERS, visible);
 }
 
@@ -16,7 +16,7 @@ export function hunkText({ oldStart, oldLines, newStart, newLines, heading, body
 }
 
 /** One line for each thing that a diff of this review does not show: what needs a look, and what was not checked. */
-export function remarksOf(review: Review): string[] {
+export function diffWarnings(review: Review): string[] {
   const alerts = ({ findings }: Pick<Review, "findings">, owner = "") =>
     findings.filter(({ severity }) => severity !== "info").map(({ message }) => `Needs a look: ${owner}${message}`);
   const ofPackages = review.packages.flatMap((each) => alerts(each, `${each.name}: `));

@@ -1,14 +1,14 @@
 import type { FilePatch } from "../../model/files.js";
 import type { Review } from "../../model/review.js";
 import { visible } from "../visible.js";
-import { hunkText, remarksOf } from "./lines.js";
+import { hunkText, diffWarnings } from "./lines.js";
 import type { Edit } from "../../model/api.js";
 import { groupBy } from "../../model/group.js";
 
 /** Every text change, as a patch for `git apply`, which ignores the comment lines at the top. */
 export function renderPatch(review: Review): string {
   const patches = review.packages.flatMap((each) => each.patches).filter(({ content }) => content === "text");
-  return [...remarksOf(review).map((remark) => `# ${remark}\n`), ...patches.map(filePatch)].join("");
+  return [...diffWarnings(review).map((remark) => `# ${remark}\n`), ...patches.map(filePatch)].join("");
 }
 
 function filePatch({ oldPath, newPath, hunks }: FilePatch): string {

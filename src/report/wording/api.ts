@@ -12,7 +12,7 @@ import { type Line, listOf, type Phrase, quoteList, sentenceOf } from "./line.js
 export type Break = Pick<Impact, "kind"> & Pick<ApiChange, "base"> & Broken & Remedy;
 
 /** The URL of the package's diff page, when it has one. */
-export type Page = string | null | undefined;
+export type DiffPageUrl = string | null | undefined;
 
 /** What happened to one definition. */
 export interface BrokenName {
@@ -42,9 +42,9 @@ const PREDICATES: Record<ImpactKind, readonly [one: string, many: string, unname
     "are no longer called, so these overrides do nothing",
   ],
 };
-const MOST_PARAMETERS = 6;
-const MOST_NAMES = 12;
-const MOST_HEIRS = 3;
+const MAX_PARAMETERS = 6;
+const MAX_NAMES = 12;
+const MAX_HEIRS = 3;
 const ADVICE_LENGTH = 300;
 const CONSTANT = /\.[A-Z][A-Z\d_]+$/;
 
@@ -56,7 +56,7 @@ export function predicateOf(breaks: readonly Break[], names = 1): Line {
     if (after === undefined) return [before];
     const objects = [...new Set(same.flatMap(({ parameter, base }) => parameter ?? base ?? []))];
     const lead = kind === "override-mismatch" && objects.length > 0 ? after.replace(" that", ", which") : after;
-    return [before, ...(objects.length > 0 ? quoteList(objects, MOST_PARAMETERS) : [unnamed]), lead];
+    return [before, ...(objects.length > 0 ? quoteList(objects, MAX_PARAMETERS) : [unnamed]), lead];
   });
   return listOf(predicates);
 }
@@ -76,26 +76,26 @@ export function remedyLine(remedies: readonly Remedy[], fix: Line = []): Line {
     "”",
   ]);
   return [
-    ...(replacements.length > 0 ? [" Use ", ...quoteList(replacements, MOST_PARAMETERS), "."] : []),
+    ...(replacements.length > 0 ? [" Use ", ...quoteList(replacements, MAX_PARAMETERS), "."] : []),
     ...fix,
     ...(quoted.length > 0 ? [" The package says: ", ...listOf(quoted, 1)] : []),
   ];
 }
 
 /** A name, linked to the line of the diff that broke it. */
-export function linkedName(pkg: PackageReview, page: Page, broken: Broken, text = broken.name): Phrase {
+export function linkedName(pkg: PackageReview, page: DiffPageUrl, broken: Broken, text = broken.name): Phrase {
   const place = page ? placeOfBreak(pkg, broken) : undefined;
   return { text: quote(text), href: place && page + pageFragment(place.path, place.oldLine, "old") };
 }
 
 /** "`demo.a`, `b` and `c`": a name with the same parent as the previous name is shown without that prefix. */
-export function nameList(pkg: PackageReview, page: Page, breaks: readonly Broken[]): Line {
+export function nameList(pkg: PackageReview, page: DiffPageUrl, breaks: readonly Broken[]): Line {
   const names = breaks.map((each, index) => {
     const parent = parentOf(each.name);
     const isSibling = index > 0 && parent !== "" && parent === parentOf(breaks[index - 1]?.name ?? "");
     return [linkedName(pkg, page, each, isSibling ? each.name.slice(parent.length + 1) : each.name)];
   });
-  return listOf(names, MOST_NAMES);
+  return listOf(names, MAX_NAMES);
 }
 
 /**
@@ -143,10 +143,10 @@ export function apiGroups(names: readonly BrokenName[]): [BrokenName, ...BrokenN
   return [...groups.values()];
 }
 
-export function apiLine(pkg: PackageReview, page: Page, group: readonly [BrokenName, ...BrokenName[]]): Line {
+export function apiLine(pkg: PackageReview, page: DiffPageUrl, group: readonly [BrokenName, ...BrokenName[]]): Line {
   const [{ changes, heirs }] = group;
   const names = distinct(group, (each) => each.changes[0].name).map((each) => each.changes[0]);
-  const also = heirs.length > 0 ? [", also in ", ...quoteList(heirs.map(lastPart), MOST_HEIRS)] : [];
+  const also = heirs.length > 0 ? [", also in ", ...quoteList(heirs.map(lastPart), MAX_HEIRS)] : [];
   // Each removal has its own advice, which would make a list of several removals too long to read.
   const remedy = names.length > 1 && changes[0].kind === "removed" ? [] : remedyLine(changes);
   return [...nameList(pkg, page, names), " ", ...predicateOf(changes, names.length), ...also, ".", ...remedy];

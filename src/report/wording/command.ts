@@ -7,7 +7,7 @@ export const REVIEW_COMMAND = "wheelwatch review";
 const BARE = /^\w[\w.+:/=@-]*$/;
 /** Text that is safe inside single quotes in every common shell, and that no program reads as an option. */
 const QUOTABLE = /^\w[\w.+:/=@!%~?&,*-]*$/;
-const MOST_LENGTH = 200;
+const MAX_LENGTH = 200;
 /**
  * A placeholder for a private default index. Pasted unchanged it fails, whereas a command without the flag would ask
  * PyPI.
@@ -33,6 +33,6 @@ export function diffCommand(pkg: PackageReview, format: "diff" | "json"): string
 }
 
 function shellWord(value: string): string | undefined {
-  if (value.length > MOST_LENGTH || !QUOTABLE.test(value)) return undefined;
+  if (value.length > MAX_LENGTH || !QUOTABLE.test(value)) return undefined;
   return BARE.test(value) ? value : `'${value}'`;
 }

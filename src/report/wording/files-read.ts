@@ -13,7 +13,7 @@ const TRUST: Record<Trust, string> = {
 };
 
 /** Which files were read, when they came out, and how far they are trusted. */
-export function releasesText({ from, to, outcome, withheld }: PackageReview): Sentence | undefined {
+export function packageFilesReadText({ from, to, outcome, withheld }: PackageReview): Sentence | undefined {
   const releases = [from, to].flatMap((release) => (release?.filename ? [release] : []));
   if (releases.length === 0 || outcome === "failed") return undefined;
   const [tag, otherTag] = new Set(releases.map(tagOf));
@@ -42,8 +42,8 @@ function remarksOn({ uploaded, trust }: ReleaseInfo, withTrust: boolean): string
 }
 
 /** Which files a whole review read. Of several packages, it names only those without a verified hash. */
-export function readText(packages: readonly PackageReview[]): Sentence | undefined {
-  if (packages[0] && packages.length === 1) return releasesText(packages[0]);
+export function reviewFilesReadText(packages: readonly PackageReview[]): Sentence | undefined {
+  if (packages[0] && packages.length === 1) return packageFilesReadText(packages[0]);
   const read = packages.filter(({ outcome }) => outcome === "compared" || outcome === "added");
   const byTrust = groupBy(read, ({ from, to }) => {
     return Object.entries(TRUST).find(([trust]) => trust === from?.trust || trust === to?.trust)?.[1];

@@ -5,7 +5,7 @@ import type { PackageReview } from "../../model/review.js";
 import type { RuleId } from "../../model/rules.js";
 import { quote } from "../../model/text.js";
 import { bySeverity } from "../../model/verdict.js";
-import type { Page } from "./api.js";
+import type { DiffPageUrl } from "./api.js";
 import { type Line, withRest } from "./line.js";
 import { causeLine, causesOf, dependentLine, dependentsOf, placeText } from "./uses.js";
 
@@ -54,7 +54,7 @@ export function alertSections(pkg: PackageReview, links: ReportLinks): Section[]
 /**
  * The most severe first. Within a severity the rules alternate, so that many findings of one rule cannot hide another.
  */
-export function findingNotices(findings: readonly Finding[], page?: Page): Notice[] {
+export function findingNotices(findings: readonly Finding[], page?: DiffPageUrl): Notice[] {
   const turns = [...groupBy(findings, ({ rule }) => rule).values()].flatMap((group) => {
     return group.map((finding, turn) => ({ finding, turn }));
   });
@@ -66,7 +66,7 @@ export function findingNotices(findings: readonly Finding[], page?: Page): Notic
     });
 }
 
-export function findingLine({ message, path, line, names }: Finding, page?: Page): Line {
+export function findingLine({ message, path, line, names }: Finding, page?: DiffPageUrl): Line {
   const whole = withRest(message, names);
   if (path === undefined) return whole;
   const href = page ? page + pageFragment(path, line) : undefined;

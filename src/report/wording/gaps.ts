@@ -2,7 +2,7 @@ import type { NotChecked } from "../../model/finding.js";
 import { groupBy } from "../../model/group.js";
 import type { PackageReview, Review } from "../../model/review.js";
 import { quote, type Sentence } from "../../model/text.js";
-import { isWide } from "../../model/verdict.js";
+import { isMajorGap } from "../../model/verdict.js";
 import { capitaliseLine, joinLines, type Line, quoteList, withRest } from "./line.js";
 import { rankPackages } from "./rank.js";
 
@@ -19,7 +19,9 @@ export function gapLine({ what, why, names }: NotChecked, where: Line = []): Lin
 /** The parts of a package's API that could not be read, and that the repository does not import. */
 export function blindSpotsOf(pkg: PackageReview): NotChecked[] {
   const imported = new Set(pkg.search?.modules);
-  return pkg.notChecked.filter((gap) => gap.apiOnly && !isWide(gap) && !gap.names?.some((name) => imported.has(name)));
+  return pkg.notChecked.filter(
+    (gap) => gap.apiOnly && !isMajorGap(gap) && !gap.names?.some((name) => imported.has(name)),
+  );
 }
 
 /** The gaps of a package that could hide a problem in this repository. */
@@ -31,7 +33,7 @@ export function openGapsOf(pkg: PackageReview): NotChecked[] {
 /** Every gap that could hide a problem, the wide ones first. A cause shared by several packages is listed once. */
 export function gapsOf(review: Review, mostNames: number): Gap[] {
   const ofPackages = byCause(review, openGapsOf).map(({ gap, packages }) => {
-    const wide = isWide(gap) || packages.some(({ outcome }) => outcome === "failed");
+    const wide = isMajorGap(gap) || packages.some(({ outcome }) => outcome === "failed");
     const isObvious = review.packages.length === 1 || packages.every(({ name }) => mentions(gap.what, name));
     return { line: gapLine(gap, isObvious ? [] : [" (", ...namesOf(packages, mostNames), ")"]), wide };
   });

@@ -11,8 +11,8 @@ const NOUNS = new Map([
   ["Entry-Point", "entry point"],
   ["Provides-Extra", "extra"],
 ]);
-const MOST_VALUES = 6;
-const MOST_OPTIONAL = 2;
+const MAX_VALUES = 6;
+const MAX_OPTIONAL = 2;
 
 /** A requirement that only an extra brings in. */
 export function isOptional({ field, from, to }: MetadataChange): boolean {
@@ -29,21 +29,21 @@ export function requirementName({ from, to }: MetadataChange): string {
  */
 export function metadataSentences({ metadata }: PackageReview): Sentence[] {
   const optional = metadata.filter(isOptional);
-  const rolledUp = optional.length > MOST_OPTIONAL;
+  const rolledUp = optional.length > MAX_OPTIONAL;
   const listed = rolledUp ? metadata.filter((change) => !isOptional(change)) : metadata;
   const sentences = [...groupBy(listed, ({ field }) => field)].flatMap(([field, changes]) =>
     fieldSentences(field, changes),
   );
   if (!rolledUp) return sentences;
   const names = [...new Set(optional.map(requirementName))];
-  return [...sentences, `Changes what its extras require of ${quoteSome(names, MOST_VALUES)}.`];
+  return [...sentences, `Changes what its extras require of ${quoteSome(names, MAX_VALUES)}.`];
 }
 
 function fieldSentences(field: string, changes: readonly MetadataChange[]): Sentence[] {
   const noun = NOUNS.get(field);
   const some = (verb: string, values: string[]) => {
     const subject = noun === undefined ? `${quote(field)}:` : `the ${noun}${values.length > 1 ? "s" : ""}`;
-    return values.length > 0 ? [`${verb} ${subject} ${quoteSome(values, MOST_VALUES)}.`] : [];
+    return values.length > 0 ? [`${verb} ${subject} ${quoteSome(values, MAX_VALUES)}.`] : [];
   };
   const added = changes.flatMap(({ from, to }) => (from === null ? (to ?? []) : []));
   const dropped = changes.flatMap(({ from, to }) => (to === null ? (from ?? []) : []));
@@ -51,6 +51,6 @@ function fieldSentences(field: string, changes: readonly MetadataChange[]): Sent
     return from === null || to === null ? [] : `${capitalise(noun ?? quote(field))}: ${quote(from)} → ${quote(to)}.`;
   });
   if (field === "Wheel" && dropped.length > 0)
-    return [`No longer has a wheel for ${quoteSome(dropped, MOST_VALUES)}.`, ...changed];
+    return [`No longer has a wheel for ${quoteSome(dropped, MAX_VALUES)}.`, ...changed];
   return [...some("Adds", added), ...some("Drops", dropped), ...changed];
 }

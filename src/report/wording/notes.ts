@@ -4,19 +4,19 @@ import { encodePath } from "../../model/links.js";
 import type { Advisory, PackageReview, Profile } from "../../model/review.js";
 import type { RuleId } from "../../model/rules.js";
 import { quote, shorten } from "../../model/text.js";
-import type { Page } from "./api.js";
+import type { DiffPageUrl } from "./api.js";
 import { findingLine, findingNotices } from "./findings.js";
 import { blindSpotsOf, gapLine } from "./gaps.js";
 import { type Line, quoteList } from "./line.js";
 import { dependentLine, dependentsOf } from "./uses.js";
 
 const EFFECTS = { introduced: "Brings in", fixed: "Fixes", remains: "Still has" } as const;
-const MOST_NAMES = 12;
-const MOST_PATHS = 3;
+const MAX_NAMES = 12;
+const MAX_PATHS = 3;
 const SUMMARY_LENGTH = 160;
 
 /** What a reader must know to understand the rest: that the contents are private, or what a new package is. */
-export function remarksOf(pkg: PackageReview): Line[] {
+export function introLinesOf(pkg: PackageReview): Line[] {
   return [
     ...(pkg.withheld ? [["Its contents are not shown: the package is private, and this repository is public."]] : []),
     ...(pkg.profile && !pkg.withheld ? [profileLine(pkg.profile)] : []),
@@ -24,7 +24,7 @@ export function remarksOf(pkg: PackageReview): Line[] {
 }
 
 /** A package's notes, the most useful first. Metadata changes are worded separately, by `metadataSentences`. */
-export function notesOf(pkg: PackageReview, page?: Page): Line[] {
+export function notesOf(pkg: PackageReview, page?: DiffPageUrl): Line[] {
   const unreached = dependentsOf(pkg, false);
   // These findings are left out when they would only summarise a list that is shown in full.
   const detailed: Partial<Record<RuleId, readonly unknown[]>> = {
@@ -50,7 +50,7 @@ export function caveatsOf(pkg: PackageReview): Line[] {
   const { source, changelogUrl, isChangelogKnown, releaseNotes } = pkg;
   const differing = [...groupBy(source?.differing ?? [], ({ why }) => why)].map(([why, files]) => {
     const paths = files.map(({ path }) => path);
-    return ["Not as in the source repository: ", ...quoteList(paths, MOST_PATHS), " (", why, ")."];
+    return ["Not as in the source repository: ", ...quoteList(paths, MAX_PATHS), " (", why, ")."];
   });
   return [
     ...differing,
@@ -70,9 +70,9 @@ export function caveatsOf(pkg: PackageReview): Line[] {
 function profileLine({ importNames, dependencies, license }: Profile): Line {
   return [
     "Provides ",
-    ...(importNames.length > 0 ? quoteList(importNames, MOST_NAMES) : ["nothing to import"]),
+    ...(importNames.length > 0 ? quoteList(importNames, MAX_NAMES) : ["nothing to import"]),
     ". Requires ",
-    ...(dependencies.length > 0 ? quoteList(dependencies, MOST_NAMES) : ["no other package"]),
+    ...(dependencies.length > 0 ? quoteList(dependencies, MAX_NAMES) : ["no other package"]),
     license === null ? ". States no licence." : `. Licence: ${quote(license)}.`,
   ];
 }

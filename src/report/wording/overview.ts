@@ -6,7 +6,7 @@ import { brokenNames } from "./api.js";
 import { briefCounts, changeText, counted, rangeText, updateText } from "./figures.js";
 import { joinLines, type Line, listOf } from "./line.js";
 import { type Alert, alertOf } from "./rank.js";
-import { highlights, isPreRelease, roleTraits, stepOf } from "./traits.js";
+import { highlights, isPreRelease, roleTraits, bumpLevelOf } from "./traits.js";
 
 /** A dependency's line in the overview. */
 export interface Row {
@@ -23,14 +23,14 @@ export interface Row {
 
 export const FILES_LEGEND = "Files in the wheel's RECORD: + added, − removed, ~ changed.";
 
-const MOST_EFFECTS = 2;
-const MOST_HIGHLIGHTS = 2;
+const MAX_EFFECTS = 2;
+const MAX_HIGHLIGHTS = 2;
 const VALUE_LENGTH = 40;
 const SOURCES = { git: "git", url: "URL", path: "path" } as const;
 
 export function packageRow(pkg: PackageReview): Row {
   const read = pkg.outcome === "compared" || pkg.outcome === "added";
-  const step = stepOf(pkg) === "major" ? "major" : isPreRelease(pkg) ? "pre-release" : undefined;
+  const step = bumpLevelOf(pkg) === "major" ? "major" : isPreRelease(pkg) ? "pre-release" : undefined;
   return {
     alert: alertOf(pkg),
     name: pkg.name,
@@ -73,8 +73,8 @@ export function rangeLine({ name, from, to, note }: RangeReview): Line {
 /** Why the package needs a look, or else its highlights. A breaking change that is not used here is neither. */
 function notesOf(pkg: PackageReview): Line {
   const effects = [...effectsOf(pkg), ...(pkg.outcome === "failed" ? ["not compared"] : [])].map((text) => [text]);
-  if (effects.length > 0) return listOf(effects, MOST_EFFECTS);
+  if (effects.length > 0) return listOf(effects, MAX_EFFECTS);
   const breaks = pkg.search ? 0 : brokenNames(pkg).length;
   const notes = [...highlights(pkg), ...(breaks > 0 ? [counted(breaks, "breaking API change")] : [])];
-  return [notes.slice(0, MOST_HIGHLIGHTS).join("; ")];
+  return [notes.slice(0, MAX_HIGHLIGHTS).join("; ")];
 }

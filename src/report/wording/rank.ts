@@ -1,6 +1,6 @@
 import type { PackageReview, Review } from "../../model/review.js";
 import { byText } from "../../model/text.js";
-import { isImported, stepOf } from "./traits.js";
+import { isImported, bumpLevelOf } from "./traits.js";
 
 /** Why a package asks for the reader's attention: its worst finding, or that it could not be compared. */
 export type Alert = "high" | "medium" | "failed";
@@ -15,7 +15,7 @@ export function alertOf({ findings, outcome }: PackageReview): Alert | undefined
 }
 
 /** Whether it has a high-severity finding of a kind that hijacked releases have. */
-export function isGrave({ findings }: PackageReview): boolean {
+export function hasHighSecurityFinding({ findings }: PackageReview): boolean {
   return findings.some(({ severity, category }) => severity === "high" && category === "security");
 }
 
@@ -31,7 +31,7 @@ export function rankPackages(packages: readonly PackageReview[]): PackageReview[
   const ranked = packages.map((pkg) => {
     const tests = [
       // Packages with broken imports, however many, must not push a high security finding out of the comment.
-      isGrave(pkg) && (hasManyAlerts || !pkg.development),
+      hasHighSecurityFinding(pkg) && (hasManyAlerts || !pkg.development),
       ...ALERTS.map((alert) => alertOf(pkg) === alert),
       pkg.impact.length > 0,
       pkg.outcome !== "removed",
@@ -39,7 +39,7 @@ export function rankPackages(packages: readonly PackageReview[]): PackageReview[
       isImported(pkg),
       pkg.outcome === "added",
       pkg.role !== "transitive",
-      stepOf(pkg) === "major",
+      bumpLevelOf(pkg) === "major",
     ];
     return { pkg, key: tests.map((passes) => (passes ? "0" : "1")).join("") + pkg.name };
   });

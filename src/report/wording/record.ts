@@ -1,23 +1,23 @@
 // The sentences around a package's list of files.
 import type { PackageReview } from "../../model/review.js";
 import { quote } from "../../model/text.js";
-import { changedCertificates, isBundle } from "../fold/certificates.js";
+import { changedCertificates, isCertificateBundle } from "../fold/certificates.js";
 import type { RowBudget } from "../fold/file-rows.js";
 import { fold } from "../fold/fold.js";
 import { changedCounts, counted, fullCounts, signedBytes } from "./figures.js";
 import { joinLines, type Line, quoteList } from "./line.js";
 import { alertOf } from "./rank.js";
-import { stepOf } from "./traits.js";
+import { bumpLevelOf } from "./traits.js";
 
-const MOST_CERTIFICATES = 4;
+const MAX_CERTIFICATES = 4;
 const SHORT_COMMIT = 10;
 
 /**
  * A routine update must stay short. A major update, or one with an alert, gets extra rows to name the modules that were
  * added or removed.
  */
-export function openRows(pkg: PackageReview): RowBudget {
-  return alertOf(pkg) || stepOf(pkg) === "major" ? { rows: 6, named: 14 } : { rows: 6 };
+export function defaultRowBudget(pkg: PackageReview): RowBudget {
+  return alertOf(pkg) || bumpLevelOf(pkg) === "major" ? { rows: 6, named: 14 } : { rows: 6 };
 }
 
 /** "22 files added, 1 removed, 150 changed (+306 kB)" */
@@ -42,11 +42,11 @@ export function sourceLine({ source }: PackageReview): Line | undefined {
 /** "`demo/cacert.pem` loses 1 certificate (`Old Root`) and gains 1 (`New Root`)." */
 export function certificateLines(pkg: PackageReview): Line[] {
   return fold(pkg).files.flatMap(({ change, patch }) => {
-    if (!patch || change.status !== "modified" || !isBundle(change.path)) return [];
+    if (!patch || change.status !== "modified" || !isCertificateBundle(change.path)) return [];
     const { added, removed } = changedCertificates(patch);
     const sides = Object.entries({ loses: removed, gains: added }).filter(([, labels]) => labels.length > 0);
     const parts = sides.map(([verb, labels], index): Line => {
-      const named = labels.includes("") ? [] : [" (", ...quoteList(labels, MOST_CERTIFICATES), ")"];
+      const named = labels.includes("") ? [] : [" (", ...quoteList(labels, MAX_CERTIFICATES), ")"];
       return [`${verb} ${index === 0 ? counted(labels.length, "certificate") : labels.length}`, ...named];
     });
     return parts.length > 0 ? [[`${quote(change.path)} `, ...joinLines(parts, " and "), "."]] : [];

@@ -11,7 +11,7 @@ const FIRST_YEAR = 1_990;
 const NAME_LENGTH = 40;
 
 /** Which part of the version changed. Undefined when the numbers do not show it, as with calendar versions. */
-export function stepOf({ from, to }: PackageReview): "major" | "minor" | "patch" | undefined {
+export function bumpLevelOf({ from, to }: PackageReview): "major" | "minor" | "patch" | undefined {
   const [old, next] = [from, to].map((release) =>
     /^\d+(?:\.\d+)*(?![\d!])/.exec(release?.version ?? "")?.[0].split("."),
   );
@@ -67,7 +67,7 @@ export function highlights(pkg: PackageReview): Sentence[] {
 
 /** The line under an update's heading. */
 export function traitsOf(pkg: PackageReview): Line[] {
-  const size = stepOf(pkg);
+  const size = bumpLevelOf(pkg);
   // Before 1.0, a minor version is free to break things.
   const isEarly = size === "minor" && pkg.to?.version.startsWith("0.");
   const step = pkg.downgrade ? [size, "downgrade"].filter(Boolean).join(" ") : isEarly ? "minor, before 1.0" : size;

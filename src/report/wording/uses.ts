@@ -5,13 +5,13 @@ import { distinct, groupBy } from "../../model/group.js";
 import { pageFragment, type ReportLinks } from "../../model/links.js";
 import type { PackageReview } from "../../model/review.js";
 import { byText, quote } from "../../model/text.js";
-import { type Break, nameList, type Page, predicateOf, remedyLine } from "./api.js";
+import { type Break, nameList, type DiffPageUrl, predicateOf, remedyLine } from "./api.js";
 import { versionText } from "./figures.js";
 import { type Line, listOf, sentenceOf } from "./line.js";
 
-const MOST_PLACES = 8;
-const MOST_DEPENDENT_PLACES = 2;
-const MOST_CLAUSES = 3;
+const MAX_PLACES = 8;
+const MAX_DEPENDENT_PLACES = 2;
+const MAX_CLAUSES = 3;
 /** Longer signatures hide the difference that they are meant to show. */
 const SIGNATURE_LENGTH = 90;
 
@@ -46,7 +46,7 @@ export function causeLine(pkg: PackageReview, links: ReportLinks, uses: Cause, c
   const [verb = "use"] = verbs.size === 1 ? verbs : [];
   const inflected = certain ? verb + (places.length === 1 ? "s" : "") : `may ${verb}`;
   return [
-    ...placesLine(places, links, MOST_PLACES),
+    ...placesLine(places, links, MAX_PLACES),
     ` ${inflected} `,
     ...clausesOf(pkg, links.fullDiff?.(pkg), uses),
     ".",
@@ -60,7 +60,7 @@ function verbOf(kind: ImpactKind): string {
 }
 
 /** "`a` and `b`, which are gone, and `f`, which no longer takes `c`" */
-function clausesOf(pkg: PackageReview, page: Page, breaks: readonly Break[]): Line {
+function clausesOf(pkg: PackageReview, page: DiffPageUrl, breaks: readonly Break[]): Line {
   const byName = groupBy(breaks, ({ name }) => name).values();
   const alike = groupBy(byName, (own) => sentenceOf(predicateOf(own)));
   const clauses = [...alike.values()].map((group, index): Line => {
@@ -73,7 +73,7 @@ function clausesOf(pkg: PackageReview, page: Page, breaks: readonly Break[]): Li
     const described = !signature ? predicate : hasSeveralKinds ? [signature] : [...predicate, `: it ${signature}`];
     return [...nameList(pkg, page, names), ", which ", ...described, index === alike.size - 2 ? "," : ""];
   });
-  return listOf(clauses, MOST_CLAUSES);
+  return listOf(clauses, MAX_CLAUSES);
 }
 
 function signatureOf(breaks: readonly Break[]): string | undefined {
@@ -96,7 +96,11 @@ export function dependentsOf({ dependents }: PackageReview, reached: boolean): D
 }
 
 /** "`plugin` 0.6.2 fails on import: `plugin/a.py:3` uses `demo.old`, which is gone. Its 0.6.3 does not." */
-export function dependentLine(pkg: PackageReview, page: Page, { name, version, uses, fixedIn }: Dependent): Line {
+export function dependentLine(
+  pkg: PackageReview,
+  page: DiffPageUrl,
+  { name, version, uses, fixedIn }: Dependent,
+): Line {
   const reached = uses.filter((use) => use.reached);
   const atImport = reached.filter(({ when }) => when === "import");
   const described = [atImport, reached].find((some) => some.length > 0) ?? uses;
@@ -109,7 +113,7 @@ export function dependentLine(pkg: PackageReview, page: Page, { name, version, u
         : "breaks in code that this repository does not seem to reach";
   return [
     `${quote(name)} ${versionText(version)} ${how}: `,
-    ...placesLine(places, {}, MOST_DEPENDENT_PLACES),
+    ...placesLine(places, {}, MAX_DEPENDENT_PLACES),
     places.length === 1 ? " uses " : " use ",
     ...clausesOf(pkg, page, described),
     fixedIn === undefined ? "." : `. Its ${versionText(fixedIn)} does not.`,
@@ -123,7 +127,7 @@ export function deprecationLine(pkg: PackageReview, links: ReportLinks, deprecat
   const href = page && definition ? page + pageFragment(definition.path, definition.line) : undefined;
   const subject = [parameter === undefined ? "" : `${quote(parameter)} of `, { text: quote(name), href }];
   const places = distinct(deprecation.uses, placeKey);
-  const used = [...placesLine(places, links, MOST_PLACES), places.length === 1 ? " uses " : " use "];
+  const used = [...placesLine(places, links, MAX_PLACES), places.length === 1 ? " uses " : " use "];
   const described = places.length > 0 ? [...used, ...subject, ", which"] : subject;
   return [...described, " is now deprecated.", ...remedyLine([deprecation])];
 }

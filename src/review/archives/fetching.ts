@@ -3,7 +3,7 @@ import type { Finding } from "../../model/finding.js";
 import { limit } from "../../model/limits.js";
 import type { Trust } from "../../model/review.js";
 import type { Chunk, Span } from "../../wheel/bytes.js";
-import type { Sides } from "../../wheel/open-pair.js";
+import type { OldAndNew } from "../../wheel/open-pair.js";
 import type { ArchiveInput } from "../../wheel/open.js";
 import type { Pool } from "../workers/pool.js";
 
@@ -30,7 +30,7 @@ interface Side {
 }
 
 /** Downloads both files. For a large wheel, it fetches only the ranges that the comparison will read. */
-export async function fetchSides(files: Sides<RemoteFile>, fetcher: Fetcher): Promise<Sides<Fetched>> {
+export async function fetchSides(files: OldAndNew<RemoteFile>, fetcher: Fetcher): Promise<OldAndNew<Fetched>> {
   let [old, next] = await Promise.all([files.old && begin(files.old, fetcher), begin(files.new, fetcher)]);
   while (old?.reader || next.reader) {
     const archives = { old: old?.fetched.archive ?? null, new: next.fetched.archive };

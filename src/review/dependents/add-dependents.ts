@@ -4,12 +4,12 @@ import { finding, type Finding, type NotChecked } from "../../model/finding.js";
 import { distinct, groupBy } from "../../model/group.js";
 import { byText, joinWords, quote, quoteSome } from "../../model/text.js";
 import type { OwnCode } from "../own-code.js";
-import { gapFrom, observe } from "../package/result.js";
+import { gapFrom, addToReview } from "../package/result.js";
 import type { ComparedUpdate, Draft, ReviewContext } from "../package/review-package.js";
 import type { ReviewRequest } from "../reviewer.js";
-import { type Broken, type Survey, surveyDependents } from "./broken-dependents.js";
+import { type BrokenDependent, type Survey, surveyDependents } from "./broken-dependents.js";
 import type { PinGraph, PinGraphs } from "./pin-graph.js";
-import { type Requirers, requirersOf } from "./requirers.js";
+import { type Requirers, checkRequirers } from "./requirers.js";
 
 /** How the other pins depend on an update, or why that could not be found out. */
 export type Relations =
@@ -32,7 +32,7 @@ export async function findRelations(
   const isSearched = settings.impact && update.comparison.code.breaks;
   try {
     const graphs = graphsOf(update.subject);
-    const requirers = await Promise.all(graphs.map((graph) => requirersOf(update.subject, graph)));
+    const requirers = await Promise.all(graphs.map((graph) => checkRequirers(update.subject, graph)));
     const surveys = isSearched
       ? await Promise.all(graphs.map((graph) => surveyDependents(update, graph, code, context)))
       : [];
@@ -51,12 +51,12 @@ export function addDependents(
 ): Draft[] {
   const isPublicAudience = audience.kind === "repository" && audience.public;
   // The files and later releases of a private package are not for a public comment.
-  const isShown = ({ wheel }: Broken) => !(wheel.isPrivate && isPublicAudience);
+  const isShown = ({ wheel }: BrokenDependent) => !(wheel.isPrivate && isPublicAudience);
 
   return drafts.map((draft, index) => {
     const [update, found] = [draft.compared, relations[index]];
     if (!update || !found) return draft;
-    if ("gap" in found) return { ...draft, review: observe(draft.review, { notChecked: [found.gap] }) };
+    if ("gap" in found) return { ...draft, review: addToReview(draft.review, { notChecked: [found.gap] }) };
     const { graphs, requirers, surveys } = found;
     const broken = distinct(
       surveys
@@ -67,7 +67,7 @@ export function addDependents(
     const conflicts = [...new Map(requirers.flatMap((one) => [...one.conflicts]))].filter(
       ([name]) => !reportsConflict(name, update, drafts),
     );
-    const review = observe(draft.review, {
+    const review = addToReview(draft.review, {
       requiredBy: [...new Set(requirers.flatMap(({ names }) => names))].sort(byText),
       dependents: broken.filter(isShown).map(dependentOf),
       findings: [
@@ -90,15 +90,15 @@ function reportsConflict(pin: string, { subject }: ComparedUpdate, drafts: reado
 
 const SEVERITIES = ["high", "medium", "info"] as const;
 
-function rankOfUse({ reached, when }: Broken["uses"][number]): number {
+function rankOfUse({ reached, when }: BrokenDependent["uses"][number]): number {
   return reached ? Number(when === "call") : 2;
 }
 
-function rankOf({ uses }: Broken): number {
+function rankOf({ uses }: BrokenDependent): number {
   return uses.reduce((rank, use) => Math.min(rank, rankOfUse(use)), 2);
 }
 
-function dependentOf({ pin: { name, version }, uses, fixedIn }: Broken): Dependent {
+function dependentOf({ pin: { name, version }, uses, fixedIn }: BrokenDependent): Dependent {
   const ordered = uses.toSorted((a, b) => rankOfUse(a) - rankOfUse(b) || byText(a.file, b.file) || a.line - b.line);
   return {
     name,
@@ -117,7 +117,7 @@ function dependentOf({ pin: { name, version }, uses, fixedIn }: Broken): Depende
 }
 
 /** `broken` has the most severe first. */
-function findingOf(broken: readonly Broken[]): Finding[] {
+function findingOf(broken: readonly BrokenDependent[]): Finding[] {
   const severity = broken[0] && SEVERITIES[rankOf(broken[0])];
   if (!severity) return [];
   const reported = broken.filter((one) => severity === "info" || rankOf(one) < 2);

@@ -7,17 +7,17 @@ import { createLimiter } from "../../model/concurrency.js";
 import type { OwnCode } from "../own-code.js";
 import type { ComparedUpdate, ReviewContext } from "../package/review-package.js";
 import { cached } from "../result-cache.js";
-import type { PinGraph, Pinned } from "./pin-graph.js";
-import { firstMended, type Searched, searchPin, wheelOf } from "./pinned-wheels.js";
+import type { PinGraph, PinnedPackage } from "./pin-graph.js";
+import { firstFixedVersion, type SearchedDependent, searchPin, wheelOf } from "./pinned-wheels.js";
 
-export interface Broken extends Searched {
+export interface BrokenDependent extends SearchedDependent {
   readonly uses: readonly (BrokenUse & { readonly reached: boolean })[];
   readonly fixedIn?: string;
 }
 
 export interface Survey {
-  readonly searched: readonly Searched[];
-  readonly broken: readonly Broken[];
+  readonly searched: readonly SearchedDependent[];
+  readonly broken: readonly BrokenDependent[];
   /** The pins that could not be searched, with the error. */
   readonly failures: ReadonlyMap<string, unknown>;
   readonly notChecked: readonly NotChecked[];
@@ -36,7 +36,7 @@ export async function surveyDependents(
 ): Promise<Survey> {
   const failures = new Map<string, unknown>();
   const limiter = createLimiter(WHEELS_AT_ONCE);
-  async function readEach<T>(pins: readonly Pinned[], read: (pin: Pinned) => Promise<T>): Promise<T[]> {
+  async function readEach<T>(pins: readonly PinnedPackage[], read: (pin: PinnedPackage) => Promise<T>): Promise<T[]> {
     const results = await Promise.allSettled(pins.map((pin) => limiter(() => read(pin))));
     context.signal?.throwIfAborted();
     return results.flatMap((result, index) => {
@@ -94,7 +94,7 @@ export async function surveyDependents(
   }
 
   const broken = await Promise.all(
-    affected.map(async (one): Promise<Broken> => {
+    affected.map(async (one): Promise<BrokenDependent> => {
       const uses = one.uses.map((use) => ({ ...use, reached: failsOnLoad(use) || reachedUses.has(use) }));
       const reached = uses.filter((use) => use.reached);
       const atImport = reached.filter(({ when }) => when === "import");
@@ -102,7 +102,7 @@ export async function surveyDependents(
       // The fixed version is only advice, so the break is still reported when a later release cannot be read.
       const fixedIn =
         raising.length > 0
-          ? await firstMended(one.pin, raising, update, graph, context).catch(() => undefined)
+          ? await firstFixedVersion(one.pin, raising, update, graph, context).catch(() => undefined)
           : undefined;
       return { ...one, uses, fixedIn };
     }),
@@ -130,7 +130,7 @@ function needingReachCheck(uses: readonly BrokenUse[]): BrokenUse[] {
 }
 
 /** A framework's extension often imports what the framework requires, without saying so. */
-async function candidatesFor(name: string, graph: PinGraph): Promise<Pinned[]> {
+async function candidatesFor(name: string, graph: PinGraph): Promise<PinnedPackage[]> {
   const direct = await graph.requirersOf([name]);
   const others = UNDECLARED.has(name) ? graph.pins.values() : await graph.ancestorsOf([name], 2);
   return [...new Set([...direct, ...others])].filter((pin) => pin.name !== name);

@@ -2,7 +2,7 @@
 import { WheelwatchError } from "../../model/errors.js";
 import { mayApply, pythonEnvironment, LATEST_PATCH } from "../../compare/metadata/environments.js";
 import { parseRequirements } from "../../compare/metadata/requirements.js";
-import type { Neighbour, Site } from "../../model/bumps.js";
+import type { SiblingPin, Site } from "../../model/bumps.js";
 import { distinct } from "../../model/group.js";
 import type { Target } from "../../model/settings.js";
 import { evaluateMarker, type MarkerEnvironment, markerExtras } from "../../python/marker.js";
@@ -13,11 +13,11 @@ import { cached } from "../result-cache.js";
 import { createLimiter } from "../../model/concurrency.js";
 import { type ReviewContext, type Subject, targetOf } from "../package/review-package.js";
 
-export interface Pinned extends Neighbour {
+export interface PinnedPackage extends SiblingPin {
   readonly name: string;
 }
 
-export interface Need extends Requirement {
+export interface PinRequirement extends Requirement {
   /** The requirement applies only with an extra. */
   readonly isOptional: boolean;
 }
@@ -27,12 +27,12 @@ const PINS_AT_ONCE = 16;
 export class PinGraph {
   readonly file: string;
   readonly target: Target;
-  readonly pins: ReadonlyMap<string, Pinned>;
+  readonly pins: ReadonlyMap<string, PinnedPackage>;
   /** The pins whose metadata could not be read, with the error. */
   readonly failures = new Map<string, unknown>();
   readonly #context: ReviewContext;
   readonly #environment: MarkerEnvironment;
-  readonly #needs = new Map<string, Promise<readonly Need[]>>();
+  readonly #needs = new Map<string, Promise<readonly PinRequirement[]>>();
   readonly #limiter = createLimiter(PINS_AT_ONCE);
 
   constructor({ file, neighbours }: Site, target: Target, context: ReviewContext) {
@@ -49,7 +49,7 @@ export class PinGraph {
   }
 
   /** The pins that require any of `names`. A requirement under an extra counts, since its package is pinned. */
-  async requirersOf(names: readonly string[]): Promise<Pinned[]> {
+  async requirersOf(names: readonly string[]): Promise<PinnedPackage[]> {
     const required = await this.edges();
     return [...this.pins.values()].filter(
       (pin, index) => !names.includes(pin.name) && required[index]?.some((name) => names.includes(name)),
@@ -68,8 +68,8 @@ export class PinGraph {
   });
 
   /** The pins that depend on any of `names`, directly or not, the nearest first. Optional requirements do not count. */
-  async ancestorsOf(names: readonly string[], maxDepth = Infinity): Promise<Pinned[]> {
-    const found: Pinned[] = [];
+  async ancestorsOf(names: readonly string[], maxDepth = Infinity): Promise<PinnedPackage[]> {
+    const found: PinnedPackage[] = [];
     for (let level = 0, count = -1; level < maxDepth && found.length > count; level++) {
       const known = [...names, ...found.map(({ name }) => name)];
       count = found.length;
@@ -82,18 +82,18 @@ export class PinGraph {
   }
 
   /** The names that a pin requires. They come from the lock file when it lists them, which saves a request. */
-  async requiredBy(pin: Pinned): Promise<readonly string[]> {
+  async requiredBy(pin: PinnedPackage): Promise<readonly string[]> {
     return pin.requires ?? (await this.needsOf(pin)).map(({ name }) => name);
   }
 
   /** The requirements in a pin's metadata, without those whose markers never apply to the target's Python. */
-  needsOf(pinned: Pinned): Promise<readonly Need[]> {
+  needsOf(pinned: PinnedPackage): Promise<readonly PinRequirement[]> {
     const needs = this.#needs.get(pinned.name) ?? this.#limiter(() => this.#read(pinned));
     this.#needs.set(pinned.name, needs);
     return needs;
   }
 
-  async #read({ name, pin }: Pinned): Promise<Need[]> {
+  async #read({ name, pin }: PinnedPackage): Promise<PinRequirement[]> {
     try {
       const { requirements } = await wheelMetadata({ name, pin, target: this.target }, this.#context);
       if (requirements === null) throw sdistOnly();

@@ -6,10 +6,10 @@ import { quote } from "../../model/text.js";
 import type { BrokenUse, DependentSearch } from "../../usage/dependents/search-dependent.js";
 import type { ComparedUpdate, PinnedArchive, ReviewContext } from "../package/review-package.js";
 import { cached } from "../result-cache.js";
-import { type PinGraph, type Pinned, sdistOnly } from "./pin-graph.js";
+import { type PinGraph, type PinnedPackage, sdistOnly } from "./pin-graph.js";
 
-export interface Searched extends DependentSearch {
-  readonly pin: Pinned;
+export interface SearchedDependent extends DependentSearch {
+  readonly pin: PinnedPackage;
   readonly wheel: PinnedArchive;
 }
 
@@ -22,7 +22,7 @@ const oneAtATime = memoize((_update: ComparedUpdate) => createLimiter(1), new We
 
 /** Nothing is downloaded until `archive` is called. */
 export async function wheelOf(
-  { name, pin }: Pinned,
+  { name, pin }: PinnedPackage,
   { target }: PinGraph,
   { catalog }: ReviewContext,
 ): Promise<PinnedArchive> {
@@ -42,12 +42,12 @@ export async function wheelOf(
 }
 
 export async function searchPin(
-  pin: Pinned,
+  pin: PinnedPackage,
   update: ComparedUpdate,
   graph: PinGraph,
   context: ReviewContext,
   words?: readonly string[],
-): Promise<Searched> {
+): Promise<SearchedDependent> {
   const wheel = await wheelOf(pin, graph, context);
   const required = await graph.requiredBy(pin);
   // A package that does not declare the update seldom takes more than a few names from it, and there may be hundreds.
@@ -76,8 +76,8 @@ export async function searchPin(
 }
 
 /** The first later release that has none of `uses`. Undefined when the latest still has one. */
-export async function firstMended(
-  pinned: Pinned,
+export async function firstFixedVersion(
+  pinned: PinnedPackage,
   uses: readonly BrokenUse[],
   update: ComparedUpdate,
   graph: PinGraph,

@@ -11,7 +11,7 @@ export interface Requirers {
   readonly conflicts: ReadonlyMap<string, Finding>;
 }
 
-export async function requirersOf({ name, from, to }: PinChange, graph: PinGraph): Promise<Requirers> {
+export async function checkRequirers({ name, from, to }: PinChange, graph: PinGraph): Promise<Requirers> {
   const all = await Promise.all(
     (await graph.requirersOf([name])).map(async (pin) => {
       const needs = (await graph.needsOf(pin)).filter((need) => need.name === name && !need.isOptional);

@@ -1,14 +1,14 @@
 import type { RemoteFile } from "../../index/catalog.js";
 import type { LockedFile, Pin } from "../../model/bumps.js";
 import { plural, quote } from "../../model/text.js";
-import { gapFrom, observe } from "./result.js";
+import { gapFrom, addToReview } from "./result.js";
 import {
   type Draft,
   type ReviewContext,
   reviewPackage,
   type Subject,
   targetOf,
-  type Turns,
+  type PackageLimiters,
   unreviewed,
 } from "./review-package.js";
 
@@ -19,7 +19,11 @@ const UNLISTED = { what: WHAT, why: "the index lists no such file for this versi
  * A pin that keeps its version and accepts one more file can install other code. So the added file that is nearest to
  * the target is compared with one that was accepted before, like any update.
  */
-export async function reviewAddedFiles(subject: Subject, context: ReviewContext, limiters: Turns): Promise<Draft> {
+export async function reviewAddedFiles(
+  subject: Subject,
+  context: ReviewContext,
+  limiters: PackageLimiters,
+): Promise<Draft> {
   const { name, from, to } = subject;
   if (!from || !to) return reviewPackage(subject, context, limiters);
   const request = { name, from, to: onlyAdded(from, to), target: targetOf(subject, context), filesOnly: true };
@@ -37,7 +41,7 @@ export async function reviewAddedFiles(subject: Subject, context: ReviewContext,
     const note =
       `The version is unchanged. The pin now also accepts ${quote(filenames.to)}, which is compared with ` +
       `${quote(filenames.from)}${others > 0 ? `; ${plural(others, "more added file")} went unread` : ""}.`;
-    return { ...draft, review: observe(draft.review, { notes: [note] }) };
+    return { ...draft, review: addToReview(draft.review, { notes: [note] }) };
   } catch (error) {
     context.signal?.throwIfAborted();
     return unreviewed(subject, gapFrom(WHAT, error));

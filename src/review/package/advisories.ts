@@ -1,9 +1,9 @@
 import type { Catalog } from "../../index/catalog.js";
 import type { PackageReview } from "../../model/review.js";
-import { observe } from "./result.js";
+import { addToReview } from "./result.js";
 import type { Draft } from "./review-package.js";
 
-export const NOT_ASKED = {
+export const ADVISORIES_SKIPPED = {
   what: "advisories",
   why: "the name of a package from a private or other index is not sent to a public service",
   byChoice: true,
@@ -19,6 +19,6 @@ export async function addAdvisories(drafts: readonly Draft[], catalog: Catalog):
   const byReview = new Map(asked.map(({ review }, index) => [review, answers[index]]));
   return drafts.map(({ review }) => {
     const wasRead = review.outcome === "compared" || review.outcome === "added";
-    return observe(review, byReview.get(review) ?? { notChecked: wasRead ? [NOT_ASKED] : [] });
+    return addToReview(review, byReview.get(review) ?? { notChecked: wasRead ? [ADVISORIES_SKIPPED] : [] });
   });
 }

@@ -1,7 +1,7 @@
 import type { FilePatch } from "../../model/files.js";
 import { limit, pastLimit } from "../../model/limits.js";
 import { plural } from "../../model/text.js";
-import { observe } from "./result.js";
+import { addToReview } from "./result.js";
 import type { Draft } from "./review-package.js";
 
 interface Entry {
@@ -59,7 +59,7 @@ function trim(entry: Entry, cap: number): void {
 function withGap({ draft, dropped }: Entry): Draft {
   if (dropped === 0) return draft;
   const gap = { what: `the changes inside ${plural(dropped, "file")}`, why: pastLimit("reviewPatchBytes") };
-  return { ...draft, review: observe(draft.review, { notChecked: [gap] }) };
+  return { ...draft, review: addToReview(draft.review, { notChecked: [gap] }) };
 }
 
 function sizeOf({ hunks, context = [] }: FilePatch): number {

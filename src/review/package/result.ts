@@ -39,7 +39,7 @@ export function blankReview(name: string, from: ReleaseInfo | null, to: ReleaseI
 }
 
 /** Adds what one more step found, and keeps the findings in order. */
-export function observe(review: PackageReview, more: Partial<PackageReview>): PackageReview {
+export function addToReview(review: PackageReview, more: Partial<PackageReview>): PackageReview {
   return {
     ...review,
     ...more,

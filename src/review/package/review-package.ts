@@ -8,11 +8,11 @@ import { createLimiter, type Limiter } from "../../model/concurrency.js";
 import type { NotChecked } from "../../model/finding.js";
 import type { PackageReview, Parts, ReleaseInfo } from "../../model/review.js";
 import { DEFAULT_TARGET, type Target } from "../../model/settings.js";
-import type { Sides } from "../../wheel/open-pair.js";
+import type { OldAndNew } from "../../wheel/open-pair.js";
 import type { ArchiveInput } from "../../wheel/open.js";
 import type { Comparison } from "../comparison.js";
-import type { Compared, CompareFiles } from "../archives/compare-files.js";
-import { blankReview, failedReview, gapFrom, observe } from "./result.js";
+import type { ComparisonResult, CompareFiles } from "../archives/cached-comparisons.js";
+import { blankReview, failedReview, gapFrom, addToReview } from "./result.js";
 import type { Pool } from "../workers/pool.js";
 import type { SourceAccess } from "./source.js";
 
@@ -36,11 +36,11 @@ export interface ReviewContext {
 export interface ComparedUpdate {
   readonly subject: Subject;
   readonly target: Target;
-  readonly files: Sides<RemoteFile>;
+  readonly files: OldAndNew<RemoteFile>;
   readonly comparison: Comparison;
   /** Identifies these two files in cache keys. */
   readonly identity: unknown;
-  readonly archives: () => Promise<Sides<ArchiveInput>>;
+  readonly archives: () => Promise<OldAndNew<ArchiveInput>>;
   /** The other pins that were searched for uses of this package. */
   readonly dependents?: readonly { readonly importNames: readonly string[]; readonly wheel: PinnedArchive }[];
 }
@@ -63,7 +63,7 @@ export interface Draft {
 }
 
 /** Limits how many packages of one review are resolved, and how many are compared, at once. */
-export interface Turns {
+export interface PackageLimiters {
   readonly toResolve: Limiter;
   readonly toCompare: Limiter;
 }
@@ -71,7 +71,7 @@ export interface Turns {
 /** Enough to keep the network and the workers busy, and few enough that another review soon gets its turn. */
 const PACKAGES_AT_ONCE = 12;
 
-export function createTurns(): Turns {
+export function createPackageLimiters(): PackageLimiters {
   return { toResolve: createLimiter(PACKAGES_AT_ONCE), toCompare: createLimiter(PACKAGES_AT_ONCE) };
 }
 
@@ -79,7 +79,7 @@ export function createTurns(): Turns {
 export async function reviewPackage(
   subject: Subject,
   context: ReviewContext,
-  limiters = createTurns(),
+  limiters = createPackageLimiters(),
 ): Promise<Draft> {
   const { name, from, to, filenames } = subject;
   const started = startReview(subject);
@@ -90,7 +90,7 @@ export async function reviewPackage(
   try {
     const resolution = await limiters.toResolve(() => catalog.resolve({ name, from, to, target, filenames }), signal);
     const { findings, notChecked } = resolution;
-    const review = observe(started, { private: resolution.private, findings, notChecked });
+    const review = addToReview(started, { private: resolution.private, findings, notChecked });
     if (resolution.outcome === "failed") {
       return { review: { ...review, outcome: "failed" }, isPublic: !resolution.private && resolution.isOnDefaultIndex };
     }
@@ -116,7 +116,7 @@ async function reviewFiles(
   const target = targetOf(subject, context);
   const isPublic = !resolution.private && resolution.to.index === undefined;
   const files = { old: resolution.from, new: resolution.to };
-  let review = observe(soFar, {
+  let review = addToReview(soFar, {
     ...releasesOf(files),
     notes: resolution.notes,
     ...(resolution.hasChoice && { target }),
@@ -124,20 +124,20 @@ async function reviewFiles(
   try {
     const compared = await context.compareFiles(files, parts, catalog);
     const { readings, comparison, identity, archives } = compared;
-    review = observe(review, {
+    review = addToReview(review, {
       ...comparison.contents,
       ...releasesOf(files, readings),
       metadata: [...comparison.contents.metadata, ...resolution.metadata],
       findings: [...(readings.old?.findings ?? []), ...readings.new.findings, ...comparison.contents.findings],
     });
     if (comparison.needs) {
-      review = observe(review, { findings: compatibilityFindings(comparison.needs, subject.sites, target.python) });
+      review = addToReview(review, { findings: compatibilityFindings(comparison.needs, subject.sites, target.python) });
       const names = newDependencies(comparison.needs, subject);
-      if (names.length > 0) review = observe(review, await catalog.checkNewDependencies(resolution.to, names));
+      if (names.length > 0) review = addToReview(review, await catalog.checkNewDependencies(resolution.to, names));
     }
     if (parts.analysis) {
       const { reviewSource } = await import("./source.js");
-      review = observe(review, await reviewSource({ ...compared, files, private: resolution.private }, context));
+      review = addToReview(review, await reviewSource({ ...compared, files, private: resolution.private }, context));
     }
     // Only the review keeps the patches, so that dropping a patch from it frees the memory.
     const withoutPatches = { ...comparison, contents: { ...comparison.contents, patches: [] } };
@@ -168,11 +168,14 @@ export function locationsOf(sites: readonly Site[]): Location[] {
   return sites.map(({ file, line }) => ({ file, line }));
 }
 
-function releasesOf(files: Sides<RemoteFile>, readings?: Compared["readings"]): Pick<PackageReview, "from" | "to"> {
+function releasesOf(
+  files: OldAndNew<RemoteFile>,
+  readings?: ComparisonResult["readings"],
+): Pick<PackageReview, "from" | "to"> {
   return { from: files.old && releaseOf(files.old, readings?.old), to: releaseOf(files.new, readings?.new) };
 }
 
-function releaseOf(file: RemoteFile, reading?: Compared["readings"]["old"]): ReleaseInfo {
+function releaseOf(file: RemoteFile, reading?: ComparisonResult["readings"]["old"]): ReleaseInfo {
   const { version, filename, uploaded, index, url, unlisted } = file;
   const known = { sha256: reading?.sha256, trust: reading?.trust };
   return { version, filename, ...known, uploaded, index, ...(unlisted && { lockedUrl: url }) };

@@ -10,8 +10,8 @@ import type { Session } from "../../source/client.js";
 import { publisherChanged } from "../../source/publishers.js";
 import { mergeNotes } from "../../source/release-notes.js";
 import { upstreamNotes } from "../../source/upstream-notes.js";
-import type { Sides } from "../../wheel/open-pair.js";
-import { analysisVersion, type CompareFiles } from "../archives/compare-files.js";
+import type { OldAndNew } from "../../wheel/open-pair.js";
+import { analysisVersion, type CompareFiles } from "../archives/cached-comparisons.js";
 import { gapFrom } from "./result.js";
 import type { ReviewContext } from "./review-package.js";
 
@@ -22,7 +22,7 @@ export interface SourceAccess {
   readonly github: { readonly url: string; openSession(): Session } | null;
 }
 
-type Update = Awaited<ReturnType<CompareFiles>> & { readonly files: Sides<RemoteFile>; readonly private: boolean };
+type Update = Awaited<ReturnType<CompareFiles>> & { readonly files: OldAndNew<RemoteFile>; readonly private: boolean };
 
 type Result = Required<Pick<PackageReview, "source" | "releaseNotes" | "findings" | "notes" | "notChecked">>;
 
@@ -131,7 +131,7 @@ function attestationGaps(old: Attestations | null, next: Attestations): NotCheck
 
 async function compareWithCommit(
   { files, comparison, archives, private: isPrivate }: Update,
-  signers: Sides<Signer | undefined>,
+  signers: OldAndNew<Signer | undefined>,
   { source: { github }, pool, signal }: ReviewContext,
 ): Promise<Result> {
   const { name, versions, repositories, contents } = comparison;

@@ -1,7 +1,7 @@
 import { finding } from "../../model/finding.js";
 import type { PackageReview } from "../../model/review.js";
 import { plural, quote } from "../../model/text.js";
-import { observe } from "../package/result.js";
+import { addToReview } from "../package/result.js";
 
 const MINUTE_MS = 60_000;
 const DAY_MS = 86_400_000;
@@ -14,7 +14,7 @@ export function withCooldown(review: PackageReview, days: number, now: number): 
   const { to } = review;
   if (days === 0 || !to?.filename) return review;
   if (to.uploaded === undefined) {
-    return observe(review, {
+    return addToReview(review, {
       notChecked: [{ what: "`min-age`", why: "the index does not say when it was published" }],
     });
   }
@@ -25,5 +25,5 @@ export function withCooldown(review: PackageReview, days: number, now: number): 
     `${quote(to.version)} was published on ${to.uploaded.slice(0, 10)}. The cooldown of ${plural(days, "day")} ` +
     `ends on ${until.slice(0, 10)} at ${until.slice(11, 16)} UTC.`;
   const others = review.findings.filter(({ rule }) => rule !== "young-release");
-  return observe({ ...review, findings: others }, { findings: [finding("min-age", "high", message, { until })] });
+  return addToReview({ ...review, findings: others }, { findings: [finding("min-age", "high", message, { until })] });
 }

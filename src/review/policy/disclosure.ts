@@ -2,7 +2,7 @@ import type { Audience, PackageReview } from "../../model/review.js";
 import type { Finding, NotChecked } from "../../model/finding.js";
 import { RULES } from "../../model/rules.js";
 import { failsGate } from "../../model/verdict.js";
-import { NOT_ASKED } from "../package/advisories.js";
+import { ADVISORIES_SKIPPED } from "../package/advisories.js";
 import { blankReview } from "../package/result.js";
 
 const WHY = "the details would show a private package in a public repository";
@@ -11,7 +11,7 @@ const WHY = "the details would show a private package in a public repository";
  * In a public repository, a private package's review keeps its counts and rule ids, and loses all text from the
  * package.
  */
-export function disclose(review: PackageReview, audience: Audience): PackageReview {
+export function withholdPrivate(review: PackageReview, audience: Audience): PackageReview {
   if (!review.private || audience.kind !== "repository" || !audience.public) return review;
   const wasOpened = review.outcome !== "failed" || review.to?.filename !== null;
   const findings = review.findings.map(redact);
@@ -41,8 +41,8 @@ function redact({ rule, category, severity, until }: Finding): Finding {
 }
 
 function redactGaps(gaps: readonly NotChecked[]): NotChecked[] {
-  const hidden = gaps.filter((gap) => gap !== NOT_ASKED);
-  const kept = gaps.filter((gap) => gap === NOT_ASKED);
+  const hidden = gaps.filter((gap) => gap !== ADVISORIES_SKIPPED);
+  const kept = gaps.filter((gap) => gap === ADVISORIES_SKIPPED);
   if (hidden.length === 0) return kept;
   const flags = (["retryable", "unscanned", "hidesUses"] as const).filter((flag) => hidden.some((gap) => gap[flag]));
   const isRanged = hidden.some((gap) => gap.ranged) && !hidden.some(failsGate);

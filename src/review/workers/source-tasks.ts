@@ -2,7 +2,7 @@ import { pairUp } from "../../compare/files/pairing.js";
 import type { AttestationTask } from "../../source/attestation.js";
 import type { Evidence } from "../../source/mismatch.js";
 import type { Tree } from "../../source/tree.js";
-import { completeSides, type Sides, withOpened } from "../../wheel/open-pair.js";
+import { completeSides, type OldAndNew, withDistributions } from "../../wheel/open-pair.js";
 import type { ArchiveInput } from "../../wheel/open.js";
 
 /** The worker tasks that verify a release's attestations and compare it with its commit. */
@@ -12,18 +12,18 @@ export const SOURCE_TASKS = {
     return verifyProvenance(task);
   },
 
-  async matchTree({ archives, side, tree }: { archives: Sides<ArchiveInput>; side: "old" | "new"; tree: Tree }) {
+  async matchTree({ archives, side, tree }: { archives: OldAndNew<ArchiveInput>; side: "old" | "new"; tree: Tree }) {
     const { matchTree } = await import("../../source/match.js");
-    return withOpened(archives, async (sides) => {
+    return withDistributions(archives, async (sides) => {
       await completeSides(sides);
       return matchTree(sides[side] ?? sides.new, tree);
     });
   },
 
-  async judgeSource({ archives, evidence }: { archives: Sides<ArchiveInput>; evidence: Evidence }) {
+  async judgeSource({ archives, evidence }: { archives: OldAndNew<ArchiveInput>; evidence: Evidence }) {
     const { judge } = await import("../../source/mismatch.js");
     const { loadPythonParser } = await import("./python-parser.js");
-    return withOpened(archives, async (sides) => {
+    return withDistributions(archives, async (sides) => {
       await completeSides(sides);
       return judge(pairUp(sides.old, sides.new), evidence, await loadPythonParser());
     });

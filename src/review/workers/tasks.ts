@@ -1,9 +1,9 @@
 import type { PatchRanges } from "../../compare/files/context.js";
-import type { Sides } from "../../wheel/open-pair.js";
+import type { OldAndNew } from "../../wheel/open-pair.js";
 import type { ArchiveInput } from "../../wheel/open.js";
 import type { ComparisonTask } from "../comparison.js";
 import { SOURCE_TASKS } from "./source-tasks.js";
-import { USAGE_TASKS } from "../usage-tasks.js";
+import { USAGE_TASKS } from "./usage-tasks.js";
 
 /** The work that would block the event loop. Each task takes and returns plain data, and loads only what it needs. */
 const TASKS = {
@@ -14,7 +14,7 @@ const TASKS = {
   },
 
   async readContexts({ old, patches }: { old: ArchiveInput; patches: readonly PatchRanges[] }) {
-    const { withOpened } = await import("../../wheel/open-pair.js");
+    const { withDistributions: withOpened } = await import("../../wheel/open-pair.js");
     const { contextsOf } = await import("../../compare/files/context.js");
     return withOpened({ old: null, new: old }, (sides) => contextsOf(patches, sides.new));
   },
@@ -31,7 +31,7 @@ const TASKS = {
     return format && parseInThisThread(bytes, path, format);
   },
 
-  async planRanges(archives: Sides<ArchiveInput>) {
+  async planRanges(archives: OldAndNew<ArchiveInput>) {
     const { nextRanges } = await import("../../wheel/range-plan.js");
     return nextRanges(archives);
   },
@@ -42,7 +42,7 @@ const TASKS = {
   },
 
   async readMetadata(archive: ArchiveInput) {
-    const { withOpened } = await import("../../wheel/open-pair.js");
+    const { withDistributions: withOpened } = await import("../../wheel/open-pair.js");
     const { metadataOf } = await import("../../wheel/open.js");
     return withOpened({ old: null, new: archive }, (sides) => metadataOf(sides.new));
   },

@@ -2,8 +2,8 @@ import type { Logger } from "pino";
 import { jobKey, type ReviewJob } from "../../github/job.js";
 import { type JobFiles, openJobFiles } from "./job-files.js";
 import { createLocalDelays } from "./local-delays.js";
-import { type Handler, type Queue, type QueueCounts, REST_MS, type Retry } from "./queue.js";
-import { afresh, type Ticket, type Tries, UNTRIED } from "./ticket.js";
+import { type Handler, type Queue, type QueueCounts, HANDLER_RETRY_MS, type Retry } from "./queue.js";
+import { resetTries, type Ticket, type Tries, UNTRIED } from "./ticket.js";
 
 /** No retry waits longer than this, so a longer delay means that the clock was wrong when it was stored. */
 const LONGEST_DELAY_MS = 86_400_000;
@@ -42,7 +42,7 @@ class EmbeddedQueue implements Queue {
     const fresh = { job, tries: UNTRIED };
     const entry = this.#entryFor(fresh);
     if (entry.state === "delayed") this.#schedule(entry, fresh);
-    else entry.ticket = { job, tries: afresh(entry.ticket.tries) };
+    else entry.ticket = { job, tries: resetTries(entry.ticket.tries) };
     if (entry.state === "running") entry.state = "outdated";
     const saved = this.#files.save(entry.key, entry.ticket);
     this.#fillSlots();
@@ -138,7 +138,7 @@ class EmbeddedQueue implements Queue {
     };
     const retry = await handle({ job, tries, record }).catch((error: unknown) => {
       this.#log.error({ err: error, job: entry.key }, "a job could not be run, and is kept");
-      return { delayMs: REST_MS, tries };
+      return { delayMs: HANDLER_RETRY_MS, tries };
     });
     this.#runs.delete(entry);
     const saved = this.#files.save(entry.key, this.#settle(entry, retry));

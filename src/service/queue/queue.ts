@@ -51,4 +51,4 @@ export interface Delays {
 }
 
 /** How long a job waits after its handler rejects, which happens when the queue's own storage fails. */
-export const REST_MS = 2_000;
+export const HANDLER_RETRY_MS = 2_000;

@@ -3,9 +3,9 @@ import { Redis } from "ioredis";
 import type { Logger } from "pino";
 import { jobKey, type ReviewJob } from "../../github/job.js";
 import { codeOf, messageOf, WheelwatchError } from "../../model/errors.js";
-import { type Handler, type Delays, type Queue, type QueueCounts, REST_MS } from "./queue.js";
+import { type Handler, type Delays, type Queue, type QueueCounts, HANDLER_RETRY_MS } from "./queue.js";
 import { createRedisDelays } from "./redis-delays.js";
-import { afresh, readTicket, storedForm, type Tries, UNTRIED } from "./ticket.js";
+import { resetTries, readTicket, storedForm, type Tries, UNTRIED } from "./ticket.js";
 
 const PREFIX = "wheelwatch";
 const NAME = "jobs";
@@ -101,7 +101,7 @@ class RedisQueue implements Queue {
       lockDuration: this.#leaseMs,
       lockRenewTime: this.#leaseMs / 3,
       stalledInterval: Math.ceil(this.#leaseMs / 6),
-      runRetryDelay: REST_MS,
+      runRetryDelay: HANDLER_RETRY_MS,
       // The handler counts crashes instead of BullMQ, since only the handler can report on the pull request that it
       // gave up.
       maxStalledCount: Number.MAX_SAFE_INTEGER,
@@ -144,10 +144,10 @@ class RedisQueue implements Queue {
     const record = (tries: Tries) => stored.updateData(storedForm({ job, tries }));
     const retry = await this.#redis
       .del(requeuedKey(job))
-      .then((asked) => handle({ job, tries: asked ? afresh(tries) : tries, signal, record }))
+      .then((asked) => handle({ job, tries: asked ? resetTries(tries) : tries, signal, record }))
       .catch((error: unknown) => {
         this.#log.error({ err: error, job: jobKey(job) }, "a job could not be run, and is kept");
-        return { delayMs: REST_MS, tries };
+        return { delayMs: HANDLER_RETRY_MS, tries };
       });
     if (!retry) return;
     try {

@@ -28,7 +28,7 @@ export type Tries = Readonly<z.infer<typeof triesSchema>>;
 export const UNTRIED: Tries = { failures: 0, crashes: 0, started: false };
 
 /** Resets the tries of a job that was queued again before it ran. The crash record is kept, to protect the process. */
-export function afresh({ crashes, started }: Tries): Tries {
+export function resetTries({ crashes, started }: Tries): Tries {
   return { ...UNTRIED, crashes, started };
 }
 

@@ -7,13 +7,13 @@ import { WEBHOOK_PATH } from "../webhooks.js";
 const APP_FILE = packageFile("app.yml");
 
 /** How GitHub reaches the server: at an address of its own, or through a relay's channel. */
-export interface Reach {
+export interface WebhookAddress {
   readonly setting: "WHEELWATCH_PUBLIC_URL" | "WEBHOOK_PROXY_URL";
   readonly url: string;
 }
 
 /** app.yml, with the addresses that only this instance knows. */
-export async function buildManifest(reach: Reach, redirectUrl: string): Promise<object> {
+export async function buildManifest(reach: WebhookAddress, redirectUrl: string): Promise<object> {
   const app = z.looseObject({}).parse(parse(await readFile(APP_FILE, "utf8")));
   const url = reach.setting === "WEBHOOK_PROXY_URL" ? reach.url : reach.url + WEBHOOK_PATH;
   // The home page is public, and a relay's channel must not be.

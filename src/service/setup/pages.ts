@@ -1,5 +1,5 @@
 import type { ServerResponse } from "node:http";
-import type { Reach } from "./manifest.js";
+import type { WebhookAddress } from "./manifest.js";
 
 const STYLE = `
   :root { color-scheme: light dark; font: 16px/1.5 system-ui, sans-serif }
@@ -10,7 +10,7 @@ const STYLE = `
   code { overflow-wrap: anywhere } [role=alert] { border-left: 4px solid #cf222e; padding-left: .75rem }`;
 
 export interface Answers {
-  readonly reach: Reach | null;
+  readonly reach: WebhookAddress | null;
   /** Empty for the user's own account. */
   readonly organisation: string;
 }
@@ -37,7 +37,7 @@ export function questionsPage({ reach, organisation }: Answers, state: string, p
     </form>`;
 }
 
-export function manifestPage(reach: Reach, organisation: string, action: string, manifest: object): string {
+export function manifestPage(reach: WebhookAddress, organisation: string, action: string, manifest: object): string {
   const owner = organisation ? `<code>${escape(organisation)}</code>` : "your own account";
   return `<p>The app will belong to ${owner}, and its webhooks will go to <code>${escape(reach.url)}</code>.
       <a href="/edit">Change</a></p>

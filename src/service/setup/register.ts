@@ -4,12 +4,12 @@ import { createTokenClient, type GitHubClient } from "../../github/client.js";
 import { createFetch, type Environment, readProxySettings } from "../../index/proxy.js";
 import { explain } from "../../model/errors.js";
 import { addToEnvFile, checkEnvFileWritable, ENV_FILE } from "../env-file.js";
-import { listen, readBody, reply, route, type Route } from "../http.js";
+import { listen, readBody, reply, route, type RouteHandler } from "../http.js";
 import { createLog } from "../log.js";
 import { webAddress } from "../../config/addresses.js";
 import { type HostSettings, readHostSettings } from "../settings.js";
 import { convertCode, type RegisteredApp } from "./conversion.js";
-import { buildManifest, type Reach, registrationUrl } from "./manifest.js";
+import { buildManifest, type WebhookAddress, registrationUrl } from "./manifest.js";
 import { type Answers, failurePage, manifestPage, questionsPage, sendPage } from "./pages.js";
 
 const LOOPBACK = /^(localhost|127\.0\.0\.1|\[::1\])(:\d+)?$/;
@@ -43,7 +43,7 @@ export async function register(env: Environment): Promise<Additions> {
   return { ...additions, PORT: String(server.port) };
 }
 
-function knownReach({ relayUrl, publicUrl }: HostSettings): Reach | null {
+function knownReach({ relayUrl, publicUrl }: HostSettings): WebhookAddress | null {
   if (relayUrl) return { setting: "WEBHOOK_PROXY_URL", url: relayUrl };
   return publicUrl ? { setting: "WHEELWATCH_PUBLIC_URL", url: publicUrl } : null;
 }
@@ -66,7 +66,7 @@ class ManifestFlow {
     this.#answers = answers;
   }
 
-  routes(): Route[] {
+  routes(): RouteHandler[] {
     return [
       refuseNonLocal,
       route("GET", "/", (request, response) => this.#show(request, response)),
@@ -115,7 +115,7 @@ class ManifestFlow {
 }
 
 /** Refuses requests that came through a proxy or under another host name (DNS rebinding), since they are not local. */
-const refuseNonLocal: Route = async ({ headers }, response) => {
+const refuseNonLocal: RouteHandler = async ({ headers }, response) => {
   if (LOOPBACK.test(headers.host ?? "") && !headers["x-forwarded-for"] && !headers.forwarded) return false;
   reply(response, 503, "Wheelwatch is not set up yet. Open it at localhost, on its own machine.");
   return true;

@@ -7,10 +7,10 @@ const MINUTE_MS = 60 * SECOND_MS;
 const HOUR_MS = 60 * MINUTE_MS;
 
 /** With delays that double from 2 s to 4 h, these tries last through an outage of half a day. */
-const MOST_FAILURES = 16;
+const MAX_FAILURES = 16;
 /** A fault in our own code rarely goes away by itself. */
-const MOST_FAULTS = 3;
-const MOST_CRASHES = 5;
+const MAX_FAULTS = 3;
+const MAX_CRASHES = 5;
 /** After this many crashes a job runs alone, so that it is not blamed for crashes that other jobs cause. */
 const SUSPECT_CRASHES = 2;
 const UPTIME_SECONDS_BY_CRASHES = [0, 0, 0, 10, 60];
@@ -33,23 +33,23 @@ export function uptimeNeededMs({ crashes, givenUp }: Tries): number {
 /** Like the other `after…` functions, this returns when the job runs next, or null when it is finished. */
 export function afterCrash(tries: Tries): Retry | null {
   const crashes = tries.crashes + 1;
-  if (crashes >= MOST_CRASHES) return giveUp(tries, CRASHED);
+  if (crashes >= MAX_CRASHES) return giveUp(tries, CRASHED);
   return { delayMs: 0, tries: { ...tries, crashes, started: false } };
 }
 
 /** When the tries run out, the comment that lists the gaps is left as the final result. */
 export function afterUnfinished(tries: Tries, reason: "moved" | "incomplete" | "lagging"): Retry | null {
-  if (tries.failures + 1 >= MOST_FAILURES) return null;
+  if (tries.failures + 1 >= MAX_FAILURES) return null;
   return { ...backOff(tries), ...(reason === "moved" && tries.failures === 0 && { delayMs: 0 }) };
 }
 
 export function afterError(tries: Tries, error: unknown): Retry | null {
   if (!(error instanceof WheelwatchError)) {
-    return tries.failures + 1 >= MOST_FAULTS ? giveUp(tries, FAULT) : backOff(tries);
+    return tries.failures + 1 >= MAX_FAULTS ? giveUp(tries, FAULT) : backOff(tries);
   }
   // A rate limit does not count as a failure of the job.
   if (error.code === "rate-limited") return afterPause({ ...tries, crashes: 0 }, error.retryAfterMs ?? MINUTE_MS);
-  if (!error.retryable || tries.failures + 1 >= MOST_FAILURES) return giveUp(tries, error.message);
+  if (!error.retryable || tries.failures + 1 >= MAX_FAILURES) return giveUp(tries, error.message);
   return backOff(tries, error.retryAfterMs);
 }
 

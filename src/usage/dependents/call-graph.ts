@@ -6,12 +6,12 @@
 //     Adapter()             # its overrides of another package's methods, which that package is there to call
 //     run(callback)         # a function or class that is handed over
 import { append } from "../../model/group.js";
-import { isAtHand } from "../../python/semantic/classes.js";
+import { isResolvedClass } from "../../python/semantic/classes.js";
 import { RARE } from "../../python/semantic/conditions.js";
 import type { Frame, Place } from "../../python/semantic/frame.js";
 import type { Model } from "../../python/semantic/model.js";
 import { expressionsIn, isForTyping } from "../../python/semantic/scope.js";
-import { type ClassValue, isOwn, qualifiedName, type Value } from "../../python/semantic/values.js";
+import { type ClassValue, hasSource, qualifiedName, type Value } from "../../python/semantic/values.js";
 import type { Call, Expression } from "../../python/syntax/tree.js";
 import { isDefinition } from "../../python/syntax/walk.js";
 import { isDistinctive } from "../member-names.js";
@@ -89,7 +89,7 @@ export class CallGraph {
   #callSite({ callee, arguments: passed }: Call, place: Place): void {
     const valuesOf = (expression: Expression) => this.#model.evaluate(expression, place);
     this.#callAll(callee, place);
-    if (callee.kind === "attribute" && !valuesOf(callee.object).some(isOwn))
+    if (callee.kind === "attribute" && !valuesOf(callee.object).some(hasSource))
       this.#callByName(callee.name, place.frame.module.origin);
     if (callee.kind === "name" && DELEGATING.test(callee.name) && passed[0]) {
       for (const object of valuesOf(passed[0].value))
@@ -97,7 +97,7 @@ export class CallGraph {
     }
     const named = passed.filter(({ value }) => value.kind === "name" || value.kind === "attribute");
     // Functions such as `isinstance` take a class without instantiating it.
-    const mayInstantiate = valuesOf(callee).some(isOwn);
+    const mayInstantiate = valuesOf(callee).some(hasSource);
     for (const value of named.flatMap((one) => valuesOf(one.value)))
       if (value.kind === "function" || (value.kind === "class" && mayInstantiate)) this.#call(value);
   }
@@ -116,7 +116,7 @@ export class CallGraph {
   #instantiate(of: ClassValue): void {
     for (const name of [...CONSTRUCTORS, ...PROTOCOLS]) this.#method(of, name);
     const firstDefiners = new Map<string, string>();
-    for (const ancestor of this.#model.classes.resolutionOrder(of).filter(isAtHand).toReversed()) {
+    for (const ancestor of this.#model.classes.resolutionOrder(of).filter(isResolvedClass).toReversed()) {
       append(this.#instantiated, ancestor, of);
       for (const name of this.#called.get(ancestor) ?? []) this.#method(of, name);
       const definer = ancestor.place.frame.module.origin;

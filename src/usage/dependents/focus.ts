@@ -1,15 +1,15 @@
 // Which code of a dependent is worth evaluating. Most of it has nothing to do with an update.
-import { wordsOf, writtenImports } from "../../compare/import-words.js";
+import { wordsOf, scanImports } from "../../compare/import-scan.js";
 import { memoize } from "../../model/memo.js";
 import type { Module } from "../../python/semantic/environment.js";
 import { passesFilter } from "../../python/semantic/filters.js";
 import { expressionsIn, type Step } from "../../python/semantic/scope.js";
-import { descendants, keptText, lastWord } from "../../python/syntax/walk.js";
+import { descendants, sourceTextOf, lastWord } from "../../python/syntax/walk.js";
 import { firstName } from "../../python/syntax/imports.js";
 import { isTestModule } from "../../compare/api/public-names.js";
 import type { Focus } from "../walk.js";
 
-export interface Sought {
+export interface SearchTerms {
   /** Words that broken code is likely to contain. `name=` means a keyword argument, or a key that may become one. */
   readonly words: readonly string[];
   /** See `FocusChoice` for the first two. `words` is `spelled`, limited to modules that contain one of the words. */
@@ -20,7 +20,7 @@ export interface Sought {
 const MAX_CHARACTERS = 600_000;
 const KEYWORD = /\b\w+(?= ?=[^=]|["'])/g;
 
-export interface Choice {
+export interface FocusChoice {
   readonly modules: readonly Module[];
   /** Selects imports, classes, and the statements that contain one of the search words. */
   readonly spelled: Focus;
@@ -35,10 +35,10 @@ export interface Choice {
 export const IMPORTS: Focus = { hasFunction: () => false, hasStep: isImport };
 
 export function focusOn(
-  { words, effort }: Sought,
+  { words, effort }: SearchTerms,
   packages: ReadonlySet<string>,
   candidates: readonly Module[],
-): Choice {
+): FocusChoice {
   const sought = new Set(words);
   const imports = memoize((module: Module) => namesImportedFrom(packages, module));
   const containsWord = (text: string, more: ReadonlySet<string>) =>
@@ -78,7 +78,7 @@ function isImport({ statement: { kind } }: Step): boolean {
 function textOf(step: Step): string {
   if (step.statement.kind === "def")
     return [step.statement.text, step.statement.signature.text, step.statement.body.text].join("\n");
-  const text = keptText(step.statement);
+  const text = sourceTextOf(step.statement);
   if (text !== null) return text;
   const parts = expressionsIn(step).flatMap((expression) => descendants(expression));
   return parts
@@ -91,7 +91,7 @@ function textOf(step: Step): string {
 
 /** The words of each imported item: `a.b as c` gives `b` and `c`. */
 function namesImportedFrom(packages: ReadonlySet<string>, module: Module): string[][] {
-  return writtenImports(module.text()).flatMap(({ from, names }) =>
+  return scanImports(module.text()).flatMap(({ from, names }) =>
     names
       .replaceAll(/#.*/g, "")
       .split(",")

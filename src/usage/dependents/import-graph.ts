@@ -24,12 +24,12 @@ function importsOf(module: Module, model: Model): string[] {
       return [];
     if (statement.kind === "import") return statement.names.map(({ name }) => name);
     const from = importedModule(statement, module);
-    return statement.names.flatMap(({ name }) => [`${from}.${name}`, ...servedFrom(from, name, model)]);
+    return statement.names.flatMap(({ name }) => [`${from}.${name}`, ...lazyModulesFor(from, name, model)]);
   });
 }
 
 /** The module that a package's `__getattr__` loads lazily to provide a name. */
-export function servedFrom(from: string, name: string, model: Model): string[] {
+export function lazyModulesFor(from: string, name: string, model: Model): string[] {
   const holder = model.environment.module(from);
   if (!holder || !model.topLevel(holder).scope.bindings.has("__getattr__") || model.modules.bound(holder, name))
     return [];

@@ -2,14 +2,14 @@
 import type { Release } from "../../compare/release.js";
 import type { RepositoryFile } from "../../model/repository.js";
 import { Model } from "../../python/semantic/model.js";
-import { writtenImports } from "../../compare/import-words.js";
+import { scanImports } from "../../compare/import-scan.js";
 import { firstName } from "../../python/syntax/imports.js";
 import { inferParameter } from "../parameter-types.js";
 import { Repository } from "../repository.js";
-import type { Releases } from "../search-repository.js";
+import type { InstalledReleases } from "../search-repository.js";
 import { CallGraph } from "./call-graph.js";
 import { appModules } from "./django-apps.js";
-import { loadedWith, servedFrom } from "./import-graph.js";
+import { loadedWith, lazyModulesFor } from "./import-graph.js";
 import type { BrokenUse } from "./search-dependent.js";
 import { runsAtStart } from "./start-up.js";
 
@@ -26,7 +26,11 @@ const MAX_CHARACTERS = 3_000_000;
 const QUOTED_NAME = /["']([A-Za-z_][\w.]{0,200})[:"']/g;
 
 /** `installed` has the broken packages, and the packages through which the repository may reach them. */
-export function findReach(files: readonly RepositoryFile[], uses: readonly BrokenUse[], installed: Releases): Reach {
+export function findReach(
+  files: readonly RepositoryFile[],
+  uses: readonly BrokenUse[],
+  installed: InstalledReleases,
+): Reach {
   const { updates, kept = [], parser, versions, python } = installed;
   const releases: Release[] = [...kept, ...updates.map((update) => update.new)];
   const topModules = (some: readonly Release[]) => some.flatMap(({ importNames }) => importNames.map(firstName));
@@ -70,11 +74,11 @@ export function findReach(files: readonly RepositoryFile[], uses: readonly Broke
 
 /** The modules that a file imports or names in a string. */
 function modulesNamed(text: string, topModules: ReadonlySet<string>, model: Model): string[] {
-  const imported = writtenImports(text).flatMap(({ from, names }) => {
+  const imported = scanImports(text).flatMap(({ from, names }) => {
     const each = names.split(",").flatMap((name) => /[\w.]+/.exec(name)?.[0] ?? []);
     if (from === null) return each;
     return topModules.has(firstName(from))
-      ? [from, ...each.flatMap((name) => [`${from}.${name}`, ...servedFrom(from, name, model)])]
+      ? [from, ...each.flatMap((name) => [`${from}.${name}`, ...lazyModulesFor(from, name, model)])]
       : [];
   });
   const quoted = [...text.matchAll(QUOTED_NAME)]

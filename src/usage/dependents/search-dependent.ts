@@ -6,13 +6,13 @@ import { once } from "../../model/memo.js";
 import type { Module } from "../../python/semantic/environment.js";
 import { firstName, lastName } from "../../python/syntax/imports.js";
 import { findUses } from "../find-uses.js";
-import { wordsIn } from "../importers.js";
-import { type Installed, Upgrade } from "../upgrade.js";
-import type { Releases } from "../search-repository.js";
+import { wordsIn } from "../import-scan.js";
+import { type InstalledProviders, Upgrade } from "../upgrade.js";
+import type { InstalledReleases } from "../search-repository.js";
 import type { Focus } from "../walk.js";
 import { requiredEntryPoints } from "./start-up.js";
 import { loadedWith } from "./import-graph.js";
-import { focusOn, IMPORTS, type Sought } from "./focus.js";
+import { focusOn, IMPORTS, type SearchTerms } from "./focus.js";
 
 export interface BrokenUse extends Omit<DependentUse, "reached"> {
   readonly module: string;
@@ -36,7 +36,11 @@ export interface DependentSearch {
 /** Folders that some wheels install by accident, and that nobody imports. */
 const STRAY_FOLDERS = /^(?:tests?|docs?|examples?|samples?|benchmarks?|scripts|setup|conftest)$/;
 
-export function searchDependent(dependent: Release, installed: Releases, sought: Sought): DependentSearch {
+export function searchDependent(
+  dependent: Release,
+  installed: InstalledReleases,
+  sought: SearchTerms,
+): DependentSearch {
   const names = new Set(installed.updates.flatMap(({ old }) => old.importNames.map(firstName)));
   const { modules, spelled, thorough } = focusOn(sought, names, modulesUsing(names, dependent));
   const eager = once(() => eagerModules(dependent, installed));
@@ -80,7 +84,7 @@ function modulesUsing(names: ReadonlySet<string>, dependent: Release): Module[] 
   return all.filter((module) => direct.has(module) || isIndirect(module));
 }
 
-function eagerModules(dependent: Release, installed: Installed): ReadonlySet<Module> {
+function eagerModules(dependent: Release, installed: InstalledProviders): ReadonlySet<Module> {
   const entries = requiredEntryPoints(dependent).map(({ target }) => target.replace(/:.*/, ""));
   const topModules = dependent.importNames.filter(
     (name) => !STRAY_FOLDERS.test(firstName(name)) && !name.startsWith("_"),

@@ -1,12 +1,12 @@
 import { expect, test } from "@jest/globals";
-import { changesOf } from "../../../src/compare/files/changes.js";
+import { fileChangesOf } from "../../../src/compare/files/changes.js";
 import { buildSdist, buildWheel } from "../../support/archives.js";
 import { updateOf } from "../../support/update.js";
 
 const code = (name, lines = 20) => Array.from({ length: lines }, (_, line) => `${name}_${line} = ${line}\n`).join("");
 
 async function changes(old, next) {
-  const { files } = changesOf(await updateOf(old, next));
+  const { files } = fileChangesOf(await updateOf(old, next));
   return files
     .filter(({ path }) => !/METADATA|PKG-INFO|WHEEL/.test(path))
     .map(({ status, oldPath, path }) => `${status} ${oldPath ? `${oldPath} → ` : ""}${path}`);
@@ -15,7 +15,7 @@ async function changes(old, next) {
 test("files are counted with their sizes, and RECORD is not", async () => {
   const old = { "a.py": "one", "same.py": "s", "gone.py": "gone", "{data}/scripts/run": "r" };
   const next = { "a.py": "two", "same.py": "s", "new.py": "new one", "{data}/scripts/run": "r" };
-  const { files, summary } = changesOf(await updateOf(old, next));
+  const { files, summary } = fileChangesOf(await updateOf(old, next));
   expect(summary).toEqual({ added: 1, removed: 1, modified: 2, renamed: 0, unchanged: 3, sizeDelta: 3 });
   expect(files).toMatchObject([
     { status: "modified", path: "a.py", oldSize: 3, newSize: 3 },

@@ -4,7 +4,7 @@ import { finding } from "../../../src/model/finding.js";
 import type { PackageReview } from "../../../src/model/review.js";
 import { excerptsOf } from "../../../src/report/fold/excerpts.js";
 import { fileRows } from "../../../src/report/fold/file-rows.js";
-import { fileSummary } from "../../../src/report/fold/file-summary.js";
+import { recordSummary } from "../../../src/report/fold/file-summary.js";
 import { fold } from "../../../src/report/fold/fold.js";
 import { rollUp } from "../../../src/report/fold/roll-up.js";
 import { briefCounts } from "../../../src/report/wording/figures.js";
@@ -17,7 +17,7 @@ const times = <T>(count: number, make: (index: number) => T) =>
   Array.from({ length: count }, (_, index) => make(index));
 const lines = (count: number, word = "line") => times(count, (index) => `${word}_${index}()\n`).join("");
 const summary = (pkg: PackageReview, rows: number, named = 0) =>
-  fileSummary(pkg)({ rows, named }, 100).lines.map((line) => line.replaceAll(/ {2,}/g, " | "));
+  recordSummary(pkg)({ rows, named }, 100).lines.map((line) => line.replaceAll(/ {2,}/g, " | "));
 
 test.each([
   ["a.py", 'v = "1.2.3"\n', 'v = "1.3.0"\n', "version"],

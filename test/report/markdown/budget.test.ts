@@ -1,5 +1,13 @@
 import { expect, test } from "@jest/globals";
-import { byPriority, firstOf, fixed, framed, optional, shared, upTo } from "../../../src/report/markdown/budget.js";
+import {
+  byPriority,
+  firstOf,
+  fixed,
+  framed,
+  optional,
+  shareEqually,
+  upTo,
+} from "../../../src/report/markdown/budget.js";
 
 const letters = (letter: string, most: number) => upTo(most, (count) => letter.repeat(count));
 const rest = (count: number) => `+${count}`;
@@ -30,11 +38,11 @@ test("priority decides who is served, and not who is read first", () => {
 });
 
 test("what a small block leaves is shared equally by the large ones", () => {
-  expect(shared([letters("a", 99), letters("b", 2), letters("c", 99)], 1, rest)(14)).toBe("aaaaabbccccc");
+  expect(shareEqually([letters("a", 99), letters("b", 2), letters("c", 99)], 1, rest)(14)).toBe("aaaaabbccccc");
 });
 
 test("blocks that would get too little are counted", () => {
   const blocks = ["a", "b", "c", "d"].map((letter) => letters(letter, 99));
-  expect(shared(blocks, 4, rest)(12)).toBe("aaaaabbbbb+2");
-  expect(shared(blocks, 1, rest, 1)(6)).toBe("aaaa+3");
+  expect(shareEqually(blocks, 4, rest)(12)).toBe("aaaaabbbbb+2");
+  expect(shareEqually(blocks, 1, rest, 1)(6)).toBe("aaaa+3");
 });

@@ -1,12 +1,12 @@
 // Finds the names that a module imports from the rest of its release, from the text of its imports alone.
 import { memoize } from "../../../model/memo.js";
-import { absoluteName, type Module } from "./scope.js";
+import { absoluteName, type ScannedModule } from "./scope.js";
 import type { Part } from "./parts.js";
 import { aliasesOf, mayUseRiskyApi } from "./prefilter.js";
 
 interface Modules {
-  moduleNamed(name: string): Module | null;
-  partsOf(module: Module): readonly Part[];
+  moduleNamed(name: string): ScannedModule | null;
+  partsOf(module: ScannedModule): readonly Part[];
 }
 
 const FROM_IMPORT = /^from (\.*)([\w.]*) import\b/;
@@ -16,7 +16,7 @@ const DEFINED_NAME = /\n(?:def|class) (\w+)/g;
 const MAX_HOPS = 3;
 
 /** The imported names that are aliases of a risky API, as `fetch` may be in `from ._compat import fetch`. */
-export function borrowedAliases(module: Module, program: Modules): string[] {
+export function importedAliases(module: ScannedModule, program: Modules): string[] {
   return [...importedNames(module, program)].flatMap(([local, { from, name }]) => {
     const whole = program.moduleNamed(name === "*" ? from : `${from}.${name}`);
     if (!whole) return isAlias(from, name, program, MAX_HOPS) ? local : [];
@@ -36,22 +36,22 @@ function isAlias(from: string, name: string, program: Modules, hops: number): bo
 }
 
 const definedNames = memoize(
-  (module: Module) => new Set(Array.from(module.text.matchAll(DEFINED_NAME), ([, name]) => name)),
+  (module: ScannedModule) => new Set(Array.from(module.text.matchAll(DEFINED_NAME), ([, name]) => name)),
   new WeakMap(),
 );
 
 const known = {
-  aliases: new WeakMap<Module, string[]>(),
-  imports: new WeakMap<Module, Map<string, { from: string; name: string }>>(),
+  aliases: new WeakMap<ScannedModule, string[]>(),
+  imports: new WeakMap<ScannedModule, Map<string, { from: string; name: string }>>(),
 };
 
-function ownAliases(module: Module, program: Modules): string[] {
+function ownAliases(module: ScannedModule, program: Modules): string[] {
   const aliases = known.aliases.get(module) ?? (mayUseRiskyApi(module) ? [...aliasesOf(program.partsOf(module))] : []);
   known.aliases.set(module, aliases);
   return aliases;
 }
 
-export function importedNames(module: Module, program: Modules) {
+export function importedNames(module: ScannedModule, program: Modules) {
   let names = known.imports.get(module);
   if (names) return names;
   known.imports.set(module, (names = new Map()));

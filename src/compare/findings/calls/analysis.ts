@@ -4,7 +4,7 @@ import { Behaviour } from "./combinations.js";
 import { ImportTime } from "./import-time.js";
 import { Tracer } from "./origins.js";
 import { Program } from "./program.js";
-import type { Module } from "./scope.js";
+import type { ScannedModule } from "./scope.js";
 import type { Part } from "./parts.js";
 
 /** The analyses of one release that the call rules use. They are lazy, so nothing is read until a rule needs it. */
@@ -20,10 +20,10 @@ export function analyse(distribution: Distribution, sources: Sources): Analysis 
 }
 
 /** The analyses of both releases. `old` is null for a newly added package. */
-export interface Analyses {
+export interface AnalysisPair {
   readonly old: Analysis | null;
   readonly new: Analysis;
-  readonly changes: readonly Change[];
+  readonly changes: readonly ChangedModule[];
 }
 
 /** The parts of a module that its other version lacks. */
@@ -38,11 +38,11 @@ function partsNotIn(parts: readonly Part[], others: readonly Part[]): Part[] {
 }
 
 /** The changed Python files among `pairs`, each with the parts that its other version lacks. */
-export function changesOf(
+export function changedModulesOf(
   pairs: Iterable<readonly [Member, Member | null]>,
   side: Analysis,
   other: Analysis | null,
-): Change[] {
+): ChangedModule[] {
   return [...pairs].flatMap(([member, counterpart]) => {
     const module = side.program.moduleOf(member);
     if (!module) return [];
@@ -54,8 +54,8 @@ export function changesOf(
   });
 }
 
-export interface Change {
-  readonly module: Module;
+export interface ChangedModule {
+  readonly module: ScannedModule;
   readonly parts: readonly Part[];
 }
 

@@ -1,13 +1,13 @@
-import type { Change } from "./analysis.js";
+import type { ChangedModule } from "./analysis.js";
 import type { Program } from "./program.js";
-import type { Module } from "./scope.js";
+import type { ScannedModule } from "./scope.js";
 import { nameInCalls, type Part } from "./parts.js";
 import { mentions, type TextTest } from "./prefilter.js";
 
 const MAX_ROUNDS = 4;
 
 export interface Located {
-  readonly module: Module;
+  readonly module: ScannedModule;
   readonly part: Part;
 }
 
@@ -40,8 +40,8 @@ function ownerNames({ module, part }: Located): string[] {
 }
 
 /** The lines outside functions whose behaviour may have changed, because something that they name has changed. */
-export function linesOverChanges(changes: readonly Change[], program: Program): Located[] {
-  const linesUsing = (module: Module, uses: TextTest) =>
+export function linesUsingChanges(changes: readonly ChangedModule[], program: Program): Located[] {
+  const linesUsing = (module: ScannedModule, uses: TextTest) =>
     program
       .partsOf(module)
       .filter(({ kind, text }) => kind === "line" && uses(text) && !/^(from|import) [^;]*$/.test(text))
@@ -62,7 +62,7 @@ export function linesOverChanges(changes: readonly Change[], program: Program): 
  * A test for code in the changed module that names a changed function, or a function that names one. Code that names a
  * risky API also passes, if a changed line may have rebound that API.
  */
-function usesChange({ module, parts }: Change, program: Program): TextTest {
+function usesChange({ module, parts }: ChangedModule, program: Program): TextTest {
   const names = new Set(parts.filter(isFunction).map(nameInCalls));
   const mentionsChanged = mentions(names);
   const plainFunctions = program.partsOf(module).filter((part) => isFunction(part) && part.classes.length === 0);

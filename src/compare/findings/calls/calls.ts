@@ -4,10 +4,10 @@ import { quoteSome } from "../../../model/text.js";
 import { explainProblem } from "../../../python/syntax/parser.js";
 import { groupsOf } from "../grouping.js";
 import type { Scan } from "../scan.js";
-import { analyse, type Analysis, changesOf } from "./analysis.js";
+import { analyse, type Analysis, changedModulesOf } from "./analysis.js";
 import { type Effect, fingerprint } from "./invocations.js";
 import { callFinding, combinationFinding, importFinding } from "./messages.js";
-import { type ImportNews, newAtImport } from "./new-at-import.js";
+import { type NewImportEffect, newAtImport } from "./new-at-import.js";
 import { newInFunctions } from "./new-in-functions.js";
 import { isImportedInRelease, newlyImported } from "./newly-imported.js";
 import { isQuery } from "./shell.js";
@@ -16,7 +16,7 @@ import { mentionsRiskyApi } from "./prefilter.js";
 /** Applies the rules about what Python code calls. Each call is reported once, under the most specific rule. */
 export function findCalls(scan: Scan): { findings: Finding[]; notChecked: NotChecked[] } {
   const [old, now] = [scan.old && analyse(scan.old, scan.sources), analyse(scan.new, scan.sources)];
-  const analyses = { old, new: now, changes: changesOf(scan.changed, now, old) };
+  const analyses = { old, new: now, changes: changedModulesOf(scan.changed, now, old) };
   const { effects, combinations } = newInFunctions(scan, analyses);
   const reached = [...newAtImport(scan, analyses, effects), ...newlyImported(analyses)];
   const atImport = distinct(reached, ({ effect }) => effect.site);
@@ -49,7 +49,7 @@ export function findCalls(scan: Scan): { findings: Finding[]; notChecked: NotChe
   return { findings: [...ofCombinations, ...ofImports, ...ofCalls], notChecked: gaps(scan, analyses.new) };
 }
 
-function severityInUpdate({ effect: { effect } }: ImportNews): Severity {
+function severityInUpdate({ effect: { effect } }: NewImportEffect): Severity {
   return effect === "process" || effect === "network" ? "high" : "medium";
 }
 
@@ -57,7 +57,7 @@ function severityInUpdate({ effect: { effect } }: ImportNews): Severity {
  * Many packages have always generated code, loaded a library or queried `git` at import. Only starting to do so is
  * rare, so a newly added package gets a lower severity.
  */
-function severityInAddedPackage({ effect, module }: ImportNews, analysis: Analysis): Severity {
+function severityInAddedPackage({ effect, module }: NewImportEffect, analysis: Analysis): Severity {
   if (effect.effect === "native") return "info";
   if (effect.effect === "exec") return mentionsRiskyApi(fingerprint(effect)) ? "medium" : "info";
   if (effect.effect === "process" && isQuery(fingerprint(effect))) return "info";

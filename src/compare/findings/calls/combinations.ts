@@ -11,9 +11,9 @@ import {
   mainArguments,
   type OwnCall,
 } from "./invocations.js";
-import { spell, UNKNOWN } from "./literals.js";
+import { staticText, UNKNOWN } from "./literals.js";
 import { type Origin, type Tracer, withoutParameters } from "./origins.js";
-import type { Scope, Site } from "./scope.js";
+import type { Scope, CallSite } from "./scope.js";
 import {
   type CombinationRule,
   isDownloader,
@@ -27,7 +27,7 @@ import {
 export interface Combination {
   readonly rule: CombinationRule;
   /** The call in that function that completes the combination. */
-  readonly site: Site;
+  readonly site: CallSite;
   /** The call that runs or sends the data, in that function or in a helper. */
   readonly sink: ApiCall;
   /** Where the data comes from. Null when one shell command does both actions. */
@@ -37,13 +37,13 @@ export interface Combination {
 /** Data that reaches a call which runs, sends or saves it. */
 interface Flow {
   readonly use: "run" | "send" | "save";
-  readonly site: Site;
+  readonly site: CallSite;
   readonly sink: ApiCall;
   readonly origins: readonly Origin[];
 }
 
 /** Something that a function does, directly or through its helpers, regardless of which data is involved. */
-type Action = { readonly site: Site } & (
+type Action = { readonly site: CallSite } & (
   { readonly kind: "saves-download"; readonly origin: Origin } | { readonly kind: "runs"; readonly sink: ApiCall }
 );
 
@@ -124,7 +124,7 @@ export class Behaviour {
     return [{ use: "run", site, sink, origins: this.#tracer.of(code, site.scope) }];
   }
 
-  #intoOther(site: Site, invocations: readonly Invocation[]): Flow[] {
+  #intoOther(site: CallSite, invocations: readonly Invocation[]): Flow[] {
     const { callee, arguments: list } = site.call;
     const loader = invocations
       .filter((one) => one.kind === "api")
@@ -193,16 +193,16 @@ function actionsOf(sink: Effect): Action[] {
 
 function commandOf(call: ApiCall): string {
   return mainArguments(call)
-    .map((value) => spell(value, call.site.scope))
+    .map((value) => staticText(value, call.site.scope))
     .join(" ");
 }
 
 /** The command of the process in `process.communicate(…)` or `process.stdin.write(…)`. */
-function receivingCommand({ call, scope }: Site): string {
+function receivingCommand({ call, scope }: CallSite): string {
   let process = call.callee;
   while (process.kind === "attribute") process = process.object;
   // For `Popen(command)`, the text is `UNKNOWN` followed by the command.
-  return spell(process, scope).slice(UNKNOWN.length);
+  return staticText(process, scope).slice(UNKNOWN.length);
 }
 
 function ruleFor(use: Flow["use"], { kind }: Origin): CombinationRule | null {

@@ -1,4 +1,4 @@
-import { type Definition, isClass, type Module, nameOf, type Scope, type Site, valuesOf } from "./scope.js";
+import { type Definition, isClass, type ScannedModule, nameOf, type Scope, type CallSite, valuesOf } from "./scope.js";
 import type { Program } from "./program.js";
 import { memoize } from "../../../model/memo.js";
 import { dottedName } from "../../../python/syntax/walk.js";
@@ -17,7 +17,7 @@ import { mentionsRiskyApi } from "./prefilter.js";
 /** An effect, and the call at a module's top level that leads to it. */
 export interface Reached {
   readonly effect: Effect;
-  readonly entry: Site;
+  readonly entry: CallSite;
 }
 
 /** The direct effect of one call, and the functions that it runs. */
@@ -44,12 +44,12 @@ export class ImportTime {
     return this.#stepsLeft <= 0;
   }
 
-  readonly effectsOf = memoize((module: Module) => this.effectsOn(module, () => true));
+  readonly effectsOf = memoize((module: ScannedModule) => this.effectsOn(module, () => true));
 
   /**
    * The effects that start from the selected lines. A class's body is searched only if its `class` line is selected.
    */
-  effectsOn(module: Module, includes: (line: number) => boolean): Reached[] {
+  effectsOn(module: ScannedModule, includes: (line: number) => boolean): Reached[] {
     if (module.runsOn === "command") return [];
     const sites = this.#scopesAtImport(module, includes).flatMap((scope) => scope.sites);
     return sites.flatMap((entry) => {
@@ -64,7 +64,7 @@ export class ImportTime {
   /**
    * A class body runs with the code around it. A build also calls the `run` methods of its script's command classes.
    */
-  #scopesAtImport(module: Module, includes: (line: number) => boolean): Scope[] {
+  #scopesAtImport(module: ScannedModule, includes: (line: number) => boolean): Scope[] {
     const program = this.#program;
     const scopes = [program.topLevel(module)];
     for (const scope of scopes) {
@@ -94,7 +94,7 @@ export class ImportTime {
 
   readonly #steps = memoize((scope: Scope) => scope.sites.flatMap((site) => this.#step(site) ?? []));
 
-  readonly #step = memoize((site: Site): Step | null => {
+  readonly #step = memoize((site: CallSite): Step | null => {
     if (site.dormant) return null;
     const direct = invocationsAt(site, this.#program);
     const all = [...direct, ...direct.flatMap((one) => (one.kind === "own" ? this.#callbacks(one) : []))];

@@ -1,5 +1,5 @@
 import type { Program } from "./program.js";
-import { type Definition, type Scope, type Site, valuesOf } from "./scope.js";
+import { type Definition, type Scope, type CallSite, valuesOf } from "./scope.js";
 import { CALLS_ARGUMENT, canonical, type EffectKind, effectOf, libraryName, THREAD } from "./apis.js";
 import {
   type ClassValue,
@@ -10,13 +10,13 @@ import {
   type Value,
 } from "../../../python/semantic/values.js";
 import type { Argument, Expression } from "../../../python/syntax/tree.js";
-import { spell } from "./literals.js";
+import { staticText } from "./literals.js";
 
 /** A function or API that a call runs, directly or as a callback (in a thread, for example), with its arguments. */
 export type Invocation = ApiCall | OwnCall;
 
 interface Called {
-  readonly site: Site;
+  readonly site: CallSite;
   readonly arguments: readonly Argument[];
 }
 
@@ -36,7 +36,7 @@ export interface Effect extends ApiCall {
   readonly effect: EffectKind;
 }
 
-export function invocationsAt(site: Site, program: Program): Invocation[] {
+export function invocationsAt(site: CallSite, program: Program): Invocation[] {
   const { call, scope } = site;
   const called = { site, arguments: call.arguments };
   const direct = valuesOf(call.callee, scope).flatMap((callee) => invoke(callee, called, program));
@@ -88,7 +88,7 @@ function isStarted({ definition, startsThread }: Scope): boolean {
 }
 
 /** The invocations of the callback among a call's arguments, which receives the other arguments. */
-function callbackInvocations(site: Site, program: Program): Invocation[] {
+function callbackInvocations(site: CallSite, program: Program): Invocation[] {
   const list = site.call.arguments;
   const target = list.find(({ keyword }) => keyword === "target" || keyword === "function");
   const callback = target ?? list.find(({ value }) => valuesOf(value, site.scope).some(isCallable));
@@ -108,7 +108,7 @@ function isCallable({ kind }: Value): boolean {
 }
 
 /** Starting a subclass of `Thread` calls its `run`. */
-function threadBodies(site: Site, direct: readonly Invocation[], program: Program): Invocation[] {
+function threadBodies(site: CallSite, direct: readonly Invocation[], program: Program): Invocation[] {
   const { callee } = site.call;
   const starts = direct.some((one) => one.kind === "api" && THREAD.test(one.api.replace(/\(\)\.start$/, "")));
   if (!starts || callee.kind !== "attribute" || callee.name !== "start") return [];
@@ -149,7 +149,7 @@ export function mainArguments({ arguments: list }: Called): Expression[] {
  * A key that stays the same when a call is moved or reformatted, or when its variable names or version numbers change.
  */
 export function fingerprint(called: Called): string {
-  const texts = mainArguments(called).map((value) => spell(value, called.site.scope));
+  const texts = mainArguments(called).map((value) => staticText(value, called.site.scope));
   return texts
     .join(" ")
     .replaceAll(/(?<![\d.])\d+(\.\d+){1,2}(?!\.?\d)/g, "")

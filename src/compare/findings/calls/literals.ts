@@ -11,7 +11,7 @@ const MAX_STEPS = 200;
 const MAX_LENGTH = 2_000;
 
 /** The text of an expression, as far as its literals determine it. The items of a list are joined by spaces. */
-export function spell(expression: Expression, scope: Scope): string {
+export function staticText(expression: Expression, scope: Scope): string {
   return textAt(expression, placeOf(expression, scope), scope.model, { steps: MAX_STEPS });
 }
 
@@ -72,7 +72,7 @@ export function reversed({ object, index }: Extract<Expression, { kind: "subscri
 
 /** The string value of an expression, or null unless all of it is known. */
 export function literal(expression: Expression | undefined, scope: Scope): string | null {
-  const text = expression && expression.kind !== "sequence" ? spell(expression, scope) : UNKNOWN;
+  const text = expression && expression.kind !== "sequence" ? staticText(expression, scope) : UNKNOWN;
   return text.includes(UNKNOWN) ? null : text;
 }
 

@@ -5,8 +5,8 @@ import { andMore, excerpt, type Group } from "../grouping.js";
 import type { EffectKind } from "./apis.js";
 import type { Combination } from "./combinations.js";
 import type { Effect } from "./invocations.js";
-import type { ImportNews } from "./new-at-import.js";
-import { type Module, qualifiedName, type Site } from "./scope.js";
+import type { NewImportEffect } from "./new-at-import.js";
+import { type ScannedModule, qualifiedName, type CallSite } from "./scope.js";
 
 const EFFECTS: Record<EffectKind, { readonly rule: RuleId; readonly does: string }> = {
   process: { rule: "import-process", does: "starts a process" },
@@ -15,7 +15,7 @@ const EFFECTS: Record<EffectKind, { readonly rule: RuleId; readonly does: string
   native: { rule: "import-native-library", does: "loads a native library" },
 };
 
-export function importFinding(group: Group<ImportNews>, severity: Severity): Finding {
+export function importFinding(group: Group<NewImportEffect>, severity: Severity): Finding {
   const [{ effect, module, line }] = group;
   const { rule, does } = EFFECTS[effect.effect];
   const isDirect = effect.site.scope.module === module && effect.site.call.line === line;
@@ -27,7 +27,7 @@ export function importFinding(group: Group<ImportNews>, severity: Severity): Fin
 }
 
 /** `importer` is the module whose import runs the combination, if there is one. */
-export function combinationFinding(group: Group<Combination>, severity: Severity, importer?: Module): Finding {
+export function combinationFinding(group: Group<Combination>, severity: Severity, importer?: ScannedModule): Finding {
   const [combination] = group;
   const when = importer ? ` ${trigger(importer)} runs it.` : "";
   const message = `${subjectOf(combination.site)} ${describe(combination)}${andMore(group)}.${when}`;
@@ -55,11 +55,11 @@ function describe({ rule, sink, origin }: Combination): Sentence {
   return `reads ${quote(origin.name)} and sends it out with ${using}`;
 }
 
-function trigger({ name, member, runsOn }: Module): Sentence {
+function trigger({ name, member, runsOn }: ScannedModule): Sentence {
   return runsOn === "build" ? `Building with ${quote(member.installPath)}` : `Importing ${quote(name)}`;
 }
 
-function subjectOf({ scope }: Site): Sentence {
+function subjectOf({ scope }: CallSite): Sentence {
   const { name, member, runsOn } = scope.module;
   const inner = qualifiedName(scope);
   if (runsOn === "import") return quote(inner ? `${name}.${inner}` : name);
@@ -70,7 +70,7 @@ function callName(api: string): Sentence {
   return quote(api.replaceAll("()", ""));
 }
 
-function placeOf({ call: { line }, scope: { module } }: Site) {
+function placeOf({ call: { line }, scope: { module } }: CallSite) {
   const lines = module.text.split(/\r\n?|\n/, line + 3).slice(line - 1);
   // When the arguments continue on the next lines, the first line alone is poor evidence.
   const isOpen = /[([,]$/.test(lines[0]?.trimEnd() ?? "");

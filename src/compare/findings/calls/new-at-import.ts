@@ -1,30 +1,30 @@
 import { groupsOf } from "../grouping.js";
 import { type Scan, withoutKnown } from "../scan.js";
-import { type Analyses, type Analysis, numbered } from "./analysis.js";
-import { linesLeadingTo, linesOverChanges, type Located } from "./callers.js";
+import { type AnalysisPair, type Analysis, numbered } from "./analysis.js";
+import { linesLeadingTo, linesUsingChanges, type Located } from "./callers.js";
 import type { Reached } from "./import-time.js";
 import { type Effect, fingerprint } from "./invocations.js";
-import { spell, UNKNOWN } from "./literals.js";
+import { staticText, UNKNOWN } from "./literals.js";
 import { effectKey } from "./new-in-functions.js";
 import type { Program } from "./program.js";
-import { calledName, type Module, ownerName } from "./scope.js";
+import { calledName, type ScannedModule, ownerName } from "./scope.js";
 import { linesOf } from "./parts.js";
 import { mentionsRiskyApi, mayCall, mentions } from "./prefilter.js";
 
 /** A new effect of importing `module`. `line` is the line of that module that leads to the effect. */
-export interface ImportNews {
+export interface NewImportEffect {
   readonly effect: Effect;
-  readonly module: Module;
+  readonly module: ScannedModule;
   readonly line: number;
 }
 
 /** `newEffects` are the new calls in changed functions. An unchanged module may call those functions at import. */
-export function newAtImport(scan: Scan, analyses: Analyses, newEffects: readonly Effect[]): ImportNews[] {
+export function newAtImport(scan: Scan, analyses: AnalysisPair, newEffects: readonly Effect[]): NewImportEffect[] {
   const { old, new: now, changes } = analyses;
   const located = changes.flatMap(({ module, parts }) => parts.map((part) => ({ module, part })));
   const lines = [
     ...located.filter(({ part }) => part.kind === "line" && mayCall(part.text)),
-    ...(old ? linesOverChanges(changes, now.program) : []),
+    ...(old ? linesUsingChanges(changes, now.program) : []),
     ...(old
       ? linesLeadingTo(
           functionsWith(newEffects, now.program, (module) => module),
@@ -41,7 +41,7 @@ export function newAtImport(scan: Scan, analyses: Analyses, newEffects: readonly
 function functionsWith(
   effects: readonly Effect[],
   program: Program,
-  find: (module: Module) => Module | null,
+  find: (module: ScannedModule) => ScannedModule | null,
 ): Located[] {
   return groupsOf(effects, ({ site }) => site.scope.module).flatMap((group) => {
     const names = new Set(group.map(({ site }) => ownerName(site.scope)).filter(Boolean));
@@ -51,7 +51,7 @@ function functionsWith(
 }
 
 /** Analysing a few lines is cheap, so a whole module is analysed only if those lines reach an effect. */
-function modulesWithEffects(lines: readonly Located[], { importTime }: Analysis): Module[] {
+function modulesWithEffects(lines: readonly Located[], { importTime }: Analysis): ScannedModule[] {
   return groupsOf(lines, ({ module }) => module).flatMap((group) => {
     const [{ module }] = group;
     const numbers = linesOf(group.map(({ part }) => part));
@@ -59,7 +59,7 @@ function modulesWithEffects(lines: readonly Located[], { importTime }: Analysis)
   });
 }
 
-function signsOf(module: Module, { importTime }: Analysis) {
+function signsOf(module: ScannedModule, { importTime }: Analysis) {
   const keyed = importTime.effectsOf(module).map((reached) => ({ ...reached, key: keyOf(reached) }));
   const distinct = groupsOf(keyed, ({ effect }) => effect.site).flatMap((group) => groupsOf(group, ({ key }) => key));
   return numbered(distinct.map(([{ key, effect, entry }]) => ({ key, effect, module, line: entry.call.line })));
@@ -69,21 +69,21 @@ function signsOf(module: Module, { importTime }: Analysis) {
 function keyOf({ effect, entry }: Reached): string {
   const [first] = effect.arguments;
   const hasUnknownArgument =
-    entry !== effect.site && !!first && spell(first.value, effect.site.scope).includes(UNKNOWN);
+    entry !== effect.site && !!first && staticText(first.value, effect.site.scope).includes(UNKNOWN);
   const given =
     hasUnknownArgument && effect.effect !== "exec" ? fingerprint({ site: entry, arguments: entry.call.arguments }) : "";
   return `${effectKey(effect)} ${given}`.replaceAll(/ +/g, " ").trim();
 }
 
 /** Drops the signs that the old release had. The likeliest modules are searched first, until no sign is left. */
-function withoutOld<S extends ImportNews & { key: string }>(scan: Scan, old: Analysis, signs: readonly S[]): S[] {
+function withoutOld<S extends NewImportEffect & { key: string }>(scan: Scan, old: Analysis, signs: readonly S[]): S[] {
   if (signs.length === 0) return [];
   const predecessors = new Map(scan.pairs.map((pair) => [pair.new, pair.old]));
-  const predecessor = ({ member }: Module) => {
+  const predecessor = ({ member }: ScannedModule) => {
     const before = predecessors.get(member);
     return (before && old.program.moduleOf(before)) || null;
   };
-  const searches: ((left: readonly S[]) => Module[])[] = [
+  const searches: ((left: readonly S[]) => ScannedModule[])[] = [
     (left) => left.flatMap(({ module }) => predecessor(module) ?? []),
     (left) => {
       const functions = functionsWith(
@@ -99,7 +99,7 @@ function withoutOld<S extends ImportNews & { key: string }>(scan: Scan, old: Ana
       const mentionsCall = mentions(
         new Set(left.flatMap(({ effect: { site } }) => [calledName(site), ownerName(site.scope)])),
       );
-      const mayBeOrigin = (module: Module) =>
+      const mayBeOrigin = (module: ScannedModule) =>
         (scan.former.has(module.member) || sizes.has(module.member.size)) &&
         (mentionsCall(module.text) ||
           old.program.partsOf(module).some(({ kind, text }) => kind === "line" && mentionsRiskyApi(text)));

@@ -1,9 +1,9 @@
 import type { Member } from "../../../model/distribution.js";
 import { type Scan, withoutKnown } from "../scan.js";
-import { type Analyses, type Analysis, type Change, changesOf, numbered } from "./analysis.js";
+import { type AnalysisPair, type Analysis, type ChangedModule, changedModulesOf, numbered } from "./analysis.js";
 import type { Combination } from "./combinations.js";
 import { type Effect, fingerprint } from "./invocations.js";
-import { calledName, type Module, ownerName, type Scope } from "./scope.js";
+import { calledName, type ScannedModule, ownerName, type Scope } from "./scope.js";
 import type { Part } from "./parts.js";
 import { mentions, type TextTest } from "./prefilter.js";
 import { importedNames } from "./aliases.js";
@@ -18,7 +18,7 @@ interface NewInFunctions {
 type Sign = { readonly key: string; readonly scope: Scope } & ({ effect: Effect } | { combination: Combination });
 
 /** The effects and combinations in changed code that the old release's changed or removed code did not have. */
-export function newInFunctions(scan: Scan, { old, new: now, changes }: Analyses): NewInFunctions {
+export function newInFunctions(scan: Scan, { old, new: now, changes }: AnalysisPair): NewInFunctions {
   const signs = signsIn(now, changes);
   const newSigns = old && signs.length > 0 ? withoutOld(scan, old, now, signs) : signs;
   return {
@@ -33,7 +33,7 @@ function withoutOld(scan: Scan, old: Analysis, now: Analysis, signs: readonly Si
   const owners = new Set(signs.map(({ scope }) => ownerName(scope)));
   const search = (members: Iterable<Member>, other: Analysis | null, named?: ReadonlySet<string>) => {
     const pairs = [...members].map((member) => [member, successors.get(member) ?? null] as const);
-    return signsIn(old, changesOf(pairs, old, other), named);
+    return signsIn(old, changedModulesOf(pairs, old, other), named);
   };
   const counterparts = new Set(signs.flatMap(({ scope }) => scan.changed.get(scope.module.member) ?? []));
   const left = withoutKnown(signs, search(counterparts, now, owners));
@@ -54,7 +54,7 @@ function withoutOld(scan: Scan, old: Analysis, now: Analysis, signs: readonly Si
  * Searches the changed parts that mention a risky API, and those that call a changed function with an effect. The parts
  * named in `owners` are searched even if unchanged, so that the same functions are compared in both releases.
  */
-function signsIn(analysis: Analysis, changes: readonly Change[], owners?: ReadonlySet<string>): Sign[] {
+function signsIn(analysis: Analysis, changes: readonly ChangedModule[], owners?: ReadonlySet<string>): Sign[] {
   const { program, behaviour } = analysis;
   const direct = changes.map(({ module, parts }) => {
     const isNamed = ({ kind, name, classes }: Part) =>
@@ -99,7 +99,7 @@ const CALLED_NAME = /(?<![\w.])(?:(\w+)\.)?(\w+)\(/g;
  * A test for code that calls two or more of the release's own functions that mention a risky API. Such code may form a
  * combination without mentioning a risky API itself.
  */
-export function joinsHelpers(module: Module, program: Program): TextTest {
+export function joinsHelpers(module: ScannedModule, program: Program): TextTest {
   const imported = once(() => importedNames(module, program));
   const isHelper = memoize((call: string) => {
     const [first = "", second] = call.split(".");

@@ -1,15 +1,15 @@
-import { apisOf, type Module } from "./scope.js";
+import { apisOf, type ScannedModule } from "./scope.js";
 import { groupBy } from "../../../model/group.js";
 import { memoize } from "../../../model/memo.js";
 import { lastName } from "../../../python/syntax/imports.js";
-import type { Analyses, Analysis } from "./analysis.js";
+import type { AnalysisPair, Analysis } from "./analysis.js";
 import { importedBy } from "./literals.js";
-import type { ImportNews } from "./new-at-import.js";
+import type { NewImportEffect } from "./new-at-import.js";
 import { linesOf } from "./parts.js";
 import { mayUseRiskyApi, mayCall } from "./prefilter.js";
 
 /** The import-time effects of existing modules that the release itself imports for the first time. */
-export function newlyImported({ old, new: now, changes }: Analyses): ImportNews[] {
+export function newlyImported({ old, new: now, changes }: AnalysisPair): NewImportEffect[] {
   if (!old) return [];
   const { program, importTime } = now;
   const kept = [...program.importable.keys()].filter((name) => old.program.importable.has(name));
@@ -20,7 +20,7 @@ export function newlyImported({ old, new: now, changes }: Analyses): ImportNews[
     return parts.some(({ kind, text }) => kind === "line" && mayCall(text));
   });
   const namesModuleWithEffects = memoize((word: string) => byLastName.get(word)?.some(mayHaveEffects) ?? false);
-  const newEffects = memoize((target: Module) => {
+  const newEffects = memoize((target: ScannedModule) => {
     const effects =
       old.program.importable.has(target.name) && mayHaveEffects(target.name) ? importTime.effectsOf(target) : [];
     return effects.length > 0 && isImportedInRelease(target, old) ? [] : effects;
@@ -38,19 +38,24 @@ export function newlyImported({ old, new: now, changes }: Analyses): ImportNews[
 }
 
 /** Whether the top level of another module imports this one. */
-export function isImportedInRelease({ name }: Module, analysis: Analysis, counts = (_module: Module) => true): boolean {
+export function isImportedInRelease(
+  { name }: ScannedModule,
+  analysis: Analysis,
+  counts = (_module: ScannedModule) => true,
+): boolean {
   const word = lastName(name);
   const { program } = analysis;
-  const mentionsIt = (module: Module) =>
+  const mentionsIt = (module: ScannedModule) =>
     module.text.includes(word) &&
     program.partsOf(module).some(({ kind, text }) => kind === "line" && text.includes(word));
-  const importsIt = (module: Module) => importsOf(module, analysis).some(({ target }) => isWithin(target.name, name));
+  const importsIt = (module: ScannedModule) =>
+    importsOf(module, analysis).some(({ target }) => isWithin(target.name, name));
   return program.modules.some(
     (module) => counts(module) && !isWithin(module.name, name) && mentionsIt(module) && importsIt(module),
   );
 }
 
-function importsOf(module: Module, { program }: Analysis): { target: Module; line: number }[] {
+function importsOf(module: ScannedModule, { program }: Analysis): { target: ScannedModule; line: number }[] {
   const scope = program.topLevel(module);
   const dynamic = scope.sites.flatMap(({ call, dormant }) => {
     const isImport = !dormant && "name" in call.callee && /^(__import__|import_module)$/.test(call.callee.name);

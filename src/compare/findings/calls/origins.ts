@@ -10,7 +10,7 @@ import { RecursionCache } from "./recursion-cache.js";
 import { CREDENTIAL_PATH, SECRET_VARIABLE } from "./apis.js";
 import { decoderOf, hasXor } from "./decoding.js";
 import { argumentsFor, effectAmong, fingerprint, type Invocation, invocationsAt, type OwnCall } from "./invocations.js";
-import { literal, reversed, spell, UNKNOWN } from "./literals.js";
+import { literal, reversed, staticText, UNKNOWN } from "./literals.js";
 
 /** Where some of an expression's data may come from. */
 export interface Origin {
@@ -188,7 +188,7 @@ export class Tracer {
       ...(callee.kind === "attribute" ? this.of([callee.object], scope) : []),
     ];
     const decoder = decoderOf(call, apis, scope);
-    if (decoder) return [{ kind: "decoded", name: decoder, detail: spell(call, scope) }, ...given];
+    if (decoder) return [{ kind: "decoded", name: decoder, detail: staticText(call, scope) }, ...given];
     const readsFile = READS_FILE.test(method) || apis.some((api) => READS_FILE.test(api));
     return given.map((one) => (readsFile && one.kind === "credential-path" ? { ...one, kind: "credentials" } : one));
   }
@@ -216,7 +216,7 @@ function isCredentialPath(text: string): boolean {
 /** The origin for an environment variable named like a secret. `key` is a literal, or loops over a list of literals. */
 function secretVariable(key: Expression, scope: Scope): Origins {
   const loop = key.kind === "name" ? loopOver(key.name, scope) : undefined;
-  const names = loop ? spell(loop, scope).replaceAll(UNKNOWN, " ").split(" ") : [literal(key, scope) ?? ""];
+  const names = loop ? staticText(loop, scope).replaceAll(UNKNOWN, " ").split(" ") : [literal(key, scope) ?? ""];
   const name = names.find((one) => SECRET_VARIABLE.test(one));
   return name ? [{ kind: "token", name }] : [];
 }

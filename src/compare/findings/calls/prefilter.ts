@@ -1,7 +1,7 @@
 // Text searches that rule out code which cannot make a risky call, so that it need not be parsed.
 import { memoize } from "../../../model/memo.js";
 import { CREDENTIAL_PATH } from "./apis.js";
-import type { Module } from "./scope.js";
+import type { ScannedModule } from "./scope.js";
 import type { Part } from "./parts.js";
 
 export type TextTest = (text: string) => boolean;
@@ -35,7 +35,7 @@ export function mentionsRiskyApi(text: string): boolean {
 
 /** Whether a module mentions a risky API anywhere, or imports `os` under another name. */
 export const mayUseRiskyApi = memoize(
-  ({ text }: Module) => mentionsRiskyApi(text) || /\bimport os as\b/.test(text),
+  ({ text }: ScannedModule) => mentionsRiskyApi(text) || /\bimport os as\b/.test(text),
   new WeakMap(),
 );
 

@@ -1,4 +1,4 @@
-import { borrowedAliases } from "./aliases.js";
+import { importedAliases } from "./aliases.js";
 import { listSites } from "./sites.js";
 import { canonical, effectOf } from "./apis.js";
 import { Release } from "../../release.js";
@@ -12,7 +12,7 @@ import type { Block, Problem } from "../../../python/syntax/tree.js";
 import type { ModuleFiles, Sources } from "../../sources.js";
 import { kindOf } from "../file-kinds.js";
 import { buildScripts } from "../autorun/build-code.js";
-import { type Definition, isInFunction, type Module, type Scope } from "./scope.js";
+import { type Definition, isInFunction, type ScannedModule, type Scope } from "./scope.js";
 import { linesOf, type Part, splitIntoParts } from "./parts.js";
 import { mayUseRiskyApi, riskyApiFilter } from "./prefilter.js";
 
@@ -25,9 +25,9 @@ export class Program {
   readonly #sources: Sources;
   readonly #buildScripts: ReadonlySet<Member>;
   readonly #problems = new Map<Member, Problem>();
-  readonly #owners = new Map<Frame["module"], Module>();
+  readonly #owners = new Map<Frame["module"], ScannedModule>();
   #depth = 0;
-  #modules: readonly Module[] | undefined;
+  #modules: readonly ScannedModule[] | undefined;
 
   constructor(distribution: Distribution, sources: Sources) {
     this.importable = sources.modules(distribution);
@@ -40,7 +40,7 @@ export class Program {
   }
 
   /** Null for a member that is not Python. */
-  readonly moduleOf = memoize((member: Member): Module | null => {
+  readonly moduleOf = memoize((member: Member): ScannedModule | null => {
     if (kindOf(member) !== "python") return null;
     const path = member.installPath.replace(/\.pyw?$/, "");
     const isPackage = path.endsWith("/__init__");
@@ -53,18 +53,18 @@ export class Program {
   });
 
   /** This reads every Python file, so use it only after something has been found. */
-  get modules(): readonly Module[] {
+  get modules(): readonly ScannedModule[] {
     return (this.#modules ??= this.#distribution.members.flatMap((member) =>
       member.path.endsWith(".py") ? (this.moduleOf(member) ?? []) : [],
     ));
   }
 
-  moduleNamed(name: string): Module | null {
+  moduleNamed(name: string): ScannedModule | null {
     const source = this.importable.get(name)?.source;
     return source ? this.moduleOf(source) : null;
   }
 
-  readonly topLevel = memoize((module: Module): Scope => {
+  readonly topLevel = memoize((module: ScannedModule): Scope => {
     const { member, name, isPackage, text } = module;
     const parse = () => this.#sources.parse(member);
     const importable = this.#release.modules.get(name);
@@ -100,7 +100,7 @@ export class Program {
     return new Map([...tooDeep.map((member) => [member, "nestingDepth"] as const), ...this.#problems]);
   }
 
-  readonly partsOf = memoize(({ member }: Module): readonly Part[] => {
+  readonly partsOf = memoize(({ member }: ScannedModule): readonly Part[] => {
     const outline = this.#sources.outline(member);
     const parts = outline ? splitIntoParts(outline) : [];
     if (!parts) this.#problems.set(member, "nestingDepth");
@@ -108,18 +108,18 @@ export class Program {
   });
 
   /** The names of a module's top-level functions that mention a risky API. */
-  readonly riskyFunctionsOf = memoize((module: Module): ReadonlySet<string> => {
+  readonly riskyFunctionsOf = memoize((module: ScannedModule): ReadonlySet<string> => {
     const parts = mayUseRiskyApi(module) ? this.partsOf(module) : [];
     const functions = parts.filter(({ kind, classes }) => kind === "function" && classes.length === 0);
     return new Set(functions.filter(({ text }) => this.riskyApiFilterFor(module)(text)).map(({ name }) => name));
   });
 
-  readonly riskyApiFilterFor = memoize((module: Module) =>
-    riskyApiFilter(this.partsOf(module), borrowedAliases(module, this)),
+  readonly riskyApiFilterFor = memoize((module: ScannedModule) =>
+    riskyApiFilter(this.partsOf(module), importedAliases(module, this)),
   );
 
   /** The scopes that contain these parts of a module, with the functions and lambdas nested in them. */
-  scopesOf(module: Module, parts: readonly Part[]): Scope[] {
+  scopesOf(module: ScannedModule, parts: readonly Part[]): Scope[] {
     if (parts.length === 0) return [];
     const lines = linesOf(parts);
     const owners = new Set(parts.flatMap(({ kind, classes }) => (kind === "line" ? (classes.at(-1)?.line ?? 0) : [])));
@@ -133,7 +133,7 @@ export class Program {
   }
 
   /** Follows one more name or call, unless that would pass the nesting limit. */
-  oneLevelDown<T>({ member }: Module, follow: () => readonly T[]): readonly T[] {
+  withDepthLimit<T>({ member }: ScannedModule, follow: () => readonly T[]): readonly T[] {
     const isTooDeep = ++this.#depth > limit("nestingDepth");
     if (isTooDeep) this.#problems.set(member, "nestingDepth");
     const found = isTooDeep ? [] : follow();
@@ -141,7 +141,7 @@ export class Program {
     return found;
   }
 
-  #recordProblem({ member }: Module, block: Block | null): void {
+  #recordProblem({ member }: ScannedModule, block: Block | null): void {
     if (block?.problem && !this.#problems.has(member)) this.#problems.set(member, block.problem);
   }
 }

@@ -19,7 +19,7 @@ export class RecursionCache<Answer> {
     let answers = known.get(question);
     if (answers) return answers;
     known.set(question, []);
-    answers = this.#program.oneLevelDown(scope.module, answer);
+    answers = this.#program.withDepthLimit(scope.module, answer);
     known.set(question, answers);
     return answers;
   }

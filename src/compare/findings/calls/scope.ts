@@ -7,7 +7,7 @@ import type { Member } from "../../../model/distribution.js";
 import type { Call, ClassDefinition, Expression, FunctionDefinition } from "../../../python/syntax/tree.js";
 
 /** A Python file. */
-export interface Module {
+export interface ScannedModule {
   readonly member: Member;
   readonly text: string;
   /** The dotted name that its path gives it. */
@@ -29,7 +29,7 @@ export interface Definition {
 }
 
 /** A call site: an explicit call, or one implied by a decorator or `with`. */
-export interface Site {
+export interface CallSite {
   readonly call: Call;
   readonly scope: Scope;
   /** Whether importing the module skips this call. */
@@ -38,7 +38,7 @@ export interface Site {
 
 /** The body of a module, class, function or lambda, without the bodies inside it. */
 export interface Scope {
-  readonly module: Module;
+  readonly module: ScannedModule;
   /** Null for a module. */
   readonly definition: Definition | null;
   readonly frame: Frame;
@@ -50,7 +50,7 @@ export interface Scope {
   /** The modules that it may import: `from a import b` names both `a` and `a.b`. */
   readonly imports: { readonly module: string; readonly line: number }[];
   readonly definitions: Map<Definition["node"], Definition>;
-  readonly sites: Site[];
+  readonly sites: CallSite[];
   /** Whether the scope calls a `start` or `run` method. */
   startsThread: boolean;
 }
@@ -86,7 +86,7 @@ export function ownerName(scope: Scope): string {
 }
 
 /** The last word before a call's bracket. */
-export function calledName({ call: { callee } }: Site): string {
+export function calledName({ call: { callee } }: CallSite): string {
   return "name" in callee ? callee.name : "getattr";
 }
 
@@ -117,7 +117,7 @@ export function assignedValue(binding: Binding): Expression | null {
 }
 
 /** The module that an import with `level` leading dots names. */
-export function absoluteName({ name, isPackage }: Module, level: number, relative: string): string {
+export function absoluteName({ name, isPackage }: ScannedModule, level: number, relative: string): string {
   const base = level === 0 ? [] : [...name.split("."), ...(isPackage ? [""] : [])].slice(0, -level);
   return [...base, relative].filter(Boolean).join(".");
 }

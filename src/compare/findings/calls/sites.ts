@@ -7,12 +7,12 @@ import { importedModule } from "../../../python/syntax/imports.js";
 import type { Call, ClassDefinition, Expression, FunctionDefinition } from "../../../python/syntax/tree.js";
 import { dottedName, lastWord } from "../../../python/syntax/walk.js";
 import { isDormant } from "./guards.js";
-import { assignedValue, type Definition, type Module, type Scope } from "./scope.js";
+import { assignedValue, type Definition, type ScannedModule, type Scope } from "./scope.js";
 
 /** Methods that put their arguments into their object. */
 const ADDING_METHOD = /^(?:add|append|extend|insert|setdefault|update|write(?:lines|str|_bytes|_text)?)$/;
 
-export function listSites(module: Module, definition: Definition | null, frame: Frame, model: Model): Scope {
+export function listSites(module: ScannedModule, definition: Definition | null, frame: Frame, model: Model): Scope {
   const lists = { places: new Map(), additions: new Map(), imports: [], definitions: new Map(), sites: [] };
   const scope: Scope = { module, definition, frame, model, ...lists, startsThread: false };
   const lister = new SiteLister(scope);

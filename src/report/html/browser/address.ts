@@ -1,7 +1,7 @@
 // Keeps the URL and the browser's history in sync with the page, so that Back and a reload lose nothing.
 import { type Filter, readFilter, withFilter } from "../fragment.js";
 import type { Position } from "./position.js";
-import type { Reader } from "./reader.js";
+import type { DiffViewer } from "./diff-viewer.js";
 
 /** Browsers reject history updates from a page that makes many of them each second. */
 const SAVE_DELAY_MS = 250;
@@ -20,7 +20,7 @@ export interface Address {
   filter(filter: Filter): void;
 }
 
-export function trackAddress(viewer: Reader): Address {
+export function trackAddress(viewer: DiffViewer): Address {
   const folds = [...document.querySelectorAll<HTMLDetailsElement>(".summary details")];
   let timer: number | undefined;
 

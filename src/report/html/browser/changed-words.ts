@@ -1,9 +1,9 @@
 import { diffArrays } from "diff";
 
 const DIFFED_LENGTH = 2_000;
-const MOST_EDITS = 60;
+const MAX_EDITS = 60;
 /** If less than this share of a line is kept, the two lines are unrelated and highlights would be noise. */
-const LEAST_KEPT = 0.4;
+const MIN_KEPT = 0.4;
 const WORD = /[\p{L}\p{N}]+|[^]/gu;
 
 export interface Range {
@@ -24,7 +24,7 @@ export function changedWords(before: string, after: string): ChangedWords {
   const kept = before.length - lengthOf(changed.removed) - indent;
   const blanksOnly = before.trim() === after.trim();
   const shorter = Math.min(before.trim().length, after.trim().length);
-  return blanksOnly || (shorter > 0 && kept >= shorter * LEAST_KEPT) ? changed : { removed: [], added: [] };
+  return blanksOnly || (shorter > 0 && kept >= shorter * MIN_KEPT) ? changed : { removed: [], added: [] };
 }
 
 function lengthOf(ranges: readonly Range[]): number {
@@ -32,7 +32,7 @@ function lengthOf(ranges: readonly Range[]): number {
 }
 
 function byWords(before: string, after: string): ChangedWords | undefined {
-  const changes = diffArrays(before.match(WORD) ?? [], after.match(WORD) ?? [], { maxEditLength: MOST_EDITS });
+  const changes = diffArrays(before.match(WORD) ?? [], after.match(WORD) ?? [], { maxEditLength: MAX_EDITS });
   if (!changes) return undefined;
   const rangesOf = (side: "removed" | "added") => {
     const ranges: Range[] = [];

@@ -1,13 +1,13 @@
 import { plural } from "../../../model/text.js";
 import { changedWords, type Range } from "./changed-words.js";
 import { type Child, element, fragmentOf, span, visibleNodes } from "./dom.js";
-import type { Line } from "./lines.js";
+import type { DiffLine } from "./lines.js";
 import type { Token } from "./syntax.js";
 
 const SHOWN_LENGTH = 1_000;
 const LEAD_IN = 200;
 const STEP = 50_000;
-const MOST_HITS = 200;
+const MAX_HITS = 200;
 
 interface Paint {
   readonly tokens: readonly Token[];
@@ -20,7 +20,7 @@ interface Paint {
  * A line's text with its syntax colours and highlights. A long line shows only the part around its first search hit or
  * change, with buttons that show the rest.
  */
-export function codeLine(line: Line, tokens: readonly Token[], phrase: string): Child[] {
+export function codeLine(line: DiffLine, tokens: readonly Token[], phrase: string): Child[] {
   const { text } = line;
   const marks = marksOf(line);
   const hits = hitsOf(text, phrase);
@@ -55,7 +55,7 @@ export function codeLine(line: Line, tokens: readonly Token[], phrase: string): 
   ];
 }
 
-function marksOf({ kind, text, partner }: Line): readonly Range[] {
+function marksOf({ kind, text, partner }: DiffLine): readonly Range[] {
   if (!partner) return [];
   return kind === "added" ? changedWords(partner.text, text).added : changedWords(text, partner.text).removed;
 }
@@ -64,13 +64,13 @@ function hitsOf(text: string, phrase: string): Range[] {
   const hits: Range[] = [];
   const pattern = new RegExp(phrase.replaceAll(/[$()*+.?[\\\]^{|}]/g, "\\$&"), "giu");
   for (const { index, 0: found } of phrase === "" ? [] : text.matchAll(pattern)) {
-    if (hits.push({ start: index, end: index + found.length }) === MOST_HITS) break;
+    if (hits.push({ start: index, end: index + found.length }) === MAX_HITS) break;
   }
   return hits;
 }
 
 /** A line ending is shown only when it is missing, or when it is what changed. */
-function lineEnd({ end, partner }: Line): Child {
+function lineEnd({ end, partner }: DiffLine): Child {
   if (end === "") return span("aside", "no line end");
   return end === "\r\n" && partner?.end === "\n" && span("unseen", "\\r");
 }

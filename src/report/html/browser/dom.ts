@@ -1,6 +1,6 @@
 import { splitSentence } from "../../sentence.js";
 import type { Sentence } from "../../../model/text.js";
-import { replaceUnseen, visible } from "../../visible.js";
+import { replaceInvisible, visible } from "../../visible.js";
 
 export type Child = Node | string | false | null | undefined;
 
@@ -43,7 +43,7 @@ export function inPieces<Item>(items: readonly Item[], size: number): Item[][] {
 /** Renders untrusted text. Escapes get their own style, so that they differ from the same characters typed out. */
 export function visibleNodes(text: string): Child[] {
   // Line feeds in the text are escaped too, so every one that remains is a separator added here.
-  const pieces = replaceUnseen(text, (character) => `\n${visible(character)}\n`).split("\n");
+  const pieces = replaceInvisible(text, (character) => `\n${visible(character)}\n`).split("\n");
   return pieces.map((piece, index) => (index % 2 === 1 ? span("unseen", piece) : piece));
 }
 

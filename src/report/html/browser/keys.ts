@@ -2,12 +2,12 @@ import { writeFragment } from "../fragment.js";
 import type { Address } from "./address.js";
 import { byId, closest } from "./dom.js";
 import { chooseNext, remembered } from "./preferences.js";
-import type { Reader } from "./reader.js";
+import type { DiffViewer } from "./diff-viewer.js";
 import { bestMatch } from "./search.js";
 import { closeDrawer, isSidebarOpen, setSidebar } from "./sidebar.js";
 import { stepChange, stepFile, stepPackage } from "./steps.js";
 
-export function listenToKeys(viewer: Reader, address: Address): void {
+export function listenToKeys(viewer: DiffViewer, address: Address): void {
   const filter = byId("filter", HTMLInputElement);
   const help = byId("help", HTMLDialogElement);
   const shortcuts = remembered("shortcuts");

@@ -4,9 +4,9 @@ import { pairLines } from "./pair-lines.js";
 
 export type View = "unified" | "split";
 
-const MOST_EDITS = 1_000;
+const MAX_EDITS = 1_000;
 
-export interface Line {
+export interface DiffLine {
   readonly kind: "context" | "removed" | "added";
   readonly old: number | null;
   readonly new: number | null;
@@ -16,11 +16,11 @@ export interface Line {
   /** Set when only the line ending changed. Such a line is shown as context. */
   readonly reended?: true;
   /** The line on the other side that is most likely the old or new version of this one. */
-  partner?: Line;
+  partner?: DiffLine;
 }
 
 /** One line in the unified view. In the split view it is an old and a new line, and either may be missing. */
-export type Row = readonly (Line | undefined)[];
+export type Row = readonly (DiffLine | undefined)[];
 
 export function rowsOf(hunk: Hunk, view: View): Row[] {
   const lines = runsOf(linesOf(hunk)).flatMap(ignoreLineEndChanges);
@@ -35,27 +35,32 @@ export function rowsOf(hunk: Hunk, view: View): Row[] {
 }
 
 /** When a file's line ends are converted every line changes, and a real edit would be lost among them. */
-function ignoreLineEndChanges(run: readonly Line[]): readonly Line[] {
+function ignoreLineEndChanges(run: readonly DiffLine[]): readonly DiffLine[] {
   const [removed, added] = sidesOf(run);
   if (!removed[0] || !added[0] || removed[0].end === added[0].end) return run;
-  const keys = (lines: readonly Line[]) => lines.map(({ text, end }) => text + end.slice(-1));
-  const changes = diffArrays(keys(removed), keys(added), { maxEditLength: MOST_EDITS });
+  const keys = (lines: readonly DiffLine[]) => lines.map(({ text, end }) => text + end.slice(-1));
+  const changes = diffArrays(keys(removed), keys(added), { maxEditLength: MAX_EDITS });
   if (!changes) return run;
   let [left, right] = [0, 0];
   return changes.flatMap((change) => {
     const before = change.added ? [] : removed.slice(left, (left += change.count));
     const after = change.removed ? [] : added.slice(right, (right += change.count));
     if (change.added || change.removed) return [...before, ...after];
-    return after.map((line, at): Line => ({ ...line, kind: "context", old: before[at]?.old ?? null, reended: true }));
+    return after.map((line, at): DiffLine => ({
+      ...line,
+      kind: "context",
+      old: before[at]?.old ?? null,
+      reended: true,
+    }));
   });
 }
 
-function sidesOf(run: readonly Line[]): [removed: Line[], added: Line[]] {
+function sidesOf(run: readonly DiffLine[]): [removed: DiffLine[], added: DiffLine[]] {
   return [run.filter(({ kind }) => kind === "removed"), run.filter(({ kind }) => kind === "added")];
 }
 
-export function linesOf({ body, oldStart, newStart }: Hunk): Line[] {
-  const lines: Line[] = [];
+export function linesOf({ body, oldStart, newStart }: Hunk): DiffLine[] {
+  const lines: DiffLine[] = [];
   const next = { old: oldStart, new: newStart };
   for (const source of body.split("\n").slice(0, -1)) {
     const last = lines.at(-1);
@@ -78,8 +83,8 @@ export function linesOf({ body, oldStart, newStart }: Hunk): Line[] {
 }
 
 /** Splits the lines into runs that are either all context or all changes. */
-function runsOf(lines: readonly Line[]): Line[][] {
-  const runs: Line[][] = [];
+function runsOf(lines: readonly DiffLine[]): DiffLine[][] {
+  const runs: DiffLine[][] = [];
   for (const line of lines) {
     const run = runs.at(-1);
     if (run && (run[0]?.kind === "context") === (line.kind === "context")) run.push(line);

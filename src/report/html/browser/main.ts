@@ -5,7 +5,7 @@ import { typedFilter } from "./filter-bar.js";
 import { listenToKeys } from "./keys.js";
 import type { View } from "./lines.js";
 import { remembered } from "./preferences.js";
-import { markLine, Reader } from "./reader.js";
+import { markLine, DiffViewer } from "./diff-viewer.js";
 import { closeDrawer, setUpSidebar } from "./sidebar.js";
 
 const viewOf = (value: string): View => (value === "split" ? "split" : "unified");
@@ -14,7 +14,7 @@ const setTheme = (theme: string) => (document.documentElement.dataset.theme = th
 setTheme(remembered("theme", setTheme).value);
 setUpSidebar();
 const view = remembered("view", (value) => viewer.setView(viewOf(value)));
-const viewer = new Reader(loadFiles(), viewOf(view.value));
+const viewer = new DiffViewer(loadFiles(), viewOf(view.value));
 const address = trackAddress(viewer);
 listenToKeys(viewer, address);
 

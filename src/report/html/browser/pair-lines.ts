@@ -1,7 +1,7 @@
 /** Past this many comparisons, lines are paired in order. */
-const MOST_COMPARISONS = 2_500;
+const MAX_COMPARISONS = 2_500;
 const COMPARED_LENGTH = 300;
-const LEAST_SIMILARITY = 0.5;
+const MIN_SIMILARITY = 0.5;
 
 type Pair<Item> = readonly [Item | undefined, Item | undefined];
 
@@ -11,7 +11,7 @@ export function pairLines<Item extends { readonly text: string }>(
   added: readonly Item[],
 ): Pair<Item>[] {
   const comparisons = removed.length * added.length;
-  const anchors = comparisons > 1 && comparisons <= MOST_COMPARISONS ? bestMatches(removed, added) : [];
+  const anchors = comparisons > 1 && comparisons <= MAX_COMPARISONS ? bestMatches(removed, added) : [];
   const pairs: Pair<Item>[] = [];
   let [left, right] = [0, 0];
   for (const [leftEnd, rightEnd] of [...anchors, [removed.length, added.length] as const]) {
@@ -52,5 +52,5 @@ function similarity(before: ReadonlySet<string>, after: ReadonlySet<string>): nu
   let shared = 0;
   for (const word of before) if (after.has(word)) shared++;
   const share = (2 * shared) / (before.size + after.size);
-  return share >= LEAST_SIMILARITY ? share : 0;
+  return share >= MIN_SIMILARITY ? share : 0;
 }

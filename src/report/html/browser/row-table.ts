@@ -3,7 +3,7 @@ import { codeLine } from "./code-line.js";
 import { type Child, element, sentenceNodes, span } from "./dom.js";
 import type { File } from "./files.js";
 import { languageOf } from "./languages.js";
-import type { Line, Row, View } from "./lines.js";
+import type { DiffLine, Row, View } from "./lines.js";
 import { wordsToMark } from "./search.js";
 import { type Token, tokensOf } from "./syntax.js";
 
@@ -18,7 +18,7 @@ export interface Display {
 /** Draws some consecutive rows of a hunk, each with its findings under it. */
 export function rowTable(file: File, rows: readonly Row[], { view, phrase }: Display): HTMLElement {
   const tokens = colour(file, rows);
-  const code = (line: Line | undefined, side: Side | "both") => {
+  const code = (line: DiffLine | undefined, side: Side | "both") => {
     const className = `code ${side} ${line?.kind ?? "blank"}`;
     return element(
       "td",
@@ -47,8 +47,8 @@ function isChange(row: Row | undefined): boolean {
 }
 
 /** The old and new sides are highlighted separately, since their interleaved lines are not valid source code. */
-function colour(file: File, rows: readonly Row[]): Map<Line, Token[]> {
-  const tokens = new Map<Line, Token[]>();
+function colour(file: File, rows: readonly Row[]): Map<DiffLine, Token[]> {
+  const tokens = new Map<DiffLine, Token[]>();
   const language = languageOf(file.path);
   if (!language) return tokens;
   for (const side of SIDES) {
@@ -60,7 +60,7 @@ function colour(file: File, rows: readonly Row[]): Map<Line, Token[]> {
   return tokens;
 }
 
-function numberCell(file: File, line: Line | undefined, side: Side): HTMLElement {
+function numberCell(file: File, line: DiffLine | undefined, side: Side): HTMLElement {
   const cell = element("td", { className: `number ${line?.kind ?? "blank"}` });
   const number = line?.[side];
   if (!number) return cell;

@@ -1,6 +1,6 @@
 import type { Filter, LineNumber } from "../fragment.js";
 import { type File, hunksOf } from "./files.js";
-import { type Line, linesOf } from "./lines.js";
+import { type DiffLine, linesOf } from "./lines.js";
 
 export interface Hit {
   readonly file: File;
@@ -52,7 +52,7 @@ function definitionsNamed({ definitions }: File, phrase: string): File["definiti
 }
 
 /** The text to highlight: the phrase or, on the line of a definition that it names, the last part of that name. */
-export function wordsToMark(file: File, line: Line, phrase: string): string {
+export function wordsToMark(file: File, line: DiffLine, phrase: string): string {
   const defined = definitionsNamed(file, phrase).find((each) => line[each.line.side] === each.line.number);
   return defined && !line.text.toLowerCase().includes(phrase) ? (defined.name.split(".").at(-1) ?? "") : phrase;
 }

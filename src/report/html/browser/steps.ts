@@ -4,20 +4,20 @@ import { byId } from "./dom.js";
 import type { File } from "./files.js";
 import { scrollToSettled } from "./lazy.js";
 import { isInSight, readingLine } from "./position.js";
-import type { Reader } from "./reader.js";
+import type { DiffViewer } from "./diff-viewer.js";
 
 /** A file, or a section that starts with a summary. */
 type Stop = File | HTMLElement;
 
 /** Moves to the next or the previous summary or file, skipping closed groups. */
-export function stepFile(viewer: Reader, by: 1 | -1): void {
+export function stepFile(viewer: DiffViewer, by: 1 | -1): void {
   const stops = stopsOf(viewer);
   const next = stops[indexOfCurrent(viewer, stops) + by];
   if (next instanceof HTMLElement) viewer.showSection(next);
   else if (next) viewer.showFile(next);
 }
 
-export function stepPackage(viewer: Reader, by: 1 | -1): void {
+export function stepPackage(viewer: DiffViewer, by: 1 | -1): void {
   const sections = packageSections();
   const focused = document.activeElement?.closest(".package");
   const current = isInSight(focused) ? focused : sections.findLast(startsAboveReadingLine);
@@ -42,7 +42,7 @@ function packageSections(): HTMLElement[] {
   return [...document.querySelectorAll<HTMLElement>(".package")].filter((section) => section.checkVisibility());
 }
 
-function stopsOf({ list, filter }: Reader): Stop[] {
+function stopsOf({ list, filter }: DiffViewer): Stop[] {
   const files = list.files.filter(({ group }) => group.open);
   if (filter.query.trim() !== "") return files;
   const sections = packageSections();
@@ -55,7 +55,7 @@ function stopsOf({ list, filter }: Reader): Stop[] {
 }
 
 /** The index of the focused stop if it is on screen, or else of the last stop that starts above `readingLine()`. */
-function indexOfCurrent({ list }: Reader, stops: readonly Stop[]): number {
+function indexOfCurrent({ list }: DiffViewer, stops: readonly Stop[]): number {
   const elements = stops.map((stop) => (stop instanceof HTMLElement ? stop : list.drawn(stop)));
   const focused = document.activeElement?.closest(".file") ?? document.activeElement;
   const summary = focused?.matches(".package") ? focused.querySelector("h2") : focused?.closest(".file");

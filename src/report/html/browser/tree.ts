@@ -9,7 +9,7 @@ import type { File } from "./files.js";
 
 /** Up to this many files, every folder starts open. */
 const OPEN_FILES = 80;
-const MOST_ENTRIES = 500;
+const MAX_ENTRIES = 500;
 
 interface Entry {
   readonly element: HTMLElement;
@@ -78,9 +78,9 @@ function folderEntries(parent: Folder<File>, allOpen: boolean): Entry[] {
       ? branch("folder", nameOf(item), item.files, open, () => folderEntries(item, allOpen))
       : leaf(item, nameOf(item));
   const items = [...files, ...folders];
-  if (items.length <= MOST_ENTRIES) return items.map(entry);
+  if (items.length <= MAX_ENTRIES) return items.map(entry);
   // A huge folder is split into parts, so that only the open part is drawn.
-  return inPieces(items, MOST_ENTRIES).map((part) => {
+  return inPieces(items, MAX_ENTRIES).map((part) => {
     const members = part.flatMap((item) => ("files" in item ? item.files : item));
     return branch("folder", `From ${nameOf(part[0] ?? parent)}`, members, false, () => part.map(entry));
   });

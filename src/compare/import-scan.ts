@@ -12,13 +12,13 @@ interface ScannedImport {
   readonly names: string;
 }
 
-export function writtenImports(text: string): ScannedImport[] {
+export function scanImports(text: string): ScannedImport[] {
   return [...text.matchAll(IMPORT)].map(([, from = null, names = ""]) => ({ from, names }));
 }
 
 /** Every word of every import statement, plus "." for a relative import with no module name (`from . import x`). */
 export function importedWords(text: string): string[] {
-  return writtenImports(text).flatMap(({ from, names }) => {
+  return scanImports(text).flatMap(({ from, names }) => {
     return [...wordsOf(`${from ?? ""} ${names}`), ...(from?.endsWith(".") ? ["."] : [])];
   });
 }

@@ -11,12 +11,21 @@ import type { Frame, Place } from "./frame.js";
 import type { Source } from "./lookup.js";
 import type { Model } from "./model.js";
 import type { Occurrence } from "./search.js";
-import { type Collection, type Contents, type Entry, exactly, literal, onlyString, some, UNKNOWN } from "./values.js";
+import {
+  type Collection,
+  type Contents,
+  type Entry,
+  exactContents,
+  literal,
+  onlyString,
+  partialContents,
+  UNKNOWN,
+} from "./values.js";
 
 const NON_MUTATING_CALLS =
   /^(?:len|list|tuple|set|frozenset|dict|sorted|str|repr|bool|print|isinstance|any|all|iter|enumerate|zip|(?:copy\.)?(?:deep)?copy|.*\.(?:join|format|debug|info|warning|update|extend))$/;
 
-export function changed(
+export function applyMutations(
   of: Collection,
   name: string,
   sources: readonly Source[],
@@ -98,9 +107,9 @@ function apply(
   // A callee is assumed to only read a module-level table, but it may modify a collection passed from a function.
   const mayLoseKeys = change.frame.isInFunction && type === "dict" && !model.options.isCautious;
   return mayLoseKeys
-    ? some([{ key: () => UNKNOWN, value: () => UNKNOWN }])
+    ? partialContents([{ key: () => UNKNOWN, value: () => UNKNOWN }])
     : change.frame.isInFunction
-      ? some(contents.entries)
+      ? partialContents(contents.entries)
       : null;
 }
 
@@ -116,8 +125,8 @@ const METHODS: Record<string, (edit: Edit, call: Call) => Contents> = {
   pop: (edit, call) => edit.without(argument(call, 0)),
   remove: (edit, call) => edit.without(argument(call, 0)),
   discard: (edit, call) => edit.without(argument(call, 0)),
-  popitem: () => some([]),
-  clear: () => some([]),
+  popitem: () => partialContents([]),
+  clear: () => partialContents([]),
 };
 
 class Edit {
@@ -133,13 +142,13 @@ class Edit {
 
   with(key: Expression | undefined, value: Expression | undefined): Contents {
     const site = this.#site((key ?? value)?.line ?? 0);
-    return this.#adding(exactly([{ key: key && this.#lazy(key), value: this.#lazy(value), site }]));
+    return this.#adding(exactContents([{ key: key && this.#lazy(key), value: this.#lazy(value), site }]));
   }
 
   withAll({ arguments: list }: Call): Contents {
     const parts = list.map(({ keyword, value, line }): Contents => {
       if (keyword === null) return this.#model.collections.merged(this.#lazy(value)());
-      return exactly([{ key: () => literal(keyword), value: this.#lazy(value), site: this.#site(line) }]);
+      return exactContents([{ key: () => literal(keyword), value: this.#lazy(value), site: this.#site(line) }]);
     });
     return parts.reduce((contents, part) => new Edit(contents, this.#place, this.#model).#adding(part), this.#contents);
   }
@@ -148,8 +157,8 @@ class Edit {
   without(key: Expression | undefined): Contents {
     const gone = onlyString(this.#lazy(key)());
     const { entries } = this.#contents;
-    if (this.#model.options.isCautious) return some(entries);
-    if (gone === null) return some(entries.filter((entry) => !entry.key));
+    if (this.#model.options.isCautious) return partialContents(entries);
+    if (gone === null) return partialContents(entries.filter((entry) => !entry.key));
     return {
       ...this.#contents,
       entries: entries.filter((entry: Entry) => onlyString((entry.key ?? entry.value)()) !== gone),

@@ -1,7 +1,7 @@
 // Finds which files may use which packages, from their text alone. It errs towards listing too many.
 import { frameworksReading } from "./frameworks.js";
 import { distinctiveAttributes } from "./member-names.js";
-import { importedWords, writtenImports, wordsOf } from "../compare/import-words.js";
+import { importedWords, scanImports, wordsOf } from "../compare/import-scan.js";
 import type { RepositoryFile } from "../model/repository.js";
 import { decodeText } from "../python/encoding.js";
 import { firstName } from "../python/syntax/imports.js";
@@ -37,7 +37,7 @@ export function listImports(files: readonly RepositoryFile[]): Imports {
   const [quoted, attributes] = [new Set<string>(), new Set<string>()];
   files.forEach(({ path, bytes }, index) => {
     const text = path.endsWith(".ipynb") ? (notebookCode(decodeText(bytes))?.text ?? "") : decodeText(bytes);
-    const modules = writtenImports(text).flatMap(
+    const modules = scanImports(text).flatMap(
       ({ from, names }) => from ?? names.split(",").map((name) => wordsOf(name)[0] ?? ""),
     );
     for (const name of new Set(modules.map(firstName))) (importers[name] ??= []).push(index);

@@ -4,7 +4,7 @@ import type { Snapshot } from "../../model/repository.js";
 import type { Review } from "../../model/review.js";
 import { applyEdits } from "./apply.js";
 
-export interface MendedFile {
+export interface FixedFile {
   readonly path: string;
   readonly before: Uint8Array;
   readonly after: Uint8Array;
@@ -12,8 +12,8 @@ export interface MendedFile {
   readonly lines: number;
 }
 
-export interface Mending {
-  readonly files: readonly MendedFile[];
+export interface FixPlan {
+  readonly files: readonly FixedFile[];
   /** Why a file that has edits is left as it is, by path. */
   readonly refused: ReadonlyMap<string, string>;
   /** The review of the checkout after the edits. */
@@ -21,19 +21,19 @@ export interface Mending {
 }
 
 /** Stops a chain of replacements that forms a cycle. */
-const MOST_ROUNDS = 10;
+const MAX_ROUNDS = 10;
 
 /** `obstacle` says why a file may not be written. */
-export async function mend(
+export async function planFixes(
   tree: Snapshot,
   reviewOf: (head: Snapshot) => Promise<Review>,
   obstacle: (path: string) => string | undefined,
-): Promise<Mending> {
-  const files = new Map<string, MendedFile>();
+): Promise<FixPlan> {
+  const files = new Map<string, FixedFile>();
   const refused = new Map<string, string>();
   const head = overlay(tree, files);
   let review = await reviewOf(head);
-  for (let round = 0; round < MOST_ROUNDS; round++) {
+  for (let round = 0; round < MAX_ROUNDS; round++) {
     const edits = groupBy(
       review.packages.flatMap((pkg) => pkg.edits),
       ({ file }) => file,
@@ -56,7 +56,7 @@ export async function mend(
   return { files: [...files.values()], refused, review };
 }
 
-function overlay(tree: Snapshot, files: ReadonlyMap<string, MendedFile>): Snapshot {
+function overlay(tree: Snapshot, files: ReadonlyMap<string, FixedFile>): Snapshot {
   return {
     tree: () => tree.tree(),
     read: async (path) => files.get(path)?.after ?? tree.read(path),

@@ -21,7 +21,7 @@ export function unknown(line: number): Expression {
   return { kind: "constant", line, text: "..." };
 }
 
-export abstract class LateStatement<Parts = unknown> {
+export abstract class LazyStatement<Parts = unknown> {
   readonly text: string;
   readonly line: number;
   #parts: Parts | undefined;
@@ -51,7 +51,7 @@ export abstract class LateStatement<Parts = unknown> {
   }
 }
 
-abstract class SimpleStatement extends LateStatement<readonly Expression[]> {
+abstract class SimpleStatement extends LazyStatement<readonly Expression[]> {
   readonly #parser: LineParser;
 
   constructor(piece: Piece, parser: LineParser) {
@@ -68,7 +68,7 @@ abstract class SimpleStatement extends LateStatement<readonly Expression[]> {
   }
 }
 
-export class LateExpression extends SimpleStatement implements ExpressionStatement {
+export class LazyExpression extends SimpleStatement implements ExpressionStatement {
   readonly kind = "expression";
 
   get value(): Expression {
@@ -76,7 +76,7 @@ export class LateExpression extends SimpleStatement implements ExpressionStateme
   }
 }
 
-export class LateAssignment extends SimpleStatement implements Assignment {
+export class LazyAssignment extends SimpleStatement implements Assignment {
   readonly kind = "assign";
   readonly operator = "=";
   readonly annotation = null;
@@ -92,7 +92,7 @@ export class LateAssignment extends SimpleStatement implements Assignment {
   }
 }
 
-export class LateExit extends SimpleStatement implements Exit {
+export class LazyExit extends SimpleStatement implements Exit {
   readonly kind: Exit["kind"];
 
   constructor(piece: Piece, parser: LineParser, kind: Exit["kind"]) {
@@ -113,7 +113,7 @@ export interface Header {
   readonly body: Deferred<Block>;
 }
 
-abstract class Definition extends LateStatement<Pick<ClassDefinition, "decorators" | "bases">> {
+abstract class Definition extends LazyStatement<Pick<ClassDefinition, "decorators" | "bases">> {
   readonly name: string;
   readonly body: Deferred<Block>;
   readonly #decorators: readonly Piece[];
@@ -144,7 +144,7 @@ abstract class Definition extends LateStatement<Pick<ClassDefinition, "decorator
 /** A class whose bases do not parse may inherit anything. */
 const UNKNOWN_BASES: readonly Argument[] = [{ line: 0, keyword: null, unpack: null, value: unknown(0) }];
 
-export class LateFunction extends Definition implements FunctionDefinition {
+export class LazyFunction extends Definition implements FunctionDefinition {
   readonly kind = "def";
   readonly signature: Deferred<Signature | null>;
 
@@ -154,7 +154,7 @@ export class LateFunction extends Definition implements FunctionDefinition {
   }
 }
 
-export class LateClass extends Definition implements ClassDefinition {
+export class LazyClass extends Definition implements ClassDefinition {
   readonly kind = "class";
 
   get bases(): readonly Argument[] {

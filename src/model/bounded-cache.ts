@@ -1,5 +1,5 @@
 /** An in-memory cache that is cleared when the sizes of its values add up to more than `capacity`. */
-export class Recent<Value> {
+export class BoundedCache<Value> {
   readonly #values = new Map<string, Value>();
   readonly #capacity: number;
   #used = 0;

@@ -4,10 +4,10 @@ import { resolve } from "../compare/definitions.js";
 import { type ClassValue, instanceOf, qualifiedName, type Value, type Values } from "../python/semantic/values.js";
 import { descendants, lastWord } from "../python/syntax/walk.js";
 import type { Expression } from "../python/syntax/tree.js";
-import { signOf, type Spot, type Upgrade } from "./upgrade.js";
+import { counterpartKey, type PlacePair, type Upgrade } from "./upgrade.js";
 
 /** Evaluates an expression in the new environment, and narrows a widened type back to the old class. */
-export function newValuesOf(expression: Expression, at: Spot, upgrade: Upgrade): Values {
+export function newValuesOf(expression: Expression, at: PlacePair, upgrade: Upgrade): Values {
   const old = upgrade.old.evaluate(expression, at.old);
   return upgrade.new.evaluate(expression, at.new).flatMap((value) => {
     const narrower = narrowed(value, old, upgrade);
@@ -16,7 +16,7 @@ export function newValuesOf(expression: Expression, at: Spot, upgrade: Upgrade):
 }
 
 /** Like `newValuesOf`, for a callee, which may be a method of an object whose type is widened. */
-export function newCalleesOf(callee: Expression, at: Spot, upgrade: Upgrade): Values {
+export function newCalleesOf(callee: Expression, at: PlacePair, upgrade: Upgrade): Values {
   if (callee.kind !== "attribute") return newValuesOf(callee, at, upgrade);
   const old = upgrade.old.evaluate(callee.object, at.old);
   const objects = upgrade.new.evaluate(callee.object, at.new).flatMap((value) => narrowed(value, old, upgrade));
@@ -26,7 +26,8 @@ export function newCalleesOf(callee: Expression, at: Spot, upgrade: Upgrade): Va
 }
 
 function narrowed(value: Value, old: Values, { new: model }: Upgrade): Values {
-  if (value.kind !== "instance" || value.isExact || old.some((one) => signOf(one) === signOf(value))) return [];
+  if (value.kind !== "instance" || value.isExact || old.some((one) => counterpartKey(one) === counterpartKey(value)))
+    return [];
   return old
     .flatMap((one) => (one.kind === "instance" ? resolve(qualifiedName(one.of), model) : []))
     .flatMap((of) => {

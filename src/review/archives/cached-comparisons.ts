@@ -7,7 +7,7 @@ import { createShare } from "../../model/concurrency.js";
 import { once } from "../../model/memo.js";
 import { packageFile } from "../../model/package-file.js";
 import type { Parts } from "../../model/review.js";
-import type { Sides } from "../../wheel/open-pair.js";
+import type { OldAndNew } from "../../wheel/open-pair.js";
 import type { ArchiveInput } from "../../wheel/open.js";
 import type { Comparison } from "../comparison.js";
 import { type Fetched, fetchSides } from "./fetching.js";
@@ -16,17 +16,19 @@ import type { Pool } from "../workers/pool.js";
 
 type Reading = Omit<Fetched, "archive">;
 
-export interface Compared {
-  readonly readings: Sides<Reading>;
+export interface ComparisonResult {
+  readonly readings: OldAndNew<Reading>;
   readonly comparison: Comparison;
 }
 
 /** `archives` gives the two files to a later step, and fetches them only if this comparison did not. */
 export type CompareFiles = (
-  files: Sides<RemoteFile>,
+  files: OldAndNew<RemoteFile>,
   parts: Parts,
   catalog: Catalog,
-) => Promise<Compared & { readonly identity: unknown; readonly archives: () => Promise<Sides<ArchiveInput>> }>;
+) => Promise<
+  ComparisonResult & { readonly identity: unknown; readonly archives: () => Promise<OldAndNew<ArchiveInput>> }
+>;
 
 /** A digest of the source code, for cache keys, so that no result outlives the code that made it. */
 export const analysisVersion = once(() => readFile(packageFile("dist/assets/analysis-version"), "utf8"));
@@ -35,10 +37,14 @@ const LF = 0x0a;
 
 /** Compares two remote files once. Reviews that run at the same time share the work, and later ones find it stored. */
 export function createComparisons(store: Store, pool: Pool, rangesFrom: number): CompareFiles {
-  const share = createShare<Compared>();
+  const share = createShare<ComparisonResult>();
 
   /** The analysis and the patches are cached separately, so that each output format can reuse another's work. */
-  async function compareOnce(identity: unknown, fetch: () => Promise<Sides<Fetched>>, parts: Parts): Promise<Compared> {
+  async function compareOnce(
+    identity: unknown,
+    fetch: () => Promise<OldAndNew<Fetched>>,
+    parts: Parts,
+  ): Promise<ComparisonResult> {
     if (!parts.patches) return comparePart(identity, fetch, parts);
     if (!parts.analysis) return diff(identity, fetch, parts);
     const [analysed, diffed] = await Promise.all([
@@ -53,20 +59,31 @@ export function createComparisons(store: Store, pool: Pool, rangesFrom: number):
     return { readings, comparison: { ...analysed.comparison, contents: joined } };
   }
 
-  async function diff(identity: unknown, fetch: () => Promise<Sides<Fetched>>, { context }: Parts): Promise<Compared> {
+  async function diff(
+    identity: unknown,
+    fetch: () => Promise<OldAndNew<Fetched>>,
+    { context }: Parts,
+  ): Promise<ComparisonResult> {
     const diffed = await comparePart(identity, fetch, { analysis: false, patches: true });
     // If the context lines cannot be read, the page still shows the hunks, and says what is missing.
     return context && diffed.readings.old ? addContext(diffed, fetch).catch(() => diffed) : diffed;
   }
 
-  async function addContext(diffed: Compared, fetch: () => Promise<Sides<Fetched>>): Promise<Compared> {
+  async function addContext(
+    diffed: ComparisonResult,
+    fetch: () => Promise<OldAndNew<Fetched>>,
+  ): Promise<ComparisonResult> {
     const { old } = await fetch();
     // Cached hunks do not apply to a file that has since failed its hash check.
     if (!old || (old.trust === "mismatched" && isCacheable(diffed))) return diffed;
     return { ...diffed, comparison: await withContext(diffed.comparison, old.archive, pool.run) };
   }
 
-  async function comparePart(identity: unknown, fetch: () => Promise<Sides<Fetched>>, parts: Parts): Promise<Compared> {
+  async function comparePart(
+    identity: unknown,
+    fetch: () => Promise<OldAndNew<Fetched>>,
+    parts: Parts,
+  ): Promise<ComparisonResult> {
     const wanted = [parts.patches, parts.analysis];
     const key = JSON.stringify(["comparison", await analysisVersion(), rangesFrom, wanted, identity]);
     let startedHere = false;
@@ -84,7 +101,11 @@ export function createComparisons(store: Store, pool: Pool, rangesFrom: number):
     return work();
   }
 
-  async function loadOrCompare(key: string, fetch: () => Promise<Sides<Fetched>>, parts: Parts): Promise<Compared> {
+  async function loadOrCompare(
+    key: string,
+    fetch: () => Promise<OldAndNew<Fetched>>,
+    parts: Parts,
+  ): Promise<ComparisonResult> {
     const stored = await store.get(key);
     if (stored) return decode(stored);
     const [fetched] = await Promise.all([fetch(), parts.analysis && pool.warmUp()]);
@@ -121,16 +142,16 @@ function contentHashOf(side: Fetched | null): string | undefined {
   return side.archive.chunks.reduce((hash, { bytes }) => hash.update(bytes), createHash("sha256")).digest("hex");
 }
 
-function archivesOf({ old, new: next }: Sides<Fetched>): Sides<ArchiveInput> {
+function archivesOf({ old, new: next }: OldAndNew<Fetched>): OldAndNew<ArchiveInput> {
   return { old: old?.archive ?? null, new: next.archive };
 }
 
-function readingsOf(sides: Sides<Fetched>): Sides<Reading> {
+function readingsOf(sides: OldAndNew<Fetched>): OldAndNew<Reading> {
   const readingOf = ({ trust, sha256, findings }: Fetched) => ({ trust, sha256, findings });
   return { old: sides.old && readingOf(sides.old), new: readingOf(sides.new) };
 }
 
-function decode(entry: Uint8Array): Compared {
+function decode(entry: Uint8Array): ComparisonResult {
   const bytes = asBuffer(entry);
   const split = bytes.indexOf(LF);
   return {
@@ -140,7 +161,7 @@ function decode(entry: Uint8Array): Compared {
 }
 
 /** A time-out or a hash mismatch may not happen next time, so such a result is not cached. */
-function isCacheable({ readings, comparison }: Compared): boolean {
+function isCacheable({ readings, comparison }: ComparisonResult): boolean {
   const hashesMatch = [readings.old, readings.new].every((reading) => reading?.trust !== "mismatched");
   return hashesMatch && !comparison.contents.notChecked.some(({ retryable }) => retryable);
 }

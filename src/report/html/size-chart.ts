@@ -5,15 +5,15 @@ import { type Content, html } from "./markup.js";
 import { type SizeChange, sizeChanges } from "./size-changes.js";
 
 /** The minimum width of a bar, as a percentage of the chart, so that the smallest change still shows. */
-const LEAST_BAR = 0.4;
+const MIN_BAR = 0.4;
 
 /** A bar chart with bytes lost on the left and bytes gained on the right. Clicking a path filters the files by it. */
-export function sizePicture({ files, summary }: PackageReview): Content {
+export function sizeChart({ files, summary }: PackageReview): Content {
   const changes = sizeChanges(files);
   if (changes.length < 2) return null;
   const left = Math.max(...changes.map(({ shrunk }) => shrunk));
   const right = Math.max(...changes.map(({ grown }) => grown));
-  const percent = (bytes: number) => bytes && Math.max((bytes / (left + right)) * (100 - 2 * LEAST_BAR), LEAST_BAR);
+  const percent = (bytes: number) => bytes && Math.max((bytes / (left + right)) * (100 - 2 * MIN_BAR), MIN_BAR);
   return html`<details class="panel" open>
     <summary>Where the size changed <span class="count">${signedBytes(summary.sizeDelta)}</span></summary>
     <ul class="sizes">

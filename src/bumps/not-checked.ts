@@ -9,10 +9,10 @@ import { statesVersion } from "./pip/read-lines.js";
 import type { Side } from "./sides.js";
 
 /** A file with more unread entries than this gets one line for the rest. */
-const MOST_ENTRIES_NAMED = 5;
+const MAX_ENTRIES_NAMED = 5;
 
 /** Whether the file's two versions can be compared. */
-export function isSound(pair: FilePair): boolean {
+export function isComparable(pair: FilePair): boolean {
   return faultIn(pair) === null;
 }
 
@@ -63,7 +63,7 @@ function faultOf(file: FileVersion | null, other: FileVersion | null): Fault | u
 export function unreadEntries(path: string, entries: readonly Unread[]): NotChecked[] {
   const sorted = entries.toSorted((a, b) => (a.line ?? 0) - (b.line ?? 0));
   const named = sorted
-    .slice(0, MOST_ENTRIES_NAMED)
+    .slice(0, MAX_ENTRIES_NAMED)
     .map(({ line, why }) => ({ what: `${line === undefined ? "an entry" : `line ${line}`} of ${quote(path)}`, why }));
   const rest = sorted.length - named.length;
   if (rest === 0) return named;
@@ -74,7 +74,7 @@ export function unreadEntries(path: string, entries: readonly Unread[]): NotChec
 }
 
 /** Reports the newly added includes that cannot be followed, since what they pin is unknown. */
-export async function lostIncludes({ old, next }: FilePair, head: Side): Promise<NotChecked[]> {
+export async function unresolvedIncludes({ old, next }: FilePair, head: Side): Promise<NotChecked[]> {
   const known = new Set(includesOf(old));
   const added = [...new Set(includesOf(next))].filter((target) => !known.has(target));
   if (next === null || added.length === 0) return [];

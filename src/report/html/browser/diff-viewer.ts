@@ -13,7 +13,7 @@ import { drawTree, type Tree } from "./tree.js";
 const NOTICE_MS = 6_000;
 
 /** The drawn files and their tree, and the reader's place among them. */
-export class Reader {
+export class DiffViewer {
   readonly #files: readonly File[];
   #view: View;
   #filter = NO_FILTER;
