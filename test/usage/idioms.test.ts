@@ -277,3 +277,11 @@ test("an override that needs an argument which is no longer passed is not said t
   const [use, ...others] = search(source, [await updated(base(", names"), base(""))]).packages[0].impact;
   expect([use.kind, use.parameter, others]).toEqual(["override-mismatch", undefined, []]);
 });
+
+test.each([3, 50])("a default that is removed is not missed by a call that unpacks all %i arguments", async (count) => {
+  const names = Array.from({ length: count }, (_, index) => `a${index}`);
+  const moved = await updated(`def row(${names.join()}=0): pass`, `def row(${names.join()}): pass`);
+  const ones = (length: number) => Array(length).fill(1).join();
+  const source = `import demo\ndemo.row(*(${ones(count)}))\ndemo.row(${ones(count - 1)}) #!`;
+  expect(found(source, moved).sure).toEqual(marked(source, "#!"));
+});

@@ -38,6 +38,8 @@ type ParameterBinding = Extract<Binding, { kind: "parameter" }>;
 
 /** How many calls below one call are evaluated with their actual arguments. Later calls get the generic result. */
 const MAX_CALLS = 40;
+/** A longer `*args` counts as one of unknown length. */
+const MAX_UNPACKED_ARGUMENTS = 40;
 const DEEPEST_CALL = 6;
 /** Counted in statements. */
 const LONGEST_WRAPPER = 8;
@@ -58,8 +60,8 @@ export class Calls extends ModelPart {
         else if (!contents) {
           if (!hasMorePositional) positional.push({ values, line, expression });
         } else if (unpack === "*") {
-          hasMorePositional ||= !contents.isExact;
-          if (!hasMorePositional) positional.push(...contents.entries.slice(0, MAX_CALLS).map(spread));
+          hasMorePositional ||= !contents.isExact || contents.entries.length > MAX_UNPACKED_ARGUMENTS;
+          if (!hasMorePositional) positional.push(...contents.entries.map(spread));
         } else {
           hasMoreKeywords ||= !contents.isComplete;
           for (const entry of contents.entries) {

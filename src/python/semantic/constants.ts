@@ -110,7 +110,11 @@ function fill(format: string, field: RegExp, values: readonly Constant[]): strin
   const texts = values.map(asText);
   if (texts.includes(undefined) || format.match(field)?.length !== texts.length) return undefined;
   let next = 0;
-  return format.replaceAll(field, (written) => texts[Number(/\d/.exec(written)?.[0] ?? next++)] ?? "");
+  return format.replaceAll(field, (written) => {
+    const index = Number(/\d/.exec(written)?.[0] ?? next++);
+    const isQuoted = written.includes("r") && typeof values[index] === "string";
+    return isQuoted ? `'${texts[index]}'` : (texts[index] ?? "");
+  });
 }
 
 /** Evaluates `of[index]`. An array as the index is a slice: start, stop and step. */
