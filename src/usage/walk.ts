@@ -98,8 +98,7 @@ export class Walk {
       case "assign": {
         const { value, operator } = statement;
         targets = operator === "=" ? statement.targets : [];
-        for (const target of value ? targets : [])
-          this.#report(value ? checkUnpacking(target, value, at, upgrade) : [], at);
+        if (value) for (const target of targets) this.#report(checkUnpacking(target, value, at, upgrade), at);
         break;
       }
       case "for":

@@ -1,5 +1,6 @@
 import { groupBy } from "../../model/group.js";
 import { byText } from "../../model/text.js";
+import { commonFolder } from "../fold/moves.js";
 
 export interface Folder<Item> {
   /** The whole path, ending in a slash. */
@@ -17,18 +18,9 @@ export function listFolder<Item extends { readonly path: string }>(
   const byFolder = groupBy(parent.files, ({ path }) => path.slice(0, path.indexOf("/", parent.path.length) + 1));
   const folders = [...byFolder]
     .filter(([path]) => path !== "")
-    .map(([, files]) => ({ path: sharedFolder(files.map(({ path }) => path)), files }))
+    .map(([, files]) => ({ path: commonFolder(files.map(({ path }) => path)), files }))
     .toSorted((a, b) => byText(a.path, b.path));
   return { files: byFolder.get("") ?? [], folders };
-}
-
-function sharedFolder(paths: readonly string[]): string {
-  const shared = paths.reduce((start, path) => {
-    let length = 0;
-    while (length < start.length && start[length] === path[length]) length++;
-    return start.slice(0, length);
-  });
-  return shared.slice(0, shared.lastIndexOf("/") + 1);
 }
 
 /** The order in which a tree lists paths: in each folder, its files before its folders. */

@@ -64,11 +64,6 @@ export function qualifiedName({ definition }: Scope): string {
   return definition ? [qualifiedName(definition.parent), nameOf(definition)].filter(Boolean).join(".") : "";
 }
 
-/** The source of a body, for searching before it is parsed. Empty for a lambda, which is already parsed. */
-export function bodyText({ node }: Definition): string {
-  return node.kind === "lambda" ? "" : node.body.text;
-}
-
 export function isClass({ definition }: Scope): boolean {
   return definition?.node.kind === "class";
 }
