@@ -23,8 +23,10 @@ function parse(text: string): unknown {
 function throwSyntaxError(text: string): never {
   const end = text.trimEnd().length;
   const onError: JSONVisitor["onError"] = (code, offset, length) => {
-    const isInLastToken = printParseErrorCode(code).startsWith("UnexpectedEnd") && offset + length >= end;
-    if (offset >= end || isInLastToken) throw badFile("it ends in the middle of its JSON", lineAt(text, end));
+    const rest = text.slice(offset, end);
+    const isOpenToken = printParseErrorCode(code).startsWith("UnexpectedEnd") && length >= rest.length;
+    const isStartOfValue = ["true", "false", "null", "-1"].some((value) => value !== rest && value.startsWith(rest));
+    if (isOpenToken || isStartOfValue) throw badFile("it ends in the middle of its JSON", lineAt(text, end));
     throw badFile("it is not valid JSON", lineAt(text, offset));
   };
   visit(text, { onError }, { disallowComments: true });
