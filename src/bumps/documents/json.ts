@@ -1,4 +1,5 @@
-import { type JSONVisitor, printParseErrorCode, visit } from "jsonc-parser";
+import { createRequire } from "node:module";
+import type * as Jsonc from "jsonc-parser";
 import { badFile, isTable, type Table } from "./fields.js";
 import { lineAt } from "./lines.js";
 import { checkStructure } from "./structure.js";
@@ -21,8 +22,10 @@ function parse(text: string): unknown {
 
 /** The error of `JSON.parse` has no position, so a slower parser reads a broken file again to find the line. */
 function throwSyntaxError(text: string): never {
+  // It is loaded here so that a run with no broken file does not wait for it.
+  const { printParseErrorCode, visit }: typeof Jsonc = createRequire(import.meta.url)("jsonc-parser");
   const end = text.trimEnd().length;
-  const onError: JSONVisitor["onError"] = (code, offset, length) => {
+  const onError: Jsonc.JSONVisitor["onError"] = (code, offset, length) => {
     const rest = text.slice(offset, end);
     const isOpenToken = printParseErrorCode(code).startsWith("UnexpectedEnd") && length >= rest.length;
     const isStartOfValue = ["true", "false", "null", "-1"].some((value) => value !== rest && value.startsWith(rest));
