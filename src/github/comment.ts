@@ -28,7 +28,7 @@ export function botAuthor(slug: string): Author {
 }
 
 /** The user that the token posts as. For an app's or a workflow's token, only the GraphQL API reveals this. */
-export async function tokenAuthor(api: RepositoryApi): Promise<Author> {
+async function tokenAuthor(api: RepositoryApi): Promise<Author> {
   try {
     return await api.get(() => api.rest.users.getAuthenticated(), userSchema);
   } catch (error) {

@@ -124,10 +124,10 @@ async function attempt(runner: JobRunner, job: ReviewJob, tries: Tries, signal: 
 }
 
 /** Runs a task when its turn comes. With `alone`, no other task runs at the same time. */
-export type Gate = <T>(alone: boolean, task: () => Promise<T>) => Promise<T>;
+type Gate = <T>(alone: boolean, task: () => Promise<T>) => Promise<T>;
 
 /** Lets tasks run side by side, except those that must run alone. They start in the order in which they came. */
-export function createGate(): Gate {
+function createGate(): Gate {
   const admitted = new Set<Promise<unknown>>();
   let lastAlone: Promise<unknown> = Promise.resolve();
   return (alone, task) => {

@@ -99,7 +99,7 @@ const CALLED_NAME = /(?<![\w.])(?:(\w+)\.)?(\w+)\(/g;
  * A test for code that calls two or more of the release's own functions that mention a risky API. Such code may form a
  * combination without mentioning a risky API itself.
  */
-export function joinsHelpers(module: ScannedModule, program: Program): TextTest {
+function joinsHelpers(module: ScannedModule, program: Program): TextTest {
   const imported = once(() => importedNames(module, program));
   const isHelper = memoize((call: string) => {
     const [first = "", second] = call.split(".");
